@@ -1,0 +1,19 @@
+"""Model files in the Hugging Face cache, which all Helix homes share."""
+
+import os
+from pathlib import Path
+
+
+def cache_folder() -> Path:
+    """The hub's own rule, restated because importing its client costs the daemon memory and start-up time."""
+    if explicit := os.environ.get("HF_HUB_CACHE") or os.environ.get("HUGGINGFACE_HUB_CACHE"):
+        return Path(explicit).expanduser()
+    caches = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache")
+    return Path(os.environ.get("HF_HOME") or caches / "huggingface").expanduser() / "hub"
+
+
+def cached_file(repository: str, name: str) -> Path | None:
+    """The file's path if it is downloaded. Never touches the network."""
+    folder = cache_folder() / f"models--{repository.replace('/', '--')}"
+    copies = [path for path in folder.glob(f"snapshots/*/{name}") if path.exists()]
+    return max(copies, key=lambda path: path.stat().st_mtime, default=None)
