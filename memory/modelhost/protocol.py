@@ -1,0 +1,45 @@
+"""What the daemon and its model process say to each other: one JSON object a line.
+
+A request is `{task, model, inputs}`. Its reply is `{rows}` or `{failure, cause}`, where `cause` is only an
+exception's class name, since its message may quote the input. `{downloading}` may come first, to ask for patience.
+"""
+
+import json
+from enum import StrEnum
+from typing import IO, Any, NamedTuple
+
+JUDGE_MODEL = "cross-encoder/nli-deberta-v3-xsmall"
+
+Message = dict[str, Any]
+
+
+class Task(StrEnum):
+    EMBED = "embed"
+    ENTAIL = "entail"
+
+
+class Failure(StrEnum):
+    LOAD = "load"
+    RUN = "run"
+
+
+class Inference(NamedTuple):
+    """How likely it is that a premise implies a hypothesis, rules it out, or does neither."""
+
+    entailment: float
+    contradiction: float
+    neutral: float
+
+
+def send(pipe: IO[bytes], message: Message) -> None:
+    pipe.write(json.dumps(message).encode() + b"\n")
+    pipe.flush()
+
+
+def receive(pipe: IO[bytes]) -> Message:
+    """Raises `EOFError` once the other side has gone, even in the middle of a line."""
+    line = pipe.readline()
+    if not line.endswith(b"\n"):
+        raise EOFError
+    message: Message = json.loads(line)
+    return message
