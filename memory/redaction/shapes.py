@@ -1,0 +1,74 @@
+"""Tells a secret value from the things that stand in its place: placeholders, references, code and words."""
+
+import re
+
+from memory.redaction.names import Secrecy
+
+_PLACEHOLDER = re.compile(
+    r"""\[redacted(?::[a-z-]+)?\]$ | (?:\$+[({]|\{\{|<%|\#\{|%\(|\$env:) | \$(?-i:[A-Z_][A-Z0-9_]*|[a-z_][A-Za-z_]*|\d)$
+    | <[^>]*>$ | \{[\w.\[\]'"()]*\}$ | \[[a-z _-]*\]$ | %\w+%$ | %s$ | [\W_]*$ | [\w-]{0,12}?(?:x{4,}|\*{3,}|\.{3}|…)$
+    | (?:[a-z]{2,4}[-_])?(?:your|insert|replace|enter)[-_ ][a-z_ -]*$ | [a-z_-]+[-_]here$
+    | (?:redacted|placeholder|todo|tbd|x+|n/a)$""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_REFERENCE = re.compile(
+    r"""[A-Z]{2,}[0-9]?(?:_[A-Z][A-Z0-9]*)*_[A-Z]+$     # the name of a variable
+    | (?:~|\.{1,2}|[A-Za-z]:)[/\\] | /[a-z.][a-z0-9_.-]*(?:/|$) | [a-z_.-]+(?:/[a-z0-9_.-]+)+/?$
+    | [a-z][a-z0-9+]*:// | (?:arn|env|vault|file|ssm): | [\w-]*\.(?:env|pem|key|json|ya?ml|txt|toml|p12)$ | \.env
+    | (?:os|process|self|this|settings|config|env|secrets|vars?|import)\.[A-Za-z_]""",
+    re.VERBOSE,
+)
+_KEYWORD = re.compile(
+    r"""(?:true|false|yes|no|on|off|none|null|nil|undefined|empty|unset|required|optional|enabled|disabled|include|omit
+    |inherit|same-origin|read|write|str|string|bytes|int|bool|boolean|number|any|text|secretstr|password|token|secret
+    |bearer|basic|jwt|oauth2?|oidc|saml|auth0|1password|base64|sha-?\d+|[her]s\d{3}|ed25519|argon2\w*|[bs]crypt|pbkdf2
+    |(?:rsa|aes|utf)-?\d+[a-z-]*|\d+-?(?:bits?|bytes?|chars?|characters?|digits?|days?|hours?|min|[smhd]))$""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_WORDS = re.compile(r"[^\W\d_]+(?:[-_.'’/ ]+[^\W\d_]+)*")
+_PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+")
+_UNPRONOUNCEABLE = re.compile(r"^[^aeiouy]*$|[^aeiouy]{5}|q[^ul]|^[^aeiouy]{4}|[jvxz][^aeiouycpt]", re.IGNORECASE)
+_HEX = re.compile(r"[0-9a-fA-F-]{16,}")
+
+
+def is_stand_in(value: str) -> bool:
+    """True for what says where a secret is, or what it is like, without being one."""
+    return bool(_PLACEHOLDER.match(value) or _KEYWORD.match(value) or (_REFERENCE.match(value) and not is_noise(value)))
+
+
+def is_wording(value: str) -> bool:
+    """True for words and identifiers with no digit or symbol in them."""
+    return bool(_WORDS.fullmatch(value)) and not (len(value) >= 16 and is_noise(value))
+
+
+def is_noise(value: str) -> bool:
+    """True when little of the value reads as words, however it is cased or joined.
+
+    Character entropy cannot tell `getUserAccountByEmail` from a key of that length; the length of its pieces can.
+    """
+    pieces = _PIECE.findall(value)
+    total = sum(map(len, pieces))
+    if total < 12:
+        return False
+    readable = sum(len(piece) for piece in pieces if len(piece) > 3 and not _UNPRONOUNCEABLE.search(piece))
+    mean = total / len(pieces)
+    return mean + 2.5 * readable / total < 4.0
+
+
+def looks_generated(value: str) -> bool:
+    return len(value) >= 16 and " " not in value and bool(_HEX.fullmatch(value) or is_noise(value))
+
+
+def is_secret_literal(value: str, secrecy: Secrecy) -> bool:
+    """Whether a quoted value under a name of this secrecy is the secret itself."""
+    value = value.strip()
+    if is_stand_in(value):
+        return False
+    if secrecy is Secrecy.POSSIBLE:
+        return looks_generated(value)
+    if secrecy is Secrecy.PASSWORD:
+        return len(value) > 2
+    scheme, _, rest = value.partition(" ")
+    if rest and scheme.lower() in ("bearer", "basic", "token"):
+        return is_secret_literal(rest[:256].lstrip().partition(" ")[0], secrecy)
+    return len(value) >= 6 and not (rest and is_wording(value))
