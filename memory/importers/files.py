@@ -1,0 +1,141 @@
+"""The one place where bytes become text: compression, encodings and line endings."""
+
+import codecs
+import io
+import re
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import IO, Self, cast
+
+from memory.errors import InvalidInput
+
+HEAD_CHARS = 64 * 1024
+MAX_LINE_CHARS = 16 * 1024 * 1024
+# Stands for bytes in an encoding that we would have to guess. No decoder yields a lone surrogate by itself.
+UNDECODABLE = "\udcff"
+
+_ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
+_GZIP_MAGIC = b"\x1f\x8b"
+_BOMS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
+# Western text has an accent here and there. A run of high bytes is Cyrillic, Greek, CJK or damage.
+_FOREIGN_RUN = re.compile(rb"[\x80-\x9f\xa1-\xff]{4}")
+
+
+def _decode_as_cp1252(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeDecodeError)
+    if not _FOREIGN_RUN.search(error.object, max(error.start - 3, 0), error.start + 4):
+        try:
+            return error.object[error.start : error.end].decode("cp1252"), error.end
+        except UnicodeDecodeError:
+            pass
+    return UNDECODABLE, error.end
+
+
+codecs.register_error("helix-cp1252", _decode_as_cp1252)
+
+
+def _encoding(head: bytes) -> str:
+    for bom, encoding in _BOMS:
+        if head.startswith(bom):
+            return encoding
+    # With no BOM, UTF-16 shows in the zero high byte of its spaces, line ends and Latin letters.
+    even, odd = head[0::2].count(0), head[1::2].count(0)
+    if max(even, odd) > max(4 * min(even, odd), len(head) // 100):
+        return "utf-16-le" if odd > even else "utf-16-be"
+    return "utf-8-sig"
+
+
+@dataclass
+class File:
+    """A file on disk or in an archive. `name` is short and relative, since it ends up in memories."""
+
+    name: str
+    size: int
+    open_bytes: Callable[[], IO[bytes]]
+    path: Path | None = None
+    _raw: IO[bytes] | None = None
+
+    @classmethod
+    def at(cls, path: Path, name: str) -> Self:
+        return cls(name, path.stat().st_size, lambda: path.open("rb"), path)
+
+    @property
+    def bytes_read(self) -> int:
+        return min(self._raw.tell(), self.size) if self._raw and not self._raw.closed else 0
+
+    @cached_property
+    def head(self) -> str:
+        with self.open_text() as text:
+            return text.read(HEAD_CHARS)
+
+    @property
+    def is_binary(self) -> bool:
+        # A crash can leave a log padded with zeros, which does not make it binary.
+        head = self.head.rstrip("\0") or self.head
+        return head.startswith("%PDF-") or len(_CONTROL.findall(head)) > len(head) // 100
+
+    @contextmanager
+    def open_text(self) -> Iterator[IO[str]]:
+        damage: tuple[type[Exception], ...] = (EOFError, zlib.error, zipfile.BadZipFile)
+        try:
+            with ExitStack() as stack:
+                self._raw = stack.enter_context(self.open_bytes())
+                stream = io.BufferedReader(cast(io.RawIOBase, self._raw))
+                if stream.peek(4).startswith(_ZSTD_MAGIC):
+                    import zstandard
+
+                    damage += (zstandard.ZstdError,)
+                    frames = zstandard.ZstdDecompressor().stream_reader(stream, read_across_frames=True)
+                    stream = io.BufferedReader(cast(io.RawIOBase, frames))
+                elif stream.peek(2).startswith(_GZIP_MAGIC):
+                    import gzip
+
+                    stream = io.BufferedReader(cast(io.RawIOBase, gzip.GzipFile(fileobj=stream)))
+                encoding = _encoding(stream.peek(4096)[:4096])
+                errors = "helix-cp1252" if encoding == "utf-8-sig" else "replace"
+                yield stack.enter_context(io.TextIOWrapper(stream, encoding, errors))
+        except damage as error:
+            raise InvalidInput(
+                f"Cannot unpack {self.name}: it is damaged or cut short.", "Copy or download it again."
+            ) from error
+        except OSError as error:
+            raise InvalidInput(
+                f"Cannot read {self.name}: {error.strerror or 'it is damaged'}.",
+                "Check the file and its permissions.",
+            ) from error
+
+    def lines(self) -> Iterator[tuple[int, str | None]]:
+        """Numbered lines without their endings. A line too long to hold is None."""
+        with self.open_text() as text:
+            number = 0
+            while line := text.readline(MAX_LINE_CHARS):
+                number += 1
+                if len(line) < MAX_LINE_CHARS:
+                    # Files joined with `cat` have a BOM at each seam, and old Windows tools end on Ctrl-Z.
+                    yield number, line.strip("\n\0\ufeff\x1a")
+                    continue
+                while line and not line.endswith("\n"):
+                    line = text.readline(HEAD_CHARS)
+                yield number, None
+
+    def text_lines(self) -> Iterator[str]:
+        """The lines of a document, which makes no sense with one missing."""
+        for number, line in self.lines():
+            if line is None:
+                raise InvalidInput(f"Line {number} of {self.name} is over 16 MB.", "Break it into shorter lines.")
+            if UNDECODABLE in line:
+                raise InvalidInput(
+                    f"Line {number} of {self.name} is not UTF-8, UTF-16 or Windows-1252.", "Save the file as UTF-8."
+                )
+            yield line

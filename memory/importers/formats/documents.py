@@ -1,0 +1,53 @@
+"""Markdown and plain text, including the rule files of coding agents."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from memory.importers.files import File
+from memory.importers.json_objects import sequence, string
+from memory.importers.markdown.front_matter import front_matter
+from memory.importers.markdown.passages import Passage, passages
+from memory.importers.records import Fact
+from memory.importers.splitting import FACT_BYTES, shorten, split
+from memory.limits import MAX_LABEL_CHARS
+from memory.vocabulary import MemoryType
+
+# Prose is cut well before the store's limit, since a long memory crowds others out of a token budget.
+_PROSE_BYTES = 2000
+_EVERY_FILE = {"*", "**", "**/*", "*.*", "**/*.*"}
+
+
+def read(file: File, applies_to: str = "") -> Iterator[Fact]:
+    """`applies_to` is the part of a repository that the file governs, unless its front matter says."""
+    fields, length = front_matter(file.head)
+    if string(fields.get("alwaysapply")).lower() != "true":
+        applies_to = _patterns(fields.get("globs") or fields.get("paths") or fields.get("applyto")) or applies_to
+    found = passages(islice(file.text_lines(), length, None), length + 1, string(fields.get("title")))
+    return facts(found, file, applies_to)
+
+
+def facts(found: Iterable[Passage], file: File, applies_to: str = "") -> Iterator[Fact]:
+    for passage in found:
+        label = f"{passage.heading} (for {applies_to})".strip() if applies_to else passage.heading
+        on_own_line = passage.is_code or passage.text.startswith("1. ")
+        prefix = f"{label}:" + ("\n" if on_own_line else " ") if label else ""
+        structured = "\n" in passage.text or "-----BEGIN" in passage.text
+        pieces = list(split(passage.text, FACT_BYTES - len(prefix.encode()) if structured else _PROSE_BYTES))
+        is_procedure = bool(passage.steps) and len(pieces) == 1
+        for piece in pieces:
+            yield Fact(
+                prefix + piece,
+                source_name(file),
+                MemoryType.PROCEDURE if is_procedure else MemoryType.SNIPPET if passage.is_code else None,
+                attributes={"trigger": passage.trigger, "steps": list(passage.steps)} if is_procedure else {},
+                where=f"{file.name}:{passage.line}",
+            )
+
+
+def source_name(file: File) -> str:
+    return file.name[-MAX_LABEL_CHARS:]
+
+
+def _patterns(value: object) -> str:
+    patterns = [string(pattern) for pattern in sequence(value)] or [string(value)]
+    return "" if _EVERY_FILE.intersection(patterns) else shorten(", ".join(filter(None, patterns)), 120)

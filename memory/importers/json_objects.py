@@ -1,0 +1,147 @@
+"""Streams the objects of a JSON file, however they are laid out: one a line, in a list, or in a wrapped list."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import IO, Any
+
+from memory.importers.files import HEAD_CHARS, UNDECODABLE, File
+from memory.importers.records import Skipped
+
+Object = dict[str, Any]
+# An object comes with its place in the file, such as "notes.jsonl:12".
+Entry = tuple[str, Object] | Skipped
+
+MAX_OBJECT_CHARS = 64 * 1024 * 1024
+
+_STARTS_AS_JSON = re.compile(r"""\s*(\{\s*["'}]|\[\s*(\{|\]\s*$|"[^"]*"\s*[,\]]))""")
+_SCALAR_MEMBER = r'"\w+"\s*:\s*(?:"[^"]*"|[\w.]+)\s*,\s*'
+_LIST_OPENS = re.compile(rf'\s*(?:\{{\s*(?:{_SCALAR_MEMBER})*"(?:results|memories|conversations|entities)"\s*:\s*)?\[')
+# A dump of a knowledge graph has a second list, after its entities.
+_BETWEEN = re.compile(r'[\s,]*(?:\]\s*,\s*"relations"\s*:\s*\[\s*)?')
+_NOT_UTF8 = "not UTF-8, UTF-16 or Windows-1252; save the file as UTF-8"
+_decode = json.JSONDecoder(strict=False).raw_decode
+
+
+def is_json(head: str) -> bool:
+    return bool(_STARTS_AS_JSON.match(head)) or _mostly_object_lines(head)
+
+
+def read_objects(file: File) -> Iterator[Entry]:
+    if opening := _LIST_OPENS.match(file.head):
+        return _from_document(file, start=opening.end())
+    first, _, rest = file.head.strip().partition("\n")
+    indented = first.strip() == "{" or (first.rstrip().endswith(",") and rest.lstrip().startswith('"'))
+    return _from_document(file, start=0) if indented else _from_lines(file)
+
+
+def _mostly_object_lines(head: str) -> bool:
+    """True for JSON Lines under a comment or a torn first line."""
+    lines = head.strip().split("\n", 50)[:50]
+    lines = [line.strip() for line in lines if line.strip()]
+    objects = sum(line.startswith('{"') for line in lines)
+    return "```" not in head[:200] and objects > 0 and objects >= len(lines) - max(1, len(lines) // 3)
+
+
+def _from_lines(file: File) -> Iterator[Entry]:
+    for number, line in file.lines():
+        where = f"{file.name}:{number}"
+        if line is None:
+            yield Skipped("a line over 16 MB", where, problem=True)
+        elif UNDECODABLE in line:
+            yield Skipped(_NOT_UTF8, where, problem=True)
+        elif not line.startswith(("#", "//")):
+            # Appending to a file that lacks its last line ending leaves two objects on one line.
+            while line := line.strip().lstrip(","):
+                try:
+                    value, end = _decode(line)
+                except (ValueError, RecursionError):
+                    yield Skipped("not valid JSON; the line is cut short or mistyped", where, problem=True)
+                    break
+                yield _entry(where, value)
+                line = line[end:] if isinstance(value, dict) else ""
+
+
+def _from_document(file: File, start: int) -> Iterator[Entry]:
+    in_list = start > 0
+    with file.open_text() as text:
+        window = _Window(text)
+        window.advance(start)
+        while window.skip_separator():
+            if in_list and window.text[window.at] == "]":
+                return
+            where = f"{file.name}:{window.line}"
+            try:
+                value, decodable = window.take_value()
+            except (ValueError, RecursionError) as error:
+                line = window.line_of(error.pos) if isinstance(error, json.JSONDecodeError) else window.line
+                reason = "not valid JSON, so the rest was not read; the file is cut short or mistyped"
+                yield Skipped(reason, f"{file.name}:{line}", problem=True)
+                return
+            yield _entry(where, value) if decodable else Skipped(_NOT_UTF8, where, problem=True)
+        if in_list:
+            yield Skipped("the list never ends; the file is cut short", f"{file.name}:{window.line}", problem=True)
+
+
+def _entry(where: str, value: object) -> Entry:
+    return (where, value) if isinstance(value, dict) else Skipped("not a JSON object", where, problem=True)
+
+
+class _Window:
+    """The part of a document being parsed. Unlike event parsers it knows its line, and accepts half an emoji."""
+
+    def __init__(self, stream: IO[str]) -> None:
+        self._stream = stream
+        self.text = ""
+        self.at = 0
+        self.line = 1
+        self._extend()
+
+    def line_of(self, position: int) -> int:
+        return self.line + self.text.count("\n", self.at, position)
+
+    def advance(self, position: int) -> None:
+        self.line = self.line_of(position)
+        self.at = position
+
+    def skip_separator(self) -> bool:
+        """Move to the next value, and say whether anything is left."""
+        while True:
+            if len(self.text) - self.at < HEAD_CHARS:
+                self._extend()
+            separator = _BETWEEN.match(self.text, self.at)
+            if not separator or not separator.group():
+                return self.at < len(self.text)
+            self.advance(separator.end())
+
+    def take_value(self) -> tuple[object, bool]:
+        while True:
+            try:
+                value, end = _decode(self.text, self.at)
+            except json.JSONDecodeError:
+                if len(self.text) - self.at > MAX_OBJECT_CHARS or not self._extend():
+                    raise
+            else:
+                decodable = self.text.find(UNDECODABLE, self.at, end) < 0
+                self.advance(end)
+                return value, decodable
+
+    def _extend(self) -> bool:
+        # Doubling keeps the repeated attempts on one large value linear in its size.
+        more = self._stream.read(max(16 * HEAD_CHARS, len(self.text) - self.at))
+        if more:
+            self.text, self.at = self.text[self.at :] + more, 0
+        return bool(more)
+
+
+def mapping(value: object) -> Object:
+    """Other programs' files have no stable schema, so a member of the wrong kind counts as missing."""
+    return value if isinstance(value, dict) else {}
+
+
+def sequence(value: object) -> list[Any]:
+    return value if isinstance(value, list) else []
+
+
+def string(value: object) -> str:
+    return value.strip() if isinstance(value, str) else ""

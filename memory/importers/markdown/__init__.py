@@ -1,0 +1,1 @@
+"""Cuts Markdown and plain text into passages that each make sense alone."""

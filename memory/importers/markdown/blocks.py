@@ -1,0 +1,138 @@
+"""Parses Markdown into plain blocks, a stretch at a time so that a huge file is never held whole."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Literal
+
+from markdown_it import MarkdownIt
+from markdown_it.tree import SyntaxTreeNode
+
+from memory.importers.markdown.prose import plain, unwrap
+
+_STRETCH_CHARS = 128 * 1024
+# Agent rules wrap Markdown in tags such as <critical>, which an HTML block would swallow unparsed.
+_PARSER = MarkdownIt("commonmark", {"html": False}).enable("table").disable(["inline", "reference"])
+_FENCE = re.compile(r"\s*(?:[-*+] +|\d+[.)] +)?(`{3,}(?!.*`)|~{3,})")
+_LONE_TAGS = re.compile(r"\s*(?:</?[A-Za-z][\w-]*(?:\s[^<>]*)?/?>\s*)+$")
+_EXAMPLE = re.compile(r"\s*<[\w-]*example(?:\s[^<>]*)?>\s*$", re.IGNORECASE)
+_EXAMPLE_END = re.compile(r"\s*</[\w-]*example>\s*$", re.IGNORECASE)
+_EXAMPLE_FENCE = "~" * 9
+_COMMENT = re.compile(r"(`[^`]*`)|<!--.*?-->")
+_TYPED_BULLET = re.compile(r"^(\s*)[•◦▪‣·–]\s+")
+_LINK_DEFINITION = re.compile(r"\[[^\]^]+\]:\s+\S+(\s+\".*\")?\s*$")
+
+
+@dataclass
+class Block:
+    kind: Literal["heading", "paragraph", "code", "list", "item", "row"]
+    line: int
+    # A paragraph keeps its line breaks here, and code its fences.
+    text: str = ""
+    level: int = 0
+    ordered: bool = False
+    children: list["Block"] = field(default_factory=list)
+
+
+def parse(lines: Iterable[str], first_line: int = 1) -> Iterator[list[Block]]:
+    stretch: list[str] = []
+    size = 0
+    for line, fenced in _without_markup(lines):
+        at_boundary = size > _STRETCH_CHARS and not fenced and not stretch[-1] and line[:1].strip()
+        if at_boundary or size > 4 * _STRETCH_CHARS:
+            yield _parse(stretch, first_line)
+            first_line, stretch, size = first_line + len(stretch), [], 0
+        stretch.append(line)
+        size += len(line) + 1
+    yield _parse(stretch, first_line)
+
+
+def _without_markup(lines: Iterable[str]) -> Iterator[tuple[str, bool]]:
+    """Each line without comments and wrapper tags, and whether it is code. No line is added or lost."""
+    fence = ""
+    in_comment = False
+    for line in lines:
+        line = line.rstrip()
+        if fence:
+            if fence == _EXAMPLE_FENCE and _EXAMPLE_END.match(line):
+                line = fence
+            if line.strip().startswith(fence) and not line.strip().strip(fence[0]):
+                fence = ""
+            yield line, True
+            continue
+        if in_comment or line.lstrip().startswith("<!--"):
+            _, closed, line = line.partition("-->")
+            in_comment = not closed
+        line = _COMMENT.sub(lambda found: found[1] or "", line).replace("\xa0", " ").rstrip()
+        if _EXAMPLE.match(line):
+            # The steps of a bad example must not be read as advice, so an example stays whole, like code.
+            fence = _EXAMPLE_FENCE
+            line = fence + ("bad" if re.search("invalid|bad|wrong|incorrect", line, re.IGNORECASE) else "good")
+        elif opening := _FENCE.match(line):
+            fence = opening[1]
+        elif _LONE_TAGS.match(line) or _LINK_DEFINITION.match(line):
+            line = ""
+        yield _TYPED_BULLET.sub(r"\1- ", line), False
+
+
+def _parse(lines: list[str], first_line: int) -> list[Block]:
+    return list(_blocks(SyntaxTreeNode(_PARSER.parse("\n".join(lines))), first_line))
+
+
+def _blocks(parent: SyntaxTreeNode, first_line: int) -> Iterator[Block]:
+    for node in parent.children:
+        line = first_line + (node.map[0] if node.map else 0)
+        match node.type:
+            case "heading":
+                yield Block("heading", line, plain(node.children[0].content), level=int(node.tag[1]))
+            case "paragraph":
+                if text := plain(node.children[0].content):
+                    yield Block("paragraph", line, text)
+            case "fence" | "code_block" if node.content.strip():
+                yield Block("code", line, _code(node))
+            case "bullet_list" | "ordered_list":
+                items = [item for item in _blocks(node, first_line) if item.children]
+                if items:
+                    yield Block("list", line, ordered=node.type == "ordered_list", children=items)
+            case "list_item":
+                yield Block("item", line, children=list(_blocks(node, first_line)))
+            case "blockquote":
+                yield from _blocks(node, first_line)
+            case "table":
+                yield Block("list", line, children=list(_rows(node, first_line)))
+
+
+def _code(node: SyntaxTreeNode) -> str:
+    code = node.content.strip("\n")
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`{3,}", code))])
+    if node.markup == _EXAMPLE_FENCE:
+        label = "An example of what not to do:" if node.info == "bad" else "An example:"
+        return f"{label}\n{fence}\n{code}\n{fence}"
+    return f"{fence}{node.info.strip()}\n{code}\n{fence}"
+
+
+def _rows(table: SyntaxTreeNode, first_line: int) -> Iterator[Block]:
+    header, *rows = [row for part in table.children for row in part.children]
+    names = [plain(cell.children[0].content) for cell in header.children]
+    for row in rows:
+        cells = zip(names, (plain(cell.children[0].content) for cell in row.children), strict=False)
+        if text := "; ".join(f"{name}: {cell}" if name else cell for name, cell in cells if cell):
+            yield Block("row", first_line + (row.map[0] if row.map else 0), text)
+
+
+def render(blocks: Iterable[Block]) -> str:
+    """Blocks as compact Markdown, with hard-wrapped lines joined."""
+    from_each = (_render(block) for block in blocks)
+    return "\n".join(text for text in from_each if text)
+
+
+def _render(block: Block) -> str:
+    if block.kind == "list":
+        markers = (f"{number}. " if block.ordered else "- " for number in range(1, len(block.children) + 1))
+        return "\n".join(
+            marker + _render(item).replace("\n", "\n" + " " * len(marker))
+            for marker, item in zip(markers, block.children, strict=True)
+        )
+    if block.kind == "item":
+        return render(block.children)
+    return block.text if block.kind == "code" else unwrap(block.text)

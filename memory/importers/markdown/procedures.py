@@ -1,0 +1,22 @@
+"""Tells a numbered list of steps from a numbered list of things."""
+
+import re
+
+_CUE = re.compile(
+    r"\b(steps?|in (this|that|the following)( exact)? order|follow this|how to|procedure|checklist|runbook|workflow)\b"
+    r"|(^|> |: )(to|when|before|after) \w",
+    re.IGNORECASE,
+)
+_COMMAND = re.compile(
+    r"`|(first|then|next|finally|add|apply|ask|back|build|bump|change|check|checkout|choose|click|clone|commit"
+    r"|configure|confirm|copy|create|define|delete|deploy|download|edit|export|fetch|find|fix|format|generate|git|go"
+    r"|implement|install|launch|log|make|merge|migrate|move|notify|open|publish|pull|push|read|rebase|register|release"
+    r"|remove|rename|restart|review|run|save|select|send|set|start|stop|submit|tag|test|update|upload|verify|wait"
+    r"|write)(?![\w.-])",
+    re.IGNORECASE,
+)
+
+
+def are_steps(trigger: str, items: list[str]) -> bool:
+    commands = sum(bool(_COMMAND.match(item)) for item in items)
+    return len(items) > 1 and (bool(_CUE.search(trigger)) or commands * 2 > len(items))

@@ -1,0 +1,43 @@
+"""Small judgements about running text."""
+
+import re
+from itertools import pairwise
+
+_CODE_SPAN = r"(?P<code>(?P<ticks>`+).+?(?P=ticks))"
+# The guards keep globs such as src/**/*.py and names such as **kwargs as they are.
+_BOLD = r"(?<![A-Za-z0-9/*])\*\*(?![\s/*])(?P<bold>(?:`[^`]*`|[^`]){1,500}?)(?<![\s*])\*\*(?![A-Za-z0-9/*])"
+_IMAGE = r"\[!\[[^\]]*\]\([^)]*\)\]\([^)]*\)|!\[[^\]]*\]\([^)]*\)|</?(?:summary|details|kbd|strong)>|^\[![A-Z]+\]"
+_DECORATION = re.compile(f"{_CODE_SPAN}|{_BOLD}|{_IMAGE}", re.DOTALL)
+_CJK = "\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef"
+_CJK_BREAK = re.compile(rf"(?<=[{_CJK}])\n(?=[{_CJK}])")
+_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)\s+(?=[^\sa-z])|(?<=[。！？])(?=.)")
+_WRAP_COLUMNS = 40
+
+
+def plain(text: str) -> str:
+    """Inline Markdown without bold marks and images, which mean nothing outside the page."""
+    text = _DECORATION.sub(lambda found: found["code"] or plain(found["bold"] or ""), text)
+    return "\n".join(line.strip() for line in text.strip().split("\n"))
+
+
+def unwrap(text: str) -> str:
+    return _CJK_BREAK.sub("", text).replace("\n", " ")
+
+
+def sentences(text: str) -> list[str]:
+    return _SENTENCE_END.split(text)
+
+
+def introduces(text: str) -> bool:
+    return text.rstrip("*_ ").endswith((":", "："))
+
+
+def is_wrapped(text: str) -> bool:
+    """Whether a sentence runs over a line break, as opposed to each line being a note of its own."""
+    lines = text.split("\n")
+    lower_case_notes = text[0].islower()
+    return "-----BEGIN" in text or any(
+        line.endswith((",", ":", "，", "、"))
+        or (len(line) >= _WRAP_COLUMNS and line[-1] not in ".!?。" and following[:1].islower() and not lower_case_notes)
+        for line, following in pairwise(lines)
+    )

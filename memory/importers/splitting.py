@@ -1,0 +1,46 @@
+"""Makes text storable: valid Unicode, in pieces under a size limit."""
+
+from collections.abc import Iterator
+
+from memory.limits import MAX_MEMORY_BYTES, MAX_SLICE_BYTES
+
+# Redaction can make text longer, so pieces stop short of the store's limits.
+FACT_BYTES = MAX_MEMORY_BYTES - 1024
+SLICE_BYTES = MAX_SLICE_BYTES - 16 * 1024
+
+_BOUNDARIES = (b"\n\n", b"\n", b". ", "。".encode(), b" ")
+
+
+def storable(text: str) -> str:
+    """JSON can spell half an emoji or a zero byte, and the database can hold neither."""
+    return (text if text.isascii() else text.encode(errors="replace").decode()).replace("\0", "").strip()
+
+
+def split(text: str, limit: int) -> Iterator[str]:
+    """Pieces of at most `limit` bytes, cut at the strongest boundary in the later half of each."""
+    data = storable(text).encode()
+    start = 0
+    while start < len(data):
+        end = _cut(data, start, start + limit)
+        if piece := data[start:end].decode().strip("\n").rstrip():
+            yield piece
+        start = end
+
+
+def _cut(data: bytes, start: int, end: int) -> int:
+    if end >= len(data):
+        return len(data)
+    # Redaction knows a private key by its first and last lines, so they stay in one piece.
+    begin = data.rfind(b"-----BEGIN", start + 1, end)
+    if begin > 0 and data.find(b"-----END", begin, end - 64) < 0:
+        return begin
+    for boundary in _BOUNDARIES:
+        if (found := data.rfind(boundary, (start + end) // 2, end)) >= 0:
+            return found + len(boundary)
+    while data[end] & 0xC0 == 0x80:
+        end -= 1
+    return end
+
+
+def shorten(text: str, chars: int) -> str:
+    return text if len(text) <= chars else text[:chars].rsplit(" ", 1)[0] + "…"
