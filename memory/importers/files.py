@@ -87,7 +87,7 @@ class File:
 
     @contextmanager
     def open_text(self) -> Iterator[IO[str]]:
-        damage: tuple[type[Exception], ...] = (EOFError, zlib.error, zipfile.BadZipFile)
+        damage: tuple[type[Exception], ...] = (EOFError, zlib.error, zipfile.BadZipFile, NotImplementedError)
         try:
             with ExitStack() as stack:
                 self._raw = stack.enter_context(self.open_bytes())

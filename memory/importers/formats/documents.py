@@ -22,8 +22,12 @@ def read(file: File, applies_to: str = "") -> Iterator[Fact]:
     fields, length = front_matter(file.head)
     if string(fields.get("alwaysapply")).lower() != "true":
         applies_to = _patterns(fields.get("globs") or fields.get("paths") or fields.get("applyto")) or applies_to
-    found = passages(islice(file.text_lines(), length, None), length + 1, string(fields.get("title")))
+    found = passages(body(file), length + 1, string(fields.get("title")))
     return facts(found, file, applies_to)
+
+
+def body(file: File) -> Iterator[str]:
+    return islice(file.text_lines(), front_matter(file.head)[1], None)
 
 
 def facts(found: Iterable[Passage], file: File, applies_to: str = "") -> Iterator[Fact]:

@@ -23,6 +23,9 @@ _NO_KNOWLEDGE = re.compile(
     r"\W*|\[[^\]]*\]\(#[^)]*\)|(@\S+\s*)+|This file provides guidance to [^\n]* in this repository\.", re.IGNORECASE
 )
 _REFERS_BACK = re.compile(r"(This|That|These|Those|It|They|Otherwise|However|Instead|Then|So|But)\b")
+_AFTERTHOUGHT = re.compile(
+    r"(Examples?|Exceptions?|Why|Reason|Rationale):|(For example|Otherwise|This (applies|means))\b"
+)
 
 
 @dataclass(frozen=True)
@@ -95,6 +98,8 @@ def _continues(group: list[Block], block: Block) -> bool:
         return not (block.kind == "paragraph" and introduces(block.text))
     if last.kind == "list" or block.kind != "paragraph" or introduces(block.text):
         return False
+    if _AFTERTHOUGHT.match(block.text):
+        return True
     refers_back = _REFERS_BACK.match(block.text) or (last.kind == "code" and block.text[0].islower())
     return bool(refers_back) and sum(len(member.text) for member in group) < _WHOLE_CHARS
 
@@ -108,21 +113,33 @@ def _list(block: Block, lead: str, line: int, heading: str, context: str) -> Ite
         yield Passage(heading, whole, line, trigger, tuple(items))
         return
     fragments = all(len(item.split()) <= _FRAGMENT_WORDS for item in items)
-    if items and len(whole) <= _WHOLE_CHARS and lead and (fragments or block.ordered):
+    if len(whole) <= _WHOLE_CHARS and lead and (fragments or block.ordered):
         yield Passage(heading, whole, line)
         return
-    if before or len(lead_in) > _CONTEXT_CHARS or not items:
-        if lead:
-            yield Passage(heading, _within(context, lead), line)
-        # "Instead:" or "Known issues:" means little without the sentence before it.
-        if before and len(lead_in.split()) <= 3:
-            lead_in = f"{shorten(before[-1], _CONTEXT_CHARS)} {lead_in}"
+    if before or len(lead_in) > _CONTEXT_CHARS:
+        # A short "Known issues:" would only dangle at the end of the sentences before it.
+        own = lead.removesuffix(lead_in).strip() if len(lead_in.split()) <= 3 and before else lead
+        yield Passage(heading, _within(context, own), line)
+    if before and _REFERS_BACK.match(lead_in):
+        lead_in = f"{shorten(before[-1], _CONTEXT_CHARS)} {lead_in}"
     inner = _within(context, shorten(lead_in, 2 * _CONTEXT_CHARS))
-    for item, text in zip(block.children, items, strict=True):
-        yield from _item(item, text, heading, inner)
+    for item in _with_afterthoughts(block.children):
+        yield from _item(item, heading, inner)
 
 
-def _item(item: Block, text: str, heading: str, context: str) -> Iterator[Passage]:
+def _with_afterthoughts(items: list[Block]) -> list[Block]:
+    """A bullet such as "Exception: ..." belongs to the one before it."""
+    joined: list[Block] = []
+    for item in items:
+        if joined and item.children and _AFTERTHOUGHT.match(item.children[0].text):
+            joined[-1] = replace(joined[-1], children=joined[-1].children + item.children)
+        else:
+            joined.append(item)
+    return joined
+
+
+def _item(item: Block, heading: str, context: str) -> Iterator[Passage]:
+    text = render([item])
     parts = item.children
     divisible = len(parts) > 1 and parts[0].kind == "paragraph" and any(part.kind == "list" for part in parts)
     if len(text) <= _WHOLE_CHARS or not divisible:

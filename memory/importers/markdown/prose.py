@@ -34,10 +34,13 @@ def introduces(text: str) -> bool:
 
 def is_wrapped(text: str) -> bool:
     """Whether a sentence runs over a line break, as opposed to each line being a note of its own."""
-    lines = text.split("\n")
-    lower_case_notes = text[0].islower()
-    return "-----BEGIN" in text or any(
-        line.endswith((",", ":", "，", "、"))
-        or (len(line) >= _WRAP_COLUMNS and line[-1] not in ".!?。" and following[:1].islower() and not lower_case_notes)
-        for line, following in pairwise(lines)
-    )
+    if "-----BEGIN" in text:
+        return True
+    punctuated = text.endswith((".", "。", ":"))
+    for line, following in pairwise(text.split("\n")):
+        runs_on = len(line) >= _WRAP_COLUMNS and not line.endswith((".", "!", "?", "。"))
+        if line.endswith((",", ":", "，", "、")) or (runs_on and punctuated):
+            return True
+        if runs_on and following[:1].islower() and not text[0].islower():
+            return True
+    return False

@@ -1,0 +1,112 @@
+"""Decides from a file's content which reader it needs."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice
+
+from memory.errors import InvalidInput
+from memory.importers.files import File
+from memory.importers.formats import (
+    auto_memory,
+    basic_memory,
+    chatgpt,
+    claude_code,
+    claude_export,
+    codex,
+    decisions,
+    documents,
+    helix_lines,
+    mem0,
+    memory_server,
+)
+from memory.importers.json_objects import Object, is_json, read_objects
+from memory.importers.records import Record, Skipped
+
+_ObjectReader = Callable[[Object, str], Iterator[Record]]
+
+MARKDOWN = "Markdown"
+DECISION_RECORD = "Decision record"
+CHAT_EXPORTS = ("ChatGPT export", "Claude export")
+
+# The most particular shape comes first. A reader is made anew for each file, since one keeps state.
+_JSON_FORMATS: dict[str, tuple[Callable[[Object], bool], Callable[[], _ObjectReader]]] = {
+    "ChatGPT export": (chatgpt.recognises, lambda: chatgpt.read),
+    "Claude export": (claude_export.recognises, lambda: claude_export.read),
+    "Codex rollout": (codex.recognises, codex.Rollout),
+    "Claude Code transcript": (claude_code.recognises, lambda: claude_code.read),
+    "MCP memory server": (memory_server.recognises, lambda: memory_server.read),
+    "mem0": (mem0.recognises, lambda: mem0.read),
+    "Helix JSON Lines": (helix_lines.recognises, lambda: helix_lines.read),
+}
+_SAMPLED_ENTRIES = 200
+_AGREEING_ENTRIES = 5
+_WEB_PAGE = re.compile(r"\s*(<!doctype html|<html|<\?xml|\{\\rtf)", re.IGNORECASE)
+
+
+class UnknownFormat(InvalidInput):
+    """An error for a file that the user named, and routine for one found in a folder."""
+
+
+@dataclass(frozen=True)
+class Part:
+    """One file of a source, and how to read it."""
+
+    format: str
+    file: File
+    read: Callable[[File], Iterator[Record]]
+
+
+def detect(file: File) -> Part:
+    if file.is_binary or _WEB_PAGE.match(file.head):
+        raise UnknownFormat(f"{file.name} is not plain text.", "Save it as Markdown or plain text, and ingest that.")
+    if not file.head.strip():
+        raise UnknownFormat(f"{file.name} is empty.", "Check that it is the file you meant, and that it was saved.")
+    if is_json(file.head):
+        try:
+            name = _json_format(file)
+            return Part(name, file, partial(_read_json, _JSON_FORMATS[name][1]))
+        except InvalidInput:
+            # Otherwise it is a note that quotes some JSON.
+            if file.head.lstrip().startswith(("{", "[")):
+                raise
+    if auto_memory.recognises(file):
+        return Part("Claude Code memory", file, auto_memory.read)
+    if basic_memory.recognises(file):
+        return Part("basic-memory", file, basic_memory.read)
+    if decisions.recognises(file):
+        return Part(DECISION_RECORD, file, decisions.read)
+    return Part(MARKDOWN, file, documents.read)
+
+
+def _json_format(file: File) -> str:
+    votes: Counter[str] = Counter()
+    problems = []
+    sampled = 0
+    for entry in islice(read_objects(file), _SAMPLED_ENTRIES):
+        sampled += 1
+        if isinstance(entry, Skipped):
+            problems.append(entry)
+        elif name := next((name for name, (fits, _) in _JSON_FORMATS.items() if fits(entry[1])), None):
+            votes[name] += 1
+            if votes[name] == _AGREEING_ENTRIES:
+                break
+    if votes:
+        return votes.most_common(1)[0][0]
+    hint = 'Helix\'s own format has one object a line, such as {"content": "We use pnpm"}.'
+    if not sampled:
+        raise UnknownFormat(f"{file.name} holds an empty list.", "Export it again, and check that it has data.")
+    if len(problems) == sampled:
+        raise InvalidInput(f"Cannot read {problems[0].where}: {problems[0].reason}.", hint)
+    raise UnknownFormat(f'{file.name} is JSON, but not a known export, and no object in it has "content".', hint)
+
+
+def _read_json(make_reader: Callable[[], _ObjectReader], file: File) -> Iterator[Record]:
+    read = make_reader()
+    for entry in read_objects(file):
+        if isinstance(entry, Skipped):
+            yield entry
+        else:
+            yield from read(entry[1], entry[0])

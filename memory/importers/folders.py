@@ -1,0 +1,103 @@
+"""Finds the files worth reading in a folder or a ZIP archive."""
+
+import os
+import re
+import zipfile
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path, PurePosixPath
+
+from memory.errors import InvalidInput
+from memory.importers.detection import CHAT_EXPORTS, Part, UnknownFormat, detect
+from memory.importers.files import File
+from memory.importers.records import Skipped
+
+Found = Part | Skipped
+
+_NOT_OURS = {"node_modules", "vendor", "third_party", "site-packages", "venv", "dist", "build", "target", "__MACOSX"}
+# Source code is text too, so among many files the name picks the candidates and the content their format.
+_CANDIDATE = re.compile(r".*\.(md|mdc|mdx|markdown|txt|json|jsonl|ndjson)(\.zst|\.gz)?", re.IGNORECASE)
+_AGENT_HISTORY = ("projects/*/*.jsonl", "projects/*/memory/*.md", "sessions/*/*/*/rollout-*", "archived_sessions/*")
+_AGENT_HOME_PARTS = {"projects", "sessions", "archived_sessions", "rules", "CLAUDE.md", "AGENTS.md"}
+
+
+def walk(root: Path, hidden: Iterable[str] = ()) -> Iterator[Path]:
+    """Files in a fixed order, without installed code, nested checkouts, and hidden folders other than these."""
+    for parent, folders, names in os.walk(root):
+        folders[:] = sorted(
+            name
+            for name in folders
+            if name not in _NOT_OURS
+            and (name in hidden or not name.startswith("."))
+            and not os.path.lexists(Path(parent, name, ".git"))
+        )
+        yield from (Path(parent, name) for name in sorted(names))
+
+
+def is_inside(path: Path, root: Path) -> bool:
+    """Whether this is an ordinary file that no symbolic link carries out of `root`."""
+    try:
+        return path.is_file() and path.resolve().is_relative_to(root.resolve())
+    except (OSError, ValueError):
+        return False
+
+
+def is_agent_home(folder: Path) -> bool:
+    """Claude Code's and Codex's own folders hold settings, plugins and sign-ins beside their history."""
+    return any(next(folder.glob(pattern), None) for pattern in _AGENT_HISTORY)
+
+
+def in_folder(root: Path) -> list[Found]:
+    agent_home = is_agent_home(root)
+    files: dict[Path, File] = {}
+    for path in walk(root):
+        name = path.relative_to(root)
+        wanted = not agent_home or name.parts[0] in _AGENT_HOME_PARTS
+        if wanted and _is_candidate(name.as_posix()) and is_inside(path, root):
+            files.setdefault(path.resolve(), File.at(path, name.as_posix()))
+    return _sorted_out(files.values())
+
+
+def in_archive(path: Path) -> list[Found]:
+    try:
+        # The archive stays open for as long as its files are held, and closes with the last of them.
+        archive = zipfile.ZipFile(path)
+    except (zipfile.BadZipFile, NotImplementedError) as error:
+        raise InvalidInput(f"Cannot unpack {path.name}: it is damaged or cut short.", "Download it again.") from error
+    members = sorted(archive.infolist(), key=lambda member: member.filename)
+    if any(member.flag_bits & 1 for member in members):
+        raise InvalidInput(f"{path.name} is protected by a password.", "Unpack it, and ingest the folder.")
+    return _sorted_out(
+        File(member.filename.lstrip("/"), member.file_size, partial(archive.open, member))
+        for member in members
+        if _is_candidate(member.filename)
+    )
+
+
+def try_detect(file: File) -> Found:
+    try:
+        part = detect(file)
+    except UnknownFormat:
+        return Skipped("a file in no known format", file.name)
+    except InvalidInput as error:
+        return Skipped(str(error), file.name, problem=True)
+    # A copy lets go of the cached head, which would add up over thousands of files.
+    return replace(part, file=replace(file, _raw=None))
+
+
+def _is_candidate(name: str) -> bool:
+    path = PurePosixPath(name)
+    return bool(_CANDIDATE.fullmatch(name)) and not path.name.startswith(".") and "tool-results" not in path.parts
+
+
+def _sorted_out(files: Iterable[File]) -> list[Found]:
+    found = [try_detect(replace(file)) for file in files]
+    if not any(isinstance(part, Part) and part.format in CHAT_EXPORTS for part in found):
+        return found
+    return [
+        Skipped("a file beside a chat export", part.file.name)
+        if isinstance(part, Part) and part.format not in CHAT_EXPORTS
+        else part
+        for part in found
+    ]

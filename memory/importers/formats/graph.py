@@ -1,0 +1,40 @@
+"""Entities, observations and relations, as other memory tools keep them. `origin` lends its provenance to each."""
+
+import hashlib
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from memory.importers.links import relation_name
+from memory.importers.records import Fact, Link, Record
+from memory.importers.splitting import FACT_BYTES, shorten, split, storable
+from memory.limits import MAX_LABEL_CHARS
+from memory.vocabulary import MemoryType, Relation
+
+
+def entity(origin: Fact, name: str, kind: str) -> Fact:
+    content = f"{_label(name)} ({_label(kind)})" if kind else _label(name)
+    return replace(origin, content=content, type=MemoryType.ENTITY, key=_entity_key(name))
+
+
+def about(origin: Fact, name: str, text: str) -> Iterator[Record]:
+    for piece in split(text, FACT_BYTES):
+        key = "fact:" + hashlib.sha256(piece.encode()).hexdigest()[:20]
+        yield replace(origin, content=piece, key=key)
+        yield Link(key, _entity_key(name), Relation.ABOUT.value)
+
+
+def relation(origin: Fact, start: str, words: str, end: str) -> Iterator[Record]:
+    """An edge cannot be searched for, and one end may be missing, so a relation is a sentence too."""
+    name = relation_name(words)
+    yield replace(origin, content=f"{_label(start)} {name.replace('_', ' ')} {_label(end)}", type=MemoryType.FACT)
+    yield Link(_entity_key(start), _entity_key(end), name)
+
+
+def _label(text: str) -> str:
+    return shorten(storable(text), MAX_LABEL_CHARS)
+
+
+def _entity_key(name: str) -> str:
+    # A link may spell "Search Index" as its permalink, "search-index".
+    return "entity:" + re.sub(r"[\s_-]+", "-", _label(name).casefold())
