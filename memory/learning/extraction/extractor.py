@@ -1,9 +1,28 @@
+"""From a slice of conversation to the statements worth remembering, or the reason why there are none."""
+
 import re
 from dataclasses import dataclass
 
 from memory.embedding.base import Embedder
+from memory.learning.extraction.blocks import Layout, split_blocks
+from memory.learning.extraction.gate import durability
+from memory.learning.extraction.own_text import without_own_text
+from memory.learning.extraction.passages import split_passages
+from memory.learning.extraction.selection import select_statements, texts_to_score
+from memory.learning.extraction.turns import Speaker, split_turns
 from memory.learning.extraction.typing_rules import infer_type
+from memory.limits import MAX_MEMORY_BYTES
 from memory.vocabulary import MemoryType
+
+EMPTY = "no text"
+OWN_TEXT = "recalled from Helix"
+MACHINE_TEXT = "logs, code or tool output"
+QUESTIONS = "only questions"
+TOO_LONG = "too long for one memory"
+NOTHING_DURABLE = "nothing durable: chatter, status or a one-off request"
+
+_LINE_END = re.compile(r"\r\n?")
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 @dataclass(frozen=True)
@@ -17,9 +36,32 @@ class Statement:
 class Extraction:
     statements: tuple[Statement, ...]
     reason: str
+    """Why nothing was kept; empty if something was."""
 
 
 def extract(text: str, embedder: Embedder | None) -> Extraction:
-    sentences = [part.strip() for part in re.split(r"(?<=[.!?])\s+|\n", text)]
-    kept = [s for s in sentences if len(s.split()) > 2 and not re.search(r"\?$|\]$|^#|^\w+ing ", s)]
-    return Extraction(tuple(Statement(s, infer_type(s), True) for s in kept), "" if kept else "nothing durable")
+    text = _SURROGATE.sub("\ufffd", _LINE_END.sub("\n", text))
+    turns = [(turn.speaker, turn.text, without_own_text(turn.text)) for turn in split_turns(text)]
+    spoken = [(speaker, split_blocks(own)) for speaker, _, own in turns if speaker is not Speaker.MACHINE]
+    passages = [(speaker, passage) for speaker, blocks in spoken for passage in split_passages(blocks) if passage]
+    texts = list(dict.fromkeys(text for _, passage in passages for text in texts_to_score(passage)))
+    scores = dict(zip(texts, durability(texts, embedder), strict=True))
+
+    said_by_user: dict[str, bool] = {}
+    for speaker, passage in passages:
+        for content in select_statements(passage, scores):
+            said_by_user[content] = said_by_user.get(content, False) or speaker is Speaker.USER
+    statements = tuple(
+        Statement(content, infer_type(content), by_user)
+        for content, by_user in said_by_user.items()
+        if len(content.encode()) <= MAX_MEMORY_BYTES
+    )
+    if statements or said_by_user:
+        return Extraction(statements, "" if statements else TOO_LONG)
+    if any(given != own for _, given, own in turns):
+        return Extraction((), OWN_TEXT)
+    if any(block.layout in (Layout.CODE, Layout.OUTPUT) for _, blocks in spoken for block in blocks):
+        return Extraction((), MACHINE_TEXT)
+    if not passages:
+        return Extraction((), NOTHING_DURABLE if text.strip() else EMPTY)
+    return Extraction((), NOTHING_DURABLE if texts else QUESTIONS)

@@ -1,0 +1,57 @@
+"""Cuts prose into sentences and clauses, and trims the words that only lead into them."""
+
+import re
+
+_BOUNDARY = re.compile(
+    r"""`[^`\n]{1,300}+` | \b(?i:e\.g|i\.e|vs|approx|incl|cf|mrs?|dr|z\.[ ]?b|bzw|ca)\. | (?<=[:,;][ ])\d\. | (?<=[ ])[2-9]\.(?=[ ][a-z])
+    | (?P<end>[.!?…]++["'”)*]*+(?=\s|$) | [。！？]++[」”]?)""",
+    re.VERBOSE,
+)
+_INTERJECTION = (
+    r"ok(?:ay)?|alright|right|well|so|oh|ah|hm+|hey|hi|hello|yeah|yep|yes|no|nope|sure|cool|great|nice|perfect|thanks"
+    r"|thank you|sorry|anyway|also|got it|good catch|understood|noted|wait|ugh|danke|gracias|vale|спасибо"
+)
+_PREFACE = (
+    r"btw|by the way|fyi|for (?:context|the record|(?:future )?reference)|just so you know|heads[ -]up|note|side note"
+    r"|(?:one|another) (?:more |last )?thing(?: to (?:know|remember))?|before i forget|(?:quick )?reminder|important|übrigens|por cierto|кстати"
+)
+_LEAD_IN = re.compile(
+    rf"""(?:(?:{_INTERJECTION})(?:[,!:]| [—–-]) |(?:{_PREFACE})(?:[,!:]| [—–-]| that)+ |(?:btw|fyi|ok|oh|and|but|also) (?!to )"""
+    r"|(?:please )?(?:remember|keep in mind|bear in mind|don't forget)(?:[,:]| that| this:| (?=we ))\s?|[>\s]+){1,6}",
+    re.IGNORECASE,
+)
+_TAG = re.compile(r",? (?:btw|by the way|thanks|fyi)[.!]?$|, (?:ok(?:ay)?|got it|remember)\?$", re.IGNORECASE)
+_CLAUSE_BREAK = re.compile(
+    r"(?:; | [—–-]{1,2} |—|, (?:and |but )?(?=(?:btw|by the way|remember|note that|keep in mind|from now on|going forward)\b)"
+    r"|, (?:so |and )?(?=(?:can|could|would) you\b)|, (?=(?:we|our) )| and (?=remember\b|from now on\b))",
+    re.IGNORECASE,
+)
+_QUESTION = re.compile(r"""[?？]["'”)*!]{0,4}$|^¿|[吗呢]。?$|[でま]すか。?$""")
+_STANDING_REQUEST = re.compile(
+    r"(?:can|could|would|will) you (?:please )?(?:(?:always|never|remember that)\b|.*\b(?:from now on|going forward)\b)",
+    re.IGNORECASE,
+)
+
+
+def split_sentences(prose: str) -> list[str]:
+    sentences, start = [], 0
+    for match in _BOUNDARY.finditer(prose):
+        if match["end"]:
+            sentences.append(prose[start : match.end()])
+            start = match.end()
+    return [sentence.strip() for sentence in [*sentences, prose[start:]] if any(map(str.isalnum, sentence))]
+
+
+def split_clauses(sentence: str) -> list[str]:
+    return [trimmed(clause) for clause in _CLAUSE_BREAK.split(sentence) if clause.strip()]
+
+
+def trimmed(sentence: str) -> str:
+    """Without "ok, by the way," and the like. Cues of a correction ("actually", "now") stay."""
+    lead_in = _LEAD_IN.match(sentence)
+    rest = _TAG.sub(".", sentence[lead_in.end() if lead_in else 0 :]).strip()
+    return rest if len(rest) > 1 else sentence
+
+
+def is_question(sentence: str) -> bool:
+    return bool(_QUESTION.search(sentence)) and not _STANDING_REQUEST.match(sentence)
