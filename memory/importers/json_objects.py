@@ -14,6 +14,8 @@ Entry = tuple[str, Object] | Skipped
 
 MAX_OBJECT_CHARS = 64 * 1024 * 1024
 
+# JSON copied from a chat or a web page comes in a fence, or under a comment.
+_PREAMBLE = re.compile(r"(?:\s*+(?:```(?:nd)?json\w*|//.*)\n)*")
 _STARTS_AS_JSON = re.compile(r"""\s*(\{\s*["'}]|\[\s*(\{|\]\s*$|"[^"]*"\s*[,\]]))""")
 _SCALAR_MEMBER = r'"\w+"\s*:\s*(?:"[^"]*"|[\w.]+)\s*,\s*'
 _LIST_OPENS = re.compile(rf'\s*(?:\{{\s*(?:{_SCALAR_MEMBER})*"(?:results|memories|conversations|entities)"\s*:\s*)?\[')
@@ -24,15 +26,21 @@ _decode = json.JSONDecoder(strict=False).raw_decode
 
 
 def is_json(head: str) -> bool:
-    return bool(_STARTS_AS_JSON.match(head)) or _mostly_object_lines(head)
+    return bool(_STARTS_AS_JSON.match(head, _preamble_length(head))) or _mostly_object_lines(head)
 
 
 def read_objects(file: File) -> Iterator[Entry]:
-    if opening := _LIST_OPENS.match(file.head):
-        return _from_document(file, start=opening.end())
-    first, _, rest = file.head.strip().partition("\n")
+    start = _preamble_length(file.head)
+    if opening := _LIST_OPENS.match(file.head, start):
+        return _from_document(file, opening.end(), in_list=True)
+    first, _, rest = file.head[start:].strip().partition("\n")
     indented = first.strip() == "{" or (first.rstrip().endswith(",") and rest.lstrip().startswith('"'))
-    return _from_document(file, start=0) if indented else _from_lines(file)
+    return _from_document(file, start, in_list=False) if indented else _from_lines(file)
+
+
+def _preamble_length(head: str) -> int:
+    preamble = _PREAMBLE.match(head)
+    return preamble.end() if preamble else 0
 
 
 def _mostly_object_lines(head: str) -> bool:
@@ -50,25 +58,24 @@ def _from_lines(file: File) -> Iterator[Entry]:
             yield Skipped("a line over 16 MB", where, problem=True)
         elif UNDECODABLE in line:
             yield Skipped(_NOT_UTF8, where, problem=True)
-        elif not line.startswith(("#", "//")):
+        elif not line.startswith(("#", "//", "```")):
             # Appending to a file that lacks its last line ending leaves two objects on one line.
             while line := line.strip().lstrip(","):
                 try:
                     value, end = _decode(line)
                 except (ValueError, RecursionError):
-                    yield Skipped("not valid JSON; the line is cut short or mistyped", where, problem=True)
+                    yield Skipped(f"not valid JSON; {_cause(line)}", where, problem=True)
                     break
                 yield _entry(where, value)
                 line = line[end:] if isinstance(value, dict) else ""
 
 
-def _from_document(file: File, start: int) -> Iterator[Entry]:
-    in_list = start > 0
+def _from_document(file: File, start: int, *, in_list: bool) -> Iterator[Entry]:
     with file.open_text() as text:
         window = _Window(text)
         window.advance(start)
         while window.skip_separator():
-            if in_list and window.text[window.at] == "]":
+            if window.text.startswith("]" if in_list else "```", window.at):
                 return
             where = f"{file.name}:{window.line}"
             try:
@@ -81,6 +88,12 @@ def _from_document(file: File, start: int) -> Iterator[Entry]:
             yield _entry(where, value) if decodable else Skipped(_NOT_UTF8, where, problem=True)
         if in_list:
             yield Skipped("the list never ends; the file is cut short", f"{file.name}:{window.line}", problem=True)
+
+
+def _cause(line: str) -> str:
+    if re.search(r",\s*\}$", line):
+        return "remove the comma before the closing brace"
+    return "use double quotes" if line.startswith("{'") else "the line is cut short or mistyped"
 
 
 def _entry(where: str, value: object) -> Entry:

@@ -77,9 +77,12 @@ def _open_folder(path: Path) -> Source:
         if _has_parts(found):
             return Source(found, "Repository", path)
     found = folders.in_folder(path)
-    formats = {part.format for part in found if isinstance(part, Part)}
-    of_project = checkout and (DECISION_RECORD in formats or repository.is_rule_file(path / "any.md", checkout))
-    return Source(_or_refuse(found, path), folder=path if of_project or checkout == path else None)
+    of_project = checkout is not None and any(
+        part.format == DECISION_RECORD or repository.is_rule_file(path / part.file.name, checkout)
+        for part in found
+        if isinstance(part, Part)
+    )
+    return Source(_or_refuse(found, path), folder=path if of_project else None)
 
 
 def _open_file(path: Path) -> Source:
@@ -96,8 +99,9 @@ def _open_file(path: Path) -> Source:
     if part.format == DECISION_RECORD:
         return Source([replace(part, file=in_project)], folder=checkout)
     if part.format == MARKDOWN and repository.is_rule_file(path, root):
-        found = list(repository.with_imports(path, root, set())) if folders.is_inside(path, root) else [part]
-        return Source([*found], folder=checkout)
+        # The user named this file, so it is read even if it is a link that leads out of the project.
+        found: list[Found] = [*repository.with_imports(path, root, set())] if folders.is_inside(path, root) else [part]
+        return Source(found, folder=checkout)
     return Source([part])
 
 

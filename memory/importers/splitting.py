@@ -1,5 +1,6 @@
 """Makes text storable: valid Unicode, in pieces under a size limit."""
 
+import re
 from collections.abc import Iterator
 
 from memory.limits import MAX_MEMORY_BYTES, MAX_SLICE_BYTES
@@ -8,12 +9,21 @@ from memory.limits import MAX_MEMORY_BYTES, MAX_SLICE_BYTES
 FACT_BYTES = MAX_MEMORY_BYTES - 1024
 SLICE_BYTES = MAX_SLICE_BYTES - 16 * 1024
 
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _BOUNDARIES = (b"\n\n", b"\n", b". ", "。".encode(), b" ")
 
 
 def storable(text: str) -> str:
     """JSON can spell half an emoji or a zero byte, and the database can hold neither."""
-    return (text if text.isascii() else text.encode(errors="replace").decode()).replace("\0", "").strip()
+    text = without_noise(text)
+    return (text if text.isascii() else text.encode(errors="replace").decode()).strip()
+
+
+def without_noise(text: str) -> str:
+    """Pasted text brings a terminal's colour codes and a web page's no-break spaces."""
+    if "\x1b" in text:
+        text = _COLOUR_CODE.sub("", text)
+    return text.replace("\xa0", " ").replace("\0", "")
 
 
 def split(text: str, limit: int) -> Iterator[str]:

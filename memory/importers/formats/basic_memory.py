@@ -18,7 +18,7 @@ from memory.vocabulary import MemoryType
 # One letter in brackets is a checkbox, and brackets before a parenthesis are a link.
 _OBSERVATION = re.compile(r"^[-*] +\[([^\[\]()\n]{2,40})\] +(\S.*)", re.MULTILINE)
 _RELATION = re.compile(
-    r"^[-*] +\"?((?:[\w-]+ ?){0,3})\"? *(?<![\w-])\[\[([^\]|]+)[^\]]*\]\] *(?:\(.*\))? *$", re.MULTILINE
+    r"^[-*] +\"?((?:[\w-]++ ?){0,3})\"? *(?<![\w-])\[\[([^\]|]+)[^\]]*\]\] *(?:\(.*\))? *$", re.MULTILINE
 )
 _TYPES = {kind.value: kind for kind in (MemoryType.DECISION, MemoryType.PREFERENCE, MemoryType.CONVENTION)}
 

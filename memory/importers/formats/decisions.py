@@ -16,11 +16,11 @@ from memory.importers.splitting import FACT_BYTES, shorten, split
 from memory.vocabulary import MemoryType, Relation
 
 _DECISION_HEADING = re.compile(r"^(#{1,3} +(\d\. )?decision( outcome)?:? *$|decision\n-+$)", re.I | re.M)
-_OTHER_PARTS = re.compile(r"^\W*(status|context|considered options|consequences)\b", re.I | re.M)
-_FIELD = re.compile(r"^\W*(status|date)\W*?[:|] *(.+?)[ |]*$", re.I | re.M)
+_OTHER_PARTS = re.compile(r"^[^\w\n]*(status|context|considered options|consequences)\b", re.I | re.M)
+_FIELD = re.compile(r"^[^\w\n]*(status|date)\W*?[:|] *(.+?)[ |]*$", re.I | re.M)
 _NUMBERING = re.compile(r"^(ADR[- ]?\d*[.:]?|\d+[.:]|\d{3,})\s+(?:[-–—]\s+)?", re.I)
 _SUCCESSION = re.compile(
-    r"^\W*(?:status\W+)?(super[sc]eded[ _-]by|replaced by|super[sc]edes|replaces)\b(.*)", re.I | re.M
+    r"^[^\w\n]*(?:status\W+)?(super[sc]eded[ _-]by|replaced by|super[sc]edes|replaces)\b(.*)", re.I | re.M
 )
 _REFERENCE = re.compile(r"\[[^\]]*\]\(([^)#]+)[^)]*\)|([\w-]+\.md)|(\d+)")
 _LOCAL_LINK = re.compile(r"\[([^\]]+)\]\([^):]*\)")

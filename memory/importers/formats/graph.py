@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -37,4 +38,4 @@ def _label(text: str) -> str:
 
 def _entity_key(name: str) -> str:
     # A link may spell "Search Index" as its permalink, "search-index".
-    return "entity:" + re.sub(r"[\s_-]+", "-", _label(name).casefold())
+    return "entity:" + re.sub(r"[\s_-]+", "-", unicodedata.normalize("NFC", _label(name).casefold()))

@@ -9,6 +9,7 @@ from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
 from memory.importers.markdown.prose import plain, unwrap
+from memory.importers.splitting import without_noise
 
 _STRETCH_CHARS = 128 * 1024
 # Agent rules wrap Markdown in tags such as <critical>, which an HTML block would swallow unparsed.
@@ -52,7 +53,7 @@ def _without_markup(lines: Iterable[str]) -> Iterator[tuple[str, bool]]:
     fence = ""
     in_comment = False
     for line in lines:
-        line = line.rstrip()
+        line = without_noise(line).rstrip()
         if fence:
             if fence == _EXAMPLE_FENCE and _EXAMPLE_END.match(line):
                 line = fence
@@ -63,7 +64,8 @@ def _without_markup(lines: Iterable[str]) -> Iterator[tuple[str, bool]]:
         if in_comment or line.lstrip().startswith("<!--"):
             _, closed, line = line.partition("-->")
             in_comment = not closed
-        line = _COMMENT.sub(lambda found: found[1] or "", line).replace("\xa0", " ").rstrip()
+        if "-->" in line:
+            line = _COMMENT.sub(lambda found: found[1] or "", line).rstrip()
         if _EXAMPLE.match(line):
             # The steps of a bad example must not be read as advice, so an example stays whole, like code.
             fence = _EXAMPLE_FENCE

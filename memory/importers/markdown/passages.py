@@ -16,11 +16,11 @@ _FRAGMENT_WORDS = 6
 # A title like these describes the file, and says nothing of any one rule in it.
 _EMPTY_TITLE = re.compile(
     r"\S+\.mdc?|.*\b(claude|copilot|cursor|gemini|agents?)\b.*\b(instructions|rules|guide\w*|\.md)"
-    r"|((development|developer|repository|project|coding|agents?|contributor|guide\w*|instructions|rules|notes) ?)+",
+    r"|((development|developer|repository|project|coding|agents?|contributor|guide\w*+|instructions|rules|notes) ?)+",
     re.IGNORECASE,
 )
 _NO_KNOWLEDGE = re.compile(
-    r"\W*|\[[^\]]*\]\(#[^)]*\)|(@\S+\s*)+|This file provides guidance to [^\n]* in this repository\.", re.IGNORECASE
+    r"\W*|\[[^\]]*\]\(#[^)]*\)|(@\S++\s*)+|This file provides guidance to [^\n]* in this repository\.", re.IGNORECASE
 )
 _REFERS_BACK = re.compile(r"(This|That|These|Those|It|They|Otherwise|However|Instead|Then|So|But)\b")
 _AFTERTHOUGHT = re.compile(
