@@ -18,9 +18,9 @@ from memory.learning.extraction.sentences import trimmed
 HELD_BACK_ONE_IN = 5
 MIN_SENTENCES_PER_FEATURE = 2
 # A larger input is regularised less. These favour meaning and cues over single words, which generalise worst.
-MEANING_SCALE = 5.0
-FEATURE_SCALES = {"cue": 1.5, "pair": 0.7}
-INVERSE_REGULARISATION = 1.0
+MEANING_SCALE = 3.0
+FEATURE_SCALES = {"cue": 3.0, "outline": 0.8, "pair": 0.7}
+INVERSE_REGULARISATION = 0.5
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from memory.learning.extraction.typing_rules import infer_type
 from memory.vocabulary import MemoryType
 
 # All in the gate's log-odds. A follow-up leans on its subject, so it needs less; a clause is a second try, so more.
-DURABLE = 0.0
+DURABLE = 0.3
 DURABLE_FOLLOW_UP = -2.0
 DURABLE_CLAUSE = 1.0
 _MAX_JOINED = 4
