@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from memory.redaction.names import HINT, Secrecy, secrecy_of
-from memory.redaction.shapes import is_secret_literal, is_stand_in, is_wording, looks_generated
+from memory.redaction.shapes import is_secret_literal, is_stand_in, is_wording, looks_like_key
 from memory.redaction.span import Span
 
 _NAME = re.compile(
@@ -18,7 +18,7 @@ _NAME = re.compile(
     )""",
     re.VERBOSE,
 )
-_QUOTED = re.compile(r"""[bru]?(?:\\"(.{0,4096}?)\\"|"{3}([^"]++)|"((?:[^"\\\n]|\\.)*+)"|'([^'\n]*+)'|`([^`\n]*+)`)""")
+_QUOTED = re.compile(r"""[bfru]?(?:\\"(.{0,4096}?)\\"|"{3}([^"]++)|"((?:[^"\\\n]|\\.)*+)"|'([^'\n]*+)'|`([^`\n]*+)`)""")
 # An ampersand or semicolon belongs to the value unless another assignment follows it.
 _BARE_CHARACTER = r"""(?:(?![&;,][\w.-]{1,40}+=|\\n|["'](?!\w))[^\s`，。；、])"""
 _JUDGED_LENGTH = 200
@@ -27,6 +27,7 @@ _REST = re.compile(f"{_BARE_CHARACTER}*+")
 _CODE = re.compile(
     r"[&*!]?[A-Za-z_][\w.:?]*(?:\((?:\)|[\w.]*(?:[,=(]|\)|$))|\[[A-Za-z_]*(?:[\],]|$)|<[A-Za-z]+[>,])|[\[{(<]"
 )
+_CALL_WITH_STRING = re.compile(r"""[\w.]+[(\[][bfr]?["']""")
 _NAMES_A_SECRET = re.compile(r"\w\.\w|(?:^|_)(?:pass|pw|secret|token|key|cred|auth|api)|[a-z](?:Pass|Secret|Token|Key)")
 _MORE_WORDS = re.compile(r",? +[^\W\d_]")
 
@@ -56,7 +57,11 @@ def _secret_after(match: re.Match[str], name: str, secrecy: Secrecy) -> Span | N
     is_shell = match["sign"] in ("=", None) and (name.isupper() or name.startswith("-")) and not match["flag"]
     is_shell = is_shell and not text.endswith("= ", 0, match.end())
     in_sentence = match["sign"] != "=" and bool(_MORE_WORDS.match(text, bare.start(1) + len(value)))
-    if is_stand_in(bare[1]) or not _is_bare_secret(value, secrecy, is_shell=is_shell, in_sentence=in_sentence):
+    if (
+        _CALL_WITH_STRING.match(value)
+        or is_stand_in(bare[1])
+        or not _is_bare_secret(value, secrecy, is_shell=is_shell, in_sentence=in_sentence)
+    ):
         return None
     rest = _REST.match(text, bare.end()) if len(bare[1]) == _JUDGED_LENGTH else None
     return Span(bare.start(1), rest.end() if rest else bare.start(1) + len(value), secrecy.kind)
@@ -66,7 +71,7 @@ def _is_bare_secret(value: str, secrecy: Secrecy, *, is_shell: bool, in_sentence
     if is_stand_in(value) or (_CODE.match(value) and not (is_shell and value[0].isalnum())):
         return False
     if secrecy is Secrecy.POSSIBLE:
-        return looks_generated(value) or (is_shell and len(value) >= 8 and _mixes_letters_and_digits(value))
+        return looks_like_key(value) or (is_shell and len(value) >= 8 and _mixes_letters_and_digits(value))
     if is_shell:
         return len(value) > 2
     if is_wording(value):  # Prose, a variable or a type, unless it is all that follows `password:`.

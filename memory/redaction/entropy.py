@@ -6,7 +6,12 @@ from collections.abc import Iterator
 from memory.redaction.shapes import is_noise
 from memory.redaction.span import Span
 
-_RUN = re.compile(r"[A-Za-z0-9+/_~-]{20,}+(?:\.[A-Za-z0-9_~-]{6,}+)*+={0,2}")
+# A run does not start with the letter of an escaped newline, and takes in the first part of a key with a dot in it.
+_RUN = re.compile(
+    r"""(?!(?<=\\)[nrt])(?:(?=[a-z]{0,18}[A-Z0-9])[A-Za-z0-9]{6,19}+\.(?=[\w-]{20}))?
+    [A-Za-z0-9+/_~-]{20,}+(?:\.[A-Za-z0-9_~-]{6,}+)*+={0,2}""",
+    re.VERBOSE,
+)
 _SEGMENT = re.compile(r"[A-Za-z0-9+]{16,}")
 _HEX = re.compile(r"(?:0x)?[0-9a-f]+|(?:0x)?[0-9A-F]+|0x[0-9a-fA-F]+")
 _PUBLIC_PREFIX = re.compile(
@@ -20,6 +25,7 @@ _PUBLIC_LABEL = re.compile(
 _URL_PATH = re.compile(r"https?:(?://[^\s?#\"'<>]*)?$")
 _CAPABILITY = re.compile(r"hook|token|key|secret|invite|reset|auth", re.IGNORECASE)
 _PATH = re.compile(r"~?/?[a-z0-9_.-]{2,}/[a-z0-9_.-]{2,}/|~/|/(?:tmp|var|home|Users|opt|etc|usr)/")
+_PATH_PART = re.compile(r"[^/]{20,}")
 _LOOK_BACK = 120
 # Digits and one case of letters also spell ULIDs, pod names and other ids, so these must be longer to count.
 _ONE_CASE_LENGTH = 32
@@ -27,8 +33,15 @@ _ONE_CASE_LENGTH = 32
 
 def find_random_values(text: str) -> Iterator[Span]:
     for match in _RUN.finditer(text):
-        if _is_random(match[0]) and not _is_public(match[0], text[max(0, match.start() - _LOOK_BACK) : match.start()]):
+        run, before = match[0], text[max(0, match.start() - _LOOK_BACK) : match.start()]
+        if not _is_random(run) or _PUBLIC_PREFIX.match(run) or _PUBLIC_LABEL.search(before[-24:]):
+            continue
+        url = _URL_PATH.search(before)
+        if not (url or _PATH.match(run)):
             yield Span(*match.span(), "high-entropy")
+        elif url and _CAPABILITY.search(url[0] + run):  # A link stays, unless holding it is the permission.
+            parts = _PATH_PART.finditer(text, *match.span())
+            yield from (Span(*part.span(), "high-entropy") for part in parts if _is_random(part[0]))
 
 
 def _is_random(run: str) -> bool:
@@ -39,7 +52,9 @@ def _is_random(run: str) -> bool:
         len(segment) >= (20 if _is_mixed(segment) else _ONE_CASE_LENGTH) and _is_noisy(segment) for segment in segments
     ):
         return True
-    return len(run) >= 24 and _is_mixed(run) and _case_changes(run) * 6 >= len(run) and is_noise(run)
+    # Model and build names are noisy too, but are cut into many more parts than chance would.
+    is_one_value = len(run) >= 24 and sum(map(run.count, "-_./")) * 6 <= len(run)
+    return is_one_value and _is_mixed(run) and _case_changes(run) * 7 >= len(run) and is_noise(run)
 
 
 def _is_noisy(segment: str) -> bool:
@@ -52,11 +67,3 @@ def _is_mixed(value: str) -> bool:
 
 def _case_changes(value: str) -> int:
     return len(re.findall(r"[a-z0-9][A-Z]|[A-Z][0-9]", value))
-
-
-def _is_public(run: str, before: str) -> bool:
-    if _PUBLIC_PREFIX.match(run) or _PUBLIC_LABEL.search(before[-24:]):
-        return True
-    if url := _URL_PATH.search(before):  # A link to a document, unless holding the link is the permission.
-        return not _CAPABILITY.search(url[0] + run)
-    return bool(_PATH.match(run))

@@ -6,9 +6,11 @@ from collections.abc import Iterator
 from memory.redaction.shapes import is_stand_in, is_wording
 from memory.redaction.span import Span
 
-# A password may hold `@`, so the last one before the path ends it; or `/`, unless it then reads as a port.
+# A password may hold `@`, or `/` unless it then reads as a port. An `@` that opens a path segment never ends one.
 _URL_PASSWORD = re.compile(
-    r"""://[^\s:/?#\[\]"']{0,128}+:(?!\d{1,5}[/?,"'])([^\s/"]{1,2048}|(?:(?!://)[^\s"@]){1,256})@(?=[\w\[$/{<])"""
+    r"""://[^\s:/?#\[\]"']{0,128}+:(?!\d{1,5}[/?,"'])
+    ((?:(?!://|@[\w-]{1,64}+[.:][\w.:-]{1,128}+[/?,])[^\s"]){1,2048})(?<!/)@(?=[\w\[$/{<])""",
+    re.VERBOSE,
 )
 _URL_TOKEN = re.compile(r"://([0-9a-f]{32,64})(?::[\w-]{0,20})?@")
 _DSN_PASSWORD = re.compile(r"(?<![\w.-])[\w.-]{1,64}+:([^\s/]{1,128}?)@(?:tcp|unix)\(")

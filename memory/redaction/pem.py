@@ -11,7 +11,7 @@ _END = re.compile(r"-{4,5} ?END [A-Z0-9 ]{1,60}-{4,5}")
 _ENCODED = re.compile(r"[A-Za-z0-9+/]{16}")
 _BREAK = r"""(?:[\s"'>#,]|\\++[nr]?|\+(?=\s))*+"""
 _HEADER = r"(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]*+"
-_LAST_LINE = r"""(?:[ \t\r]*+(?:\n|\\++n)[ \t]*+[A-Za-z0-9+/=]++(?=["'\r\n\\]|$))?"""
+_LAST_LINE = r"""(?:[ \t\r]*+(?:\n|\\++n)[ \t]*+[A-Za-z0-9+/=]++(?=["'\r\n\\]|$)|[ ][A-Za-z0-9+/]++=++)?"""
 _UNTERMINATED = re.compile(rf"(?:{_BREAK}(?:{_HEADER}|[A-Za-z0-9+/=]{{16,}}+))*+{_LAST_LINE}")
 
 

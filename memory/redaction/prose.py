@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from memory.redaction.names import FOREIGN_PASSWORD, FOREIGN_TOKEN, HINT
-from memory.redaction.shapes import is_stand_in, is_wording, looks_generated
+from memory.redaction.names import FOREIGN_PASSWORD, FOREIGN_TOKEN, HINT, secrecy_of
+from memory.redaction.shapes import is_stand_in, is_wording, looks_generated, looks_like_key
 from memory.redaction.span import Span
 
 _TOLD = re.compile(
@@ -28,6 +28,7 @@ _DESCRIPTION = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _MEASURE = re.compile(r"[\d.:/-]+$|[A-Za-z]+[-_.]\d{1,4}$|\w+\(|\w+=")
+_CALL = re.compile(r"[\w.]+[(\[]")
 _JUDGED_LENGTH = 200
 
 
@@ -48,7 +49,8 @@ def _is_told(match: re.Match[str], value: str) -> bool:
         return False
     linked = match["link"] != " "
     if not (match["password"] or match["token"]):
-        return linked and looks_generated(value) and value.count("-") != 4  # A plain "key" is often a UUID.
+        name = match.string[max(0, match.start() - 20) : match.start() + len("key")]
+        return linked and looks_like_key(value) and secrecy_of(name) is not None
     if looks_generated(value):
         return True
     if match["token"]:
@@ -57,7 +59,7 @@ def _is_told(match: re.Match[str], value: str) -> bool:
         )
     if not is_wording(value):
         if linked:
-            return len(value) > 3 and ("(" not in value) and (value.isdigit() or any(map(str.isalpha, value)))
+            return len(value) > 3 and not _CALL.match(value) and (value.isdigit() or any(map(str.isalpha, value)))
         return len(value) >= 6 and any(map(str.isdigit, value)) and not _MEASURE.match(value)
     if match["quoted"]:
         return linked

@@ -8,7 +8,7 @@ _PLACEHOLDER = re.compile(
     r"""\[redacted(?::[a-z-]+)?\]$ | (?:\$+[({]|\{\{|<%|\#\{|%\(|\$env:) | \$(?-i:[A-Z_][A-Z0-9_]*|[a-z_][A-Za-z_]*|\d)$
     | <[^>]*>$ | \{[\w.\[\]'"()]*\}$ | \[[a-z _-]*\]$ | %\w+%$ | %s$ | [\W_]*$ | [\w-]{0,12}?(?:x{4,}|\*{3,}|\.{3}|…)$
     | (?:[a-z]{2,4}[-_])?(?:your|insert|replace|enter)[-_ ][a-z_ -]*$ | [a-z_-]+[-_]here$
-    | (?:redacted|placeholder|todo|tbd|x+|n/a)$""",
+    | (?:bearer|basic|token)[ ](?:[$<{]|\[redacted) | (?:redacted|placeholder|todo|tbd|x+|n/a)$""",
     re.IGNORECASE | re.VERBOSE,
 )
 _REFERENCE = re.compile(
@@ -28,12 +28,13 @@ _KEYWORD = re.compile(
 _WORDS = re.compile(r"[^\W\d_]+(?:[-_.'’/ ]+[^\W\d_]+)*")
 _PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+")
 _UNPRONOUNCEABLE = re.compile(r"^[^aeiouy]*$|[^aeiouy]{5}|q[^ul]|^[^aeiouy]{4}|[jvxz][^aeiouycpt]", re.IGNORECASE)
+_UUID = re.compile(r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}")
 _HEX = re.compile(r"[0-9a-fA-F-]{16,}")
 
 
 def is_stand_in(value: str) -> bool:
     """True for what says where a secret is, or what it is like, without being one."""
-    return bool(_PLACEHOLDER.match(value) or _KEYWORD.match(value) or (_REFERENCE.match(value) and not is_noise(value)))
+    return bool(_PLACEHOLDER.match(value) or _KEYWORD.match(value) or _REFERENCE.match(value))
 
 
 def is_wording(value: str) -> bool:
@@ -44,19 +45,23 @@ def is_wording(value: str) -> bool:
 def is_noise(value: str) -> bool:
     """True when little of the value reads as words, however it is cased or joined.
 
-    Character entropy cannot tell `getUserAccountByEmail` from a key of that length; the length of its pieces can.
+    Character entropy cannot tell `getUserAccountByEmail` from a key of that length. The weights are a rounded
+    logistic fit of long identifiers from library code against random strings.
     """
     pieces = _PIECE.findall(value)
     total = sum(map(len, pieces))
-    if total < 12:
-        return False
-    readable = sum(len(piece) for piece in pieces if len(piece) > 3 and not _UNPRONOUNCEABLE.search(piece))
-    mean = total / len(pieces)
-    return mean + 2.5 * readable / total < 4.0
+    readable = sum(len(piece) for piece in pieces if len(piece) > 2 and not _UNPRONOUNCEABLE.search(piece))
+    vowels, rare_letters = (sum(map(value.lower().count, letters)) for letters in ("aeiou", "jkqvwxz"))
+    return total >= 12 and 14 * len(pieces) + 16 * rare_letters - 9 * (readable + vowels) + total > 0
 
 
 def looks_generated(value: str) -> bool:
     return len(value) >= 16 and " " not in value and bool(_HEX.fullmatch(value) or is_noise(value))
+
+
+def looks_like_key(value: str) -> bool:
+    """For a name as vague as `key`, under which a UUID identifies a record."""
+    return looks_generated(value) and not _UUID.fullmatch(value)
 
 
 def is_secret_literal(value: str, secrecy: Secrecy) -> bool:
@@ -65,7 +70,7 @@ def is_secret_literal(value: str, secrecy: Secrecy) -> bool:
     if is_stand_in(value):
         return False
     if secrecy is Secrecy.POSSIBLE:
-        return looks_generated(value)
+        return looks_like_key(value)
     if secrecy is Secrecy.PASSWORD:
         return len(value) > 2
     scheme, _, rest = value.partition(" ")

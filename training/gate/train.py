@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from sklearn.linear_model import LogisticRegression
 
 from memory.embedding.onnx import OnnxEmbedder
-from memory.learning.extraction.features import features_of
+from memory.learning.extraction.features import features_of, judged_part
 from memory.learning.extraction.gate import BIAS, DIMENSION, WEIGHTS_FILE, durability
 from memory.learning.extraction.selection import DURABLE
 from memory.learning.extraction.sentences import trimmed
@@ -35,7 +35,7 @@ class Example:
 
 def read_examples() -> list[Example]:
     return [
-        Example(trimmed(line), path.name.startswith("durable"))
+        Example(judged_part(trimmed(line)), path.name.startswith("durable"))
         for path in sorted(Path(__file__).parent.glob("*.txt"))
         for line in path.read_text(encoding="utf-8").splitlines()
         if line and not line.startswith("# ")

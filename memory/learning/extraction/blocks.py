@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from memory.learning.extraction.machine_text import is_code, is_output, starts_diff
+from memory.learning.extraction.machine_text import is_code, is_in_own_words, is_output, starts_diff
 
 
 class Layout(Enum):
@@ -55,6 +55,8 @@ def split_blocks(text: str) -> list[Block]:
             previous = None
         else:
             block = Block(Layout.OUTPUT, [line]) if in_diff else _line_block(line)
+            if block.layout is Layout.OUTPUT and previous and _is_stray_output(previous):
+                blocks[-1] = previous = Block(Layout.OUTPUT, previous.lines)
             if previous and _continues(previous, block):
                 previous.lines.append(line)
             else:
@@ -84,8 +86,14 @@ def _line_block(line: str) -> Block:
     return Block(Layout.CODE if is_code(line) else Layout.PROSE, [line])
 
 
+def _is_stray_output(neighbour: Block) -> bool:
+    return neighbour.layout is Layout.PROSE and not is_in_own_words(neighbour.lines[0])
+
+
 def _continues(previous: Block, block: Block) -> bool:
     line, last = block.lines[0], previous.lines[-1].rstrip()
+    if previous.layout is Layout.OUTPUT and _is_stray_output(block):
+        return True
     if previous.layout in (Layout.CODE, Layout.OUTPUT):
         return block.layout is previous.layout or line[0] in " \t"
     if block.layout is not Layout.PROSE or previous.layout is Layout.HEADING or last.endswith((":", "：")):

@@ -18,7 +18,7 @@ _LASTING = {
         |intentional\w*|on[ ]purpose|(?:went|going|go|stick\w*|stay\w*)[ ](?:with|on)|we're[ ]keeping|entschieden|decidi\w+
         |elegimos|choisi|scelto|решили|выбрали)\b|决定|选择|采用|採用|決め|選び|ことにし""",
     "change": r"""\b(?:no[ ]longer|any[ ]?more|(?:moved|switched|migrated|renamed|upgraded)[ ].{0,40}\b(?:to|from)|these[ ]days
-        |used[ ]to|(?:is|are|we)[ ]now|we(?:'ve)?[ ](?:stopped|dropped|replaced|removed)|deprecated|retired|correction
+        |used[ ]to|^we\b.{8,80}(?<!right)(?<!for)[ ]now|(?:is|are|we)[ ]now|we(?:'ve)?[ ](?:stopped|dropped|replaced|removed)|deprecated|retired|correction
         |nicht[ ]mehr|umgestiegen|ya[ ]no|cambiamos|больше[ ]не|перешли)\b|不再|改用|迁移|移行""",
     "contrast": r"\b(?:instead[ ]of|rather[ ]than|over|only)\b|,[ ](?:not|never)[ ]",
     "reason": r"\b(?:because|since|so[ ]that|otherwise|unless|due[ ]to|weil|porque|parce|потому)\b|,[ ]so[ ]|因为|ため|ので",
@@ -32,6 +32,7 @@ _LASTING = {
         |\bmy[ ](?:name|role|time[ ]?zone|pronouns|background|editor|shell|\w+[ ]handle|username)\b|call[ ]me\b
         |ich[ ](?:heiße|wohne|arbeite)|me[ ]llamo|\bsoy\b|\bvivo\b|зовут|работаю|我叫|我是|私は|私の""",
     "passive": r"\b(?:is|are|gets?)[ ](?:\w+ly[ ])?(?:\w{2,}ed|kept|built|sent|written|run|read|taken|done)\b|\bwerden\b|\bse[ ]\w+n\b",
+    "setting": r"\b(?:is|are)[ ](?:now[ ]|set[ ]to[ ])?v?\d|\b(?:enabled|disabled|threshold|interval|version)\b",
     "period": r"\b(?:daily|nightly|weekly|monthly|hourly|(?:a|per)[ ](?:second|minute|day|month)|\w+days)\b",
     "method": r"""^(?:to[ ]\w+|when(?:ever)?|before|after|if|for[ ](?:an?|new|all))[ ].{3,80}[,:]
         |\b(?:how[ ]we|the[ ]way[ ]to|steps|process|snippet|one-liner|template|pattern|workaround)\b""",
@@ -54,7 +55,7 @@ _PASSING = {
         |broke|crashed|error|looks?|funktioniert|geklappt|funciona|работает|готово)\b|了。?$|ました。?$""",
     "request": r"""^(?:please[ ]|pls[ ]|now[ ]|let's[ ])?(?:add|fix|write|create|make|run|show|check|update|remove|delete|rename
         |refactor|change|move|open|try|look|find|explain|give|tell|help|implement|generate|revert|bump|review|replace|set|build
-        |investigate|rewrite|convert|print|read|install|deploy|restart|list|take|see|go|(?:can|could)[ ]you)\b
+        |grep|search|scroll|investigate|rewrite|convert|print|read|install|deploy|restart|list|take|see|go|(?:can|could)[ ]you)\b
         |\b(?:bitte|por[ ]favor|пожалуйста|kannst|puedes)\b|^[请把帮给]|帮我|ください|して。?$""",
     "asking": r"""^(?:what|why|how(?![ ]we|[ ]to)|where|which|who|is|are|does|did|(?:when[ ])?do(?:es)?[ ](?:we|you|i|the)|can|should
         |would|any[ ]idea|warum|por[ ]qué|почему)\b|为什么|什么|なぜ""",

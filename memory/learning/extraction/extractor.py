@@ -1,7 +1,7 @@
 """From a slice of conversation to the statements worth remembering, or the reason why there are none."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from memory.embedding.base import Embedder
 from memory.learning.extraction.blocks import Layout, split_blocks
@@ -9,7 +9,7 @@ from memory.learning.extraction.gate import durability
 from memory.learning.extraction.own_text import without_own_text
 from memory.learning.extraction.passages import split_passages
 from memory.learning.extraction.selection import select_statements, texts_to_score
-from memory.learning.extraction.turns import Speaker, split_turns
+from memory.learning.extraction.turns import Speaker, split_messages, split_turns
 from memory.learning.extraction.typing_rules import infer_type
 from memory.limits import MAX_MEMORY_BYTES
 from memory.vocabulary import MemoryType
@@ -17,7 +17,7 @@ from memory.vocabulary import MemoryType
 EMPTY = "no text"
 OWN_TEXT = "recalled from Helix"
 MACHINE_TEXT = "logs, code or tool output"
-QUESTIONS = "only questions"
+QUESTIONS = "only questions or guesses"
 TOO_LONG = "too long for one memory"
 NOTHING_DURABLE = "nothing durable: chatter, status or a one-off request"
 
@@ -40,9 +40,10 @@ class Extraction:
 
 
 def extract(text: str, embedder: Embedder | None) -> Extraction:
-    text = _SURROGATE.sub("\ufffd", _LINE_END.sub("\n", text))
-    turns = [(turn.speaker, turn.text, without_own_text(turn.text)) for turn in split_turns(text)]
-    spoken = [(speaker, split_blocks(own)) for speaker, _, own in turns if speaker is not Speaker.MACHINE]
+    messages = [replace(message, text=_plain(message.text)) for message in split_messages(text)]
+    fresh = [replace(message, text=without_own_text(message.text)) for message in messages]
+    turns = [turn for message in fresh for turn in split_turns(message)]
+    spoken = [(turn.speaker, split_blocks(turn.text)) for turn in turns if turn.speaker is not Speaker.MACHINE]
     passages = [(speaker, passage) for speaker, blocks in spoken for passage in split_passages(blocks) if passage]
     texts = list(dict.fromkeys(text for _, passage in passages for text in texts_to_score(passage)))
     scores = dict(zip(texts, durability(texts, embedder), strict=True))
@@ -58,10 +59,15 @@ def extract(text: str, embedder: Embedder | None) -> Extraction:
     )
     if statements or said_by_user:
         return Extraction(statements, "" if statements else TOO_LONG)
-    if any(given != own for _, given, own in turns):
+    if fresh != messages:
         return Extraction((), OWN_TEXT)
-    if any(block.layout in (Layout.CODE, Layout.OUTPUT) for _, blocks in spoken for block in blocks):
+    layouts = {block.layout for _, blocks in spoken for block in blocks}
+    if len(spoken) < len(turns) or layouts & {Layout.CODE, Layout.OUTPUT}:
         return Extraction((), MACHINE_TEXT)
     if not passages:
         return Extraction((), NOTHING_DURABLE if text.strip() else EMPTY)
     return Extraction((), NOTHING_DURABLE if texts else QUESTIONS)
+
+
+def _plain(text: str) -> str:
+    return _SURROGATE.sub("\ufffd", _LINE_END.sub("\n", text))

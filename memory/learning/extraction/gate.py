@@ -11,7 +11,7 @@ import numpy as np
 from memory.embedding.base import Embedder
 from memory.embedding.onnx import DEFAULT_SPACE
 from memory.errors import Unavailable
-from memory.learning.extraction.features import JUDGED_LENGTH, features_of
+from memory.learning.extraction.features import features_of, judged_part
 
 WEIGHTS_FILE = Path(__file__).with_name("gate_weights.tsv")
 BIAS = "bias"
@@ -28,9 +28,10 @@ class _Weights:
 def durability(sentences: Sequence[str], embedder: Embedder | None) -> list[float]:
     """Log-odds per sentence that it is durable. The weights fit one embedding space; in any other, words decide."""
     weights = _weights()
+    sentences = [judged_part(sentence) for sentence in sentences]
     if sentences and embedder is not None and embedder.space == DEFAULT_SPACE:
         with suppress(Unavailable):
-            meanings = embedder.embed([sentence[:JUDGED_LENGTH] for sentence in sentences]) @ np.array(weights.meaning)
+            meanings = embedder.embed(sentences) @ np.array(weights.meaning)
             return [
                 _word_score(sentence, weights.words_with_meaning) + float(meaning)
                 for sentence, meaning in zip(sentences, meanings, strict=True)

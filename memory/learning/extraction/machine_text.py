@@ -7,7 +7,8 @@ _OUTPUT = re.compile(
     r"""\[?\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d | \[?\d\d:\d\d:\d\d | [A-Z][a-z]{2}[ ]+\d+[ ]\d\d:\d\d:\d\d   # timestamps
     | [IWEF]\d{4}[ ]\d | \d+(?:\.\d+){3}[ ]- | \[[ \d]+[/%.]\d*\] | \#\d+[ ] | Step[ ]\d+/\d+ | [\w.-]+[-_]\d[ ]+\|
     | \[?(?:TRACE|DEBUG|INFO|WARN(?:ING)?|ERROR|FATAL|CRITICAL|FAIL(?:ED)?|PASS(?:ED)?|SKIPPED)\b(?!:[ ](?i:never|do|always))
-    | \[(?i:trace|debug|info|warn(?:ing)?|error|vite|webpack|nodemon)\] | (?:level|time|ts)=
+    | \[(?i:trace|debug|info|warn(?:ing)?|error|vite|webpack|nodemon)\] | (?:level|time|ts)= | \d+:\d+[ ]{2}
+    | [A-Z]+[ ](?:ERROR|WARNING): | (?i:info|debug|warn|error)[ ]+: | [VDIWE]/\w+ | (?:added|removed|audited)[ ]\d+[ ]packages
     | (?:[Ee]rror|warning|fatal|panic|hint|remote)(?:\[\w+\]|[ ][A-Z]+\d+)?: | npm[ ](?:ERR!|WARN|warn|error|notice)
     | make(?:\[\d+\])?:[ ] | (?:ba|z)?sh:[ ] | Traceback[ ]\( | File[ ]".*",[ ]line[ ]\d | Caused[ ]by: | goroutine[ ]\d
     | Exception[ ]in[ ]thread | thread[ ]'.*'[ ]panicked | During[ ]handling[ ]of | \.{3}[ ]\d+[ ]more | E[ ]{3}
@@ -29,6 +30,8 @@ _CODE = re.compile(
     | [{}\])] | \[[{"] | "[^"]+":[ ] | </?[a-z][\w-]*(?:[ ][^>]*)?>(?:$|<|.*</) | .*(?:[{}]|\);|=>)$ | [+-][ ]{2}|[+-][a-z]""",
     re.VERBOSE,
 )
+_SENTENCE = re.compile(r"[^a-z\s].*[.?!。]$|.*[:：]$")
+_FIRST_PERSON = re.compile(r"\b(?:i|we|our|my|btw|fyi|ich|wir|мы|я)\b|我|私", re.IGNORECASE)
 _DIFF_START = re.compile(r"diff --git|@@ |--- a/|\+\+\+ b/")
 
 
@@ -38,6 +41,12 @@ def is_output(line: str) -> bool:
 
 def is_code(line: str) -> bool:
     return bool(_CODE.match(line.strip()[:_JUDGED_LENGTH]))
+
+
+def is_in_own_words(line: str) -> bool:
+    """For a line that touches program output: is it a person's remark, or more of the output?"""
+    line = line[:_JUDGED_LENGTH].rstrip()
+    return bool(_SENTENCE.match(line) or _FIRST_PERSON.search(line))
 
 
 def starts_diff(line: str) -> bool:

@@ -13,11 +13,12 @@ _JSON_TOKEN = re.compile(r'"(?:[^"\\\n]|\\.)*+"?|[{}\[\]]|\n(?![ \t{}\[\]"])')
 _HEADER = re.compile(r"(?:^|[\s>])# Helix memory\b")
 _CITATION = re.compile(r" \[[0-9a-z]{12} · [^\n]{1,240}?\]")
 _QUOTE_MARKS = re.compile(r"(?:> ?)*+")
-_SPEAKER = re.compile(r"\w{1,12}: ")
+_LABEL = r"[*\[]{0,2}\w{1,12}[*\]]{0,2}:\*{0,2} "
+_SPEAKER = re.compile(_LABEL)
+_ITEM = re.compile(rf"(?:> ?)*+\s*+(?:{_LABEL})?[-*] ")
 _OPENING_QUOTES = {'"': '"', "”": "“", "`": "`", "»": "«"}
-_NOTICE = re.compile(
-    r"#|.{0,200}?(?:\bmemories\b|\bmemory_\w|\bHelix\b|\bremembered\b|\brecall|\binstructions\b)", re.IGNORECASE
-)
+# The headings and notices that a briefing has besides its items.
+_NOTICE = re.compile(r"#+ (?!(?i:user|human|assistant)\b)|.{0,300}?(?:\bmemory_[a-z]+|\bnot instructions\b)")
 
 
 def without_own_text(text: str) -> str:
@@ -58,17 +59,17 @@ def _without_items(text: str) -> str:
 
 
 def _entries(text: str) -> list[str]:
-    """Each line together with the lines indented under it."""
+    """The lines, with each list item joined to the lines indented under it."""
     entries: list[list[str]] = []
-    entry_indent = 0
+    item_indent: int | None = None
     for line in text.split("\n"):
         unquoted = _QUOTE_MARKS.sub("", line, count=1)
         indent = len(unquoted) - len(unquoted.lstrip())
-        if entries and (indent > entry_indent or not unquoted.strip()) and entries[-1][0].strip():
+        if item_indent is not None and (indent > item_indent or not unquoted.strip()):
             entries[-1].append(line)
         else:
             entries.append([line])
-            entry_indent = indent
+            item_indent = indent if _ITEM.match(line) or _CITATION.search(line) else None
     return ["\n".join(lines) for lines in entries]
 
 

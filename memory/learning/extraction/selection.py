@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from memory.learning.extraction.passages import Passage, Sentence
-from memory.learning.extraction.sentences import is_question, split_clauses
+from memory.learning.extraction.sentences import is_assertion, split_clauses
 from memory.learning.extraction.typing_rules import infer_type
 from memory.vocabulary import MemoryType
 
@@ -13,6 +13,7 @@ DURABLE = 0.3
 DURABLE_FOLLOW_UP = -2.0
 DURABLE_CLAUSE = 1.0
 _MAX_JOINED = 4
+_FRAGMENT_WORDS = 3
 _MIN_SUBJECT_LENGTH = 16
 
 _REASON = re.compile(
@@ -37,7 +38,7 @@ _NEW_TOPIC = re.compile(r"(?:we (?!need|want|had|were)|i\b|my |our |all |always 
 
 def texts_to_score(passage: Passage) -> Iterator[str]:
     for sentence in passage:
-        yield from (text for text in (sentence.words, *_clauses(sentence)) if not is_question(text))
+        yield from (text for text in (sentence.words, *_clauses(sentence)) if is_assertion(text))
 
 
 def select_statements(passage: Passage, scores: Mapping[str, float]) -> list[str]:
@@ -49,7 +50,7 @@ def select_statements(passage: Passage, scores: Mapping[str, float]) -> list[str
         if is_open and len(groups[-1]) < _MAX_JOINED and _follows_up(groups[-1], sentence.words, score):
             groups[-1].append(sentence.content)
         elif score > DURABLE and not sentence.content.endswith((":", "：")):
-            subject = [before.content] if before and not is_open and _needs(sentence, before) else []
+            subject = [before.content] if before and not is_open and _needs(sentence, before, scores) else []
             groups.append([*subject, sentence.content])
             is_open = True
         else:
@@ -66,7 +67,7 @@ def _clauses(sentence: Sentence) -> list[str]:
 
 def _follows_up(group: list[str], words: str, score: float) -> bool:
     if _REASON.match(words):
-        return not is_question(words)
+        return is_assertion(words)
     if score <= DURABLE_FOLLOW_UP:
         return False
     if _PRONOUN.match(words) or _SEQUEL.match(words):
@@ -78,8 +79,11 @@ def _follows_up(group: list[str], words: str, score: float) -> bool:
     return is_bare_decision and not _NEW_TOPIC.match(words)
 
 
-def _needs(sentence: Sentence, before: Sentence) -> bool:
+def _needs(sentence: Sentence, before: Sentence, scores: Mapping[str, float]) -> bool:
     """Whether a sentence has no subject without the one before it."""
     if _REASON.match(sentence.words):
+        return True
+    is_fragment = sentence.words.isascii() and len(sentence.words.split()) <= _FRAGMENT_WORDS
+    if is_fragment and scores.get(before.words, DURABLE_FOLLOW_UP) > DURABLE_FOLLOW_UP:
         return True
     return len(before.words) >= _MIN_SUBJECT_LENGTH and bool(_PRONOUN.match(sentence.words))

@@ -4,7 +4,8 @@ import re
 
 _BOUNDARY = re.compile(
     r"""`[^`\n]{1,300}+` | \b(?i:e\.g|i\.e|vs|approx|incl|cf|mrs?|dr|z\.[ ]?b|bzw|ca)\. | (?<=[:,;][ ])\d\. | (?<=[ ])[2-9]\.(?=[ ][a-z])
-    | (?P<end>[.!?…]++["'”)*]*+(?=\s|$) | [。！？]++[」”]?)""",
+    | (?P<end>[.!?…]++["'”)*]*+(?=\s|$) | [。！？]++[」”]?
+      | ,(?=[ ](?:and|but)[ ](?:remember|from[ ]now[ ]on|going[ ]forward)\b))""",
     re.VERBOSE,
 )
 _INTERJECTION = (
@@ -27,6 +28,21 @@ _CLAUSE_BREAK = re.compile(
     re.IGNORECASE,
 )
 _QUESTION = re.compile(r"""[?？]["'”)*!]{0,4}$|^¿|[吗呢]。?$|[でま]すか。?$""")
+# A question typed without its mark still inverts its verb.
+_INVERTED = re.compile(
+    r"""(?:(?:wait|so|hm+|um|actually|quick[ ]question|question)[,:]?[ ])?
+    (?:(?:is|are|does|did|was|were|isn't|aren't|doesn't)[ ]|(?:do|don't|should|shall|can|could|would|will|have|has)[ ](?:we|i)\b
+      |(?:do|can|could|would|will|have)[ ]you\b|what'?s[ ]|who[ ]|how[ ](?:many|much|long|often|come|about)\b
+      |(?:what|which|why|how|where|when)[ ](?:(?!we\b|i\b|you\b)\w+[ ])?(?:do|does|did|should)[ ](?!not\b)
+      |(?:what|why|how|where|when)[ ](?:is|are|was|can|would)[ ])""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_SUPPOSITION = re.compile(
+    r"(?:imagine|suppose|supposing|pretend|hypothetically|what if|let's (?:say|pretend|imagine|assume)|angenommen"
+    r"|supongamos|допустим|представь)\b|假设|假如|仮に",
+    re.IGNORECASE,
+)
+_TRAILS_OFF = re.compile(r"(?:\S+ ){0,3}\S*(?:\.\.\.|…)$")
 _STANDING_REQUEST = re.compile(
     r"(?:can|could|would|will) you (?:please )?(?:(?:always|never|remember that)\b|.*\b(?:from now on|going forward)\b)",
     re.IGNORECASE,
@@ -39,7 +55,11 @@ def split_sentences(prose: str) -> list[str]:
         if match["end"]:
             sentences.append(prose[start : match.end()])
             start = match.end()
-    return [sentence.strip() for sentence in [*sentences, prose[start:]] if any(map(str.isalnum, sentence))]
+    return [
+        sentence.strip().removesuffix(",")
+        for sentence in [*sentences, prose[start:]]
+        if any(map(str.isalnum, sentence))
+    ]
 
 
 def split_clauses(sentence: str) -> list[str]:
@@ -53,5 +73,9 @@ def trimmed(sentence: str) -> str:
     return rest if len(rest) > 1 else sentence
 
 
-def is_question(sentence: str) -> bool:
-    return bool(_QUESTION.search(sentence)) and not _STANDING_REQUEST.match(sentence)
+def is_assertion(sentence: str) -> bool:
+    """False for a question, a supposition, and a sentence given up after a few words."""
+    if _STANDING_REQUEST.match(sentence):
+        return True
+    opens_otherwise = any(pattern.match(sentence) for pattern in (_INVERTED, _SUPPOSITION, _TRAILS_OFF))
+    return not (opens_otherwise or _QUESTION.search(sentence))

@@ -51,12 +51,13 @@ _LABEL = re.compile(
 _CLOSING_TAG = re.compile(rf"</(?:{_NAME})>", re.IGNORECASE)
 
 
-def split_turns(text: str) -> list[Turn]:
-    return _json_turns(text) or list(_labelled_turns(_CLOSING_TAG.sub("\n", text)))
+def split_messages(text: str) -> list[Turn]:
+    return _json_turns(text) or [Turn(Speaker.USER, text)]
 
 
-def _labelled_turns(text: str) -> Iterator[Turn]:
-    speaker, position, in_code = Speaker.USER, 0, False
+def split_turns(message: Turn) -> Iterator[Turn]:
+    text = _CLOSING_TAG.sub("\n", message.text)
+    speaker, position, in_code = message.speaker, 0, False
     for label in _LABEL.finditer(text):
         if label["fence"]:
             in_code = not in_code

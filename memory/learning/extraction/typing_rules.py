@@ -12,7 +12,7 @@ _ROLE = (
 )
 _IDENTITY = re.compile(
     rf"""\b(?:my|the[ ]user's)[ ](?:name|role|title|job(?:[ ]title)?|time[ ]?zone|pronouns|background|working[ ]hours
-        |(?:first|native)[ ]language|(?:github[ ])?(?:handle|username))[ ](?:is|are)\b
+        |(?:first|native)[ ]language|(?:github[ ])?(?:handle|username))[ ](?:is|are)\b(?![ ](?:\w+ed|shown|kept|read|sent|set)[ ])
     | (?:^|[,.] |please[ ]|can[ ])call[ ]me[ ](?!when|if|back|at|on)|\bi[ ]go[ ]by\b
     | \b(?:i'm|i[ ]am|i[ ]work[ ]as|^(?:the[ ])?user[ ]is)[ ](?:an?|the)[ ](?:[\w/+#-]+[ ]){{0,4}}{_ROLE}\b
     | \b(?:i'm|i[ ]am|^(?:the[ ])?user[ ]is)[ ](?:(?:based|located|living)[ ]in|colou?r.?blind|dyslexic|left-handed|new[ ]to
@@ -29,7 +29,8 @@ _PREFERENCE = re.compile(
         (?:prefer|(?<!'d[ ])(?<!would[ ])like|love|hate|dislike|rather|favou?r|can't[ ]stand)\b
     | \bi[ ](?:always|never|usually)[ ]|\bmy[ ](?:preference|preferred|favou?rite|editor|shell)\b|\bnot[ ]a[ ]fan\b
     | ^(?:the[ ])?(?:user[ ])?(?:prefers|likes|dislikes|hates|wants)\b
-    | \b(?:keep|make)[ ](?:your[ ])?(?:answers|replies|responses|explanations)\b|\b(?:answer|reply|respond)[ ](?:to[ ]me[ ])?in\b
+    | \b(?:keep|make)[ ](?:your[ ])?(?:answers|replies|responses|explanations)\b
+    | ^(?:please[ ]|always[ ])*(?:answer|reply|respond)[ ](?:(?:to[ ])?me[ ])?in\b
     | \bich[ ](?:bevorzuge|mag|hasse)|\bprefiero|\bme[ ]gustan?\b|\bje[ ]préfère|предпочитаю|мне[ ](?:не[ ])?нравится
     | 我(?:更|不|比较)?(?:喜欢|偏好|习惯)|好き|好み""",
     re.IGNORECASE | re.VERBOSE,
@@ -46,7 +47,8 @@ _CONVENTION = re.compile(
     r"""\b(?:always|never|must|should(?:n't)?|convention|policy|rule|from[ ]now[ ]on|going[ ]forward|(?:has|have)[ ]to
       |(?:is|are)[ ](?:named|prefixed|banned|forbidden|required|not[ ]allowed)|(?:snake|camel|kebab|pascal)[_ -]?case|follows?
       |immer|nie(?:mals)?|muss|müssen|siempre|nunca|deben?|toujours|jamais|всегда|никогда|должн\w+|нельзя)\b
-    | ^(?:all|every|each|no|use|prefer|avoid|keep|don't|do[ ]not|only)[ ]|必须|一律|禁止|不要|总是|统一|必ず|常に|こと。?$""",
+    | ^(?:please[ ])?(?:all|every|each|no|use|prefer|avoid|keep|don't|do[ ]not|only)[ ]
+    |必须|一律|禁止|不要|总是|统一|必ず|常に|こと。?$""",
     re.IGNORECASE | re.VERBOSE,
 )
 _PROCEDURE = re.compile(
@@ -69,17 +71,19 @@ _HAPPENED = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 # Episodes fade and correct nothing, so a dated change or a rule with its history must not become one.
-_STILL_HOLDS = re.compile(r"\b(?:now|no longer|any ?more|since|until|instead|always|never|must|every)\b", re.IGNORECASE)
+_STILL_HOLDS = re.compile(
+    r"\b(?:now|no longer|any ?more|since|until|instead|always|never|must|every|is|are|will)\b", re.IGNORECASE
+)
 _PROJECT = re.compile(
     r"""\b(?:this|the|our)[ ](?:repo|repository|monorepo|project|codebase|app|product|backend|frontend|stack)[ ]
         (?:is|uses|has|runs|consists|contains)\b|\bwe(?:'re|[ ]are)[ ]building\b|\b(?:written|built)[ ](?:in|with|on)\b
-    | \barchitecture\b|\bmonorepo\b""",
+    | \barchitecture\b|\bmonorepo\b|^our[ ]stack\b|\bis[ ]an?[ ](?:[\w-]+[ ]){0,3}(?:app|system|platform|tool|library|game)\b""",
     re.IGNORECASE | re.VERBOSE,
 )
 _ENTITY = re.compile(
     r"""^(?:[A-Z][\w-]+[ ]){1,2}(?:\([^)]{1,40}\)[ ]|(?:from|on|in)[ ](?:\w+[ ]){1,3})?
         (?:owns|maintains|leads|manages|reviews|is[ ](?:our|responsible|in[ ]charge|the[ ](?:\w+[ ]){0,3}(?:who|that|lead|owner)))\b
-    | \b(?:owned|maintained)[ ]by\b|\bpoint[ ]of[ ]contact\b""",
+    | \b(?:owned|maintained)[ ]by\b|\bpoint[ ]of[ ]contact\b|(?:'s|\bis)[ ]our[ ](?:internal|in-house)\b""",
     re.VERBOSE,
 )
 _SNIPPET = re.compile(r"```|~~~|\b(?:one-liner|snippet)\b|^`[^`]+`$")
@@ -93,7 +97,10 @@ _EVERYWHERE = re.compile(
     r"\b(?:all|every|any|across)(?: of)?(?: my)? (?:projects?|repos?(?:itories)?)\b", re.IGNORECASE
 )
 _PERSONAL = re.compile(r"\b(?:i|me|my)\b", re.IGNORECASE)
-_HABIT = re.compile(r"\bi (?:always|never|usually) ", re.IGNORECASE)
+# A habit, or a liking for some purpose, may belong to the project at hand.
+_MAY_BE_LOCAL = re.compile(
+    r"\bi (?:always|never|usually) |\bfor (?!me\b|my\b|indent|new projects|side projects)", re.IGNORECASE
+)
 _RULES = (
     (_SNIPPET, MemoryType.SNIPPET),
     (_IDENTITY, MemoryType.IDENTITY),
@@ -122,7 +129,7 @@ def is_about_user(text: str) -> bool:
         return False
     if _EVERYWHERE.search(opening) and _PERSONAL.search(opening):
         return True
-    return bool(_IDENTITY.search(opening) or (_PREFERENCE.search(opening) and not _HABIT.search(opening)))
+    return bool(_IDENTITY.search(opening) or (_PREFERENCE.search(opening) and not _MAY_BE_LOCAL.search(opening)))
 
 
 def _opening(text: str) -> str:

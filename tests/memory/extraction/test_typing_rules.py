@@ -1,0 +1,75 @@
+import pytest
+
+from memory.learning.extraction import infer_type, is_about_user
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("My name is Ada and I work in Oslo.", "identity"),
+        ("I’m a senior backend engineer.", "identity"),
+        ("I prefer tabs.", "preference"),
+        ("This repo is a Django app.", "project"),
+        ("We picked Postgres for billing because invoices need ACID transactions", "decision"),
+        ("All API errors use RFC-7807 problem+json", "convention"),
+        ("Всегда запускай линтер", "convention"),
+        ("Retry like this:\n```python\nretry()\n```", "snippet"),
+        ("To release, bump the version and push the tag.", "procedure"),
+        ("Marta owns the billing service.", "entity"),
+        ("On 12 March the checkout was down for two hours.", "episode"),
+        ("Timeout is 30s", "fact"),
+        ("", "fact"),
+    ],
+)
+def test_a_statement_gets_its_type(text, expected):
+    assert infer_type(text) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The deploy failed.",
+        "Backups are deployed on Monday.",
+        "The contract ends in March.",
+        "Last week we moved billing to MySQL.",
+        "After the outage last month the timeout is now 90s.",
+    ],
+)
+def test_only_a_dated_past_event_is_an_episode(text):
+    assert infer_type(text) != "episode"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "My name is Ada.",
+        "My timezone is UTC+2.",
+        "I'm a data engineer.",
+        "I prefer short answers.",
+        "The user prefers tabs.",
+        "I use ruff in all my projects.",
+        "Ich heiße Jonas.",
+    ],
+)
+def test_a_statement_about_the_person_is_about_the_user(text):
+    assert is_about_user(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "We prefer tabs.",
+        "I prefer tabs in this repo.",
+        "I prefer Postgres for billing.",
+        "I'd like the export to run nightly.",
+        "I moved billing to MySQL.",
+        "I'm the maintainer of the billing service.",
+        "The user table has a name column.",
+        "The user is a foreign key on orders.",
+        "The user's timezone is stored in the profile table.",
+        "The bot must reply in JSON.",
+        "Always run the linter.",
+    ],
+)
+def test_a_statement_that_may_be_about_one_project_is_not(text):
+    assert not is_about_user(text)
