@@ -29,6 +29,7 @@ _CODE = re.compile(
 )
 _CALL_WITH_STRING = re.compile(r"""[\w.]+[(\[][bfr]?["']""")
 _NAMES_A_SECRET = re.compile(r"\w\.\w|(?:^|_)(?:pass|pw|secret|token|key|cred|auth|api)|[a-z](?:Pass|Secret|Token|Key)")
+_RUN_TOGETHER = re.compile(r"[a-z]{15,}")
 _MORE_WORDS = re.compile(r",? +[^\W\d_]")
 
 
@@ -74,9 +75,10 @@ def _is_bare_secret(value: str, secrecy: Secrecy, *, is_shell: bool, in_sentence
         return looks_like_key(value) or (is_shell and len(value) >= 8 and _mixes_letters_and_digits(value))
     if is_shell:
         return len(value) > 2
-    if is_wording(value):  # Prose, a variable or a type, unless it is all that follows `password:`.
+    if is_wording(value):  # Prose, a variable or a type, unless it is all that follows the name.
         is_name = _NAMES_A_SECRET.search(value) or not value.isascii()
-        return secrecy is Secrecy.PASSWORD and len(value) > 3 and not (in_sentence or is_name)
+        fits = len(value) > 3 if secrecy is Secrecy.PASSWORD else bool(_RUN_TOGETHER.fullmatch(value))
+        return fits and not (in_sentence or is_name)
     return len(value) >= (4 if secrecy is Secrecy.PASSWORD else 6) and any(c.isascii() and c.isalnum() for c in value)
 
 

@@ -12,7 +12,8 @@ _TOLD = re.compile(
           |(?P<token>token|secret|credentials?|(?:api|access|secret|license)[ _-]?key|{FOREIGN_TOKEN})
           |(?<![a-z])key)(?![a-z])
     (?P<link>(?:[ ](?:for|of|on|to|in|für|de|para|для|от)(?:[ ][\w.@'-]{{1,40}}+){{1,4}}?)?
-        (?:[ ](?:is|was|ist|lautet|es|est|é|(?:(?:is|was)[ ])?(?:set|changed|reset)[ ]to|to|[—–-])(?:[ ](?:now|still|just))?:?[ ]
+        (?:[ ](?:is|was|ist|lautet|es|est|é|(?:(?:is|was)[ ])?(?:set|changed|reset)[ ]to|to|[—–-])
+            (?:[ ](?:now|still|just))?:?[ ]
           |:[ ])
       |[ ]?[是为は：][ ]?|[ ])
     (?=["'`“«「](?P<quoted>[^"'`”»」\n]{{3,200}}+)["'`”»」]|(?P<bare>[!-~]{{4,}}+))""",
@@ -28,6 +29,7 @@ _DESCRIPTION = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _MEASURE = re.compile(r"[\d.:/-]+$|[A-Za-z]+[-_.]\d{1,4}$|\w+\(|\w+=")
+_LONG_AND_MIXED = re.compile(r"(?=.*\d)(?=.*[a-z])(?=.*[A-Z])[A-Za-z0-9+/=]{32,}")
 _CALL = re.compile(r"[\w.]+[(\[]")
 _JUDGED_LENGTH = 200
 
@@ -51,7 +53,7 @@ def _is_told(match: re.Match[str], value: str) -> bool:
     if not (match["password"] or match["token"]):
         name = match.string[max(0, match.start() - 20) : match.start() + len("key")]
         return linked and looks_like_key(value) and secrecy_of(name) is not None
-    if looks_generated(value):
+    if looks_generated(value) or _LONG_AND_MIXED.fullmatch(value):
         return True
     if match["token"]:
         return (

@@ -21,6 +21,8 @@ QUESTIONS = "only questions or guesses"
 TOO_LONG = "too long for one memory"
 NOTHING_DURABLE = "nothing durable: chatter, status or a one-off request"
 
+# An assistant's plans, advice and tastes are no facts about the user or the project.
+_OWN_MIND = re.compile(r"I(?:['’](?:ll|d|m)| (?:will|would|am|suggest|recommend|prefer|like|always|never))\b|My ")
 _LINE_END = re.compile(r"\r\n?")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -44,7 +46,12 @@ def extract(text: str, embedder: Embedder | None) -> Extraction:
     fresh = [replace(message, text=without_own_text(message.text)) for message in messages]
     turns = [turn for message in fresh for turn in split_turns(message)]
     spoken = [(turn.speaker, split_blocks(turn.text)) for turn in turns if turn.speaker is not Speaker.MACHINE]
-    passages = [(speaker, passage) for speaker, blocks in spoken for passage in split_passages(blocks) if passage]
+    passages = [
+        (speaker, passage if speaker is Speaker.USER else [s for s in passage if not _OWN_MIND.match(s.words)])
+        for speaker, blocks in spoken
+        for passage in split_passages(blocks)
+        if passage
+    ]
     texts = list(dict.fromkeys(text for _, passage in passages for text in texts_to_score(passage)))
     scores = dict(zip(texts, durability(texts, embedder), strict=True))
 
@@ -64,9 +71,9 @@ def extract(text: str, embedder: Embedder | None) -> Extraction:
     layouts = {block.layout for _, blocks in spoken for block in blocks}
     if len(spoken) < len(turns) or layouts & {Layout.CODE, Layout.OUTPUT}:
         return Extraction((), MACHINE_TEXT)
-    if not passages:
-        return Extraction((), NOTHING_DURABLE if text.strip() else EMPTY)
-    return Extraction((), NOTHING_DURABLE if texts else QUESTIONS)
+    if not text.strip():
+        return Extraction((), EMPTY)
+    return Extraction((), QUESTIONS if not texts and any(passage for _, passage in passages) else NOTHING_DURABLE)
 
 
 def _plain(text: str) -> str:

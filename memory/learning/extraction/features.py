@@ -29,7 +29,7 @@ def features_of(sentence: str) -> set[str]:
     words = ["0" if token[0].isdigit() else token.lower() for token in tokens]
     features = {f"word:{word}" for word in words}
     features |= {f"pair:{left} {right}" for left, right in pairwise(["^", *words, "$"])}
-    features |= {f"cue:{name}" for name in cues_in(sentence.lower())}
+    features |= {f"cue:{name}" for name in cues_in(sentence)}
     features.add(f"shape:length {min(len(words).bit_length(), 5)}")
     if any(not token.isascii() for token in tokens):
         return features | {"shape:foreign"}

@@ -4,30 +4,38 @@ import re
 
 _JUDGED_LENGTH = 300
 _OUTPUT = re.compile(
-    r"""\[?\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d | \[?\d\d:\d\d:\d\d | [A-Z][a-z]{2}[ ]+\d+[ ]\d\d:\d\d:\d\d   # timestamps
-    | [IWEF]\d{4}[ ]\d | \d+(?:\.\d+){3}[ ]- | \[[ \d]+[/%.]\d*\] | \#\d+[ ] | Step[ ]\d+/\d+ | [\w.-]+[-_]\d[ ]+\|
-    | \[?(?:TRACE|DEBUG|INFO|WARN(?:ING)?|ERROR|FATAL|CRITICAL|FAIL(?:ED)?|PASS(?:ED)?|SKIPPED)\b(?!:[ ](?i:never|do|always))
+    r"""\[?\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d | \[?\d\d:\d\d:\d\d | [A-Z][a-z]{2}[ ]+\d+[ ]\d\d:\d\d:\d\d
+    | [IWEF]\d{4}[ ]\d | \d+(?:\.\d+){3}[ ]- | \[[ \d]+[/%.]\d*\] | \#\d+[ ] | Step[ ]\d+/\d+
+    | [\w.-]+[-_]\d[ ]+\|
+    | \[?(?:TRACE|DEBUG|INFO|WARN(?:ING)?|ERROR|FATAL|CRITICAL|FAIL(?:ED)?|PASS(?:ED)?|SKIPPED)\b
+      (?!:[ ](?i:never|do|always)|[ ](?:is|are|must|should|stays|mode|logs|level)\b|=)
     | \[(?i:trace|debug|info|warn(?:ing)?|error|vite|webpack|nodemon)\] | (?:level|time|ts)= | \d+:\d+[ ]{2}
-    | [A-Z]+[ ](?:ERROR|WARNING): | (?i:info|debug|warn|error)[ ]+: | [VDIWE]/\w+ | (?:added|removed|audited)[ ]\d+[ ]packages
-    | (?:[Ee]rror|warning|fatal|panic|hint|remote)(?:\[\w+\]|[ ][A-Z]+\d+)?: | npm[ ](?:ERR!|WARN|warn|error|notice)
-    | make(?:\[\d+\])?:[ ] | (?:ba|z)?sh:[ ] | Traceback[ ]\( | File[ ]".*",[ ]line[ ]\d | Caused[ ]by: | goroutine[ ]\d
-    | Exception[ ]in[ ]thread | thread[ ]'.*'[ ]panicked | During[ ]handling[ ]of | \.{3}[ ]\d+[ ]more | E[ ]{3}
-    | (?:Uncaught[ ])?[\w.$]*(?:Error|Exception|Warning)(?::|$) | at[ ](?:async[ ]|new[ ])?[\w$.<>/:-]+(?:[ ]?\(|:\d)
-    | [\w./\\-]+\.\w{1,5}(?::\d+:|:\d+$|\(\d+,\d+\)|::\w) | (?:GET|POST|PUT|PATCH|DELETE)[ ]/\S*[ ](?:HTTP|\d{3}) | HTTP/\d
-    | diff[ ]--git | index[ ][0-9a-f]+\.\. | (?:---|\+\+\+)[ ]\S | @@[ ] | <{7} | >{7} | commit[ ][0-9a-f]{40}
-    | (?:Author|Date):[ ] | [0-9a-f]{7,12}[ ](?<![a-f]{7}[ ]) | (?:modified|deleted|new[ ]file|renamed):[ ]{2}
-    | On[ ]branch[ ]\S+$ | Changes[ ](?:not[ ]staged|to[ ]be) | \(use[ ]"git | [d-][rwx-]{9} | [=_*-]{4}
-    | (?:Tests?|Test[ ]Suites|Snapshots|Time|Duration):?[ ]+\d | \d+[ ](?:passed|failed|passing|failing|files?[ ]changed)
-    | (?:Collecting|Downloading|Compiling)[ ]\S+(?:$|[ ][v(]) | Requirement[ ]already | (?:Get|Hit):\d | [✓✔✗✘✖●⎿│├└⠋➜]
-    | .*(?:\S[ ]{3,}\S+.*[ ]{3,}\S|\x1b\[|\d%\|)""",
+    | [A-Z]+[ ](?:ERROR|WARNING): | (?i:info|debug|warn|error)[ ]+: | [VDIWE]/\w+
+    | (?:added|removed|audited)[ ]\d+[ ]packages
+    | (?:[Ee]rror|warning|fatal|panic|hint|remote)(?:\[\w+\]|[ ][A-Z]+\d+)?:
+    | npm[ ](?:ERR!|WARN|warn|error|notice) | make(?:\[\d+\])?:[ ] | (?:ba|z)?sh:[ ] | Traceback[ ]\(
+    | File[ ]".*",[ ]line[ ]\d | Caused[ ]by: | goroutine[ ]\d | Exception[ ]in[ ]thread
+    | thread[ ]'.*'[ ]panicked | During[ ]handling[ ]of | \.{3}[ ]\d+[ ]more | E[ ]{3}
+    | (?:Uncaught[ ])?[\w.$]*(?:Error|Exception|Warning)(?::|$)
+    | at[ ](?:async[ ]|new[ ])?[\w$.<>/:-]+(?:[ ]?\(|:\d) | [\w./\\-]+\.\w{1,5}(?::\d+:|:\d+$|\(\d+,\d+\)|::\w)
+    | (?:GET|POST|PUT|PATCH|DELETE)[ ]/\S*[ ](?:HTTP|\d{3}) | HTTP/\d | diff[ ]--git | index[ ][0-9a-f]+\.\.
+    | (?:---|\+\+\+)[ ]\S | @@[ ] | <{7} | >{7} | commit[ ][0-9a-f]{40} | (?:Author|Date):[ ]
+    | [0-9a-f]{7,12}[ ](?<![a-f]{7}[ ]) | (?:modified|deleted|new[ ]file|renamed):[ ]{2} | On[ ]branch[ ]\S+$
+    | Changes[ ](?:not[ ]staged|to[ ]be) | \(use[ ]"git | [d-][rwx-]{9} | [=_*-]{4}
+    | (?:Tests?|Test[ ]Suites|Snapshots|Time|Duration):?[ ]+\d
+    | \d+[ ](?:passed|failed|passing|failing|files?[ ]changed)
+    | (?:Collecting|Downloading|Compiling)[ ]\S+(?:$|[ ][v(]) | Requirement[ ]already | (?:Get|Hit):\d
+    | [✓✔✗✘✖●⎿│├└⠋➜] | .*(?:\S[ ]{3,}\S+.*[ ]{3,}\S|\x1b\[|\d%\|)""",
     re.VERBOSE,
 )
 _CODE = re.compile(
-    r"""(?:\$|>>>)[ ] | (?:def|fn|func|function)[ ]\w+[(<] | class[ ]\w+(?:[(:]|[ ]\{) | (?:const|let|var)[ ]\w+[ ]?[=:]
-    | import[ ](?:[\w.]+$|[{*"(]|\w+[ ](?:from|as)[ ]) | from[ ][\w.]+[ ]import[ ] | \#include | \#! | // | @\w+(?:[.(]|$)
-    | (?:if|elif|for|while|with|try|else|except)\b.*[^\w ].*:$ | return[ ]\S+$ | [\w.\[\]]+[ ][+:-]?=[ ]\S+$ | [\w.]+\(.*\);?$
-    | (?:SELECT|INSERT|UPDATE|DELETE|CREATE|ALTER)[ ].*\b(?:FROM|INTO|SET|TABLE|INDEX)\b | (?:FROM|WHERE)[ ]
-    | [{}\])] | \[[{"] | "[^"]+":[ ] | </?[a-z][\w-]*(?:[ ][^>]*)?>(?:$|<|.*</) | .*(?:[{}]|\);|=>)$ | [+-][ ]{2}|[+-][a-z]""",
+    r"""(?:\$|>>>)[ ] | (?:def|fn|func|function)[ ]\w+[(<] | class[ ]\w+(?:[(:]|[ ]\{)
+    | (?:const|let|var)[ ]\w+[ ]?[=:] | import[ ](?:[\w.]+$|[{*"(]|\w+[ ](?:from|as)[ ])
+    | from[ ][\w.]+[ ]import[ ] | \#include | \#! | // | @\w+(?:[.(]|$)
+    | (?:if|elif|for|while|with|try|else|except)\b.*[^\w ].*:$ | return[ ]\S+$ | [\w.\[\]]+[ ][+:-]?=[ ]\S+$
+    | [\w.]+\(.*\);?$ | (?:SELECT|INSERT|UPDATE|DELETE|CREATE|ALTER)[ ].*\b(?:FROM|INTO|SET|TABLE|INDEX)\b
+    | (?:FROM|WHERE)[ ] | [{}\])] | \[[{"] | "[^"]+":[ ] | </?[a-z][\w-]*(?:[ ][^>]*)?>(?:$|<|.*</)
+    | .*(?:[{}]|\);|=>)$ | [+-][ ]{2}|[+-][a-z]""",
     re.VERBOSE,
 )
 _SENTENCE = re.compile(r"[^a-z\s].*[.?!。]$|.*[:：]$")

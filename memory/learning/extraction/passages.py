@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 from memory.learning.extraction.blocks import Block, Layout
-from memory.learning.extraction.sentences import split_sentences, trimmed
+from memory.learning.extraction.sentences import asks_to_be_remembered, split_sentences, trimmed
 
 
 @dataclass(frozen=True)
@@ -15,6 +15,8 @@ class Sentence:
     """What the gate judges."""
     content: str
     """What is stored: the words, laid out with their list or code."""
+    insisted: bool = False
+    """The speaker asked for it to be remembered."""
 
 
 Passage = list[Sentence]
@@ -61,11 +63,11 @@ def split_passages(blocks: list[Block]) -> Iterator[Passage]:
 
 
 def _sentences(prose: str) -> Passage:
-    return [Sentence(words, words) for words in map(trimmed, split_sentences(prose))]
+    return [Sentence(words := trimmed(said), words, asks_to_be_remembered(said)) for said in split_sentences(prose)]
 
 
 def _with_code(sentence: Sentence, code: str) -> Sentence:
-    return Sentence(sentence.words, f"{sentence.content}\n{code}")
+    return replace(sentence, content=f"{sentence.content}\n{code}")
 
 
 def _list_passages(lead: str, items: list[str], layout: Layout) -> list[Passage]:

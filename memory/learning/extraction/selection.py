@@ -12,6 +12,7 @@ from memory.vocabulary import MemoryType
 DURABLE = 0.3
 DURABLE_FOLLOW_UP = -2.0
 DURABLE_CLAUSE = 1.0
+_INSISTENCE = 4.0
 _MAX_JOINED = 4
 _FRAGMENT_WORDS = 3
 _MIN_SUBJECT_LENGTH = 16
@@ -46,7 +47,7 @@ def select_statements(passage: Passage, scores: Mapping[str, float]) -> list[str
     groups: list[list[str]] = []
     is_open = False
     for before, sentence in zip([None, *passage], passage, strict=False):
-        score = scores.get(sentence.words, float("-inf"))
+        score = scores.get(sentence.words, float("-inf")) + _INSISTENCE * sentence.insisted
         if is_open and len(groups[-1]) < _MAX_JOINED and _follows_up(groups[-1], sentence.words, score):
             groups[-1].append(sentence.content)
         elif score > DURABLE and not sentence.content.endswith((":", "：")):

@@ -2,9 +2,12 @@
 
 import re
 
+from memory.learning.extraction.wording import wording
+
 _BOUNDARY = re.compile(
-    r"""`[^`\n]{1,300}+` | \b(?i:e\.g|i\.e|vs|approx|incl|cf|mrs?|dr|z\.[ ]?b|bzw|ca)\. | (?<=[:,;][ ])\d\. | (?<=[ ])[2-9]\.(?=[ ][a-z])
-    | (?P<end>[.!?…]++["'”)*]*+(?=\s|$) | [。！？]++[」”]?
+    r"""`[^`\n]{1,300}+` | \b(?i:e\.g|i\.e|vs|approx|incl|cf|mrs?|dr|z\.[ ]?b|bzw|ca)\.
+    | (?<=[:,;][ ])\d\. | (?<=[ ])[2-9]\.(?=[ ][a-z])
+    | (?P<end>(?<![.!?…])[.!?…]++["'”)*]*+(?=\s|$) | [。！？]++[」”]?
       | ,(?=[ ](?:and|but)[ ](?:remember|from[ ]now[ ]on|going[ ]forward)\b))""",
     re.VERBOSE,
 )
@@ -14,28 +17,31 @@ _INTERJECTION = (
 )
 _PREFACE = (
     r"btw|by the way|fyi|for (?:context|the record|(?:future )?reference)|just so you know|heads[ -]up|note|side note"
-    r"|(?:one|another) (?:more |last )?thing(?: to (?:know|remember))?|before i forget|(?:quick )?reminder|important|übrigens|por cierto|кстати"
+    r"|(?:one|another) (?:more |last )?thing(?: to (?:know|remember))?"
+    r"|before i forget|(?:quick )?reminder|important|übrigens|por cierto|кстати"
 )
 _LEAD_IN = re.compile(
-    rf"""(?:(?:{_INTERJECTION})(?:[,!:]| [—–-]) |(?:{_PREFACE})(?:[,!:]| [—–-]| that)+ |(?:btw|fyi|ok|oh|and|but|also) (?!to )"""
+    rf"""(?:(?:{_INTERJECTION})(?:[,!:]| [—–-]) |(?:{_PREFACE})(?:[,!:]| [—–-]| that)+ """
+    r"|(?:btw|fyi|ok|oh|and|but|also) (?!to )"
     r"|(?:please )?(?:remember|keep in mind|bear in mind|don't forget)(?:[,:]| that| this:| (?=we ))\s?|[>\s]+){1,6}",
     re.IGNORECASE,
 )
-_TAG = re.compile(r",? (?:btw|by the way|thanks|fyi)[.!]?$|, (?:ok(?:ay)?|got it|remember)\?$", re.IGNORECASE)
+_REMEMBER = wording(r"remember|in mind|future reference|for the record")
+_TAG = wording(r",? (?:btw|by the way|thanks|fyi)[.!]?$|, (?:ok(?:ay)?|got it|remember)\?$")
 _CLAUSE_BREAK = re.compile(
-    r"(?:; | [—–-]{1,2} |—|, (?:and |but )?(?=(?:btw|by the way|remember|note that|keep in mind|from now on|going forward)\b)"
-    r"|, (?:so |and )?(?=(?:can|could|would) you\b)|, (?=(?:we|our) )| and (?=remember\b|from now on\b))",
+    r"(?:; | [—–-]{1,2} |—|, (?:and |but )?(?=(?:btw|by the way|remember|note that|keep in mind"
+    r"|from now on|going forward)\b)|, (?:so |and )?(?=(?:can|could|would) you\b)"
+    r"|, (?=(?:we|our) )| and (?=remember\b|from now on\b))",
     re.IGNORECASE,
 )
 _QUESTION = re.compile(r"""[?？]["'”)*!]{0,4}$|^¿|[吗呢]。?$|[でま]すか。?$""")
 # A question typed without its mark still inverts its verb.
-_INVERTED = re.compile(
-    r"""(?:(?:wait|so|hm+|um|actually|quick[ ]question|question)[,:]?[ ])?
-    (?:(?:is|are|does|did|was|were|isn't|aren't|doesn't)[ ]|(?:do|don't|should|shall|can|could|would|will|have|has)[ ](?:we|i)\b
-      |(?:do|can|could|would|will|have)[ ]you\b|what'?s[ ]|who[ ]|how[ ](?:many|much|long|often|come|about)\b
-      |(?:what|which|why|how|where|when)[ ](?:(?!we\b|i\b|you\b)\w+[ ])?(?:do|does|did|should)[ ](?!not\b)
-      |(?:what|why|how|where|when)[ ](?:is|are|was|can|would)[ ])""",
-    re.IGNORECASE | re.VERBOSE,
+_INVERTED = wording(
+    r"""(?:(?:wait|so|hm+|um|actually|quick question|question)[,:]? )?(?:(?:is|are|does|did|was|were|isn't|aren't
+    |doesn't) |(?:do|don't|should|shall|can|could|would|will|have|has) (?:we|i)\b
+    |(?:do|can|could|would|will|have) you\b|what'?s |who |how (?:many|much|long|often|come|about)\b
+    |(?:what|which|why|how|where|when) (?:(?!we\b|i\b|you\b)\w+ )?(?:do|does|did|should) (?!not\b)
+    |(?:what|why|how|where|when) (?:is|are|was|can|would) )"""
 )
 _SUPPOSITION = re.compile(
     r"(?:imagine|suppose|supposing|pretend|hypothetically|what if|let's (?:say|pretend|imagine|assume)|angenommen"
@@ -44,7 +50,8 @@ _SUPPOSITION = re.compile(
 )
 _TRAILS_OFF = re.compile(r"(?:\S+ ){0,3}\S*(?:\.\.\.|…)$")
 _STANDING_REQUEST = re.compile(
-    r"(?:can|could|would|will) you (?:please )?(?:(?:always|never|remember that)\b|.*\b(?:from now on|going forward)\b)",
+    r"(?:can|could|would|will) you (?:please )?(?:(?:always|never|remember that)\b"
+    r"|.*\b(?:from now on|going forward)\b)",
     re.IGNORECASE,
 )
 
@@ -71,6 +78,11 @@ def trimmed(sentence: str) -> str:
     lead_in = _LEAD_IN.match(sentence)
     rest = _TAG.sub(".", sentence[lead_in.end() if lead_in else 0 :]).strip()
     return rest if len(rest) > 1 else sentence
+
+
+def asks_to_be_remembered(sentence: str) -> bool:
+    lead_in = _LEAD_IN.match(sentence)
+    return bool(lead_in and _REMEMBER.search(lead_in[0]))
 
 
 def is_assertion(sentence: str) -> bool:

@@ -44,7 +44,8 @@ _SPEAKERS = {
 }
 _NAME = "|".join(_SPEAKERS)
 _LABEL = re.compile(
-    rf"""^(?:\[[\d:T -]{{4,20}}\][ ])?(?:\*{{0,2}}({_NAME})\*{{0,2}}[:：]\*{{0,2}}|\[({_NAME})\]:?|\#{{1,4}}[ ]({_NAME}):?$)
+    rf"""^(?:\[[\d:T -]{{4,20}}\][ ])?
+        (?:\*{{0,2}}({_NAME})\*{{0,2}}[:：]\*{{0,2}} | \[({_NAME})\]:? | \#{{1,4}}[ ]({_NAME}):?$)
     | <({_NAME})> | (?<=[.!?][ ])(?-i:(User|Human|Assistant)): | (?P<fence>^[ ]{{0,8}}```)""",
     re.IGNORECASE | re.MULTILINE | re.VERBOSE,
 )

@@ -2,6 +2,7 @@
 
 import re
 
+from memory.learning.extraction.wording import wording
 from memory.vocabulary import MemoryType
 
 # The opening of a statement decides, so a long one costs no more than a short one.
@@ -10,97 +11,88 @@ _ROLE = (
     r"(?:engineer|developer|dev|programmer|designer|scientist|analyst|architect|manager|lead|founder|student|researcher"
     r"|consultant|freelancer|contractor|maintainer|sre|cto|dba|intern|beginner|teacher)"
 )
-_IDENTITY = re.compile(
-    rf"""\b(?:my|the[ ]user's)[ ](?:name|role|title|job(?:[ ]title)?|time[ ]?zone|pronouns|background|working[ ]hours
-        |(?:first|native)[ ]language|(?:github[ ])?(?:handle|username))[ ](?:is|are)\b(?![ ](?:\w+ed|shown|kept|read|sent|set)[ ])
-    | (?:^|[,.] |please[ ]|can[ ])call[ ]me[ ](?!when|if|back|at|on)|\bi[ ]go[ ]by\b
-    | \b(?:i'm|i[ ]am|i[ ]work[ ]as|^(?:the[ ])?user[ ]is)[ ](?:an?|the)[ ](?:[\w/+#-]+[ ]){{0,4}}{_ROLE}\b
-    | \b(?:i'm|i[ ]am|^(?:the[ ])?user[ ]is)[ ](?:(?:based|located|living)[ ]in|colou?r.?blind|dyslexic|left-handed|new[ ]to
-        |(?:in|on)[ ](?:the[ ])?(?:utc|gmt|[cemp][sd]?t\b|cest|[\w/]+[ ]time))
-    | (?:^|[,!][ ])(?:i'm|i[ ]am)[ ](?-i:[A-Z][a-z]+)(?:[ ](?-i:[A-Z][a-z]+))?(?:[,.]|$|[ ]and\b)
-    | \bi[ ](?:live[ ]in|work[ ](?:at|for|remotely)|speak)\b|\bi(?:'ve|[ ]have)[ ].{{0,40}}\byears[ ]of\b
-    | \bich[ ](?:heiße|wohne|arbeite[ ]als)|\bmein[ ]name[ ]ist|\bich[ ]bin[ ].{{0,30}}entwickler
-    | \bme[ ]llamo|\bmi[ ]nombre[ ]es|\bvivo[ ]en|\bsoy[ ](?:desarrollador|ingenier)|\bje[ ]m'appelle
-    | меня[ ]зовут|я[ ]живу|我叫|我的名字|我住在|我是.{{0,12}}(?:工程师|开发)|私の名前|と申します|私は.{{0,16}}エンジニア""",
-    re.IGNORECASE | re.VERBOSE,
+_IDENTITY = wording(
+    rf"""\b(?:my|the user's) (?:name|role|title|job(?: title)?|time ?zone|pronouns|background|working hours
+    |(?:first|native) language|(?:github )?(?:handle|username)) (?:is
+    |are)\b(?! (?:\w+ed|shown|kept|read|sent|set) )|(?:^|[,.] |please |can )call me (?!when|if|back|at|on)
+    |\bi go by\b|\b(?:i'm|i am|i work as|^(?:the )?user is) (?:an?|the) (?:[\w/+#-]+ ){{0,4}}{_ROLE}\b
+    |\b(?:i'm|i am|^(?:the )?user is) (?:(?:based|located|living) in|(?:\S+ )?colou?r.?blind|dyslexic|new to
+    |(?:in|on) (?:the )?(?:utc|gmt|[cemp][sd]?t\b|cest|[\w/]+ time))
+    |(?:^|[,!] )(?:i'm|i am) (?-i:[A-Z][a-z]+)(?: (?-i:[A-Z][a-z]+))?(?:[,.]|$| and\b)
+    |\bi (?:live in|work (?:at|for|remotely)|speak)\b|\bi(?:'ve| have) .{{0,40}}\byears of\b
+    |\bich (?:heiße|wohne|arbeite als)|\bmein name ist|\bich bin .{{0,30}}entwickler|\bme llamo|\bmi nombre es
+    |\bvivo en|\bsoy (?:desarrollador|ingenier)|\bje m'appelle|меня зовут|я живу|我叫|我的名字|我住在
+    |我是.{{0,12}}(?:工程师|开发)|私の名前|と申します|私は.{{0,16}}エンジニア"""
 )
-_PREFERENCE = re.compile(
-    r"""\bi(?:'d|[ ]would)?[ ](?:(?:really|much|strongly|generally|usually|always|personally|still|now|don't|do[ ]not)[ ]){0,2}
-        (?:prefer|(?<!'d[ ])(?<!would[ ])like|love|hate|dislike|rather|favou?r|can't[ ]stand)\b
-    | \bi[ ](?:always|never|usually)[ ]|\bmy[ ](?:preference|preferred|favou?rite|editor|shell)\b|\bnot[ ]a[ ]fan\b
-    | ^(?:the[ ])?(?:user[ ])?(?:prefers|likes|dislikes|hates|wants)\b
-    | \b(?:keep|make)[ ](?:your[ ])?(?:answers|replies|responses|explanations)\b
-    | ^(?:please[ ]|always[ ])*(?:answer|reply|respond)[ ](?:(?:to[ ])?me[ ])?in\b
-    | \bich[ ](?:bevorzuge|mag|hasse)|\bprefiero|\bme[ ]gustan?\b|\bje[ ]préfère|предпочитаю|мне[ ](?:не[ ])?нравится
-    | 我(?:更|不|比较)?(?:喜欢|偏好|习惯)|好き|好み""",
-    re.IGNORECASE | re.VERBOSE,
+_PREFERENCE = wording(
+    r"""\bi(?:'d| would)? (?:(?:really|much|strongly|generally|usually|always|personally|still|now|don't
+    |do not) ){0,2}(?:prefer|(?<!'d )(?<!would )like|love|hate|dislike|rather|favou?r|can't stand)\b
+    |\bi (?:always|never|usually) |\bmy (?:preference|preferred|favou?rite|editor|shell)\b|\bnot a fan\b
+    |^(?:the )?(?:user )?(?:prefers|likes|dislikes|hates|wants)\b
+    |\b(?:keep|make) (?:your )?(?:answers|replies|responses|explanations)\b
+    |^(?:please |always )*(?:answer|reply|respond) (?:(?:to )?me )?in\b|\bich (?:bevorzuge|mag|hasse)|\bprefiero
+    |\bme gustan?\b|\bje préfère|предпочитаю|мне (?:не )?нравится|我(?:更|不|比较)?(?:喜欢|偏好|习惯)|好き|好み"""
 )
-_DECISION = re.compile(
-    r"""\b(?:decided|decision|chose|chosen|picked|opted|settled[ ]on|agreed|ruled[ ]out|rejected|adopted|standardi[sz]ed
-      |(?:went|going|go|stick(?:ing)?|stay(?:ing)?)[ ]with|(?:switch|migrat|mov)(?:ed|ing)[ ](?:\S+[ ]){0,4}(?:to|from|off)
-      |in[ ]favou?r[ ]of|we(?:'re|'ve|[ ]are|[ ]have)?[ ](?:dropp|ditch|replac)(?:ed|ing)|we(?:'ll|[ ]will)[ ]use|let's[ ]use
-      |entschieden|umgestellt|decidi\w+|elegimos|optamos|choisi|решили|выбрали|перешли)\b
-    | \bwe[ ](?:use|keep|run|store)\b.{0,120}\b(?:because|instead[ ]of|rather[ ]than)\b|决定|选择了|选用|改用|採用|ことにし|に決め""",
-    re.IGNORECASE | re.VERBOSE,
+_DECISION = wording(
+    r"""\b(?:decided|decision|chose|chosen|picked|opted|settled on|agreed|ruled out|rejected|adopted
+    |standardi[sz]ed|(?:went|going|go|stick(?:ing)?|stay(?:ing)?) with
+    |(?:switch|migrat|mov)(?:ed|ing) (?:\S+ ){0,4}(?:to|from|off)|in favou?r of
+    |we(?:'re|'ve| are| have)? (?:dropp|ditch|replac)(?:ed|ing)|we(?:'ll| will) use|let's use|entschieden
+    |umgestellt|decidi\w+|elegimos|optamos|choisi|решили|выбрали|перешли)\b
+    |\b(?:we|uses|is|are)\b.{0,120}\b(?:instead of|rather than)\b|\bwe\b.{0,120}\bbecause\b
+    |决定|选择了|选用|改用|採用
+    |ことにし|に決め"""
 )
-_CONVENTION = re.compile(
-    r"""\b(?:always|never|must|should(?:n't)?|convention|policy|rule|from[ ]now[ ]on|going[ ]forward|(?:has|have)[ ]to
-      |(?:is|are)[ ](?:named|prefixed|banned|forbidden|required|not[ ]allowed)|(?:snake|camel|kebab|pascal)[_ -]?case|follows?
-      |immer|nie(?:mals)?|muss|müssen|siempre|nunca|deben?|toujours|jamais|всегда|никогда|должн\w+|нельзя)\b
-    | ^(?:please[ ])?(?:all|every|each|no|use|prefer|avoid|keep|don't|do[ ]not|only)[ ]
-    |必须|一律|禁止|不要|总是|统一|必ず|常に|こと。?$""",
-    re.IGNORECASE | re.VERBOSE,
+_CONVENTION = wording(
+    r"""\b(?:always|never|must|should(?:n't)?|convention|policy|rule|from now on|going forward|(?:has|have) to
+    |(?:is|are) (?:named|prefixed|banned|forbidden|required|not allowed)|(?:snake|camel|kebab|pascal)[_ -]?case
+    |follows?|immer|nie(?:mals)?|muss|müssen|siempre|nunca|deben?|toujours|jamais|всегда|никогда|должн\w+|нельзя)\b
+    |^(?:please )?(?:all|every|each|no|use|prefer|avoid|keep|don't|do not|only) |必须|一律|禁止|不要|总是|统一|必ず
+    |常に|こと。?$"""
 )
-_PROCEDURE = re.compile(
-    r"""^(?:to|how[ ]to|when(?:ever)?|if|before|after|um|para)[ ].{3,120}[,:]\s+(?:you[ ])?(?:first|run|bump|restart|delete|clear)\b
-    | ^(?:to|how[ ]to)[ ]\w.{2,80}[,:]|\bfirst\b.{3,200}\bthen\b|,[ ]then[ ].{3,120}\bthen\b|(?:^|\s)1[.)][ ][^\n]{2,200}\s2[.)][ ]
-    | \b(?:steps|procedure|process|runbook|checklist|routine)(?:[ ](?:is|are|for[ ].{1,40}))?:
-    | \bzuerst\b.{3,200}\bdann\b|\bprimero\b.{3,200}\b(?:luego|después)|сначала.{3,200}(?:потом|затем)|先.{1,80}(?:然后|再)|手順""",
-    re.IGNORECASE | re.VERBOSE,
+_PROCEDURE = wording(
+    r"""^(?:to|how to|when(?:ever)?|if|before|after|um|para) .{3,120}[,:]\s+(?:you )?(?:first|run|bump|restart
+    |delete|clear)\b|^(?:to|how to) \w.{2,80}[,:]|\bfirst\b.{3,200}\bthen\b|[,;] (?:and )?then \w
+    |(?:^|\s)1[.)] [^\n]{2,200}\s2[.)] |\b(?:steps|procedure|process|runbook|checklist
+    |routine)(?: (?:is|are|for .{1,40}))?:|\bzuerst\b.{3,200}\bdann\b|\bprimero\b.{3,200}\b(?:luego|después)
+    |сначала.{3,200}(?:потом|затем)|先.{1,80}(?:然后|再)|手順"""
 )
 _MONTH = r"(?:jan(?:uary)?|feb(?:ruary)?|march|april|may|june|july|aug(?:ust)?|(?:sept|nov|dec)(?:ember)?|oct(?:ober)?)"
 _DAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day"
-_WHEN = re.compile(
-    rf"""\b(?:yesterday|last[ ](?:night|week|month|year|quarter|sprint|{_DAY}|{_MONTH})|\w+[ ](?:days?|weeks?|months?)[ ]ago
-    |on[ ](?:{_DAY}|\d{{4}}-\d\d-\d\d|\d{{1,2}}(?:st|nd|rd|th)?[ ]{_MONTH})|(?:on|in)[ ]{_MONTH})\b|^\d{{4}}-\d\d-\d\d""",
-    re.IGNORECASE | re.VERBOSE,
+_WHEN = wording(
+    rf"""\b(?:yesterday|last (?:night|week|month|year|quarter|sprint|{_DAY}|{_MONTH})
+    |\w+ (?:days?|weeks?|months?) ago|on (?:{_DAY}|\d{{4}}-\d\d-\d\d|\d{{1,2}}(?:st|nd|rd|th)? {_MONTH})
+    |(?:on|in) {_MONTH})\b|^\d{{4}}-\d\d-\d\d"""
 )
-_HAPPENED = re.compile(
-    r"""\b(?:outage|incident|went[ ]down|was[ ]down|took[ ]down|broke|crashed|failed|lost|caused|rolled[ ]back|shipped|launched
-    |released|deployed|fixed|met|had|spent|hit|ran[ ]out|wiped|leaked|expired|happened|debugged|demoed)\b""",
-    re.IGNORECASE | re.VERBOSE,
+_HAPPENED = wording(
+    r"""\b(?:outage|incident|went down|was down|took down|broke|crashed|failed|lost|caused|rolled back|shipped
+    |launched|released|deployed|fixed|met|had|spent|hit|ran out|wiped|leaked|expired|happened|debugged|demoed)\b"""
 )
 # Episodes fade and correct nothing, so a dated change or a rule with its history must not become one.
-_STILL_HOLDS = re.compile(
-    r"\b(?:now|no longer|any ?more|since|until|instead|always|never|must|every|is|are|will)\b", re.IGNORECASE
-)
-_PROJECT = re.compile(
-    r"""\b(?:this|the|our)[ ](?:repo|repository|monorepo|project|codebase|app|product|backend|frontend|stack)[ ]
-        (?:is|uses|has|runs|consists|contains)\b|\bwe(?:'re|[ ]are)[ ]building\b|\b(?:written|built)[ ](?:in|with|on)\b
-    | \barchitecture\b|\bmonorepo\b|^our[ ]stack\b|\bis[ ]an?[ ](?:[\w-]+[ ]){0,3}(?:app|system|platform|tool|library|game)\b""",
-    re.IGNORECASE | re.VERBOSE,
+_STILL_HOLDS = wording(r"\b(?:now|no longer|any ?more|since|until|instead|always|never|must|every|is|are|will)\b")
+_PROJECT = wording(
+    r"""\b(?:this|the|our) (?:repo|repository|monorepo|project|codebase|app|product|backend|frontend|stack) (?:is
+    |uses|has|runs|consists|contains)\b|\bwe(?:'re| are) building\b|\b(?:written|built) (?:in|with|on)\b
+    |\barchitecture\b|\bmonorepo\b|^our stack\b|\bis an? (?:[\w-]+ ){0,3}(?:app|system|platform|tool|library
+    |game)\b"""
 )
 _ENTITY = re.compile(
     r"""^(?:[A-Z][\w-]+[ ]){1,2}(?:\([^)]{1,40}\)[ ]|(?:from|on|in)[ ](?:\w+[ ]){1,3})?
-        (?:owns|maintains|leads|manages|reviews|is[ ](?:our|responsible|in[ ]charge|the[ ](?:\w+[ ]){0,3}(?:who|that|lead|owner)))\b
+        (?:owns|maintains|leads|manages|reviews
+          |is[ ](?:our|responsible|in[ ]charge|the[ ](?:\w+[ ]){0,3}(?:who|that|lead|owner)))\b
     | \b(?:owned|maintained)[ ]by\b|\bpoint[ ]of[ ]contact\b|(?:'s|\bis)[ ]our[ ](?:internal|in-house)\b""",
     re.VERBOSE,
 )
-_SNIPPET = re.compile(r"```|~~~|\b(?:one-liner|snippet)\b|^`[^`]+`$")
-_ABOUT_THE_WORK = re.compile(
-    r"""\b(?:we|our|us|here|this|these|that[ ]one|team|wir|unser\w*|diese\w*|nuestr\w+|est[ea]|мы|наш\w*|этом)\b
-    | \b(?:in|for|on|of)[ ](?:the[ ])?(?:[\w-]+[ ])?(?:repo|project|service|app|module|codebase|api|backend|frontend)\b
-    | \b(?:prefer|like|love|hate|rather)[ ](?:the|it|that|option|your)\b|\w/\w+\.\w|我们|项目|この""",
-    re.IGNORECASE | re.VERBOSE,
+_SNIPPET = re.compile(r"```|~~~|\b(?:one-liner|snippet)\b|(?:^|: )`[^`]+ [^`]+`\.?$")
+_ABOUT_THE_WORK = wording(
+    r"""\b(?:we|our|us|here|this|these|that one|team|wir|unser\w*|diese\w*|nuestr\w+|est[ea]|мы|наш\w*|этом)\b
+    |\b(?:in|for|on|of) (?:the )?(?:[\w-]+ )?(?:repo|project|service|app|module|codebase|api|backend|frontend)\b
+    |\b(?:prefer|like|love|hate|rather) (?:the|it|that|option|your)\b|\w/\w+\.\w|我们|项目|この"""
 )
-_EVERYWHERE = re.compile(
-    r"\b(?:all|every|any|across)(?: of)?(?: my)? (?:projects?|repos?(?:itories)?)\b", re.IGNORECASE
-)
-_PERSONAL = re.compile(r"\b(?:i|me|my)\b", re.IGNORECASE)
+_EVERYWHERE = wording(r"\b(?:all|every|any|across)(?: of)?(?: my)? (?:projects?|repos?(?:itories)?)\b")
+_PERSONAL = wording(r"\b(?:i|me|my)\b")
 # A habit, or a liking for some purpose, may belong to the project at hand.
-_MAY_BE_LOCAL = re.compile(
-    r"\bi (?:always|never|usually) |\bfor (?!me\b|my\b|indent|new projects|side projects)", re.IGNORECASE
-)
+_MAY_BE_LOCAL = wording(r"\bi (?:always|never|usually) |\bfor (?!me\b|my\b|indent|new projects|side projects)")
 _RULES = (
     (_SNIPPET, MemoryType.SNIPPET),
     (_IDENTITY, MemoryType.IDENTITY),

@@ -72,6 +72,7 @@ def kept(text, embedder):
         "We use pnpm",
         "pnpm is our package manager",
         "Timeout is 90s",
+        "DEBUG is always off in production.",
         "We picked Postgres for billing because invoices need ACID transactions",
         "All API errors use RFC-7807 problem+json",
         "CI no longer runs on Jenkins; it runs on Buildkite",
@@ -135,6 +136,16 @@ def test_an_aside_in_a_request_is_kept_without_the_request(embedder):
     assert kept("We always use camelCase, so can you rename the flag?", embedder) == ["We always use camelCase"]
 
 
+def test_what_the_user_asks_to_have_remembered_is_kept(embedder):
+    assert kept("Remember: deploy with `make ship`", embedder) == ["deploy with `make ship`"]
+
+
+def test_an_assistants_advice_and_promises_are_not_kept(embedder):
+    assert (
+        kept("Assistant: I'd suggest Postgres, since it has transactions. I'll use tabs from now on.", embedder) == []
+    )
+
+
 def test_a_remark_beside_a_log_is_kept(embedder):
     assert kept(f"ERROR push rejected\n{RULE}", embedder) == [RULE]
 
@@ -196,9 +207,9 @@ def test_most_labelled_slices_are_judged_as_labelled(embedder):
     assert sum(bool(kept(case["text"], embedder)) == case["keep"] for case in cases) >= 0.9 * len(cases) > 0
 
 
-@pytest.mark.parametrize("unit", ["a", " ", ". ", "`", "- a\n", '{"memories":[', "<hook_context>", "INFO built\n"])
+@pytest.mark.parametrize("unit", ["a", " ", ".", ". ", "`", "- a\n", '{"memories":[', "<hook_context>", "INFO built\n"])
 def test_a_full_slice_of_repeated_openings_yields_nothing(unit):
-    assert kept(unit * (MAX_SLICE_BYTES // len(unit)), None) == []
+    assert kept(unit * (MAX_SLICE_BYTES // len(unit)) + "x", None) == []
 
 
 PIECES = st.sampled_from([RULE, ITEM, "```", "\n", "\n\n", "User:", "- ", "1. ", ":", " ", '"', "It ", "\ud800"])

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from memory.errors import InvalidInput
 from memory.redaction import redact, redact_value
 
 ALPHANUMERIC = string.ascii_letters + string.digits
@@ -119,6 +120,11 @@ def test_a_hex_value_is_a_secret_under_a_secret_name():
         assert made_up(32, HEX) not in redact(place.format(made_up(32, HEX))).text
 
 
+def test_a_named_secret_is_removed_even_when_it_reads_like_words():
+    assert redact("api_key: " + "tulip" * 3).text == "api_key: [redacted:secret]"
+    assert redact("with secret " + "Tulip/Garden7" * 3).text == "with secret [redacted:secret]"
+
+
 def test_a_webhook_keeps_only_its_host():
     host = "https://hooks." + "slack.com/services/"
     assert redact(f"{host}T01/B02/{made_up(24)}").text == f"{host}[redacted:webhook]"
@@ -166,6 +172,11 @@ def test_secret_keys_are_removed_without_losing_their_entries():
     result = redact_value({made_up(40): "first", made_up(41): "second"})
     assert result == {"[redacted:high-entropy]": "first", "[redacted:high-entropy] (2)": "second"}
     assert redact_value(result) == result
+
+
+def test_endlessly_nested_data_is_refused_by_name():
+    with pytest.raises(InvalidInput, match="nested more than 64 levels"):
+        redact_value(json.loads("[" * 200 + "]" * 200))
 
 
 FRAGMENTS = [*(place.format(WORD) for place in PLACES), *(key for _, key in KEYS), armour("BEGIN"), armour("END")]
