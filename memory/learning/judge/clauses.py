@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from memory.learning.judge.reading import Kind, Word
-from memory.learning.judge.syntax import assign_roles, find_verb, split_clauses
+from memory.learning.judge.syntax import assign_roles, find_verb, heading_length, split_clauses
 
 Words = tuple[Word, ...]
 
@@ -12,6 +12,7 @@ Words = tuple[Word, ...]
 class Clause:
     words: Words
     verb: Word | None
+    heading: Words
     rejected: Words  # "Yarn" in "from Yarn to pnpm" and in "pnpm, not Yarn"
     adopted: Words  # "pnpm" in the same
 
@@ -40,7 +41,10 @@ class Clause:
 
     @property
     def denies(self) -> bool:
-        return self.retracts or sum(word.has("negation") for word in self.kept) % 2 == 1
+        negations = sum(word.has("negation") for word in self.kept)
+        # "Not until it is approved" demands approval, and denies nothing.
+        is_demand = any(word.key in ("until", "unless", "without") for word in self.words)
+        return self.retracts or (negations % 2 == 1 and not is_demand)
 
     @property
     def announces_change(self) -> bool:
@@ -49,6 +53,10 @@ class Clause:
     @property
     def is_tentative(self) -> bool:
         return self.has("hedge") or self._is_denied_change
+
+    @property
+    def obliges(self) -> bool:
+        return any(word.key in ("must", "should", "has to", "have to", "need to", "needs to") for word in self.words)
 
     @property
     def is_history(self) -> bool:
@@ -61,10 +69,6 @@ class Clause:
         pairs = zip(self.words, self.words[1:], strict=False)
         return any(first.key in ("not", "never") and second.has(*tags) for first, second in pairs)
 
-    @property
-    def text(self) -> str:
-        return " ".join(word.text for word in self.kept)
-
 
 def read_clauses(words: list[Word]) -> list[Clause]:
     return [_clause(part) for part in split_clauses(words)]
@@ -74,14 +78,19 @@ def _clause(words: list[Word]) -> Clause:
     verb = find_verb(words)
     placed = tuple(assign_roles(words, verb))
     rejected, adopted = _exchange(placed)
-    return Clause(placed, None if verb is None else placed[verb], rejected, adopted)
+    return Clause(placed, None if verb is None else placed[verb], placed[: heading_length(words)], rejected, adopted)
 
 
 def _exchange(words: Words) -> tuple[Words, Words]:
     """The words given up, and those taken in their place."""
     for index, word in enumerate(words):
         before, after = words[:index], words[index + 1 :]
-        is_aside = word.key in ("not", "never") and before and before[-1].has("comma") and not word.in_subject
+        is_aside = (
+            word.key in ("not", "never")
+            and before
+            and before[-1].has("comma")
+            and (not word.in_subject or _after(after, "comma"))
+        )
         if word.has("instead") or is_aside:
             return (word, *_phrase(after)), ()
         if word.has("in_favour"):

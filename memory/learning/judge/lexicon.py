@@ -8,9 +8,12 @@ from Stemmer import Stemmer
 
 Phrase = tuple[str, ...]
 LONGEST_PHRASE = 4
+_UNSTEMMED = {"production", "staging", "locale", "international", "general", "authorization"}
 
 
 def stem(word: str) -> str:
+    if (singular := word.removesuffix("s")).endswith(("er", "or")) or singular in _UNSTEMMED:
+        return singular  # A manager is not managing, nor production a product.
     # A stemmer may not be shared between threads, and a cache would keep words of purged memories.
     return str(Stemmer("english", 0).stemWord(word))
 
@@ -61,13 +64,17 @@ UNITS: dict[str, tuple[str, int]] = {
 JOBS = {key_of(name): job for job, name in _RIVALS if not name.endswith("*")}
 JOBS_IF_CAPITALISED = {name.rstrip("*"): job for job, name in _RIVALS if name.endswith("*")}
 
+DIMENSIONS = frozenset(_MEANING["units"])
 LIGHT_VERBS = _keys("light_verbs")
-LIGHT = LIGHT_VERBS | _keys("light_nouns")
+THINGS = _keys("things")
+LIGHT = LIGHT_VERBS | THINGS | _keys("light_nouns")
 ONE_VALUE_VERBS = _keys("one_value_verbs")
 USUALLY_ONE_VALUE_VERBS = _keys("usually_one_value_verbs")
 MANY_VALUE_VERBS = _keys("many_value_verbs")
 VERBS = ONE_VALUE_VERBS | USUALLY_ONE_VALUE_VERBS | MANY_VALUE_VERBS | _keys("other_verbs")
 IMPERATIVES = _keys("imperatives")
-QUALIFIERS = _keys("qualifiers")
+PLACES = _keys("places")
+QUALIFIERS = PLACES | _keys("qualifiers")
+BOUNDS = frozenset(key_of(word) for word in ("max", "min", "only"))
 SELECTORS = _keys("selectors")
 NUMBERED = _keys("numbered")

@@ -14,6 +14,7 @@ _PUNCTUATION = {
     **dict.fromkeys("()[]", "filler"),
     ":": "colon",
 }
+_COMPARING = {lexicon.key_of("prefer"), lexicon.key_of("choose")}
 _CODE = re.compile(r"[\W\d_]|[a-z][A-Z]")
 
 
@@ -42,6 +43,11 @@ class Word:
 
     def follows(self, *tags: str) -> bool:
         return self.preposition is not None and self.preposition.has(*tags)
+
+    @property
+    def relation(self) -> str:
+        """The preposition that governs it, if any."""
+        return self.preposition.key if self.preposition else ""
 
     @property
     def is_term(self) -> bool:
@@ -115,7 +121,8 @@ def _in_context(word: Word, before: list[Word], after: list[Word]) -> Word:
     previous, following = before[-1] if before else None, after[0] if after else None
     if word.key == "on" and (following is None or following.has("preposition", "stop", "filler", "now")):
         return Word(word.text, lexicon.key_of("enable"), Kind.PLAIN)
-    if word.key in ("over", "to") and any(earlier.key == "prefer" for earlier in before[-5:-1]):
+    compares = word.key == "over" or (word.key == "to" and following is not None and following.kind is Kind.NAME)
+    if compares and any(earlier.key in _COMPARING for earlier in before[-5:-1]):
         return replace(word, tags=frozenset({"instead"}))
     if word.key in ("over", "under") and following and following.kind is Kind.QUANTITY:
         return Word(word.text, "above" if word.key == "over" else "max", Kind.PLAIN)
@@ -125,15 +132,14 @@ def _in_context(word: Word, before: list[Word], after: list[Word]) -> Word:
         return Word(word.text, word.key, Kind.GRAMMAR, frozenset({"auxiliary", "past"}))
     if word.key == "used to" and previous and previous.has("copula"):
         return Word(word.text, "use", Kind.LIGHT)
-    if word.has("change", "removal", "replacement", "ended") and _is_habit(word, before):
+    is_outage = word.key in ("stop", "stopped", "quit") and not (following and following.text.endswith("ing"))
+    if is_outage or (word.has("change", "removal", "replacement", "ended") and _is_habit(word, before)):
         return Word(word.text, lexicon.stem(word.key), Kind.PLAIN)
     return word
 
 
 def _is_habit(word: Word, before: list[Word]) -> bool:
     """`Old logs are deleted` and `the removed rows` describe how things are. They announce no change."""
-    if word.key == "stop":
-        return any(not earlier.has("filler", "now", "comma") for earlier in before)
     if not word.key.split()[0].endswith("ed"):
         return False
     if before and before[-1].has("definite", "indefinite", "preposition"):

@@ -1,70 +1,85 @@
 """Decides whether two statements say the same thing."""
 
-from memory.learning.judge import lexicon
-from memory.learning.judge.clauses import Clause, Words
-from memory.learning.judge.difference import job_words, missing_from
-from memory.learning.judge.reading import Kind, Word
-from memory.learning.judge.rulings import Entail, Ruling, Verdict
-from memory.learning.judge.statement import Statement
-from memory.learning.judge.tokens import UNSPACED
+import re
 
-SURE = 0.85
-MIN_SIMILARITY = 0.6
-MAX_REWORDED_TERMS = 3
+from memory.learning.judge import lexicon
+from memory.learning.judge.clauses import Words
+from memory.learning.judge.difference import Difference, is_minimal_pair, job_words, missing_from
+from memory.learning.judge.reading import Kind, Word
+from memory.learning.judge.roles import roles_differ
+from memory.learning.judge.rulings import SURE, Entail, Ruling, Verdict
+from memory.learning.judge.statement import Statement
+
+MIN_SIMILARITY = 0.65
+MAX_REWORDED_TERMS = 4
 MAX_REORDERED_TERMS = 7
 
 
 def find_repeat(old: Statement, new: Statement, similarity: float | None, entail: Entail | None) -> Ruling | None:
-    if _stance(old) != _stance(new) or _roles_differ(old, new):
+    if (
+        _headings_differ(old, new)
+        or _stance(old) != _stance(new)
+        or not _numbers_agree(old, new)
+        or roles_differ(old, new)
+    ):
         return None
-    only_old, only_new = missing_from(new.keys, old.terms), missing_from(old.keys, new.terms)
+    only_old, only_new = _own_terms(old, new), _own_terms(new, old)
     unshared = only_old + only_new
-    if not missing_from((w.key for w in job_words(unshared, _sole_name(old, new))), unshared) and _same_frame(old, new):
+    if len(job_words(unshared, _sole_term(old, new))) == len(unshared) and _same_frame(old, new):
         return Ruling(Verdict.DUPLICATE, "the same terms in other words")
-    if entail is None or not _may_be_paraphrase(only_old, only_new, similarity):
+    if entail is None or not _is_near(old, new, similarity) or _contrast(only_old, only_new):
+        return None
+    if is_minimal_pair(old.words, new.words):
         return None
     forward, backward = entail([(old.text, new.text), (new.text, old.text)])
-    if min(forward.entailment, backward.entailment) >= SURE:
+    # The model often misses one direction of a plain rewording. A side with no term of its own needs less proof.
+    adds_nothing = forward.entailment >= SURE or (not only_new and forward.contradiction < 1 - SURE)
+    drops_nothing = backward.entailment >= SURE or (not only_old and backward.contradiction < 1 - SURE)
+    if adds_nothing and drops_nothing and max(forward.entailment, backward.entailment) >= SURE:
         return Ruling(Verdict.DUPLICATE, "each implies the other")
     return None
 
 
-def _stance(statement: Statement) -> tuple[object, ...]:
+def _headings_differ(old: Statement, new: Statement) -> bool:
+    return any(Difference.between(one, other).headings_differ for one in old.clauses[:1] for other in new.clauses[:1])
+
+
+def _stance(statement: Statement) -> tuple[bool, bool]:
     """What a paraphrase must keep, and what the model is apt to overlook."""
-    clauses = statement.clauses
-    return (
-        {word.key for clause in clauses if clause.denies for word in clause.terms if word.kind is Kind.NAME},
-        {clause.denies for clause in clauses},
-        {clause.is_tentative for clause in clauses},
-        {word.key for word in statement.words if word.kind in (Kind.QUANTITY, Kind.LABEL)},
+    is_tentative = any(clause.is_tentative for clause in statement.clauses)
+    return is_tentative, any(word.key == "again" for word in statement.words)
+
+
+def _numbers_agree(old: Statement, new: Statement) -> bool:
+    """Equal amounts, as `5 minutes` and `300s` are, or the same digits with a unit left unsaid."""
+    old_numbers, new_numbers = ([w for w in s.words if w.kind is Kind.QUANTITY] for s in (old, new))
+    only_old, only_new = missing_from(new.keys, old_numbers), missing_from(old.keys, new_numbers)
+    if any(w.family in lexicon.DIMENSIONS for w in only_old) and any(w.family in lexicon.DIMENSIONS for w in only_new):
+        return False
+    old_digits, new_digits = (
+        sorted(re.findall(r"\d+", " ".join(w.text for w in missing_from(other.keys, one.terms))))
+        for one, other in ((old, new), (new, old))
     )
+    is_spelt_out = any(not re.search(r"\d", word.text) and word.key != "1 number" for word in only_old + only_new)
+    return old_digits == new_digits and not is_spelt_out
 
 
-def _sole_name(old: Statement, new: Statement) -> Words:
+def _own_terms(statement: Statement, other: Statement) -> Words:
+    """`Not allowed` says no more than `never`, nor `required` more than `must`."""
+    implied = {"allow"} if all(clause.denies for clause in other.clauses) else set()
+    if any(clause.obliges for clause in other.clauses):
+        implied.add("need")
+    return missing_from(other.keys | implied, statement.terms)
+
+
+def _sole_term(old: Statement, new: Statement) -> Words:
     """The name in a bare `we use X`."""
     return next((statement.terms for statement in (old, new) if len(statement.terms) == 1), ())
 
 
-def _may_be_paraphrase(only_old: Words, only_new: Words, similarity: float | None) -> bool:
-    if similarity is not None and similarity < MIN_SIMILARITY:
-        return False
-    if max(len(only_old), len(only_new)) > MAX_REWORDED_TERMS:
-        return False
-    # The model knows neither names nor other languages: to it, one tool or character is much like another.
-    if any(word.kind is Kind.NAME and not word.text.isupper() for word in only_old + only_new):
-        return False
-    if (
-        only_old
-        and only_new
-        and any(UNSPACED.match(word.text) or not word.text.isascii() for word in only_old + only_new)
-    ):
-        return False
-    return not (any(word.is_specific for word in only_old) and any(word.is_specific for word in only_new))
-
-
 def _same_frame(old: Statement, new: Statement) -> bool:
     """Whether the words around the same terms leave their meaning alone."""
-    if not old.terms or not new.terms:
+    if not old.terms or not new.terms or _logic(old) != _logic(new):
         return False
     old_light, new_light = (
         {word.key for word in missing_from(other.keys, one.words) if word.kind is Kind.LIGHT} - lexicon.LIGHT_VERBS
@@ -72,48 +87,64 @@ def _same_frame(old: Statement, new: Statement) -> bool:
     )
     if old_light and new_light:
         return False
-    if _logic(old) != _logic(new):
-        return False
-    old_order, new_order = ([w.key for w in one.terms if w.key in old.keys & new.keys] for one in (old, new))
-    is_simple = len(old.clauses) == len(new.clauses) == 1 and len(old.terms) <= MAX_REORDERED_TERMS
-    return old_order == new_order or is_simple
-
-
-def _logic(statement: Statement) -> list[str]:
-    keys = [word.key for word in statement.words if word.has("conjunction", "condition")]
-    return [*sorted(keys), *("past" for clause in statement.clauses if clause.is_history)]
-
-
-def _roles_differ(old: Statement, new: Statement) -> bool:
-    """The same terms can say the opposite: `A calls B`, `from B to A`, `B rather than A`."""
-    if old.rejected & new.affirmed or new.rejected & old.affirmed:
+    if len(old.clauses) == len(new.clauses) == 1 and len(old.terms) <= MAX_REORDERED_TERMS:
         return True
-    if any(_directions_differ(one, other) for one in old.placed for other in new.placed if one.key == other.key):
-        return [word.key for word in old.words] != [word.key for word in new.words]
-    return _is_permutation(old, new) or any(_is_mirrored(one, other) for one in old.clauses for other in new.clauses)
+    return [word.key for word in old.terms] == [word.key for word in new.terms]
 
 
-def _directions_differ(one: Word, other: Word) -> bool:
-    if one.follows("source") and other.follows("target") or one.follows("target") and other.follows("source"):
+def _logic(statement: Statement) -> tuple[object, ...]:
+    links = sorted(word.key for word in statement.words if word.has("conjunction", "condition"))
+    is_a_kind = any(
+        first.has("copula") and second.has("indefinite")
+        for first, second in zip(statement.words, statement.words[1:], strict=False)
+    )
+    moods = [
+        (clause.denies, clause.is_history, clause.has("negation") and not clause.denies) for clause in statement.clauses
+    ]
+    return links, is_a_kind, moods
+
+
+def _is_near(old: Statement, new: Statement, similarity: float | None) -> bool:
+    """Whether the pair is close enough to be worth starting the model."""
+    own = [len(_own_terms(old, new)), len(_own_terms(new, old))]
+    if _is_flatly_denied(old, new, sum(own)) or _is_permission(old, new) or _is_permission(new, old):
+        return False
+    if sum(own) <= 2 and len(old.terms) > own[0]:
         return True
-    return one.kind is Kind.NAME and one.follows("condition") != other.follows("condition")
+    is_similar = similarity >= MIN_SIMILARITY if similarity is not None else len(old.terms) > 2 * own[0]
+    return is_similar and max(own) <= MAX_REWORDED_TERMS
 
 
-def _is_permutation(old: Statement, new: Statement) -> bool:
-    """Two terms have traded places, and nothing else has moved."""
-    if len(old.terms) != len(new.terms):
+def _is_flatly_denied(old: Statement, new: Statement, unshared: int) -> bool:
+    """With other words a denial can be a paraphrase, as `not loud` is of `quiet`. A retraction cannot."""
+    if {clause.denies for clause in old.clauses} == {clause.denies for clause in new.clauses}:
         return False
-    moved = [(one, other) for one, other in zip(old.terms, new.terms, strict=True) if one.key != other.key]
-    if len(moved) != 2 or moved[0][0].key != moved[1][1].key or moved[0][1].key != moved[1][0].key:
-        return False
-    old_frame, new_frame = ([w.key for w in s.words if w.has("preposition", "condition", "copula")] for s in (old, new))
-    return old_frame == new_frame and (old_frame != ["is"] or len(old.terms) > 2)
+    pairs = [Difference.between(one, other) for one in old.clauses for other in new.clauses]
+    return unshared < 2 or any(pair.subjects_differ or pair.old.retracts or pair.new.retracts for pair in pairs)
 
 
-def _is_mirrored(old: Clause, new: Clause) -> bool:
-    if not (old.verb and new.verb and old.subject and new.subject) or old.verb.key != new.verb.key:
-        return False
-    if old.verb.has("copula") and not (old.has("preposition") and new.has("preposition")):
-        return False
-    old_subject, new_subject = ({word.key for word in clause.subject} for clause in (old, new))
-    return bool((old_subject - new_subject) & new.keys and (new_subject - old_subject) & old.keys)
+def _is_permission(one: Statement, other: Statement) -> bool:
+    permits = "can" in one.keys - other.keys and not any(clause.has("negation") for clause in one.clauses)
+    return permits and any(clause.obliges for clause in other.clauses)
+
+
+def _contrast(only_old: Words, only_new: Words) -> bool:
+    """The model knows neither names nor other scripts: to it, one tool or character is much like another."""
+    old, new = (
+        [word for word in side if not any(_abbreviates(word, other) or _abbreviates(other, word) for other in others)]
+        for side, others in ((only_old, only_new), (only_new, only_old))
+    )
+    if old and new and any(not word.text.isascii() and word.kind is not Kind.GRAMMAR for word in old + new):
+        return True
+    if any(word.key in lexicon.PLACES for word in old + new):
+        return True
+    if any(word.family and word.kind is Kind.NAME for word in old + new) and old and new:
+        return True
+    return all(any(word.is_specific and word.kind is not Kind.QUANTITY for word in side) for side in (old, new))
+
+
+def _abbreviates(short: Word, long: Word) -> bool:
+    """As `tf` does `terraform`, and `msgs` does `messages`."""
+    letters, full = short.text.lower(), long.text.lower()
+    is_clipped = letters.isalpha() and 2 <= len(letters) <= min(4, len(full) // 2) and not short.family
+    return is_clipped and re.match(".*".join(letters), full) is not None

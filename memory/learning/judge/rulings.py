@@ -5,15 +5,14 @@ from typing import NamedTuple
 from memory.modelhost import Inference
 
 Entail = Callable[[Sequence[tuple[str, str]]], list[Inference]]
+SURE = 0.8  # The probability from which the model is believed.
 
 
 class Verdict(StrEnum):
-    """In rising order of what a wrong verdict would cost."""
-
+    DUPLICATE = "duplicate"  # Each says what the other does.
+    SUPERSEDES = "supersedes"  # The new one makes the old one false.
+    CONFLICT = "conflict"  # It may: both stay, and are flagged.
     DISTINCT = "distinct"
-    CONFLICT = "conflict"
-    DUPLICATE = "duplicate"
-    SUPERSEDES = "supersedes"
 
 
 class Ruling(NamedTuple):

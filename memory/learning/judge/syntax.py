@@ -18,11 +18,17 @@ def split_clauses(words: list[Word]) -> list[list[Word]]:
         if word.has("stop", "contrast") or _joins_clauses(word, clauses[-1], words[index + 1 :]):
             clauses.append([])
             in_reason = False
-        elif word.has("reason") or (word.key == "so" and index and words[index - 1].has("comma")):
+        elif _starts_reason(word, clauses[-1], words[index + 1 :]):
             in_reason = True
         elif not in_reason:
             clauses[-1].append(word)
     return [clause for clause in clauses if any(word.kind is not Kind.GRAMMAR for word in clause)]
+
+
+def _starts_reason(word: Word, before: list[Word], after: list[Word]) -> bool:
+    if word.key == "after":  # "We moved to X after the outage"
+        return bool(after) and after[0].has("definite") and any(earlier.has("change") for earlier in before)
+    return word.has("reason") or (word.key == "so" and bool(before) and before[-1].has("comma"))
 
 
 def _joins_clauses(word: Word, before: list[Word], after: list[Word]) -> bool:
@@ -39,6 +45,8 @@ def _is_sure_verb(words: list[Word], index: int) -> bool:
     if word.kind not in (Kind.PLAIN, Kind.LIGHT):
         return False
     previous = words[index - 1] if index else None
+    if word.key == "use" and word.text.endswith("mos"):  # Spanish needs no pronoun.
+        return True
     if previous is None or previous.has("colon", "comma", "now") or previous.key in ("always", "never", "please"):
         is_bare = not word.text.endswith(("s", "ing", "ion", "er"))
         return word.key in lexicon.IMPERATIVES and is_bare and not any(w.has("copula") for w in words[index:][:4])
@@ -64,7 +72,23 @@ def _is_possible_verb(words: list[Word], index: int) -> bool:
     return word.key in lexicon.VERBS or word.text.endswith(("s", "ed")) or words[index - 1].text.endswith("s")
 
 
+def heading_length(words: list[Word]) -> int:
+    """The words of `Testing:` before a whole sentence. In `port: 80` the colon is the verb instead."""
+    colon = max((index for index, word in enumerate(words) if word.has("colon")), default=-1)
+    rest = words[colon + 1 :]
+    is_sentence = _main_verb(rest) is not None or sum(word.is_term for word in rest) > 2
+    return colon + 1 if is_sentence else 0
+
+
 def find_verb(words: list[Word]) -> int | None:
+    start = heading_length(words)
+    verb = _main_verb(words[start:])
+    if verb is None:
+        return start - 1 if start else None
+    return start + verb
+
+
+def _main_verb(words: list[Word]) -> int | None:
     sure = next((index for index in range(len(words)) if _is_sure_verb(words, index)), None)
     likely = next((index for index in range(len(words)) if _is_likely_verb(words, index)), None)
     if sure is not None and likely is not None and likely < sure:
@@ -100,12 +124,27 @@ def _is_verb_group(words: list[Word]) -> bool:
     return is_verb and all(word.kind is Kind.GRAMMAR for word in helpers)
 
 
+def _ends_with_index(words: list[Word], index: int) -> bool:
+    """`Owns locker 7` names a locker, while `runs on Foo 7` gives a version and `holds 7 rows` an amount."""
+    word, previous = words[index], words[index - 1]
+    counts = any(later.kind is not Kind.GRAMMAR for later in words[index + 1 : index + 2])
+    if word.family != BARE or not word.text.isdigit() or counts or previous.key in lexicon.VERBS | {"max", "min"}:
+        return False
+    return not any(
+        earlier.key in ("use", "run", "need", "target", "pin", "on", "max", "min")
+        or earlier.has("copula", "change", "now")
+        for earlier in words[:index]
+    )
+
+
 def _is_label(words: list[Word], index: int, in_subject: bool) -> bool:
     word = words[index]
     if word.kind is not Kind.QUANTITY:
         return False
     previous = words[index - 1] if index else None
     if previous and previous.key in lexicon.NUMBERED and word.family == BARE and word.text.isdigit():
+        return True
+    if previous and previous.is_term and not (previous.family or in_subject) and _ends_with_index(words, index):
         return True
     # In "Node 22 is required" and "two approvals are needed", the number is the news although it comes first.
     states_need = any(later.key in ("need", "min") for later in words[index:] if later.text.endswith(("ed", "um")))
