@@ -1,0 +1,60 @@
+"""The folder that holds one Helix, and how a running daemon announces itself there."""
+
+import json
+import os
+from pathlib import Path
+from typing import NamedTuple, Self
+
+
+class Announcement(NamedTuple):
+    pid: int
+    port: int
+    version: str
+    secret: str  # New at each start. Whoever can read it is the owner.
+
+    @property
+    def url(self) -> str:
+        return f"http://127.0.0.1:{self.port}"
+
+
+class Home:
+    def __init__(self, path: Path | str) -> None:
+        self.path = Path(path).expanduser().absolute()
+        self.store = self.path / "strand.db"
+        self.key = self.path / "key.json"
+        self.backups = self.path / "backups"
+        self.logs = self.path / "logs"
+        self.port = self.path / "port"
+        self.daemon = self.path / "daemon.json"
+        self.daemon_lock = self.path / "daemon.lock"
+        self.launch_lock = self.path / "launch.lock"
+
+    @classmethod
+    def default(cls) -> Self:
+        if path := os.environ.get("HELIX_HOME"):
+            return cls(path)
+        from platformdirs import user_data_path
+
+        return cls(user_data_path("helix", appauthor=False))
+
+    def create(self) -> None:
+        for folder in (self.path, self.logs):
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+    def announcement(self) -> Announcement | None:
+        """What the last daemon wrote. It may have died since."""
+        try:
+            data = json.loads(self.daemon.read_bytes())
+            return Announcement(int(data["pid"]), int(data["port"]), str(data["version"]), str(data["secret"]))
+        except (OSError, ValueError, KeyError, TypeError):
+            return None
+
+
+def write_private(path: Path, text: str) -> None:
+    """Whole or not at all, on disk before it returns, and readable by the owner alone."""
+    draft = path.with_name(f"{path.name}.{os.getpid()}.tmp")
+    with open(draft, "w", encoding="utf-8", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+        file.write(text)
+        file.flush()
+        os.fsync(file.fileno())
+    draft.replace(path)

@@ -1,0 +1,108 @@
+"""Starts and stops a home's daemon."""
+
+import os
+import shutil
+import subprocess
+import sys
+import threading
+import time
+from contextlib import suppress
+from http.client import HTTPException
+from importlib.util import find_spec
+
+from filelock import FileLock, Timeout
+
+from helix_sdk.errors import HelixError
+from helix_sdk.greeting import Line, greet
+from helix_sdk.home import Home
+from helix_sdk.version import ALREADY_RUNNING, is_older
+
+START_SECONDS = 120
+STOP_SECONDS = 30
+
+
+def launch(home: Home) -> Line:
+    """Returns a line to a daemon at least as new as this client. Of several clients at once, one does the work."""
+    try:
+        home.create()
+        with FileLock(home.launch_lock, timeout=START_SECONDS, mode=0o600):
+            line = greet(home)
+            if line and is_older(line.daemon.version) and find_spec("helix_site"):
+                stop(home)
+                line = None
+            return line or _start(home)
+    except Timeout:
+        raise _not_answering(home) from None
+    except OSError as error:
+        raise HelixError(
+            f"Helix cannot use {home.path}: {error.strerror}.", "Point HELIX_HOME at a folder that you can write to."
+        ) from None
+
+
+def stop(home: Home) -> bool:
+    """Returns once the daemon has let go of the store; False if none was running."""
+    line = greet(home, timeout=STOP_SECONDS)
+    if line is None:
+        return False
+    with suppress(OSError, HTTPException):
+        line.http.request("POST", "/api/v1/daemon/stop", headers={"Authorization": f"Bearer {line.daemon.secret}"})
+        line.http.getresponse().read()
+    line.http.close()
+    try:
+        with FileLock(home.daemon_lock, timeout=STOP_SECONDS, mode=0o600):
+            return True
+    except Timeout:
+        raise _not_answering(home) from None
+
+
+def _start(home: Home) -> Line:
+    deadline = time.monotonic() + START_SECONDS
+    stale, daemon = home.announcement(), _spawn(home)
+    while time.monotonic() < deadline:
+        ended = daemon.poll()
+        if (ended is not None or home.announcement() != stale) and (line := greet(home)):
+            threading.Thread(target=daemon.wait, daemon=True).start()  # Or it would linger as a zombie.
+            return line
+        if ended == ALREADY_RUNNING:  # One that is still starting, or still stopping.
+            time.sleep(0.3)
+            daemon = _spawn(home)
+        elif ended is not None:
+            said = (home.logs / "start.log").read_text(encoding="utf-8", errors="replace").strip()[-1500:]
+            raise HelixError(said or "The daemon stopped as it started.", code="unavailable")
+        time.sleep(0.02)
+    raise _not_answering(home)
+
+
+def _spawn(home: Home) -> "subprocess.Popen[bytes]":
+    if sys.platform == "win32":
+        flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
+    else:
+        flags = 0
+    path = home.logs / "start.log"
+    with open(path, "wb", opener=lambda name, mode: os.open(name, mode, 0o600)) as log:
+        return subprocess.Popen(
+            _command(),
+            cwd=home.path,
+            env={**os.environ, "HELIX_HOME": str(home.path)},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=log,
+            start_new_session=True,
+            creationflags=flags,
+        )
+
+
+def _command() -> list[str]:
+    if find_spec("helix_site"):
+        return [sys.executable, "-P", "-m", "helix_site.daemon"]
+    if helix := shutil.which("helix"):
+        return [helix, "serve"]
+    raise HelixError(
+        "Helix is not running, and `helix` is not on the PATH.", "Start it with `helix`.", code="unavailable"
+    )
+
+
+def _not_answering(home: Home) -> HelixError:
+    daemon = home.announcement()
+    hint = f"End process {daemon.pid}, then try again." if daemon else f"See the logs in {home.logs}."
+    return HelixError("The daemon is not answering.", hint, code="unavailable")
