@@ -38,3 +38,21 @@ class Unavailable(HelixError):
     """Something that Helix needs is missing for now; the same request may work later."""
 
     code = "unavailable"
+
+
+_STORAGE_FAULTS = {
+    "SQLITE_FULL": ("The disk is full. Nothing was changed.", "Free some space, then try again."),
+    "SQLITE_READONLY": ("The store is read-only. Nothing was changed.", "Check the permissions of HELIX_HOME."),
+    "SQLITE_IOERR": ("The store could not be read or written. Nothing was changed.", "Check the disk."),
+    "SQLITE_CORRUPT": ("The store is damaged. Nothing was changed.", "Restore a backup from HELIX_HOME/backups."),
+}
+
+
+def explain(error: Exception) -> HelixError:
+    """Any exception as one that is safe to show. Other messages may quote the text that caused them."""
+    if isinstance(error, HelixError):
+        return error
+    name = getattr(error.__cause__ or error, "sqlite_errorname", "")
+    if fault := _STORAGE_FAULTS.get("_".join(name.split("_")[:2])):
+        return Unavailable(*fault)
+    return HelixError(f"Helix hit a bug ({type(error).__name__}).", "The traceback is in HELIX_HOME/logs/daemon.log.")

@@ -12,6 +12,10 @@ class Embedder(Protocol):
     def space(self) -> str:
         """Names the model as `provider/model`. Vectors from different spaces are never compared."""
 
+    @property
+    def is_quick(self) -> bool:
+        """Whether it answers in milliseconds, so that a write may wait for it."""
+
     def embed(self, texts: Sequence[str]) -> Vectors:
         """One unit-length row per text. Raises `Unavailable` when the model cannot answer."""
 

@@ -1,5 +1,6 @@
 """The default embedder: all-MiniLM-L6-v2 as an int8 ONNX file, small enough to live in the daemon."""
 
+import importlib
 import os
 import threading
 from collections.abc import Sequence
@@ -21,6 +22,7 @@ MAX_TOKENS = 256
 
 class OnnxEmbedder:
     space = DEFAULT_SPACE
+    is_quick = True
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
@@ -60,7 +62,7 @@ def _open_session(path: Path) -> Any:
 
 
 def _open_tokenizer(path: Path) -> Any:
-    import tokenizers
+    tokenizers: Any = importlib.import_module("tokenizers")  # Untyped, since its two major versions differ.
 
     tokenizer = tokenizers.Tokenizer.from_file(str(path))
     if hasattr(tokenizer, "compile"):  # tokenizers 1.x; sentence-transformers still installs 0.x.

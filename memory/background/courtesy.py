@@ -1,0 +1,35 @@
+"""Bulk work pauses while a caller waits.
+
+Python runs one thread at a time, and a search gives up its turn at every query and array operation. Beside a busy
+thread it would wait for each of those hundreds of turns to come back.
+"""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+# Under unbroken traffic, bulk work still gets a share.
+MAX_PAUSE_SECONDS = 0.02
+
+_changed = threading.Condition()
+_waiting_callers = 0
+
+
+@contextmanager
+def caller_waiting() -> Iterator[None]:
+    global _waiting_callers
+    with _changed:
+        _waiting_callers += 1
+    try:
+        yield
+    finally:
+        with _changed:
+            _waiting_callers -= 1
+            _changed.notify_all()
+
+
+def give_way() -> None:
+    """Call it between small pieces of work, and never while holding the write lock."""
+    if _waiting_callers:
+        with _changed:
+            _changed.wait_for(lambda: not _waiting_callers, MAX_PAUSE_SECONDS)

@@ -1,0 +1,74 @@
+"""The one background thread: it repairs indexes, fills in vectors, runs queued jobs and does periodic chores."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from django.db import connection
+
+from memory import signals
+from memory.background import queue, wakeup
+from memory.embedding import download
+from memory.index import backlog, rebuild
+from memory.learning import slices
+
+logger = logging.getLogger(__name__)
+
+IDLE_SECONDS = 2.0
+# Lets a burst of writes finish before the worker competes with it for the interpreter.
+SETTLE_SECONDS = 0.05
+HANDLERS: dict[str, queue.Handler] = {slices.JOB: slices.process_queued}
+
+
+@dataclass
+class Chore:
+    run: Callable[[], object]
+    every_seconds: float
+    due: float = 0.0
+
+
+_chores = [Chore(download.start_if_needed, every_seconds=5)]
+
+
+def schedule(run: Callable[[], object], *, every_seconds: float) -> None:
+    """For an app's `ready`. The first run comes as soon as the worker starts."""
+    _chores.append(Chore(run, every_seconds))
+
+
+def step() -> bool:
+    """A little of each kind of work, so that none starves another. Returns whether there was any."""
+    return any([_guarded(rebuild.step), _guarded(backlog.step), _guarded(lambda: queue.run_next(HANDLERS))])
+
+
+class Worker(threading.Thread):
+    def __init__(self) -> None:
+        super().__init__(name="helix-worker", daemon=True)
+        self._stopping = threading.Event()
+
+    def run(self) -> None:
+        while not self._stopping.is_set():
+            wakeup.bell.clear()
+            for chore in _chores:
+                if time.monotonic() >= chore.due:
+                    _guarded(chore.run)
+                    chore.due = time.monotonic() + chore.every_seconds
+            if step():
+                signals.progressed.send_robust(Worker)
+            elif wakeup.bell.wait(IDLE_SECONDS):
+                self._stopping.wait(SETTLE_SECONDS)
+        connection.close()
+
+    def stop(self, timeout: float) -> None:
+        self._stopping.set()
+        wakeup.ring()
+        self.join(timeout)
+
+
+def _guarded(work: Callable[[], object]) -> bool:
+    try:
+        return bool(work())
+    except Exception:
+        logger.exception("background work failed")
+        return False

@@ -1,0 +1,56 @@
+"""The two things that every writer shares: taking turns, and inserting many rows quickly."""
+
+import json
+import threading
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from django.db import connection, models, transaction
+
+_writer = threading.RLock()
+
+
+@contextmanager
+def writing() -> Iterator[None]:
+    """A write transaction. The lock outlasts the commit, so that in-memory indexes change in commit order."""
+    with _writer, transaction.atomic():
+        yield
+
+
+@contextmanager
+def writers_paused() -> Iterator[None]:
+    """Keeps writers out without opening a transaction."""
+    with _writer:
+        yield
+
+
+def insert_rows(model: type[models.Model], rows: Sequence[Mapping[str, Any]], *, replace: bool = False) -> None:
+    """`bulk_create` without model instances or per-value SQL, which cost several times the insert itself."""
+    if not rows:
+        return
+    quote = connection.ops.quote_name
+    by_name = {field.attname: field for field in model._meta.concrete_fields}
+    adapters = {name: _adapter(by_name[name]) for name in rows[0]}
+    columns = [quote(name) for name in adapters]
+    sql = f"INSERT INTO {quote(model._meta.db_table)} ({','.join(columns)}) VALUES ({','.join(['%s'] * len(columns))})"
+    if replace:
+        key = quote(model._meta.pk.attname)
+        changes = ",".join(f"{column}=excluded.{column}" for column in columns if column != key)
+        sql += f" ON CONFLICT({key}) DO " + (f"UPDATE SET {changes}" if changes else "NOTHING")
+    values = [[adapt(row[name]) if adapt else row[name] for name, adapt in adapters.items()] for row in rows]
+    with connection.cursor() as cursor:
+        cursor.executemany(sql, values)
+
+
+def fetch(sql: str, parameters: Sequence[Any] = ()) -> list[tuple[Any, ...]]:
+    with connection.cursor() as cursor:
+        cursor.execute(sql, parameters)
+        rows: list[tuple[Any, ...]] = cursor.fetchall()
+    return rows
+
+
+def _adapter(field: "models.Field[Any, Any]") -> Callable[[Any], Any] | None:
+    if isinstance(field, models.DateTimeField):
+        return connection.ops.adapt_datetimefield_value
+    return json.dumps if isinstance(field, models.JSONField) else None

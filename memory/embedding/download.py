@@ -1,0 +1,63 @@
+"""Fetches the built-in model once, in a child process, so that the hub's client never weighs on the daemon."""
+
+import logging
+import os
+import subprocess
+import sys
+import threading
+import time
+from dataclasses import dataclass
+
+from memory import signals
+from memory.background import wakeup
+from memory.embedding import selection
+from memory.embedding.hub import cached_file
+from memory.embedding.onnx import DEFAULT_SPACE, MODEL_FILE, REPOSITORY, TOKENIZER_FILE
+
+logger = logging.getLogger(__name__)
+
+RETRY_SECONDS = 300
+
+
+@dataclass
+class Download:
+    fraction: float = 0.0
+    ended_at: float | None = None
+
+
+_latest: Download | None = None
+
+
+def is_needed() -> bool:
+    if selection.current().space != DEFAULT_SPACE:
+        return False
+    return not all(cached_file(REPOSITORY, name) for name in (MODEL_FILE, TOKENIZER_FILE))
+
+
+def running() -> Download | None:
+    return _latest if _latest and _latest.ended_at is None else None
+
+
+def start_if_needed() -> None:
+    global _latest
+    if _latest and (_latest.ended_at is None or time.monotonic() - _latest.ended_at < RETRY_SECONDS):
+        return
+    if is_needed():
+        _latest = Download()
+        threading.Thread(target=_run, args=[_latest], name="helix-download", daemon=True).start()
+
+
+def _run(download: Download) -> None:
+    command = [sys.executable, "-m", "memory.embedding.fetch", REPOSITORY, TOKENIZER_FILE, MODEL_FILE]
+    environment = {**os.environ, "HF_HUB_DISABLE_TELEMETRY": "1", "HF_HUB_DISABLE_IMPLICIT_TOKEN": "1"}
+    pipe = subprocess.PIPE
+    try:
+        with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, env=environment) as child:
+            for line in child.stdout or ():
+                download.fraction = float(line)
+                signals.progressed.send_robust(Download)
+            logger.info("model download ended", extra={"exit_code": child.wait()})
+    finally:
+        selection.try_again_now()
+        download.ended_at = time.monotonic()
+        wakeup.ring()

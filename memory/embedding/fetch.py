@@ -1,0 +1,34 @@
+"""`python -m memory.embedding.fetch REPOSITORY FILE...`: downloads into the hub's cache.
+
+It prints the fraction done of the last file, which should be the large one.
+"""
+
+import io
+import os
+import sys
+import threading
+from typing import Any
+
+from huggingface_hub import hf_hub_download
+from tqdm import tqdm
+
+
+class _PrintedFraction(tqdm):  # type: ignore[type-arg]
+    def __init__(self, *_: Any, total: int | None = None, initial: int = 0, **__: Any) -> None:
+        super().__init__(total=total, initial=initial, file=io.StringIO(), mininterval=0.2)
+
+    def display(self, *_: Any, **__: Any) -> None:
+        print(min(self.n / self.total, 1) if self.total else 0, flush=True)
+
+
+def _exit_with_parent() -> None:
+    os.read(0, 1)
+    os._exit(1)
+
+
+if __name__ == "__main__":
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    repository, *small_files, large_file = sys.argv[1:]
+    for name in small_files:
+        hf_hub_download(repository, name)
+    hf_hub_download(repository, large_file, tqdm_class=_PrintedFraction)

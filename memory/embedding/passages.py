@@ -1,0 +1,39 @@
+"""A model reads only a text's start, so a long memory is embedded as several passages."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from memory.embedding import selection
+from memory.embedding.base import Vectors
+from memory.procedures import parse_procedure
+from memory.vocabulary import MemoryType
+
+# In bytes, which track tokens across scripts better than characters do. About 130 tokens of prose.
+PASSAGE_BYTES = 560
+_PIECE = re.compile(r"(?s).{1,180}?(?:[.!?]\s+|[。！？\n]|$)|.{1,180}\s|.{1,180}")
+
+
+@dataclass(frozen=True)
+class Embedded:
+    space: str
+    vectors: list[Vectors]  # Per memory, a line per passage.
+
+
+def passages(content: str, kind: str) -> list[str]:
+    found = [""]
+    for piece in _PIECE.findall(content) if len(content.encode()) > PASSAGE_BYTES else [content]:
+        if found[-1] and len((found[-1] + piece).encode()) > PASSAGE_BYTES:
+            found.append("")
+        found[-1] += piece
+    # A situation resembles a procedure's trigger, not its steps.
+    return [*found, parse_procedure(content).trigger] if kind == MemoryType.PROCEDURE else found
+
+
+def embed_memories(memories: Sequence[tuple[str, str]]) -> Embedded:
+    """Takes each memory's content and type. Raises `Unavailable`."""
+    cut = [passages(content, kind) for content, kind in memories]
+    space, lines = selection.embed([passage for each in cut for passage in each])
+    return Embedded(space, np.split(lines, np.cumsum([len(each) for each in cut])[:-1]))

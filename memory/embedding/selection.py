@@ -1,0 +1,67 @@
+"""The embedder that the settings name, and whether it is answering. No other ever stands in for it."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from memory import options
+from memory.embedding.base import Embedder, Vectors
+from memory.embedding.endpoint import EndpointEmbedder
+from memory.embedding.hosted import HostedEmbedder
+from memory.embedding.onnx import OnnxEmbedder
+from memory.errors import Unavailable
+
+RETRY_SECONDS = 10
+
+
+@dataclass(frozen=True)
+class _Failure:
+    embedder: Embedder
+    error: Unavailable
+    at: float
+
+
+_failure: _Failure | None = None
+
+
+def current() -> Embedder:
+    chosen = options.current()
+    return _build(chosen.embedding_model, chosen.embedding_url, chosen.embedding_key_variable)
+
+
+def embed(texts: Sequence[str]) -> tuple[str, Vectors]:
+    """The space and the vectors. After a failure it refuses at once for a while, so that recall stays quick."""
+    global _failure
+    embedder = current()
+    if is_resting() and (error := last_error()):
+        raise Unavailable(error.message, error.hint)
+    try:
+        vectors = embedder.embed(texts)
+    except Unavailable as error:
+        _failure = _Failure(embedder, error, time.monotonic())
+        raise
+    _failure = None
+    return embedder.space, vectors
+
+
+def last_error() -> Unavailable | None:
+    failure = _failure
+    return failure.error if failure and failure.embedder is current() else None
+
+
+def is_resting() -> bool:
+    failure = _failure
+    return failure is not None and failure.embedder is current() and time.monotonic() - failure.at < RETRY_SECONDS
+
+
+def try_again_now() -> None:
+    global _failure
+    _failure = None
+
+
+@lru_cache(maxsize=1)
+def _build(model: str, url: str, key_variable: str) -> Embedder:
+    if url:
+        return EndpointEmbedder(url=url, model=model, key_variable=key_variable)
+    return HostedEmbedder(model) if model else OnnxEmbedder()

@@ -1,0 +1,27 @@
+"""Read-only questions to git, in a way that runs nothing from the repository."""
+
+import os
+import subprocess
+from pathlib import Path
+
+TIMEOUT_SECONDS = 20
+
+
+def git(folder: Path | str, *arguments: str) -> str | None:
+    """The command's output, or None if it failed or git is missing."""
+    # A GIT_DIR inherited from whoever started the daemon would override the folder.
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
+    environment.update(GIT_OPTIONAL_LOCKS="0", GIT_NO_LAZY_FETCH="1", GIT_TERMINAL_PROMPT="0")
+    try:
+        result = subprocess.run(
+            ["git", "-c", "core.fsmonitor=false", "-c", "protocol.allow=never", "-C", str(folder), *arguments],
+            capture_output=True,
+            stdin=subprocess.DEVNULL,
+            env=environment,
+            timeout=TIMEOUT_SECONDS,
+            check=True,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        )
+    except (OSError, ValueError, subprocess.SubprocessError):
+        return None
+    return result.stdout.decode(errors="replace").strip()

@@ -1,0 +1,85 @@
+"""How the store and its background work are doing."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from django.db.models import Count
+
+from memory.background import tasks
+from memory.embedding import download, selection
+from memory.history.commits import current_version
+from memory.index import rebuild
+from memory.models import Commit, Edge, IndexState, Job, Memory, Strand, Unembedded
+from memory.scopes.resolve import View
+from memory.vocabulary import Status
+
+SCHEMA_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Health:
+    state: Literal["ok", "degraded"]
+    memories: int
+    pending: int  # Work that will finish by itself; `helix wait` waits for this to reach 0.
+    unembedded: int
+    failed_jobs: int
+    strand_version: int
+    embedding_space: str
+    download: float | None
+    notices: list[str]
+
+
+def report() -> Health:
+    fetching, error, rebuilding = download.running(), selection.last_error(), rebuild.is_degraded()
+    space = selection.current().space
+    unembedded, failed = Unembedded.objects.count(), Job.objects.filter(attempts__gt=0).count()
+    is_missing = download.is_needed()
+    notices = []
+    if fetching:
+        notices.append("Downloading the embedding model; search is by keyword until it arrives.")
+    elif is_missing:
+        notices.append("The embedding model could not be downloaded, so search is by keyword. Helix keeps trying.")
+    elif error:
+        notices.append(f"Search is by keyword only. {error}")
+    if rebuilding:
+        notices.append("The search index is being rebuilt from the text.")
+    if failed:
+        notices.append(f"{failed} queued writes failed and will be tried again. Their text is kept.")
+    waiting = [
+        Job.objects.filter(attempts=0).count(),
+        0 if (error or is_missing) else unembedded,
+        len(tasks.running()),
+        fetching is not None,
+        rebuilding,
+        IndexState.get().space != space,
+    ]
+    return Health(
+        state="degraded" if notices else "ok",
+        memories=Memory.objects.filter(status=Status.ACTIVE).count(),
+        pending=sum(waiting),
+        unembedded=unembedded,
+        failed_jobs=failed,
+        strand_version=current_version(),
+        embedding_space=space,
+        download=fetching.fraction if fetching else None,
+        notices=notices,
+    )
+
+
+def manifest(view: View) -> dict[str, Any]:
+    """The counts cover only what the view may see."""
+    memories = Memory.objects.filter(scope__in=view.scopes, status=Status.ACTIVE)
+    by_type = dict(memories.values_list("type").annotate(Count("row")))
+    return {
+        "schema_version": SCHEMA_VERSION,
+        "strand_id": Strand.get().uid,
+        "version": current_version(),
+        "history_head": Commit.objects.values_list("hash", flat=True).last(),
+        "embedding_space": selection.current().space,
+        "scope": view.name,
+        "counts": {
+            "memories": sum(by_type.values()),
+            "by_type": by_type,
+            "edges": Edge.objects.filter(memory__scope__in=view.scopes).count(),
+        },
+    }

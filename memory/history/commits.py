@@ -1,0 +1,93 @@
+"""The only way to change a memory or a scope: inside `commit`, which logs, projects and indexes in one transaction."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import partial
+
+from django.db import transaction
+from django.utils import timezone
+
+from memory import signals
+from memory.database import insert_rows, writing
+from memory.history import projection
+from memory.history.hashing import RevisionRecord, commit_hash
+from memory.history.state import MemoryState, ScopeState
+from memory.models import Commit, Memory, Revision, Scope, Strand
+
+
+class Change:
+    """The version being written. It is dropped if nothing is put into it."""
+
+    def __init__(self) -> None:
+        last_version, self.previous_hash = Commit.objects.values_list("version", "hash").last() or (0, "")
+        self.version = last_version + 1
+        self.at = timezone.now()
+        self.device = Strand.get().device
+        self.revision_ids: list[str] = []
+
+    def put(self, *states: MemoryState) -> dict[str, int]:
+        """Make these the current states. Returns each memory's row."""
+        latest = {state.id: state for state in states}
+        heads = dict(Memory.objects.filter(id__in=latest).values_list("id", "heads"))
+        revisions = [
+            self._seal(Revision.Kind.MEMORY, state.id, heads.get(state.id, []), state.to_payload())
+            for state in latest.values()
+        ]
+        self.append(revisions)
+        return projection.project([projection.Head(latest[new.subject], [new.id], self.at) for new in revisions])
+
+    def put_scope(self, state: ScopeState) -> Scope:
+        heads = Scope.objects.filter(uid=state.uid).values_list("heads", flat=True).first() or []
+        revision = self._seal(Revision.Kind.SCOPE, state.uid, heads, state.to_payload())
+        self.append([revision])
+        return projection.project_scope(state, [revision.id])
+
+    def bury(self, ids: Sequence[str]) -> None:
+        """Erase every payload of these memories, and leave tombstones that no merge or rollback overrides."""
+        heads = dict(Memory.objects.filter(id__in=ids).values_list("id", "heads"))
+        self.append([self._seal(Revision.Kind.TOMBSTONE, subject, heads.get(subject, []), "") for subject in ids])
+        projection.erase(ids)
+
+    def append(self, revisions: Sequence[RevisionRecord]) -> None:
+        """Log revisions as they are. A caller that brings its own, as a merge does, must project them too."""
+        insert_rows(Revision, [{**vars(revision), "commit_id": self.version} for revision in revisions])
+        self.revision_ids.extend(revision.id for revision in revisions)
+
+    def _seal(self, kind: str, subject: str, parents: list[str], payload: str) -> RevisionRecord:
+        return RevisionRecord.seal(
+            kind=str(kind), subject=subject, parents=parents, device=self.device, at=self.at, payload=payload
+        )
+
+
+_open_change: ContextVar[Change | None] = ContextVar("open_change", default=None)
+
+
+@contextmanager
+def commit(*, actor: str, action: str) -> Iterator[Change]:
+    """One version, one transaction. A nested call joins the outer one, so that services compose."""
+    if outer := _open_change.get():
+        yield outer
+        return
+    with writing():
+        change = Change()
+        token = _open_change.set(change)
+        try:
+            yield change
+        finally:
+            _open_change.reset(token)
+        if change.revision_ids:
+            _close(change, actor, action)
+
+
+def current_version() -> int:
+    return Commit.objects.values_list("version", flat=True).last() or 0
+
+
+def _close(change: Change, actor: str, action: str) -> None:
+    version, at, revisions = change.version, change.at, change.revision_ids
+    chained = commit_hash(
+        previous=change.previous_hash, version=version, at=at, actor=actor, action=action, revisions=revisions
+    )
+    Commit.objects.create(version=version, at=at, actor=actor, action=action, size=len(revisions), hash=chained)
+    transaction.on_commit(partial(signals.committed.send_robust, Commit, version=version, action=action, actor=actor))

@@ -1,0 +1,54 @@
+"""The history as people read it."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from memory.history.state import MemoryState, ScopeState
+from memory.limits import MAX_PAGE
+from memory.models import Commit, Revision
+
+SHOWN_PER_VERSION = 3
+
+
+@dataclass(frozen=True)
+class Touched:
+    id: str
+    text: str
+    status: str
+
+
+@dataclass(frozen=True)
+class LogEntry:
+    version: int
+    at: datetime
+    actor: str
+    action: str
+    size: int
+    hash: str
+    touched: list[Touched]
+
+
+def log(*, limit: int, before: int | None = None) -> list[LogEntry]:
+    """Newest first, each with the first few things that it changed."""
+    commits = Commit.objects.order_by("-version")
+    if before is not None:
+        commits = commits.filter(version__lt=before)
+    return [
+        LogEntry(entry.version, entry.at, entry.actor, entry.action, entry.size, entry.hash, _touched(entry))
+        for entry in commits[: min(limit, MAX_PAGE)]
+    ]
+
+
+def _touched(entry: Commit) -> list[Touched]:
+    latest = {revision.subject: revision for revision in entry.revisions.order_by("row")[: 2 * SHOWN_PER_VERSION]}
+    memories = [revision for revision in latest.values() if revision.kind != Revision.Kind.SCOPE]
+    return [_describe(revision) for revision in (memories or list(latest.values()))[:SHOWN_PER_VERSION]]
+
+
+def _describe(revision: Revision) -> Touched:
+    if not revision.payload:
+        return Touched(revision.subject, "", "purged")
+    if revision.kind == Revision.Kind.SCOPE:
+        return Touched(revision.subject, ScopeState.from_payload(revision.payload).name, "scope")
+    state = MemoryState.from_payload(revision.payload)
+    return Touched(state.id, state.content, state.status)

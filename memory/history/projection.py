@@ -1,0 +1,107 @@
+"""Turns states into the rows that queries read, and rows back into states."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import count
+
+from django.db.models import Max
+
+from memory.database import insert_rows
+from memory.fingerprints import fingerprint
+from memory.history.state import Link, MemoryState, Origin, ScopeState
+from memory.index import upkeep
+from memory.models import Edge, Memory, Provenance, Revision, Scope
+from memory.vocabulary import MemoryType, Status
+
+_PLAIN_FIELDS = (
+    *("id", "content", "attributes", "confidence", "importance", "pinned"),
+    *("valid_from", "valid_to", "recorded_at", "folded_into"),
+)
+
+
+@dataclass(frozen=True)
+class Head:
+    """A memory's current state, with the revisions that it comes from and the time of the latest."""
+
+    state: MemoryState
+    revisions: list[str]
+    at: datetime
+
+
+def project(heads: Sequence[Head]) -> dict[str, int]:
+    """Write the rows and index them. Returns each memory's row."""
+    if not heads:
+        return {}
+    known = Memory.objects.filter(id__in=[head.state.id for head in heads])
+    before = {memory_id: (row, content) for memory_id, row, content in known.values_list("id", "row", "content")}
+    scopes = dict(Scope.objects.values_list("uid", "pk"))
+    free_rows = count((Memory.objects.aggregate(last=Max("row"))["last"] or 0) + 1)
+    rows = {head.state.id: before[head.state.id][0] if head.state.id in before else next(free_rows) for head in heads}
+
+    if old_rows := [row for row, _ in before.values()]:
+        Provenance.objects.filter(memory_id__in=old_rows).delete()
+        Edge.objects.filter(memory_id__in=old_rows).delete()
+    placed = [(rows[head.state.id], head.state) for head in heads]
+    insert_rows(Memory, [_row(head, rows[head.state.id], scopes[head.state.scope]) for head in heads], replace=True)
+    insert_rows(Provenance, [{"memory_id": row, **vars(origin)} for row, state in placed for origin in state.origins])
+    insert_rows(Edge, [{"memory_id": row, **vars(link)} for row, state in placed for link in state.links])
+    upkeep.reindex(
+        [upkeep.Document.of(state, row, scopes[state.scope]) for row, state in placed], previous=dict(before.values())
+    )
+    return rows
+
+
+def project_scope(state: ScopeState, heads: list[str]) -> Scope:
+    values = {"name": state.name, "repositories": list(state.repositories), "merged_into": state.merged_into}
+    return Scope.objects.update_or_create(uid=state.uid, defaults={**values, "heads": heads})[0]
+
+
+def erase(ids: Sequence[str]) -> None:
+    Revision.objects.filter(subject__in=ids, kind=Revision.Kind.MEMORY).update(salt="", payload="")
+    memories = Memory.objects.filter(id__in=ids)
+    upkeep.unindex(list(memories.values_list("row", flat=True)))
+    memories.delete()
+
+
+def states_of(ids: Iterable[str]) -> dict[str, MemoryState]:
+    """The current state of each id that exists."""
+    memories = Memory.objects.filter(id__in=list(ids)).select_related("scope").prefetch_related("provenance", "edges")
+    return {memory.id: _state(memory) for memory in memories}
+
+
+def state_of(memory_id: str) -> MemoryState:
+    return states_of([memory_id])[memory_id]
+
+
+def scope_state(scope: Scope) -> ScopeState:
+    return ScopeState(scope.uid, scope.name, tuple(scope.repositories), scope.merged_into)
+
+
+def _row(head: Head, row: int, scope_pk: int) -> dict[str, object]:
+    state = head.state
+    return {
+        **{name: getattr(state, name) for name in _PLAIN_FIELDS},
+        "row": row,
+        "type": state.type.value,
+        "status": state.status.value,
+        "scope_id": scope_pk,
+        "source": state.origins[0].source,
+        "fingerprint": fingerprint(state.content),
+        "updated_at": head.at,
+        "heads": head.revisions,
+    }
+
+
+def _state(memory: Memory) -> MemoryState:
+    return MemoryState(
+        **{name: getattr(memory, name) for name in _PLAIN_FIELDS},
+        type=MemoryType(memory.type),
+        status=Status(memory.status),
+        scope=memory.scope.uid,
+        origins=tuple(
+            Origin(said.source, said.agent, said.said_at, said.extractor, said.by_user)
+            for said in memory.provenance.all()
+        ),
+        links=tuple(Link(edge.relation, edge.target, edge.agent, edge.at) for edge in memory.edges.all()),
+    )

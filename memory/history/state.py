@@ -1,0 +1,117 @@
+"""What a revision says: the whole state of a memory or a scope, as immutable values with one JSON spelling."""
+
+import json
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from typing import Any, Self
+
+from memory.ids import derived_id
+from memory.vocabulary import MemoryType, Status
+
+
+@dataclass(frozen=True)
+class Origin:
+    """One occasion on which a memory was said."""
+
+    source: str
+    agent: str
+    said_at: datetime
+    extractor: str
+    by_user: bool
+
+
+@dataclass(frozen=True)
+class Link:
+    """An edge, held by the memory that it starts from."""
+
+    relation: str
+    target: str
+    agent: str
+    at: datetime
+
+
+@dataclass(frozen=True)
+class MemoryState:
+    id: str
+    content: str
+    type: MemoryType
+    scope: str  # The scope's uid, which a rename leaves alone.
+    origins: tuple[Origin, ...]
+    valid_from: datetime
+    recorded_at: datetime
+    confidence: float
+    importance: float
+    status: Status = Status.ACTIVE
+    pinned: bool = False
+    valid_to: datetime | None = None
+    folded_into: str = ""
+    links: tuple[Link, ...] = ()
+    attributes: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def by_user(self) -> bool:
+        return any(origin.by_user for origin in self.origins)
+
+    @property
+    def last_said_at(self) -> datetime:
+        return max(origin.said_at for origin in self.origins)
+
+    def has_link(self, relation: str, target: str) -> bool:
+        return any((link.relation, link.target) == (relation, target) for link in self.links)
+
+    def linked(self, link: Link) -> Self:
+        return self if self.has_link(link.relation, link.target) else replace(self, links=(*self.links, link))
+
+    def unlinked(self, relation: str, target: str) -> Self:
+        kept = tuple(link for link in self.links if (link.relation, link.target) != (relation, target))
+        return replace(self, links=kept)
+
+    def to_payload(self) -> str:
+        return _canonical(self)
+
+    @classmethod
+    def from_payload(cls, payload: str) -> Self:
+        data = json.loads(payload)
+        read = datetime.fromisoformat
+        data.update(
+            type=MemoryType(data["type"]),
+            status=Status(data["status"]),
+            origins=tuple(Origin(**{**origin, "said_at": read(origin["said_at"])}) for origin in data["origins"]),
+            links=tuple(Link(**{**link, "at": read(link["at"])}) for link in data["links"]),
+            valid_from=read(data["valid_from"]),
+            valid_to=read(data["valid_to"]) if data["valid_to"] else None,
+            recorded_at=read(data["recorded_at"]),
+        )
+        return cls(**data)
+
+
+@dataclass(frozen=True)
+class ScopeState:
+    uid: str
+    name: str
+    repositories: tuple[str, ...] = ()
+    merged_into: str = ""
+
+    def to_payload(self) -> str:
+        return _canonical(self)
+
+    @classmethod
+    def from_payload(cls, payload: str) -> Self:
+        data = json.loads(payload)
+        return cls(**{**data, "repositories": tuple(data["repositories"])})
+
+
+def edge_id(source: str, relation: str, target: str) -> str:
+    return derived_id("edge", source, relation, target)
+
+
+def timestamp(moment: datetime) -> str:
+    """The one spelling of a time that is hashed."""
+    return moment.astimezone(UTC).isoformat(timespec="microseconds")
+
+
+def _plain(value: object) -> object:
+    return timestamp(value) if isinstance(value, datetime) else vars(value)
+
+
+_canonical = json.JSONEncoder(default=_plain, sort_keys=True, separators=(",", ":"), ensure_ascii=False).encode

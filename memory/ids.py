@@ -1,0 +1,20 @@
+"""Short ids that are unique across machines without any coordination."""
+
+import hashlib
+import secrets
+
+ALPHABET = "0123456789abcdefghjkmnpqrstvwxyz"  # Crockford's base 32: no letter that reads as a digit.
+LENGTH = 12
+
+
+def new_id() -> str:
+    return _spell(secrets.randbits(5 * LENGTH))
+
+
+def derived_id(*parts: str) -> str:
+    """The same parts give the same id on every machine."""
+    return _spell(int.from_bytes(hashlib.sha256("\0".join(parts).encode()).digest()[:8]))
+
+
+def _spell(number: int) -> str:
+    return "".join(ALPHABET[(number >> shift) & 31] for shift in range(0, 5 * LENGTH, 5))

@@ -1,0 +1,48 @@
+"""Gives vectors to the memories that lack them: after a bulk write, a change of model, or a model's absence."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+from memory.database import writing
+from memory.embedding import selection
+from memory.embedding.passages import embed_memories
+from memory.errors import Unavailable
+from memory.index import damage, vectors
+from memory.models import IndexState, Memory, Unembedded
+
+BATCH = 128
+THREADS = 2
+
+
+def step() -> bool:
+    """Embeds one batch. Returns whether it did."""
+    embedder = selection.current()
+    if IndexState.get().space != embedder.space:
+        vectors.start_over(embedder.space)
+    rows = list(Unembedded.objects.order_by("-row").values_list("row", flat=True)[:BATCH])
+    if not rows or selection.is_resting():
+        return False
+    waiting = _texts(rows)
+    texts = list(waiting.values())
+    share = len(texts) // (THREADS if embedder.is_quick else 1) + 1
+    try:
+        with ThreadPoolExecutor(THREADS) as pool:
+            shares = pool.map(embed_memories, [texts[start : start + share] for start in range(0, len(texts), share)])
+            made = [(batch.space, lines) for batch in shares for lines in batch.vectors]
+    except Unavailable:
+        return False
+    with writing(), damage.watching(damage.Part.VECTORS):
+        # A memory edited meanwhile keeps waiting, since these vectors are of its old text.
+        now = _texts(rows)
+        fresh = {
+            row: vectors.quantise(lines)
+            for row, (space, lines) in zip(waiting, made, strict=True)
+            if now.get(row) == waiting[row] and space == embedder.space
+        }
+        vectors.store(embedder.space, fresh)
+        Unembedded.objects.filter(row__in=set(rows) - set(now)).delete()
+    return True
+
+
+def _texts(rows: list[int]) -> dict[int, tuple[str, str]]:
+    found = Memory.objects.filter(row__in=rows).values_list("row", "content", "type")
+    return {row: (content, kind) for row, content, kind in found}

@@ -1,0 +1,101 @@
+"""What search filters on, as arrays indexed by a memory's row."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from memory.index.keywords import Rows
+from memory.models import Memory
+from memory.vocabulary import MemoryType, Status
+
+Mask = NDArray[np.bool_]
+
+FACETS = np.dtype(
+    [
+        ("row", "<i4"),
+        ("scope", "<i4"),  # 0 for a row that is not indexed.
+        ("type", "u1"),
+        ("current", "?"),
+        ("length", "<u2"),  # In distinct terms.
+        ("thread", "<u4"),  # Shared by the memories of one source in one scope.
+        ("valid_from", "<i8"),
+        ("valid_to", "<i8"),
+    ]
+)
+TYPE_CODES = {kind: code for code, kind in enumerate(MemoryType)}
+OPEN_ENDED = np.iinfo(np.int64).max
+# How far apart two memories of one source may lie, with other writers' between them, and still be neighbours.
+NEIGHBOUR_REACH = 24
+
+
+def microseconds(moment: datetime) -> int:
+    return round(moment.timestamp() * 1_000_000)
+
+
+@dataclass(frozen=True)
+class Filter:
+    scopes: Collection[int]
+    types: Collection[MemoryType] = ()
+    as_of: datetime | None = None
+
+    def admits(self, memory: Memory) -> bool:
+        statuses = (Status.ACTIVE, Status.SUPERSEDED) if self.as_of else (Status.ACTIVE,)
+        return memory.scope_id in self.scopes and memory.status in statuses
+
+
+class Catalog:
+    """Readers take no lock: a change replaces `columns` whole or writes single cells."""
+
+    def __init__(self) -> None:
+        self.columns: dict[str, NDArray[Any]] = {name: np.zeros(1, FACETS[name]) for name in FACETS.names or ()}
+        del self.columns["row"]
+
+    def put(self, facets: NDArray[np.void]) -> None:
+        size = len(self.columns["scope"])
+        if (needed := int(facets["row"].max(initial=0)) + 1) > size:
+            extra = needed - size + max(needed // 16, 256)
+            self.columns = {name: np.pad(column, (0, extra)) for name, column in self.columns.items()}
+        for name, column in self.columns.items():
+            column[facets["row"]] = facets[name]
+
+    def remove(self, rows: Collection[int]) -> None:
+        scope = self.columns["scope"]
+        scope[[row for row in rows if row < len(scope)]] = 0
+
+    def visible(self, wanted: Filter) -> Mask:
+        columns = self.columns
+        mask = _is_any(columns["scope"], wanted.scopes)
+        if wanted.types:
+            mask &= _is_any(columns["type"], [TYPE_CODES[kind] for kind in wanted.types])
+        if wanted.as_of is None:
+            mask &= columns["current"]
+        else:
+            moment = microseconds(wanted.as_of)
+            mask &= (columns["valid_from"] <= moment) & (moment < columns["valid_to"])
+        return mask
+
+    def neighbours(self, row: int, mask: Mask, *, each_side: int) -> tuple[list[int], list[int]]:
+        """The rows written just before and just after this one by the same source, nearest first."""
+        start = max(row - NEIGHBOUR_REACH, 0)
+        window = slice(start, min(row + NEIGHBOUR_REACH + 1, len(mask)))
+        thread = self.columns["thread"]
+        same = (np.flatnonzero((thread[window] == thread[row]) & mask[window]) + start).tolist()
+        before = [other for other in reversed(same) if other < row]
+        return before[:each_side], [other for other in same if other > row][:each_side]
+
+
+def keep_visible(rows: Rows, mask: Mask) -> Rows:
+    """Rows written since the mask was made lie past its end, and are left out."""
+    rows = rows[rows < len(mask)]
+    return rows[mask[rows]]
+
+
+def _is_any(column: NDArray[Any], values: Collection[int]) -> Mask:
+    mask = np.zeros(len(column), np.bool_)
+    for value in values:
+        mask |= column == value
+    return mask

@@ -1,0 +1,80 @@
+"""Finds the named things in a text (services, files, libraries, people) by their shape, with no model."""
+
+import re
+from dataclasses import dataclass
+from enum import StrEnum
+
+from memory.index.stopwords import STOPWORDS
+from memory.index.terms import MAX_TERM_CHARS, plain
+
+MAX_ENTITIES = 12
+
+_CANDIDATE = re.compile(r"`([^`\s]{2,80})`|(?<![\w@./-])(@?[A-Za-z]\w*(?:(?:::|[-./])\w+)*(?:\+\+|#)?)")
+_FILE = re.compile(r".*[\w-]{2}\.(?!js$)[a-z]{1,5}|.*/.*[./].*")
+_SERVICE = re.compile(r".+[-_](?:svc|service|api|worker|gateway|server|db|app|web|proxy|queue|cli)")
+_CODE = re.compile(r".*(?:_|::|^[a-z]+[A-Z]|^@)")
+_PERSON_CUE = re.compile(r" (?:owns|leads|maintains|reviews|prefers|likes|said|says|wrote|joined|works)\b")
+_TOOL_CUES = ("use ", "uses ", "using ", "prefer ", "prefers ", "picked ", "chose ", "install ", "via ")
+_SUBJECT_CUE = re.compile(r"'s | (?:is|was|has|runs|uses|handles|stores|serves|holds)\b")
+_NOT_NAMES = STOPWORDS | {"always", "never", "note", "only", "nothing", "everything", "one", "e.g", "i.e"}
+
+
+class EntityKind(StrEnum):
+    FILE = "file"
+    SERVICE = "service"
+    CODE = "code"
+    PERSON = "person"
+    NAME = "name"
+
+
+@dataclass(frozen=True)
+class Entity:
+    name: str
+    kind: EntityKind
+
+    @property
+    def key(self) -> str:
+        return entity_key(self.name)
+
+
+def entity_key(name: str) -> str:
+    return plain(name).strip().casefold()[:MAX_TERM_CHARS]
+
+
+def entities_in(text: str) -> list[Entity]:
+    """In order of first mention."""
+    text = plain(text)
+    found: dict[str, Entity] = {}
+    for match in _CANDIDATE.finditer(text):
+        name = match[1] or match[2]
+        if len(name) > 1 and name.lower() not in _NOT_NAMES and (kind := _kind(name, match, text)):
+            found.setdefault(entity_key(name), Entity(name, kind))
+            if len(found) == MAX_ENTITIES:
+                break
+    return list(found.values())
+
+
+def _kind(name: str, match: re.Match[str], text: str) -> EntityKind | None:
+    if not name.isalpha():
+        if _FILE.fullmatch(name):
+            return EntityKind.FILE
+        if _SERVICE.fullmatch(name):
+            return EntityKind.SERVICE
+    if match[1] or (not (name.isalpha() and name.islower()) and _CODE.match(name)):
+        return EntityKind.CODE
+    before = text[max(match.start() - 12, 0) : match.start()]
+    if name.islower():
+        # A lower-case word is a name when it is the whole object of a verb of choosing: "we use pnpm".
+        return EntityKind.NAME if before.lower().endswith(_TOOL_CUES) and _ends_phrase(text, match.end()) else None
+    if not name[1:].islower():
+        return EntityKind.NAME
+    if _PERSON_CUE.match(text, match.end()):
+        return EntityKind.PERSON
+    # A capital that opens a sentence proves nothing, unless the word is plainly its subject.
+    opens_sentence = not before.strip(" -*\"'(") or before.rstrip(" -*\"'(")[-1] in ".!?:\n"
+    return EntityKind.NAME if not opens_sentence or _SUBJECT_CUE.match(text, match.end()) else None
+
+
+def _ends_phrase(text: str, position: int) -> bool:
+    following = text[position : position + 12].split(maxsplit=1)
+    return not following or not following[0][0].isalnum() or following[0] in STOPWORDS

@@ -1,0 +1,84 @@
+"""The FTS5 table. Terms are cut here, not by SQLite, and each carries its scope, so scopes filter before any cut."""
+
+import string
+from collections.abc import Collection, Iterable, Sequence
+
+import numpy as np
+from django.db import DatabaseError, connection, transaction
+from numpy.typing import NDArray
+
+from memory.database import fetch
+
+Rows = NDArray[np.int64]
+
+TABLE = "memory_keywords"
+ENTITY_PREFIX = "§"
+_SHADOW_TABLES = ("data", "idx", "docsize", "config")
+# The ascii tokenizer splits on punctuation and keeps all else, so punctuation is stored in its full-width form.
+_KEEP_WHOLE = str.maketrans({mark: chr(ord(mark) + 0xFEE0) for mark in string.punctuation})
+
+
+def shelf(scope_pk: int, *, current: bool) -> str:
+    """The suffix of a memory's terms. Superseded memories have their own, so they never crowd out current ones."""
+    return f"‖{scope_pk}" if current else f"‖{scope_pk}x"
+
+
+def create() -> None:
+    """Start empty, whatever state the old table is in."""
+    try:
+        with transaction.atomic():
+            fetch(f"DROP TABLE IF EXISTS {TABLE}")
+    except DatabaseError:
+        _drop_unopenable()
+    fetch(
+        f"CREATE VIRTUAL TABLE {TABLE} USING fts5(terms, content='', contentless_delete=1, detail=none, tokenize=ascii)"
+    )
+
+
+def add(documents: Iterable[tuple[int, Iterable[str], str]]) -> None:
+    """Each document is a row, its terms and its shelf."""
+    values = [(row, f"{suffix} ".join([*terms, ""]).translate(_KEEP_WHOLE)) for row, terms, suffix in documents]
+    with connection.cursor() as cursor:
+        cursor.executemany(f"INSERT INTO {TABLE} (rowid, terms) VALUES (%s, %s)", values)
+
+
+def remove(rows: Collection[int]) -> None:
+    with connection.cursor() as cursor:
+        cursor.executemany(f"DELETE FROM {TABLE} WHERE rowid = %s", [(row,) for row in rows])
+
+
+def rows_with(terms: Sequence[str], shelves: Sequence[str], *, limit: int = -1) -> Rows:
+    """The newest rows that have all of the terms."""
+    if not shelves:
+        return np.empty(0, np.int64)
+    return _match(" AND ".join(f"({' OR '.join(_quote(term + each) for each in shelves)})" for term in terms), limit)
+
+
+def rows_starting_with(prefix: str, *, limit: int) -> Rows:
+    """On any shelf; for a word that is still being typed."""
+    return _match(f"{_quote(prefix)}*", limit)
+
+
+def compact() -> None:
+    """Rewrite the index as one segment, which also drops what deleted rows left in it."""
+    fetch(f"INSERT INTO {TABLE} ({TABLE}) VALUES ('optimize')")
+
+
+def _match(expression: str, limit: int) -> Rows:
+    # One string crosses into Python far faster than thousands of rows do.
+    newest = f"SELECT rowid FROM {TABLE} WHERE {TABLE} MATCH %s ORDER BY rowid DESC LIMIT %s"
+    joined = fetch(f"SELECT group_concat(rowid) FROM ({newest})", [expression, limit])[0][0]
+    return np.fromstring(joined or "", dtype=np.int64, sep=",")
+
+
+def _quote(term: str) -> str:
+    return f'"{term.translate(_KEEP_WHOLE)}"'
+
+
+def _drop_unopenable() -> None:
+    """SQLite opens a virtual table in order to drop it, which fails when its settings are what is damaged."""
+    fetch("PRAGMA writable_schema = ON")
+    fetch("DELETE FROM sqlite_schema WHERE name = %s", [TABLE])
+    fetch("PRAGMA writable_schema = RESET")
+    for name in _SHADOW_TABLES:
+        fetch(f"DROP TABLE IF EXISTS {TABLE}_{name}")

@@ -1,0 +1,70 @@
+"""Builds the indexes again from the text, in steps that survive a restart."""
+
+from dataclasses import fields
+
+from django.db import connection, transaction
+
+from memory.background import wakeup
+from memory.database import fetch, writers_paused, writing
+from memory.index import damage, keywords, resident, upkeep, vectors
+from memory.models import IndexEntry, IndexState, Memory
+
+# Raise it when terms, entities or facets change; each store then rebuilds at its next start.
+LAYOUT = 1
+BATCH = 500
+
+
+def prepare() -> None:
+    """At start-up."""
+    resident.unload()
+    damage.found.clear()
+    if IndexState.get().layout != LAYOUT:
+        restart_keywords()
+
+
+def restart_keywords() -> None:
+    with writing():
+        keywords.create()
+        IndexEntry.objects.all().delete()
+        IndexState.objects.update(layout=LAYOUT, rebuilt_through=0 if Memory.objects.exists() else None)
+        transaction.on_commit(resident.unload)
+        transaction.on_commit(wakeup.ring)
+
+
+def restart_all() -> None:
+    with writing():
+        restart_keywords()
+        vectors.start_over(IndexState.get().space)
+
+
+def step() -> bool:
+    """Does a little of whatever is due. Returns whether there was anything."""
+    if damage.Part.KEYWORDS in damage.found:
+        restart_keywords()
+        damage.found.discard(damage.Part.KEYWORDS)
+    if damage.Part.VECTORS in damage.found:
+        vectors.start_over(IndexState.get().space)
+        damage.found.discard(damage.Part.VECTORS)
+    if IndexState.get().rebuilt_through is None:
+        return False
+    with writing():
+        later = Memory.objects.filter(row__gt=IndexState.get().rebuilt_through or 0).order_by("row")
+        names = [field.name for field in fields(upkeep.Document)]
+        documents = [upkeep.Document(*values) for values in later.values_list(*names)[:BATCH]]
+        upkeep.reindex(documents, previous={document.row: document.content for document in documents})
+        IndexState.objects.update(rebuilt_through=documents[-1].row if len(documents) == BATCH else None)
+    return True
+
+
+def is_degraded() -> bool:
+    return bool(damage.found) or IndexState.objects.filter(rebuilt_through__isnull=False).exists()
+
+
+def compact() -> None:
+    """Give free pages back to the file system, and leave nothing deleted in the index or the write-ahead log."""
+    with writers_paused():
+        with writing(), damage.watching(damage.Part.KEYWORDS):
+            keywords.compact()
+        # Each step of this pragma frees one page, and only a script is stepped to its end.
+        connection.connection.executescript("PRAGMA incremental_vacuum")
+        fetch("PRAGMA wal_checkpoint(TRUNCATE)")

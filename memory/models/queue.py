@@ -1,0 +1,16 @@
+from django.db import models
+from django.utils import timezone
+
+
+class Job(models.Model):
+    """Work that was acknowledged and is still to do. The row goes in the transaction that stores its result."""
+
+    kind = models.CharField(max_length=40)
+    payload = models.JSONField(help_text="Already redacted.")
+    created_at = models.DateTimeField(default=timezone.now)
+    run_after = models.DateTimeField(default=timezone.now, db_index=True)
+    attempts = models.PositiveIntegerField(default=0)
+    error = models.CharField(max_length=500, blank=True)
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.pk}"

@@ -1,0 +1,67 @@
+"""Which repository a folder belongs to, in terms that its clones and worktrees share."""
+
+import re
+import time
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+from memory.git import git
+from memory.ids import derived_id
+
+REFRESH_SECONDS = 60
+_URL = re.compile(r"(?!file:)[a-z][a-z0-9+.-]*://(?:[^/]*@)?(?P<host>[^/:]+)(?::\d+)?/(?P<path>[^?#]+)", re.IGNORECASE)
+_SCP = re.compile(r"(?:[^/]*@)?(?P<host>[^/\\:]{2,}):(?!//)(?P<path>.+)")
+
+
+@dataclass(frozen=True)
+class Repository:
+    top: Path
+    remote: str
+    root_commit: str
+    names: tuple[str, ...]  # What a person would call it, best first.
+
+    @property
+    def marks(self) -> tuple[str, ...]:
+        """Its identities, strongest first. Only a repository with nothing else is known by where it is."""
+        known = [f"{kind}:{value}" for kind, value in (("remote", self.remote), ("root", self.root_commit)) if value]
+        return tuple(known) or (self.path_mark,)
+
+    @property
+    def path_mark(self) -> str:
+        return f"path:{derived_id(str(self.top))}"
+
+
+def repository_at(folder: str) -> Repository | None:
+    path = Path(folder)
+    if not folder or not path.is_absolute():
+        return None
+    try:
+        path = path.resolve()
+        top = next((parent for parent in (path, *path.parents) if (parent / ".git").exists()), None)
+    except (OSError, ValueError):
+        return None
+    return _inspect(top, int(time.monotonic() // REFRESH_SECONDS)) if top else None
+
+
+def normalise_remote(url: str) -> str:
+    """`host/owner/name`, without credentials. Empty for a local path, which says nothing about identity."""
+    match = _URL.match(url) or _SCP.fullmatch(url)
+    return f"{match['host']}/{match['path'].strip('/').removesuffix('.git')}".lower() if match else ""
+
+
+@lru_cache(maxsize=256)
+def _inspect(top: Path, _period: int) -> Repository:
+    lines = (git(top, "config", "--local", "--get-regexp", r"^remote\..*\.url$") or "").splitlines()
+    urls = {key: url for key, _, url in (line.partition(" ") for line in lines)}
+    remote = normalise_remote(urls.get("remote.origin.url") or next(iter(urls.values()), ""))
+    shared = (top / (git(top, "rev-parse", "--git-common-dir") or ".git")).resolve()
+    main_folder = shared.parent.name if shared.name == ".git" else shared.name.removesuffix(".git")
+    names = dict.fromkeys(name for name in (remote.rpartition("/")[2], main_folder, top.name) if name)
+    head = git(top, "rev-parse", "--verify", "--quiet", "HEAD")
+    return Repository(top, remote, _root_commit(top, head) if head else "", tuple(names))
+
+
+@lru_cache(maxsize=256)
+def _root_commit(top: Path, head: str) -> str:
+    return git(top, "rev-list", "--max-parents=0", "--first-parent", head) or ""

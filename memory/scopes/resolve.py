@@ -1,0 +1,124 @@
+"""Which scope a request means. An explicit one wins; then the caller's repository, its default, and `global`."""
+
+from dataclasses import dataclass, replace
+from itertools import count
+
+from memory.caller import Caller
+from memory.errors import Forbidden
+from memory.history.commits import commit
+from memory.history.projection import scope_state
+from memory.history.state import ScopeState
+from memory.ids import derived_id, new_id
+from memory.models import Scope
+from memory.models.memories import GLOBAL
+from memory.scopes.names import EVERY_SCOPE, parse_scope, project_scope
+from memory.scopes.repository import Repository, repository_at
+
+
+@dataclass(frozen=True)
+class View:
+    """What a read may see: one project and `global`, or everything for the owner."""
+
+    name: str
+    scopes: dict[int, Scope]
+
+    @property
+    def in_project(self) -> bool:
+        return self.name not in (GLOBAL, EVERY_SCOPE)
+
+    def without_global(self) -> "View":
+        own = {key: scope for key, scope in self.scopes.items() if not scope.is_global}
+        return View(self.name, own) if self.in_project else self
+
+
+@dataclass(frozen=True)
+class _Target:
+    name: str
+    scope: Scope | None
+    repository: Repository | None = None  # Set when the scope is this repository's, or is to become so.
+
+
+def view_for(caller: Caller, scope: str = "") -> View:
+    """Reading creates nothing: a project that has no memories yet sees `global` alone."""
+    scopes = list(Scope.objects.all())
+    if scope.strip() == EVERY_SCOPE:
+        if not caller.is_owner:
+            raise Forbidden("Only the owner can read across projects.", "Name one `scope`, or leave it out.")
+        return View(EVERY_SCOPE, {each.pk: each for each in scopes})
+    target = _target(caller, scope, scopes)
+    name = target.scope.name if target.scope else target.name
+    return View(name, {each.pk: each for each in scopes if each.is_global or each == target.scope})
+
+
+def scope_for_writing(caller: Caller, scope: str = "") -> Scope:
+    """Creates the scope if it is new, and records what is newly known about its repository."""
+    with commit(actor=caller.agent, action="add scope") as change:
+        scopes = list(Scope.objects.all())
+        target = _target(caller, scope, scopes)
+        marks = target.repository.marks if target.repository else ()
+        if target.scope is None:
+            return change.put_scope(_new_scope(target.name, marks, scopes))
+        if set(marks) <= set(target.scope.repositories):
+            return target.scope
+        lasting = {mark for mark in target.scope.repositories if not mark.startswith("path:")}
+        return change.put_scope(replace(scope_state(target.scope), repositories=tuple(sorted({*lasting, *marks}))))
+
+
+def surviving(scope: Scope | None, scopes: list[Scope]) -> Scope | None:
+    """Follows merges. The bound guards against a loop made by merging both ways on two machines."""
+    by_uid = {each.uid: each for each in scopes}
+    for _ in scopes:
+        if scope is None or scope.merged_into not in by_uid:
+            break
+        scope = by_uid[scope.merged_into]
+    return scope
+
+
+def _target(caller: Caller, requested: str, scopes: list[Scope]) -> _Target:
+    repository = repository_at(caller.folder)
+    if not requested.strip() and repository:
+        return _repository_target(repository, scopes)
+    name = parse_scope(requested.strip() or caller.default_scope or GLOBAL)
+    named = surviving(next((scope for scope in scopes if scope.name == name), None), scopes)
+    if repository and name in map(project_scope, repository.names):
+        own = _repository_target(repository, scopes)
+        # Inside `hobby/api`, `project:api` means this repository even if `work/api` took the name first.
+        if named is None or named.repositories or named == own.scope:
+            return own
+    return _Target(name, named)
+
+
+def _repository_target(repository: Repository, scopes: list[Scope]) -> _Target:
+    names = [project_scope(name) for name in repository.names] or [project_scope("root")]
+    unclaimed = (scope for name in names for scope in scopes if scope.name == name and not scope.repositories)
+    found = _known_as(repository, scopes) or next(unclaimed, None)
+    return _Target(names[0], surviving(found, scopes), repository)
+
+
+def _known_as(repository: Repository, scopes: list[Scope]) -> Scope | None:
+    def has_remote(scope: Scope) -> bool:
+        return any(mark.startswith("remote:") for mark in scope.repositories)
+
+    # Projects started from one template share a root commit, so two different remotes outrank it.
+    for mark in (*repository.marks, repository.path_mark):
+        for scope in scopes:
+            if mark in scope.repositories and not (
+                mark.startswith("root:") and repository.remote and has_remote(scope)
+            ):
+                return scope
+    return None
+
+
+def _new_scope(name: str, marks: tuple[str, ...], scopes: list[Scope]) -> ScopeState:
+    if name == GLOBAL:
+        return ScopeState(GLOBAL, GLOBAL)
+    # Derived, so that two machines that meet the same project apart still agree on it.
+    uid = derived_id("scope", marks[0] if marks else name)
+    if any(scope.uid == uid for scope in scopes):
+        uid = new_id()
+    return ScopeState(uid, free_name(name, {scope.name for scope in scopes}), tuple(sorted(marks)))
+
+
+def free_name(name: str, taken: set[str]) -> str:
+    numbered = (f"{name}-{number}" for number in count(2))
+    return name if name not in taken else next(other for other in numbered if other not in taken)

@@ -1,0 +1,71 @@
+"""The door that every text passes on its way in: checked, then redacted."""
+
+import json
+import re
+from collections.abc import Mapping
+from datetime import UTC, date, datetime, time
+from typing import Any
+
+from memory.errors import InvalidInput, TooLarge
+from memory.limits import MAX_LABEL_CHARS, MAX_MEMORY_BYTES
+from memory.redaction import redact, redact_value
+from memory.vocabulary import MemoryType
+
+# NUL ends a string in SQL functions, and half a surrogate pair cannot be encoded at all.
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+
+
+def checked_text(text: str, *, field: str, max_bytes: int = MAX_MEMORY_BYTES) -> str:
+    """For text that is used but never stored."""
+    text = storable(text).strip()
+    if not text:
+        raise InvalidInput(f"`{field}` is blank.", "Give it some text.")
+    if (size := len(text.encode())) > max_bytes:
+        raise TooLarge(
+            f"`{field}` is {size:,} bytes, over the limit of {max_bytes // 1024} KB.", "Send it in smaller parts."
+        )
+    return text
+
+
+def clean_text(text: str, *, field: str, max_bytes: int = MAX_MEMORY_BYTES) -> str:
+    return redact(checked_text(text, field=field, max_bytes=max_bytes)).text
+
+
+def clean_label(label: str, *, field: str) -> str:
+    """A short name on one line, such as a source. It may be empty."""
+    label = " ".join(storable(label).split())
+    if len(label) > MAX_LABEL_CHARS:
+        raise TooLarge(f"`{field}` is over the limit of {MAX_LABEL_CHARS} characters.", "Use a shorter name.")
+    return redact(label).text[:MAX_LABEL_CHARS]
+
+
+def clean_attributes(attributes: Mapping[str, Any]) -> dict[str, Any]:
+    if not attributes:
+        return {}
+    text = checked_text(json.dumps(dict(attributes), ensure_ascii=False, default=str), field="attributes")
+    cleaned: dict[str, Any] = redact_value(json.loads(text, parse_constant=str))
+    return cleaned
+
+
+def storable(text: str) -> str:
+    return _UNSTORABLE.sub("\ufffd", text)
+
+
+def parse_type(name: str, *, field: str = "type") -> MemoryType:
+    try:
+        return MemoryType(name.strip().lower())
+    except ValueError:
+        raise InvalidInput(f"`{field}` is not a memory type.", f"Use one of: {', '.join(MemoryType)}.") from None
+
+
+def parse_moment(text: str, *, field: str) -> datetime:
+    """A bare date means the end of that day. A time without a zone is UTC, like every time that Helix prints."""
+    try:
+        return datetime.combine(date.fromisoformat(text.strip()), time.max, UTC)
+    except ValueError:
+        pass
+    try:
+        moment = datetime.fromisoformat(text.strip())
+    except ValueError:
+        raise InvalidInput(f"`{field}` is not a date.", "Write it as 2026-03-31 or 2026-03-31T14:00:00Z.") from None
+    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
