@@ -1,0 +1,12 @@
+"""The owner's REST routes. They parse, call a service, and format."""
+
+from ninja import Router
+
+from memory.api import history, ingest, memories, recall, scopes
+
+router = Router()
+router.add_router("/memories", memories.router, tags=["memories"])
+router.add_router("", recall.router, tags=["recall"])
+router.add_router("/scopes", scopes.router, tags=["scopes"])
+router.add_router("/history", history.router, tags=["history"])
+router.add_router("", ingest.router, tags=["ingest"])

@@ -1,0 +1,30 @@
+from pathlib import Path
+
+from django.http import HttpRequest
+from ninja import Field, Router, Schema
+
+from memory.api.common import TaskOut, caller_of
+from memory.background import tasks
+from memory.services.ingest import ingest
+
+router = Router()
+
+
+class IngestIn(Schema):
+    path: str = Field(description="The full path of a file or folder on this machine.")
+    scope: str = ""
+    dry_run: bool = False
+    as_is: bool = False
+
+
+@router.post("/ingest", response=TaskOut)
+def start_ingest(request: HttpRequest, body: IngestIn) -> tasks.Task:
+    """Starts a task whose result counts what was added, already known and skipped."""
+    caller, choices = caller_of(request), body.dict(exclude={"path"})
+    path = Path(body.path).expanduser()
+    return tasks.start("ingest", lambda task: ingest(caller=caller, path=path, report_progress=task.report, **choices))
+
+
+@router.get("/tasks/{task_id}", response=TaskOut)
+def get_task(request: HttpRequest, task_id: str) -> tasks.Task:
+    return tasks.get(task_id)

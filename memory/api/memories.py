@@ -1,0 +1,184 @@
+from datetime import datetime
+from typing import Annotated, Any, Literal
+
+from django.http import HttpRequest
+from ninja import Field, Query, Router, Schema
+
+from memory.api.common import caller_of
+from memory.api.shapes import MemoryOut, memories_out
+from memory.limits import MAX_PAGE
+from memory.recall.browse import browse
+from memory.recall.dossier import dossier
+from memory.recall.listing import Selection
+from memory.scopes.resolve import view_for
+from memory.services import curate, remember
+from memory.services.lookup import memory_for
+from memory.vocabulary import MemoryType, Status
+
+router = Router()
+
+
+class ListQuery(Schema):
+    q: str = ""
+    scope: str = Field("", description="`*` is every scope. Empty is the caller's repository, else `global`.")
+    only_scope: bool = Field(False, description="Leave out `global` when listing a project.")
+    type: list[MemoryType] = []
+    status: Status | Literal["any"] = Status.ACTIVE
+    source: str = ""
+    agent: str = ""
+    pinned: bool | None = None
+    limit: int = 50
+    cursor: str = ""
+
+
+class MemoryPage(Schema):
+    scope: str
+    memories: list[MemoryOut]
+    total: int
+    next_cursor: str | None
+    notice: str
+
+
+class NewMemory(Schema):
+    content: str
+    type: MemoryType | None = None
+    scope: str = ""
+    source: str = ""
+    replaces: list[str] = []
+
+
+class Created(Schema):
+    memory: MemoryOut
+    is_new: bool
+
+
+class Ids(Schema):
+    ids: Annotated[list[str], Field(min_length=1, max_length=MAX_PAGE)]
+
+
+class Forget(Ids):
+    scope: str = ""
+
+
+class Changes(Schema):
+    type: MemoryType | None = None
+    scope: str | None = None
+    pinned: bool | None = None
+    importance: Annotated[float, Field(ge=0, le=1)] | None = None
+
+
+class BulkEdit(Ids, Changes):
+    pass
+
+
+class SingleEdit(Changes):
+    content: str | None = None
+    revision: str = Field("", description="The revision that was read. If it is no longer current, the reply is 409.")
+
+
+class Changed(Schema):
+    ids: list[str]
+    version: int | None = Field(description="Pass it to the undo route. Null if nothing had to change.")
+
+
+class Relationship(Schema):
+    from_id: str
+    to_id: str
+    relation: str
+
+
+class EdgeId(Schema):
+    id: str
+
+
+class OriginOut(Schema):
+    source: str
+    agent: str
+    said_at: datetime
+    extractor: str
+    by_user: bool
+
+
+class LinkOut(Schema):
+    relation: str
+    is_outgoing: bool
+    id: str
+    content: str
+    status: Status
+
+
+class RevisionOut(Schema):
+    version: int
+    at: datetime
+    actor: str
+    action: str
+    content: str
+    status: Status
+
+
+class MemoryDetail(MemoryOut):
+    attributes: dict[str, Any]
+    recorded_at: datetime
+    provenance: list[OriginOut]
+    links: list[LinkOut]
+    revisions: list[RevisionOut]
+    entities: list[str]
+
+
+@router.get("", response=MemoryPage)
+def list_memories(request: HttpRequest, query: Query[ListQuery]) -> dict[str, Any]:
+    """Newest first, or best first with `q`."""
+    view = view_for(caller_of(request), query.scope)
+    status = None if query.status == "any" else query.status
+    found = browse(
+        view=view.without_global() if query.only_scope else view,
+        selection=Selection(tuple(query.type), status, query.source, query.agent, query.pinned),
+        query=query.q,
+        limit=query.limit,
+        cursor=query.cursor,
+    )
+    return {**vars(found), "scope": view.name, "memories": memories_out(found.memories)}
+
+
+@router.post("", response=Created)
+def add_memory(request: HttpRequest, body: NewMemory) -> dict[str, Any]:
+    caller = caller_of(request)
+    stored = remember.remember(caller=caller, text=body.content, field="content", **body.dict(exclude={"content"}))
+    return {"memory": memories_out([memory_for(caller, stored.id)])[0], "is_new": stored.is_new}
+
+
+@router.post("/edit", response=Changed)
+def edit_memories(request: HttpRequest, body: BulkEdit) -> curate.Changed:
+    return curate.edit(caller=caller_of(request), ids=body.ids, changes=curate.Edit(**body.dict(exclude={"ids"})))
+
+
+@router.post("/forget", response=Changed)
+def forget_memories(request: HttpRequest, body: Forget) -> curate.Changed:
+    return curate.forget(caller=caller_of(request), ids=body.ids, scope=body.scope)
+
+
+@router.post("/restore", response=Changed)
+def restore_memories(request: HttpRequest, body: Forget) -> curate.Changed:
+    return curate.restore(caller=caller_of(request), ids=body.ids, scope=body.scope)
+
+
+@router.post("/relate", response=EdgeId)
+def relate_memories(request: HttpRequest, body: Relationship) -> dict[str, str]:
+    return {"id": curate.relate(caller=caller_of(request), **body.dict())}
+
+
+@router.post("/unrelate", response=Changed)
+def unrelate_memories(request: HttpRequest, body: Relationship) -> curate.Changed:
+    return curate.unrelate(caller=caller_of(request), **body.dict())
+
+
+@router.get("/{memory_id}", response=MemoryDetail)
+def get_memory(request: HttpRequest, memory_id: str) -> dict[str, Any]:
+    memory = memory_for(caller_of(request), memory_id)
+    return {**memories_out([memory])[0], **vars(dossier(memory))}
+
+
+@router.patch("/{memory_id}", response=Changed)
+def edit_memory(request: HttpRequest, memory_id: str, body: SingleEdit) -> curate.Changed:
+    changes = curate.Edit(**body.dict(exclude={"revision"}))
+    return curate.edit(caller=caller_of(request), ids=[memory_id], changes=changes, seen_revision=body.revision)

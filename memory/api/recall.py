@@ -1,0 +1,60 @@
+from typing import Any
+
+from django.http import HttpRequest
+from ninja import Router, Schema
+
+from memory.api.common import caller_of
+from memory.api.shapes import MemoryOut, memories_out
+from memory.index import rebuild
+from memory.recall.search import search
+from memory.scopes.resolve import view_for
+from memory.validation import parse_moment
+from memory.vocabulary import MemoryType
+
+router = Router()
+
+
+class SearchIn(Schema):
+    query: str
+    scope: str = ""
+    k: int = 10
+    types: list[MemoryType] = []
+    as_of: str = ""
+
+
+class ScoreOut(Schema):
+    """The first five parts add up to the total."""
+
+    meaning: float
+    keywords: float
+    subject: float
+    graph: float
+    standing: float
+    total: float
+
+
+class Result(MemoryOut):
+    score: ScoreOut
+
+
+class SearchOut(Schema):
+    scope: str
+    memories: list[Result]
+    notice: str
+
+
+@router.post("/search", response=SearchOut)
+def search_memories(request: HttpRequest, body: SearchIn) -> dict[str, Any]:
+    """What `memory_search` finds, before any budget, with the parts of each score."""
+    view = view_for(caller_of(request), body.scope)
+    as_of = parse_moment(body.as_of, field="as_of") if body.as_of else None
+    recall = search(view=view, query=body.query, k=body.k, types=body.types, as_of=as_of)
+    shown = memories_out([hit.memory for hit in recall.hits])
+    results = [{**memory, "score": hit.score} for memory, hit in zip(shown, recall.hits, strict=True)]
+    return {"scope": view.name, "memories": results, "notice": " ".join(recall.notices)}
+
+
+@router.post("/index/rebuild", response={204: None})
+def rebuild_index(request: HttpRequest) -> None:
+    """Builds the keyword and vector indexes again from the text, in the background."""
+    rebuild.restart_all()

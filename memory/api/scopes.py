@@ -1,0 +1,39 @@
+from django.http import HttpRequest
+from ninja import Router, Schema
+
+from memory.api.common import Version, caller_of
+from memory.scopes import manage
+
+router = Router()
+
+
+class ScopeOut(Schema):
+    name: str
+    remotes: list[str]
+    has_repository: bool
+    memories: int
+
+
+class Rename(Schema):
+    scope: str
+    name: str
+
+
+class Merge(Schema):
+    scope: str
+    into: str
+
+
+@router.get("", response=list[ScopeOut])
+def list_scopes(request: HttpRequest) -> list[manage.ScopeSummary]:
+    return manage.list_scopes()
+
+
+@router.post("/rename", response=Version)
+def rename_scope(request: HttpRequest, body: Rename) -> dict[str, int]:
+    return {"version": manage.rename_scope(caller=caller_of(request), **body.dict())}
+
+
+@router.post("/merge", response=Version)
+def merge_scopes(request: HttpRequest, body: Merge) -> dict[str, int]:
+    return {"version": manage.merge_scopes(caller=caller_of(request), **body.dict())}

@@ -1,0 +1,45 @@
+"""A memory as the owner sees it."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any
+
+from ninja import Schema
+
+from memory.models import Memory
+from memory.recall.cards import warnings
+from memory.services.curate import revision_tag
+from memory.vocabulary import MemoryType, Status
+
+
+class MemoryOut(Schema):
+    id: str
+    content: str
+    type: MemoryType
+    scope: str
+    source: str
+    status: Status
+    pinned: bool
+    confidence: float
+    importance: float
+    valid_from: datetime
+    valid_to: datetime | None
+    updated_at: datetime
+    revision: str
+    conflicts_with: list[str]
+    outdated: str | None
+
+
+def memories_out(memories: Sequence[Memory]) -> list[dict[str, Any]]:
+    marks = warnings(memories)
+    return [
+        {
+            **vars(memory),
+            "scope": memory.scope.name,
+            "revision": revision_tag(memory),
+            "conflicts_with": [],
+            "outdated": None,
+            **marks.get(memory.id, {}),
+        }
+        for memory in memories
+    ]

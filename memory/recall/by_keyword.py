@@ -1,0 +1,94 @@
+"""Candidates by keyword, scored by how much of the query they cover."""
+
+import math
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from memory.index import keywords
+from memory.index.catalog import Filter, Mask, keep_visible
+from memory.index.keywords import Rows
+from memory.index.terms import index_terms
+from memory.recall.weights import Weights
+
+
+@dataclass
+class KeywordEvidence:
+    """Each term's share of the query. Rare terms come with their rows; common ones are looked for in the text."""
+
+    shares: dict[str, float] = field(default_factory=dict)
+    rows_by_term: dict[str, Rows] = field(default_factory=dict)
+    with_common_terms: Rows = field(default_factory=lambda: np.empty(0, np.int64))
+
+    @property
+    def common_terms(self) -> list[str]:
+        return [term for term in self.shares if term not in self.rows_by_term]
+
+    def coverage(self, rows: Sequence[int]) -> list[float]:
+        """By the rare terms alone."""
+        wanted, total = np.array(rows, np.int64), np.zeros(len(rows))
+        for term, having in self.rows_by_term.items():
+            total[np.isin(wanted, having, assume_unique=True)] += self.shares[term]
+        covered: list[float] = total.tolist()
+        return covered
+
+    def common_coverage(self, text: str) -> float:
+        common = self.common_terms
+        present = index_terms(text) if common else ()
+        return sum(self.shares[term] for term in common if term in present)
+
+    def best(self, count: int) -> list[int]:
+        """Ties go to the newest."""
+        lists = [*self.rows_by_term.values(), self.with_common_terms]
+        shares = [*map(self.shares.get, self.rows_by_term), sum(self.shares[term] for term in self.common_terms)]
+        rows, positions = np.unique(np.concatenate(lists), return_inverse=True)
+        totals = np.bincount(positions, np.repeat(np.array(shares, float), [len(each) for each in lists]), len(rows))
+        best: list[int] = rows[np.argsort(totals, kind="stable")[::-1][:count]].tolist()
+        return best
+
+
+def gather(terms: Sequence[str], wanted: Filter, mask: Mask, weights: Weights, *, prefix: str = "") -> KeywordEvidence:
+    """`prefix` is a last word that may be unfinished."""
+    shelves = shelves_for(wanted)
+    population = int(np.count_nonzero(mask))
+    # A cut by age alone is safe only when the shelves hold nothing that the filter hides.
+    limit = -1 if wanted.types or wanted.as_of else weights.common_term_rows
+    evidence = KeywordEvidence()
+    for term in terms:
+        found = keywords.rows_with([term], shelves, limit=limit)
+        rows = keep_visible(found, mask)
+        if len(found) == limit:
+            frequency = _extrapolated(rows, mask, population)
+        else:
+            if term == prefix:
+                rows = np.union1d(rows, keep_visible(keywords.rows_starting_with(term, limit=limit), mask))
+            evidence.rows_by_term[term], frequency = rows, len(rows)
+        evidence.shares[term] = _rarity(frequency, population)
+    total = sum(evidence.shares.values())
+    evidence.shares = {term: rarity / total for term, rarity in evidence.shares.items()}
+    if common := sorted(evidence.common_terms, key=lambda term: -evidence.shares[term]):
+        evidence.with_common_terms = keep_visible(_with_most_of(common, shelves, weights.finalists), mask)
+    return evidence
+
+
+def shelves_for(wanted: Filter) -> list[str]:
+    states = (True, False) if wanted.as_of else (True,)
+    return [keywords.shelf(scope, current=current) for scope in wanted.scopes for current in states]
+
+
+def _rarity(frequency: float, population: int) -> float:
+    return math.log(1 + (population - frequency + 0.5) / (frequency + 0.5))
+
+
+def _extrapolated(newest: Collection[int], mask: Mask, population: int) -> float:
+    """From how densely the term occurs among the newest memories."""
+    span = int(np.count_nonzero(mask[min(newest, default=0) :]))
+    return population * len(newest) / max(span, 1)
+
+
+def _with_most_of(rarest_first: list[str], shelves: list[str], count: int) -> Rows:
+    for size in range(min(len(rarest_first), 3), 0, -1):
+        if len(rows := keywords.rows_with(rarest_first[:size], shelves, limit=count)):
+            break
+    return rows

@@ -1,0 +1,71 @@
+"""A memory as agents see it."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from memory.database import fetch
+from memory.models import Edge, Memory
+from memory.procedures import parse_procedure
+from memory.vocabulary import Relation, Status
+
+Card = dict[str, Any]
+
+
+def cards(memories: Sequence[Memory]) -> list[Card]:
+    marks = warnings(memories)
+    return [
+        {
+            "id": memory.id,
+            "content": memory.content,
+            "type": memory.type,
+            "scope": memory.scope.name,
+            "source": memory.source,
+            "confidence": round(memory.confidence, 2),
+            "updated": memory.updated_at.date().isoformat(),
+            **marks.get(memory.id, {}),
+        }
+        for memory in memories
+    ]
+
+
+def procedure_cards(memories: Sequence[Memory]) -> list[Card]:
+    marks = warnings(memories)
+    return [
+        {
+            "id": memory.id,
+            **vars(parse_procedure(memory.content)),
+            "source": memory.source,
+            "confidence": round(memory.confidence, 2),
+            **marks.get(memory.id, {}),
+        }
+        for memory in memories
+    ]
+
+
+def warnings(memories: Sequence[Memory]) -> dict[str, Card]:
+    """The reasons to doubt each memory that has any, under their names in the contract."""
+    return {memory_id: {"conflicts_with": others} for memory_id, others in _conflicts(memories).items()}
+
+
+def _conflicts(memories: Sequence[Memory]) -> dict[str, list[str]]:
+    if not memories:
+        return {}
+    table, marks = Memory._meta.db_table, ",".join(["%s"] * len(memories))
+    # The plus keeps the planner off the index on `relation`, which would read every conflict in the store.
+    open_conflicts = (
+        f"SELECT one.id, other.id FROM {Edge._meta.db_table} edge"
+        f" JOIN {table} one ON one.row = edge.memory_id JOIN {table} other ON other.id = edge.target"
+        " WHERE +edge.relation = %s AND one.status = %s AND other.status = one.status"
+        " AND other.scope_id = one.scope_id AND"
+    )
+    shared = [Relation.CONTRADICTS.value, Status.ACTIVE.value]
+    pairs = fetch(
+        f"{open_conflicts} edge.memory_id IN ({marks}) UNION {open_conflicts} edge.target IN ({marks})",
+        [*shared, *(memory.row for memory in memories), *shared, *(memory.id for memory in memories)],
+    )
+    found = defaultdict(set)
+    for one, other in pairs:
+        found[one].add(other)
+        found[other].add(one)
+    return {memory.id: sorted(found[memory.id]) for memory in memories if memory.id in found}

@@ -1,0 +1,82 @@
+"""A bounded piece of the graph, built when it is asked for: memories, the entities they name, and their edges."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any
+
+from django.db.models import Q
+
+from memory.history.state import edge_id
+from memory.index.entities import entities_in
+from memory.models import Edge, Memory
+from memory.recall.listing import newest_active
+from memory.scopes.resolve import View
+from memory.vocabulary import MemoryType, Relation, Status
+
+if TYPE_CHECKING:
+    from networkx import MultiDiGraph
+
+    Graph = MultiDiGraph[str]
+
+ENTITY = "entity:"
+FOLLOWS = "follows"
+LABEL_CHARS = 120
+MAX_LINKED = 200
+
+
+def projection(view: View, seeds: Sequence[Memory]) -> "Graph":
+    """The seeds, and the active memories in view that one explicit edge joins to them."""
+    import networkx  # Only graph questions pay for its 12 MB.
+
+    graph: Graph = networkx.MultiDiGraph()
+    ids = [seed.id for seed in seeds]
+    touching = Edge.objects.filter(Q(memory__in=seeds) | Q(target__in=ids))
+    edges = list(touching.values_list("memory__id", "relation", "target")[: len(seeds) + MAX_LINKED])
+    others = {end for start, _, target in edges for end in (start, target)} - set(ids)
+    linked = [
+        memory
+        for memory in Memory.objects.filter(id__in=others).order_by("row")
+        if memory.scope_id in view.scopes and memory.status == Status.ACTIVE
+    ]
+    for memory in (*seeds, *linked):
+        memory.scope = view.scopes[memory.scope_id]
+        graph.add_node(memory.id, memory=memory)
+        for entity in entities_in(memory.content):
+            if ENTITY + entity.key not in graph:
+                graph.add_node(ENTITY + entity.key, entity=entity)
+            graph.add_edge(memory.id, ENTITY + entity.key, Relation.ABOUT.value)
+    for start, relation, end in edges:
+        if start in graph and end in graph:
+            graph.add_edge(start, end, relation)
+    episodes = sorted((seed for seed in seeds if seed.type == MemoryType.EPISODE), key=lambda seed: seed.row)
+    for earlier, later in pairwise(episodes):
+        if later.row == earlier.row + 1 and (earlier.scope_id, earlier.source) == (later.scope_id, later.source):
+            graph.add_edge(later.id, earlier.id, FOLLOWS)
+    return graph
+
+
+def overview(view: View, *, limit: int) -> dict[str, Any]:
+    """The newest memories in view, as JSON. An entity is shown only where it joins two of them."""
+    newest = newest_active(view, limit + 1)
+    graph = projection(view, newest[:limit])
+    graph.remove_nodes_from([node for node, degree in graph.degree() if node.startswith(ENTITY) and degree < 2])
+    result: dict[str, Any] = {
+        "nodes": [_node(node, data) for node, data in graph.nodes(data=True)],
+        "edges": [
+            {"id": edge_id(start, relation, end), "from": start, "to": end, "relation": relation}
+            for start, end, relation in graph.edges(keys=True)
+        ],
+    }
+    if not newest:
+        result["note"] = f"No memories are stored in {view.name} yet."
+    elif len(newest) > limit:
+        result["note"] = f"Shows the newest {limit} memories and those linked to them."
+    return result
+
+
+def _node(node: str, data: dict[str, Any]) -> dict[str, str]:
+    if entity := data.get("entity"):
+        return {"id": node, "kind": "entity", "type": entity.kind, "label": entity.name}
+    memory = data["memory"]
+    label = memory.content if len(memory.content) <= LABEL_CHARS else f"{memory.content[: LABEL_CHARS - 1]}…"
+    return {"id": node, "kind": "memory", "type": memory.type, "label": label, "scope": memory.scope.name}

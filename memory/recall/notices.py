@@ -1,0 +1,27 @@
+"""What a reader should know about an answer besides its results."""
+
+from memory.database import fetch
+from memory.embedding import selection
+from memory.errors import Unavailable
+from memory.index import damage
+from memory.models import IndexState, Unembedded
+
+NOTHING = "No memory matches."
+WEAK = "No memory clearly answers this; these are only the nearest."
+REBUILDING = "The search index is being rebuilt, so results may be incomplete."
+EMBEDDING = "Some memories are still being embedded and match by keyword only."
+
+
+def keywords_only(error: Unavailable) -> str:
+    return f"Keyword search only. {error}"
+
+
+def about_index() -> list[str]:
+    [(space, rebuilt_through, waiting)] = fetch(
+        f"SELECT space, rebuilt_through, EXISTS (SELECT 1 FROM {Unembedded._meta.db_table})"
+        f" FROM {IndexState._meta.db_table}"
+    )
+    if damage.found or rebuilt_through is not None:
+        return [REBUILDING]
+    is_behind = waiting or space != selection.current().space
+    return [EMBEDDING] if is_behind and not selection.last_error() else []

@@ -1,0 +1,78 @@
+"""Fits a whole reply into a token budget."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+
+from memory.errors import InvalidInput
+from memory.limits import MAX_BUDGET_TOKENS
+from memory.recall.cards import Card
+from memory.recall.tokens import compact_json, count_tokens
+
+MIN_BUDGET_TOKENS = 10
+MIN_EXCERPT_CHARS = 24
+BRIEF_CHARS = 500
+
+
+@dataclass(frozen=True)
+class Packed:
+    cards: list[Card]
+    notice: str
+
+    def reply(self) -> Card:
+        return {"memories": self.cards, **({"notice": self.notice} if self.notice else {})}
+
+
+def clamp_budget(budget: int) -> int:
+    if budget < MIN_BUDGET_TOKENS:
+        raise InvalidInput("`budget_tokens` is too small for any reply.", f"Use {MIN_BUDGET_TOKENS} or more.")
+    return min(budget, MAX_BUDGET_TOKENS)
+
+
+def pack(cards: Sequence[Card], notices: Sequence[str], budget: int) -> Packed:
+    """Greedy, best first. The best result is shortened rather than passed over for worse ones."""
+    whole = Packed(list(cards), " ".join(notices))
+    if _cost(whole.reply()) <= budget:
+        return whole
+    notice = " ".join([*notices, "Cut to fit budget_tokens."] if cards else notices)
+    room = budget - _cost(Packed([], notice).reply())
+    kept: list[Card] = []
+    for card in cards:
+        if not kept and _cost(card) > room:
+            card = _shortened(card, room) or card
+        if (cost := _cost(card)) <= room:
+            kept.append(card)
+            room -= cost
+    return Packed(kept, notice if room >= 0 else "")
+
+
+def leading(cards: Sequence[Card], budget: int) -> list[Card]:
+    """As many from the start as fit, whole, and always the first."""
+    costs = accumulate(map(_cost, cards))
+    return list(cards[: max(sum(total <= budget for total in costs), 1)])
+
+
+def brief(cards: Sequence[Card]) -> list[Card]:
+    """For memories that are shown only to be told apart."""
+    return [
+        {**card, "content": f"{card['content'][:BRIEF_CHARS]}…"} if len(card["content"]) > BRIEF_CHARS else card
+        for card in cards
+    ]
+
+
+def excerpt(text: str, fits: Callable[[str], bool]) -> str | None:
+    """The longest start of the text that fits, or None if no useful one does."""
+    low, high = 0, len(text)
+    while low < high:
+        middle = (low + high + 1) // 2
+        low, high = (middle, high) if fits(f"{text[:middle]}…") else (low, middle - 1)
+    return f"{text[:low]}…" if low >= MIN_EXCERPT_CHARS else None
+
+
+def _shortened(card: Card, room: int) -> Card | None:
+    content = excerpt(card["content"], lambda text: _cost({**card, "content": text}) <= room)
+    return {**card, "content": content} if content else None
+
+
+def _cost(value: object) -> int:
+    return count_tokens(compact_json(value)) + 1

@@ -1,0 +1,36 @@
+from dataclasses import dataclass
+
+from memory.models import Memory
+
+
+@dataclass(slots=True)
+class Score:
+    """Why a memory ranks where it does. The raw measures come first; the weighted parts add up to `total`."""
+
+    cosine: float = 0.0
+    coverage: float = 0.0
+
+    meaning: float = 0.0
+    keywords: float = 0.0
+    subject: float = 0.0
+    graph: float = 0.0
+    standing: float = 0.0
+
+    @property
+    def match(self) -> float:
+        """How well the memory's own text fits the query."""
+        return self.meaning + self.keywords + self.subject
+
+    @property
+    def relevance(self) -> float:
+        return self.match + self.graph
+
+    @property
+    def total(self) -> float:
+        return self.relevance + self.standing
+
+
+@dataclass(frozen=True)
+class Hit:
+    memory: Memory
+    score: Score

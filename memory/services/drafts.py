@@ -1,0 +1,124 @@
+"""The one path by which notes, extracted statements and imports become memories."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from memory.caller import Caller
+from memory.embedding import selection
+from memory.embedding.passages import Embedded, embed_memories
+from memory.errors import Unavailable
+from memory.fingerprints import fingerprint, normal_form
+from memory.history.commits import Change
+from memory.history.projection import states_of
+from memory.history.state import MemoryState, Origin
+from memory.ids import new_id
+from memory.index import damage, vectors
+from memory.learning import belief
+from memory.learning.extraction import is_about_user
+from memory.models import Memory, Scope
+from memory.models.memories import GLOBAL
+from memory.scopes.resolve import scope_for_writing
+from memory.services.lookup import survivor_of
+from memory.vocabulary import MemoryType, Status
+
+
+@dataclass(frozen=True)
+class Draft:
+    """Checked and redacted, but not yet stored."""
+
+    content: str
+    type: MemoryType
+    scope: Scope
+    origin: Origin
+    attributes: Mapping[str, Any] = field(default_factory=dict)
+    status: Status = Status.ACTIVE
+
+
+@dataclass(frozen=True)
+class Stored:
+    id: str
+    is_new: bool
+
+
+def home_scope(caller: Caller, scope: str, content: str) -> Scope:
+    """Without an explicit scope, what is said about the user follows them to every project."""
+    return scope_for_writing(caller, scope or (GLOBAL if is_about_user(content) else ""))
+
+
+def embed_if_quick(memories: Sequence[tuple[str, str]]) -> Embedded | None:
+    """Call it before taking the write lock. Whatever it leaves, the worker embeds."""
+    if memories and selection.current().is_quick:
+        with suppress(Unavailable):
+            return embed_memories(memories)
+    return None
+
+
+def embed_edited(edited: Sequence[tuple[int, MemoryState]]) -> None:
+    """Takes each row with its new state, so that the next search knows the new wording."""
+    if embedded := embed_if_quick([(state.content, state.type) for _, state in edited]):
+        _keep_vectors(embedded, [row for row, _ in edited])
+
+
+def store(
+    change: Change, drafts: Sequence[Draft], *, embedded: Embedded | None = None, imported: bool = False
+) -> list[Stored]:
+    """An exact repeat adds provenance to the memory that it repeats.
+
+    An import may be run again, so it never brings back what it added before and has since been retired.
+    """
+    known = _earlier_tellings(drafts, imported=imported)
+    states = states_of(set(known.values()))
+    changed: dict[str, MemoryState] = {}
+    results = []
+    for draft in drafts:
+        key = draft.scope.pk, normal_form(draft.content)
+        is_new = key not in known
+        if is_new:
+            state = _new_state(draft, change)
+            known[key] = state.id
+        else:
+            state = belief.repeated(states[known[key]], draft.origin)
+        if state != states.get(state.id):
+            changed[state.id] = states[state.id] = state
+        results.append(Stored(state.id, is_new))
+    rows = change.put(*changed.values())
+    if embedded:
+        _keep_vectors(embedded, [rows[stored.id] if stored.is_new else None for stored in results])
+    return results
+
+
+def _keep_vectors(embedded: Embedded, rows: Sequence[int | None]) -> None:
+    by_row = {row: vectors.quantise(lines) for row, lines in zip(rows, embedded.vectors, strict=True) if row}
+    with damage.watching(damage.Part.VECTORS):
+        vectors.store(embedded.space, by_row)
+
+
+def _earlier_tellings(drafts: Sequence[Draft], *, imported: bool) -> dict[tuple[int, str], str]:
+    same = Memory.objects.filter(fingerprint__in={fingerprint(draft.content) for draft in drafts})
+    known: dict[tuple[int, str], str] = {}
+    for found in same.order_by("row"):
+        memory = (survivor_of(found.id) if found.folded_into else None) or found
+        key = found.scope_id, normal_form(found.content)
+        if memory.status == Status.ACTIVE and memory.scope_id == found.scope_id:
+            known[key] = memory.id
+        elif imported:
+            known.setdefault(key, memory.id)
+    return known
+
+
+def _new_state(draft: Draft, change: Change) -> MemoryState:
+    state = MemoryState(
+        id=new_id(),
+        content=draft.content,
+        type=draft.type,
+        scope=draft.scope.uid,
+        origins=(draft.origin,),
+        valid_from=draft.origin.said_at,
+        recorded_at=change.at,
+        confidence=belief.first_confidence(draft.origin),
+        importance=belief.IMPORTANCE[draft.type],
+        attributes=dict(draft.attributes),
+    )
+    return state if draft.status == Status.ACTIVE else replace(state, status=draft.status, valid_to=change.at)

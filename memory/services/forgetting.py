@@ -1,0 +1,44 @@
+"""Forgetting by description, which must never take the wrong memory."""
+
+from dataclasses import dataclass
+
+from memory.caller import Caller
+from memory.fingerprints import normal_form
+from memory.recall.search import Hit, search
+from memory.scopes.resolve import view_for
+from memory.services import curate
+
+MAX_CANDIDATES = 10
+# A clear match has nearly all of the query's words, or means nearly the same; and no other comes close.
+CLEAR_COVERAGE = 0.9
+CLEAR_COSINE = 0.8
+CLEAR_LEAD = 0.3
+
+
+@dataclass(frozen=True)
+class Forgetting:
+    removed: list[str]
+    candidates: list[Hit]
+
+
+def forget_matching(*, caller: Caller, query: str, scope: str = "") -> Forgetting:
+    hits = search(view=view_for(caller, scope), query=query, k=MAX_CANDIDATES, keep_repeats=True).hits
+    if match := _clear_match(query, hits):
+        return Forgetting(curate.forget(caller=caller, ids=[match.memory.id], scope=scope).ids, [])
+    return Forgetting([], hits)
+
+
+def _clear_match(query: str, hits: list[Hit]) -> Hit | None:
+    if len(exact := [hit for hit in hits if normal_form(hit.memory.content) == normal_form(query)]) == 1:
+        return exact[0]
+    if not hits:
+        return None
+    best, *others = hits
+    fits = best.score.coverage >= CLEAR_COVERAGE or (best.score.cosine >= CLEAR_COSINE and best.score.coverage >= 0.5)
+    rivals = [
+        other
+        for other in others
+        if other.score.coverage >= min(best.score.coverage, CLEAR_COVERAGE)
+        or best.score.match - other.score.match < CLEAR_LEAD
+    ]
+    return best if fits and not rivals and not best.memory.pinned else None

@@ -1,0 +1,198 @@
+"""Stores what a file reader yields, in batches that each commit on their own, so that other writers get turns."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from itertools import islice
+from pathlib import Path
+
+from django.utils import timezone
+
+from memory.background import courtesy
+from memory.caller import Caller
+from memory.errors import HelixError, InvalidInput
+from memory.fingerprints import fingerprint
+from memory.history.commits import commit
+from memory.history.state import Origin
+from memory.importers import Fact, Link, Record, Skipped, Slice, open_source
+from memory.learning import slices
+from memory.learning.extraction import infer_type, is_about_user
+from memory.limits import MAX_SLICE_BYTES
+from memory.models import Memory, Scope
+from memory.models.memories import GLOBAL
+from memory.scopes.names import parse_scope, scope_named_after
+from memory.scopes.repository import repository_at
+from memory.scopes.resolve import scope_for_writing, view_for
+from memory.services import curate, drafts
+from memory.validation import clean_attributes, clean_label, clean_text
+from memory.vocabulary import MemoryType, Status
+
+BATCH = 200
+MAX_LISTED = 50
+
+
+@dataclass(frozen=True)
+class Preview:
+    content: str
+    type: str
+    scope: str
+
+
+@dataclass
+class IngestReport:
+    format: str
+    dry_run: bool
+    added: int = 0
+    already_known: int = 0
+    skipped: dict[str, int] = field(default_factory=dict)
+    problem_count: int = 0
+    problems: list[str] = field(default_factory=list)
+    preview: list[Preview] = field(default_factory=list)
+    scopes: list[str] = field(default_factory=list)
+
+
+def ingest(
+    *,
+    caller: Caller,
+    path: Path,
+    scope: str = "",
+    dry_run: bool = False,
+    as_is: bool = False,
+    report_progress: Callable[[float], None] = lambda _: None,
+) -> IngestReport:
+    """Running it twice adds nothing. `scope` overrides the scopes that the file names."""
+    if not path.is_absolute():
+        raise InvalidInput("`path` is relative.", "Give the full path.")
+    source = open_source(path)
+    if source.folder and repository_at(str(source.folder)):
+        caller = replace(caller, folder=str(source.folder))
+    run = _Run(caller, scope and parse_scope(scope), as_is, IngestReport(source.format, dry_run))
+    records = iter(source)
+    while batch := list(islice(records, BATCH)):
+        run.take(batch)
+        report_progress(source.fraction)
+    return run.report
+
+
+@dataclass(frozen=True)
+class _Place:
+    """Where a fact goes, before that is resolved to a scope."""
+
+    folder: str
+    scope: str
+
+
+@dataclass
+class _Run:
+    caller: Caller
+    scope: str
+    as_is: bool
+    report: IngestReport
+    started_at: datetime = field(default_factory=timezone.now)
+    ids_by_key: dict[str, str] = field(default_factory=dict)
+    previewed: set[tuple[str, int]] = field(default_factory=set)
+
+    def take(self, records: list[Record]) -> None:
+        facts = [fact for record in records for fact in self._clean_facts(record)]
+        if self.report.dry_run:
+            self._preview(facts)
+            return
+        courtesy.give_way()
+        with commit(actor=self.caller.agent, action="ingest") as change:
+            homes = {place: self._scope_at(place) for place in dict.fromkeys(map(self._place, facts))}
+            made = [self._draft(fact, homes[self._place(fact)]) for fact in facts]
+            for fact, draft, stored in zip(facts, made, drafts.store(change, made, imported=True), strict=True):
+                self._count(fact, draft.scope.name, is_new=stored.is_new)
+                if fact.key:
+                    self.ids_by_key[fact.key] = stored.id
+            for link in (record for record in records if isinstance(record, Link)):
+                self._relate(link)
+
+    def _clean_facts(self, record: Record) -> Iterator[Fact]:
+        courtesy.give_way()
+        try:
+            if isinstance(record, Skipped):
+                self._skip(record)
+            elif isinstance(record, Slice):
+                yield from map(_cleaned, self._extracted(record))
+            elif isinstance(record, Fact):
+                yield _cleaned(record)
+        except InvalidInput as error:
+            self._skip(Skipped(str(error), getattr(record, "where", ""), problem=True))
+
+    def _extracted(self, turn: Slice) -> Iterator[Fact]:
+        extraction = slices.extraction_of(clean_text(turn.text, field="text", max_bytes=MAX_SLICE_BYTES))
+        if not extraction.statements:
+            self._skip(Skipped(extraction.reason, turn.where))
+        for statement in extraction.statements:
+            yield Fact(
+                statement.content,
+                turn.source,
+                statement.type,
+                scope=GLOBAL if is_about_user(statement.content) else "",
+                folder=turn.folder,
+                said_at=turn.said_at,
+                by_user=turn.by_user and statement.by_user,
+            )
+
+    def _place(self, fact: Fact) -> _Place:
+        scope = self.scope or fact.scope
+        if scope or not fact.folder or repository_at(fact.folder):
+            return _Place(fact.folder or self.caller.folder, scope)
+        # The folder is gone, or was on another machine; its name is all that is left of the project.
+        return _Place("", scope_named_after(fact.folder))
+
+    def _scope_at(self, place: _Place) -> Scope:
+        return scope_for_writing(replace(self.caller, folder=place.folder), place.scope)
+
+    def _draft(self, fact: Fact, scope: Scope) -> drafts.Draft:
+        said_at = min(fact.said_at or self.started_at, self.started_at)
+        origin = Origin(fact.source, self.caller.agent, said_at, self.report.format, fact.by_user)
+        status = Status.SUPERSEDED if fact.superseded else Status.ACTIVE
+        return drafts.Draft(fact.content, fact.type or MemoryType.FACT, scope, origin, fact.attributes, status)
+
+    def _preview(self, facts: list[Fact]) -> None:
+        places = dict.fromkeys(map(self._place, facts))
+        names = {place: view_for(replace(self.caller, folder=place.folder), place.scope).name for place in places}
+        keys = [(names[self._place(fact)], fingerprint(fact.content)) for fact in facts]
+        stored = Memory.objects.filter(fingerprint__in=[key[1] for key in keys])
+        self.previewed.update(stored.values_list("scope__name", "fingerprint"))
+        for fact, key in zip(facts, keys, strict=True):
+            self._count(fact, key[0], is_new=key not in self.previewed)
+            self.previewed.add(key)
+
+    def _relate(self, link: Link) -> None:
+        start, end = self.ids_by_key.get(link.from_key, ""), self.ids_by_key.get(link.to_key, "")
+        try:
+            curate.import_link(caller=self.caller, from_id=start, to_id=end, relation=link.relation)
+        except HelixError:
+            self._skip(Skipped("a relation whose two ends are not both stored in one scope", ""))
+
+    def _count(self, fact: Fact, scope: str, *, is_new: bool) -> None:
+        report = self.report
+        report.added += is_new
+        report.already_known += not is_new
+        if scope not in report.scopes:
+            report.scopes.append(scope)
+        if is_new and len(report.preview) < MAX_LISTED:
+            report.preview.append(Preview(fact.content, fact.type or "", scope))
+
+    def _skip(self, skipped: Skipped) -> None:
+        if not skipped.problem:
+            self.report.skipped[skipped.reason] = self.report.skipped.get(skipped.reason, 0) + 1
+            return
+        self.report.problem_count += 1
+        if len(self.report.problems) < MAX_LISTED:
+            self.report.problems.append(f"{skipped.where}: {skipped.reason}")
+
+
+def _cleaned(fact: Fact) -> Fact:
+    content = clean_text(fact.content, field="content")
+    return replace(
+        fact,
+        content=content,
+        type=fact.type or infer_type(content),
+        source=clean_label(fact.source, field="source"),
+        scope=fact.scope and parse_scope(fact.scope),
+        attributes=clean_attributes(fact.attributes),
+    )

@@ -1,0 +1,96 @@
+"""Storing text as it is given: notes, typed writes and procedures."""
+
+from collections.abc import Sequence
+
+from django.utils import timezone
+
+from memory.caller import OWNER, Caller
+from memory.errors import Conflict, InvalidInput
+from memory.fingerprints import normal_form
+from memory.history.commits import Change, commit
+from memory.history.projection import states_of
+from memory.history.state import Origin
+from memory.learning import belief
+from memory.learning.extraction import infer_type
+from memory.models import Memory, Scope
+from memory.procedures import parse_procedure, procedure_text
+from memory.services import drafts
+from memory.services.lookup import memory_for
+from memory.validation import checked_text, clean_label, clean_text
+from memory.vocabulary import MemoryType, Status
+
+VERBATIM = "verbatim"
+
+
+def remember(
+    *,
+    caller: Caller,
+    text: str,
+    type: MemoryType | None = None,
+    scope: str = "",
+    source: str = "",
+    replaces: Sequence[str] = (),
+    field: str = "text",
+) -> drafts.Stored:
+    """The id is final, and the very next search finds the memory."""
+    content = clean_text(text, field=field)
+    kind = type or infer_type(content)
+    source = clean_label(source, field="source") or caller.agent
+    embedded = drafts.embed_if_quick([(content, kind)])
+    with commit(actor=caller.agent, action="replace" if replaces else "note") as change:
+        replaced = to_replace(caller, replaces, scope)
+        home = scope_of_correction(caller, scope, content, replaced)
+        origin = Origin(source, caller.agent, timezone.now(), VERBATIM, by_user=caller.is_owner or source == OWNER)
+        [stored] = drafts.store(change, [drafts.Draft(content, kind, home, origin)], embedded=embedded)
+        if kind == MemoryType.PROCEDURE:
+            replaced += _with_same_trigger(home, content)
+        replace_with(change, caller, stored.id, replaced)
+    return stored
+
+
+def learn(*, caller: Caller, trigger: str, steps: Sequence[str], scope: str = "") -> drafts.Stored:
+    """New steps for a known trigger replace the old ones."""
+    trigger = checked_text(trigger, field="trigger")
+    if not (steps := [step.strip() for step in steps if step.strip()]):
+        raise InvalidInput("`steps` is empty.", "Give at least one step.")
+    text = procedure_text(trigger, steps)
+    return remember(caller=caller, text=text, type=MemoryType.PROCEDURE, scope=scope, field="steps")
+
+
+def to_replace(caller: Caller, ids: Sequence[str], scope: str) -> list[Memory]:
+    return [memory_for(caller, memory_id, field="replaces", scope=scope) for memory_id in ids]
+
+
+def scope_of_correction(caller: Caller, scope: str, content: str, replaced: Sequence[Memory]) -> Scope:
+    """A correction goes where the memory that it corrects is, and never retires another scope's."""
+    home = replaced[0].scope if replaced and not scope else drafts.home_scope(caller, scope, content)
+    if elsewhere := next((memory for memory in replaced if memory.scope != home), None):
+        raise InvalidInput(
+            f"`replaces` names a memory in {elsewhere.scope.name}, but this one would go to {home.name}.",
+            f"Pass `scope` {elsewhere.scope.name} to correct it there, or leave `replaces` out to keep both.",
+        )
+    return home
+
+
+def replace_with(change: Change, caller: Caller, new_id: str, replaced: Sequence[Memory]) -> None:
+    """An agent cannot retire a pinned memory; its correction waits beside it for the owner."""
+    for old_id in dict.fromkeys(memory.id for memory in replaced if memory.id != new_id):
+        states = states_of([old_id, new_id])
+        old, new = states[old_id], states[new_id]
+        if old.status == Status.SUPERSEDED and not new.has_link("supersedes", old.id):
+            raise Conflict(
+                "`replaces` names a memory that was already replaced. Nothing was stored.",
+                "Search for the current one, and replace that.",
+            )
+        if old.pinned and old.status == Status.ACTIVE and not caller.is_owner:
+            change.put(belief.disputed(old, new, agent=caller.agent, at=change.at))
+        elif old.status in (Status.ACTIVE, Status.ARCHIVED):
+            change.put(*belief.superseded(old, new, agent=caller.agent, at=change.at))
+
+
+def _with_same_trigger(scope: Scope, content: str) -> list[Memory]:
+    trigger = parse_procedure(content).trigger
+    procedures = scope.memories.filter(status=Status.ACTIVE, type=MemoryType.PROCEDURE, content__istartswith=trigger)
+    return [
+        other for other in procedures if normal_form(parse_procedure(other.content).trigger) == normal_form(trigger)
+    ]
