@@ -1,0 +1,29 @@
+"""Opening a SQLCipher file."""
+
+from pathlib import Path
+from typing import Any
+
+from sqlcipher3 import dbapi2 as sqlcipher
+
+KEY_BYTES = 32
+
+
+def connect(path: Path, key: bytes, **options: Any) -> Any:
+    """A wrong key shows only at the first read."""
+    connection = sqlcipher.connect(str(path), **options)
+    # A raw key skips the passphrase stretching, which would cost each connection a fifth of a second.
+    connection.execute(f"PRAGMA key = \"x'{key.hex()}'\"")
+    connection.execute("PRAGMA cipher_log_level = NONE")
+    connection.execute("PRAGMA temp_store = MEMORY")  # Temporary files are not encrypted.
+    return connection
+
+
+def opens(path: Path, key: bytes) -> bool:
+    connection = connect(path, key)
+    try:
+        connection.execute("SELECT count(*) FROM sqlite_schema")
+    except sqlcipher.DatabaseError:
+        return False
+    finally:
+        connection.close()
+    return True
