@@ -1,0 +1,54 @@
+"""Who a bearer token belongs to."""
+
+import hmac
+import os
+import secrets
+from collections.abc import Mapping
+from contextlib import suppress
+from urllib.parse import unquote_to_bytes
+
+from django.db import DatabaseError
+
+from helix_sdk.credentials import FOLDER_HEADER, agent_of_local_token
+from mcp_bridge import agents
+from mcp_bridge.models import Token
+from memory.caller import Caller, owner
+from memory.errors import HelixError, Unavailable
+from strands import live
+
+DAEMON_SECRET = secrets.token_urlsafe(32)
+
+
+class Unauthenticated(HelixError):
+    code = "unauthenticated"
+
+    def __init__(self) -> None:
+        super().__init__(
+            "This needs a valid token or a signed-in browser.",
+            "Get a token with `helix token NAME`, or sign in by running `helix`.",
+        )
+
+
+def caller_from(headers: Mapping[str, str]) -> Caller:
+    """`headers` must ignore case."""
+    scheme, _, token = headers.get("Authorization", "").partition(" ")
+    if scheme.lower() != "bearer" or not (token := token.strip()):
+        raise Unauthenticated
+    folder = os.fsdecode(unquote_to_bytes(headers.get(FOLDER_HEADER, "")))
+    if hmac.compare_digest(token.encode(), DAEMON_SECRET.encode()):
+        return owner(folder)
+    default_scope = ""
+    if name := agent_of_local_token(DAEMON_SECRET, token):
+        if not live.is_ready():
+            # Enough to list the tools. Every call then fails with the way to unlock.
+            return Caller(agents.agent_name(name), folder)
+        agent = agents.enrolled(name)
+    else:
+        live.require_ready()
+        stored = Token.objects.select_related("agent").filter(digest=agents.token_digest(token)).first()
+        if stored is None:
+            raise Unauthenticated
+        agent, default_scope = stored.agent, stored.default_scope
+    with suppress(DatabaseError, Unavailable):  # A full disk must not stop reads.
+        agents.mark_seen(agent)
+    return Caller(agent.name, folder, default_scope)

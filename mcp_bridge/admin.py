@@ -1,0 +1,7 @@
+from django.contrib import admin
+
+from mcp_bridge.models import Agent, Token
+from memory.admin import ReadOnlyAdmin
+
+admin.site.register(Agent, ReadOnlyAdmin, list_display=["name", "first_seen", "last_seen", "revoked"])
+admin.site.register(Token, ReadOnlyAdmin, list_display=["agent", "default_scope", "created_at"])

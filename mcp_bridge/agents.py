@@ -1,0 +1,67 @@
+"""Agents and their tokens."""
+
+import hashlib
+import re
+import secrets
+from datetime import timedelta
+
+from django.utils import timezone
+
+from mcp_bridge.models import Agent, Token
+from memory.caller import OWNER
+from memory.database import writing
+from memory.errors import Forbidden, InvalidInput, NotFound
+from memory.redaction import redact
+from memory.scopes.names import parse_scope
+
+MAX_NAME_CHARS = 64
+SEEN_PRECISION = timedelta(minutes=1)
+
+
+def agent_name(text: str) -> str:
+    """One spelling, so that "Claude Code" and "claude-code" are one agent."""
+    name = re.sub(r"[^\w.]+", "-", redact(text).text.lower()).strip("-")[:MAX_NAME_CHARS]
+    if not name or name == OWNER:
+        raise InvalidInput(f"`name` must be a name other than `{OWNER}`.", "Use the agent's own, such as cursor.")
+    return name
+
+
+def issue_token(*, name: str, default_scope: str = "") -> str:
+    """The only time that the token exists in clear."""
+    token = f"hx_{secrets.token_urlsafe(32)}"
+    with writing():
+        scope = default_scope and parse_scope(default_scope)
+        Token.objects.create(agent=enrolled(name), digest=token_digest(token), default_scope=scope)
+    return token
+
+
+def token_digest(token: str) -> str:
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
+
+
+def enrolled(name: str) -> Agent:
+    name = agent_name(name)
+    if (agent := Agent.objects.filter(name=name).first()) is None:
+        with writing():
+            agent = Agent.objects.get_or_create(name=name)[0]
+    if agent.revoked:
+        raise Forbidden(f"The agent {name} was revoked.", f"The owner can undo that with `helix agents allow {name}`.")
+    return agent
+
+
+def mark_seen(agent: Agent) -> None:
+    now = timezone.now()
+    if agent.last_seen is None or now - agent.last_seen > SEEN_PRECISION:
+        with writing():
+            Agent.objects.filter(pk=agent.pk).update(first_seen=agent.first_seen or now, last_seen=now)
+
+
+def set_revoked(*, name: str, revoked: bool) -> None:
+    """Revoking deletes the agent's tokens, and stops the shim from enrolling under that name."""
+    with writing():
+        agent = Agent.objects.filter(name=agent_name(name)).first()
+        if agent is None:
+            raise NotFound("No agent has that name.", "`helix agents` lists them.")
+        Agent.objects.filter(pk=agent.pk).update(revoked=revoked)
+        if revoked:
+            agent.tokens.all().delete()

@@ -1,0 +1,12 @@
+from django.apps import AppConfig
+
+
+class McpBridgeConfig(AppConfig):
+    name = "mcp_bridge"
+    verbose_name = "Agents"
+
+    def ready(self) -> None:
+        from mcp_bridge.tools import receipts
+        from memory.background import worker
+
+        worker.schedule(receipts.drop_expired, every_seconds=600)

@@ -1,0 +1,120 @@
+"""The MCP server. It uses the SDK's low-level class, since the tools' schemas and coercion are our own."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
+from urllib.parse import parse_qs
+
+import mcp_types as types
+from mcp.server.context import ServerRequestContext
+from mcp.server.lowlevel import Server
+from mcp.shared.exceptions import MCPError
+
+from helix_sdk.credentials import RETRY_HEADER
+from helix_sdk.version import VERSION
+from mcp_bridge.resources import RESOURCES, SCHEME, read_resource
+from mcp_bridge.tools.catalog import INSTRUCTIONS, TOOLS, Tool
+from mcp_bridge.tools.dispatch import call_tool
+from memory.caller import Caller
+from memory.errors import HelixError, NotFound, explain
+from memory.recall.tokens import compact_json
+
+logger = logging.getLogger(__name__)
+
+CALLER = "helix.caller"  # The key under which the endpoint leaves the caller in the ASGI scope.
+Context = ServerRequestContext[Any, Any]
+Result = TypeVar("Result")
+
+# Long-lived threads keep their database connections, and with them their caches. Writers queue for one lock, so they
+# get a pool of their own and cannot take every thread from the readers.
+_readers = ThreadPoolExecutor(4, thread_name_prefix="helix-read")
+_writers = ThreadPoolExecutor(2, thread_name_prefix="helix-write")
+
+
+async def off_loop(work: Callable[[], Result], *, writes: bool = False) -> Result:
+    """Raises only errors that are safe to show."""
+    try:
+        return await asyncio.get_running_loop().run_in_executor(_writers if writes else _readers, work)
+    except HelixError:
+        raise
+    except Exception as error:
+        logger.exception("request failed")
+        raise explain(error) from None
+
+
+def build_server() -> Server[Any]:
+    server: Server[Any] = Server(
+        "helix",
+        version=VERSION,
+        instructions=INSTRUCTIONS,
+        get_tool_input_schema=lambda name: TOOLS[name].input_schema() if name in TOOLS else None,
+        on_list_tools=_list_tools,
+        on_call_tool=_call_tool,
+        on_list_resources=_list_resources,
+        on_list_resource_templates=_list_templates,
+        on_read_resource=_read_resource,
+    )
+    server.middleware.clear()  # The SDK's tracing.
+    return server
+
+
+async def _list_tools(context: Context, params: object) -> types.ListToolsResult:
+    return types.ListToolsResult(tools=[_published(tool) for tool in TOOLS.values()])
+
+
+def _published(tool: Tool) -> types.Tool:
+    hints = {"destructive_hint": tool.name == "memory_forget"} if tool.writes else {"read_only_hint": True}
+    return types.Tool(
+        name=tool.name,
+        description=tool.description,
+        input_schema=tool.input_schema(),
+        annotations=types.ToolAnnotations.model_validate({**hints, "open_world_hint": False}),
+        _meta={"anthropic/alwaysLoad": True} if tool.always_loaded else None,
+    )
+
+
+async def _call_tool(context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
+    caller, retry_key = _caller(context), context.request.headers.get(RETRY_HEADER, "")  # type: ignore[union-attr]
+    try:
+        reply = await off_loop(
+            lambda: call_tool(caller, params.name, params.arguments or {}, retry_key=retry_key),
+            writes=params.name in TOOLS and TOOLS[params.name].writes,
+        )
+    except HelixError as error:
+        return types.CallToolResult(content=[types.TextContent(text=str(error))], is_error=True)
+    return types.CallToolResult(
+        content=[types.TextContent(text=reply if isinstance(reply, str) else compact_json(reply))]
+    )
+
+
+async def _list_resources(context: Context, params: object) -> types.ListResourcesResult:
+    listed = [
+        types.Resource(uri=SCHEME + name, name=name, description=resource.description, mime_type="application/json")
+        for name, resource in RESOURCES.items()
+    ]
+    return types.ListResourcesResult(resources=listed)
+
+
+async def _list_templates(context: Context, params: object) -> types.ListResourceTemplatesResult:
+    """There are none, but some clients ask regardless and report an error as a failed server."""
+    return types.ListResourceTemplatesResult(resource_templates=[])
+
+
+async def _read_resource(context: Context, params: types.ReadResourceRequestParams) -> types.ReadResourceResult:
+    name, _, query = str(params.uri).removeprefix(SCHEME).partition("?")
+    caller, scope = _caller(context), parse_qs(query).get("scope", [""])[0]
+    try:
+        data = await off_loop(lambda: read_resource(caller, name.rstrip("/"), scope))
+    except HelixError as error:
+        raise MCPError(
+            types.INVALID_PARAMS if isinstance(error, NotFound) else types.INTERNAL_ERROR, str(error)
+        ) from None
+    content = types.TextResourceContents(uri=params.uri, mime_type="application/json", text=compact_json(data))
+    return types.ReadResourceResult(contents=[content])
+
+
+def _caller(context: Context) -> Caller:
+    caller: Caller = context.request.scope[CALLER]  # type: ignore[union-attr]
+    return caller

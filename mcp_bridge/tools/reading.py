@@ -1,0 +1,87 @@
+"""The tools that read: each calls a service and shapes its result."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from memory import signals
+from memory.caller import Caller
+from memory.limits import MAX_BUDGET_TOKENS
+from memory.recall import about as subjects
+from memory.recall import how as procedures
+from memory.recall import listing, packing
+from memory.recall import search as searching
+from memory.recall.cards import Card, cards, procedure_cards
+from memory.recall.context import briefing
+from memory.scopes.resolve import view_for
+from memory.validation import parse_moment, parse_type
+
+DEFAULT_K = 8
+DEFAULT_PAGE = 50
+DEFAULT_BUDGET = 2000
+# A caller that asks for many results and names no budget gets room for them.
+TOKENS_PER_RESULT = 250
+
+
+def search(
+    caller: Caller,
+    *,
+    query: str,
+    scope: str = "",
+    k: int = DEFAULT_K,
+    types: Sequence[str] = (),
+    budget_tokens: int | None = None,
+    as_of: str = "",
+) -> Card:
+    budget = _budget(budget_tokens, k)
+    recall = searching.search(
+        view=view_for(caller, scope),
+        query=query,
+        k=k,
+        types=[parse_type(name, field="types") for name in types],
+        as_of=parse_moment(as_of, field="as_of") if as_of else None,
+    )
+    packed = packing.pack(cards([hit.memory for hit in recall.hits]), recall.notices, budget)
+    if recall.is_confident:
+        _announce(caller, [card["id"] for card in packed.cards])
+    return packed.reply()
+
+
+def context(caller: Caller, *, scope: str = "", budget_tokens: int | None = None, task: str = "") -> str:
+    made = briefing(view=view_for(caller, scope), budget=_budget(budget_tokens), task=task)
+    _announce(caller, made.ids)
+    return made.markdown
+
+
+def list_page(caller: Caller, *, scope: str = "", type: str = "", limit: int | None = None, cursor: str = "") -> Card:
+    selection = listing.Selection(types=(parse_type(type),) if type else ())
+    page = listing.page(view=view_for(caller, scope), selection=selection, limit=limit or DEFAULT_PAGE, cursor=cursor)
+    shown, next_cursor = cards(page.memories), page.next_cursor
+    if limit is None and len(fitting := packing.leading(shown, MAX_BUDGET_TOKENS // 2)) < len(shown):
+        shown, next_cursor = fitting, listing.cursor_after(page.memories[len(fitting) - 1])
+    return {"memories": shown, **_present(next_cursor=next_cursor)}
+
+
+def about(caller: Caller, *, subject: str, scope: str = "", k: int = DEFAULT_K) -> Card:
+    found = subjects.about(view=view_for(caller, scope), subject=subject, k=k)
+    packed = packing.pack(cards(found.memories), found.notices, _budget(None, k))
+    _announce(caller, [card["id"] for card in packed.cards])
+    return {**packed.reply(), "related": found.related}
+
+
+def how(caller: Caller, *, situation: str, scope: str = "", k: int = 3) -> Card:
+    recall = procedures.how(view=view_for(caller, scope), situation=situation, k=k)
+    shown = packing.leading(procedure_cards([hit.memory for hit in recall.hits]), MAX_BUDGET_TOKENS)
+    _announce(caller, [card["id"] for card in shown])
+    return {"procedures": shown, **_present(notice=" ".join(recall.notices))}
+
+
+def _budget(asked: int | None, k: int = 0) -> int:
+    return packing.clamp_budget(asked or max(DEFAULT_BUDGET, k * TOKENS_PER_RESULT))
+
+
+def _present(**values: Any) -> Card:
+    return {name: value for name, value in values.items() if value}
+
+
+def _announce(caller: Caller, ids: list[str]) -> None:
+    signals.recalled.send_robust(Caller, caller=caller, ids=ids)

@@ -1,0 +1,33 @@
+"""Makes a retried write happen once."""
+
+import hashlib
+from collections.abc import Callable
+from datetime import timedelta
+from typing import Any
+
+from django.utils import timezone
+
+from mcp_bridge.models import Receipt
+from memory.caller import Caller
+from memory.database import writing
+from memory.index import resident
+
+LIFETIME = timedelta(hours=1)
+_QUOTES_MEMORIES = ("similar", "candidates")
+
+
+def once(caller: Caller, retry_key: str, write: Callable[[], Any]) -> Any:
+    """The receipt commits with the write, so a crash keeps both or neither."""
+    key = hashlib.sha256(f"{caller.agent} {retry_key}".encode(errors="replace")).hexdigest()
+    resident.get()  # Loaded inside a transaction, it would have to be thrown away again.
+    with writing():
+        if receipt := Receipt.objects.filter(key=key).first():
+            return receipt.reply
+        reply = write()
+        Receipt.objects.create(key=key, reply={name: reply[name] for name in reply if name not in _QUOTES_MEMORIES})
+        return reply
+
+
+def drop_expired() -> None:
+    with writing():
+        Receipt.objects.filter(created_at__lt=timezone.now() - LIFETIME).delete()

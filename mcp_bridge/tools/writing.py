@@ -1,0 +1,54 @@
+"""The tools that write: each calls a service and shapes its result."""
+
+from collections.abc import Sequence
+
+from memory.caller import Caller
+from memory.errors import InvalidInput
+from memory.learning import slices
+from memory.recall.cards import Card, cards
+from memory.recall.packing import brief
+from memory.recall.similar import similar_to
+from memory.services import curate, forgetting, remember
+from memory.validation import parse_type
+
+
+def write(
+    caller: Caller, *, content: str, type: str = "", scope: str = "", source: str = "", replaces: Sequence[str] = ()
+) -> Card:
+    if not type:
+        outcome = slices.observe(caller=caller, text=content, scope=scope, source=source, replaces=replaces)
+        return {"ids": outcome.ids, "status": outcome.status} | ({"reason": outcome.reason} if outcome.reason else {})
+    stored = remember.remember(
+        caller=caller,
+        text=content,
+        type=parse_type(type),
+        scope=scope,
+        source=source,
+        replaces=replaces,
+        field="content",
+    )
+    return {"ids": [stored.id], "status": "stored"}
+
+
+def note(caller: Caller, *, text: str, scope: str = "", replaces: Sequence[str] = ()) -> Card:
+    stored = remember.remember(caller=caller, text=text, scope=scope, replaces=replaces)
+    similar = brief(cards(similar_to(stored.id)))
+    return {"id": stored.id, "similar": similar} if similar else {"id": stored.id}
+
+
+def forget(caller: Caller, *, id: Sequence[str] = (), query: str = "", scope: str = "") -> Card:
+    if bool(id) == bool(query):
+        raise InvalidInput("Give either `id` or `query`.", "Use `id` when you have it. Nothing was removed.")
+    if id:
+        return {"removed": curate.forget(caller=caller, ids=id, scope=scope).ids}
+    result = forgetting.forget_matching(caller=caller, query=query, scope=scope)
+    candidates = brief(cards([hit.memory for hit in result.candidates]))
+    return {"removed": result.removed, "candidates": candidates} if candidates else {"removed": result.removed}
+
+
+def relate(caller: Caller, *, from_id: str, to_id: str, relation: str) -> Card:
+    return {"id": curate.relate(caller=caller, from_id=from_id, to_id=to_id, relation=relation)}
+
+
+def learn(caller: Caller, *, trigger: str, steps: Sequence[str], scope: str = "") -> Card:
+    return {"id": remember.learn(caller=caller, trigger=trigger, steps=steps, scope=scope).id}
