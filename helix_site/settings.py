@@ -1,1 +1,79 @@
-SECRET_KEY = "unset"
+"""Django's settings. Importing them reads and writes no file; the daemon opens the store later."""
+
+import hashlib
+import os
+import secrets
+from pathlib import Path
+
+from helix_sdk.home import Home
+from memory.limits import MAX_REQUEST_BYTES
+
+HELIX_HOME = Home.default()
+
+DEBUG = False
+SECRET_KEY = secrets.token_hex(32)  # Replaced by one derived from the store's key, so that sessions outlast a restart.
+ALLOWED_HOSTS = ["127.0.0.1", "localhost"]
+ROOT_URLCONF = "helix_site.urls"
+
+INSTALLED_APPS = [
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "ninja",
+    "memory",
+    "strands",
+    "mcp_bridge",
+    "helix_site.preferences",
+]
+MIDDLEWARE = [
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+]
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+
+DATABASES = {
+    "default": {
+        "ENGINE": "helix_site.sqlcipher",
+        "NAME": str(HELIX_HOME.store),
+        # IMMEDIATE takes the write lock up front, where SQLite can wait for it instead of failing midway.
+        "OPTIONS": {"transaction_mode": "IMMEDIATE", "timeout": 120},
+    }
+}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+# A dashboard may stay open for longer than the default day.
+CHANNEL_LAYERS = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer", "CONFIG": {"group_expiry": 10**9}}}
+
+# Cookies ignore ports, so two homes would otherwise sign each other out.
+_HOME_TAG = hashlib.sha256(os.fsencode(HELIX_HOME.path)).hexdigest()[:10]
+SESSION_COOKIE_NAME = f"helix_{_HOME_TAG}"
+CSRF_COOKIE_NAME = f"helix_csrf_{_HOME_TAG}"
+SESSION_COOKIE_AGE = 365 * 24 * 3600
+MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
+
+DATA_UPLOAD_MAX_MEMORY_SIZE = MAX_REQUEST_BYTES
+# Django spools a larger body to a temporary file, in clear.
+FILE_UPLOAD_MAX_MEMORY_SIZE = MAX_REQUEST_BYTES + 1
+
+STATIC_URL = "/static/"
+STATIC_ROOT = Path(__file__).parent / "assets"
+USE_I18N = False
+USE_TZ = True
+TIME_ZONE = "UTC"
+LOGGING_CONFIG = None  # See `helix_site.daemon.logs`.

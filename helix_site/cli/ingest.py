@@ -1,0 +1,51 @@
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from helix_sdk.errors import HelixError
+from helix_site.cli.common import AsJson, api, print_json, remark, say
+from helix_site.cli.progress import await_background, follow
+
+app = typer.Typer()
+
+
+@app.command()
+def ingest(
+    path: Annotated[Path, typer.Argument(help="A file or folder.")],
+    scope: Annotated[str, typer.Option(help="Put everything here. Default: the scope that the source implies.")] = "",
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show what would be kept, and store nothing.")] = False,
+    as_is: Annotated[bool, typer.Option("--as-is", help="Skip consolidation: fold only exact repeats.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Learn from files."""
+    request = {"path": str(path.expanduser().absolute()), "scope": scope, "dry_run": dry_run, "as_is": as_is}
+    report = follow(api("POST", "/ingest", request), "Reading")
+    if not dry_run:
+        await_background(until=lambda status: not status["unembedded"])
+    if as_json:
+        print_json(report)
+    else:
+        _print_report(report)
+    if report["problem_count"] and not report["added"] + report["already_known"]:
+        raise HelixError(f"Nothing in {path.name} could be read.", "Fix the lines named above, then run this again.")
+
+
+def _print_report(report: dict[str, Any]) -> None:
+    if report["dry_run"]:
+        for item in report["preview"]:
+            say(f"{item['type']:<11} {item['content']}".replace("\n", "\n" + " " * 12))
+        if (more := report["added"] - len(report["preview"])) > 0:
+            say(f"…and {more:,} more.")
+    place = f" in {', '.join(report['scopes'][:5])}" if report["scopes"] else ""
+    say(
+        f"{report['format']}: {'would keep' if report['dry_run'] else 'kept'} {report['added']:,} new{place};"
+        f" {report['already_known']:,} already known;"
+        f" {sum(report['skipped'].values()) + report['problem_count']:,} skipped."
+    )
+    for reason, count in sorted(report["skipped"].items(), key=lambda item: -item[1]):
+        say(f"  {count:>6,}  {reason}")
+    for problem in report["problems"]:
+        remark(problem)
+    if (more := report["problem_count"] - len(report["problems"])) > 0:
+        remark(f"…and {more:,} more problems.")

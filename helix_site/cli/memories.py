@@ -1,0 +1,123 @@
+"""Commands that read and change memories."""
+
+import re
+import sys
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from helix_sdk.errors import HelixError
+from helix_site.cli.common import AllScopes, AsJson, Scope, api, print_json, print_memories, remark, say
+from memory.vocabulary import MemoryType, Status
+
+app = typer.Typer()
+
+Ids = Annotated[list[str], typer.Argument(metavar="ID...")]
+StatusChoice = StrEnum("StatusChoice", [*Status, "any"])  # type: ignore[misc]
+_ID = re.compile(r"[0-9a-hjkmnp-tv-z]{12}")
+
+
+@app.command()
+def note(
+    words: Annotated[list[str], typer.Argument(metavar="TEXT", help="`-` reads standard input.")],
+    scope: Scope = "",
+    type: Annotated[MemoryType | None, typer.Option(help="Default: inferred.")] = None,
+    replaces: Annotated[list[str] | None, typer.Option(help="The id of a memory that this outdates.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Remember something. Prints its id."""
+    text = sys.stdin.buffer.read().decode("utf-8-sig", "replace") if words == ["-"] else " ".join(words)
+    reply = api("POST", "/memories", {"content": text, "scope": scope, "type": type, "replaces": replaces or []})
+    memory = reply["memory"]
+    if as_json:
+        print_json(memory)
+        return
+    say(memory["id"])
+    remark(f"{'Saved' if reply['is_new'] else 'Already known'} as a {memory['type']} in {memory['scope']}.")
+    if memory["content"].count("[redacted:") > text.count("[redacted:"):
+        remark("A secret in it was left out.")
+
+
+@app.command()
+def search(
+    words: Annotated[list[str], typer.Argument(metavar="QUERY")],
+    scope: Scope = "",
+    all_scopes: AllScopes = False,
+    k: Annotated[int, typer.Option("-k", "--k", "--limit", min=1, help="The most results.")] = 8,
+    type: Annotated[list[MemoryType] | None, typer.Option()] = None,
+    as_of: Annotated[str, typer.Option(help="A date: search what was held true then.")] = "",
+    explain: Annotated[bool, typer.Option("--explain", help="Show the parts of each score.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Find memories by meaning and by keyword."""
+    query = {"query": " ".join(words), "scope": "*" if all_scopes else scope, "k": k, "as_of": as_of}
+    reply = api("POST", "/search", {**query, "types": type or []})
+    if as_json:
+        print_json(reply)
+        return
+    for memory in reply["memories"]:
+        print_memories([memory])
+        if explain:
+            say(" " * 14 + "  ".join(f"{part} {value:.2f}" for part, value in memory["score"].items()))
+    remark(reply["notice"])
+    if not reply["memories"] and not all_scopes:
+        remark(f"That was in {reply['scope']}; --all looks in every scope.")
+
+
+@app.command()
+def context(
+    scope: Scope = "",
+    task: Annotated[str, typer.Option(help="What you are about to do.")] = "",
+    budget: Annotated[int | None, typer.Option("--budget", "--budget-tokens", help="In tokens.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Print the briefing that an agent gets."""
+    reply = api("POST", "/tools/memory_context", {"scope": scope, "task": task, "budget_tokens": budget})
+    if as_json:
+        print_json(reply)
+    else:
+        say(reply["context"])
+
+
+@app.command("list")
+def list_memories(
+    scope: Scope = "",
+    all_scopes: AllScopes = False,
+    type: Annotated[list[MemoryType] | None, typer.Option()] = None,
+    status: StatusChoice = StatusChoice["active"],
+    limit: Annotated[int, typer.Option(min=1, help="At most 500.")] = 50,
+    cursor: Annotated[str, typer.Option(help="Where the last page ended.")] = "",
+    as_json: AsJson = False,
+) -> None:
+    """List memories, newest first."""
+    scope = "*" if all_scopes else scope
+    reply = api("GET", "/memories", scope=scope, type=type, status=status, limit=limit, cursor=cursor)
+    if as_json:
+        print_json(reply)
+        return
+    print_memories(reply["memories"])
+    if reply["next_cursor"]:
+        remark(f"{len(reply['memories'])} of {reply['total']:,}. For more, add --cursor {reply['next_cursor']}.")
+    elif not reply["memories"]:
+        remark("Nothing here." if all_scopes else f"Nothing in {reply['scope']}; --all looks in every scope.")
+
+
+@app.command()
+def forget(words: Annotated[list[str], typer.Argument(metavar="ID... | QUERY")], scope: Scope = "") -> None:
+    """Hide memories from recall. A query forgets only one clear match."""
+    target = {"id": words} if all(map(_ID.fullmatch, words)) else {"query": " ".join(words)}
+    reply = api("POST", "/tools/memory_forget", {**target, "scope": scope})
+    if candidates := reply.get("candidates"):
+        print_memories(candidates)
+        raise HelixError("No one memory clearly matches, so nothing was forgotten.", "Give the ids that you mean.")
+    if not reply["removed"]:
+        raise HelixError("No memory matches, so nothing was forgotten.", "`helix list` shows the ids.")
+    say(f"Forgot {', '.join(reply['removed'])}. To undo: helix restore {' '.join(reply['removed'])}")
+
+
+@app.command()
+def restore(ids: Ids, scope: Scope = "") -> None:
+    """Bring back forgotten, archived or superseded memories."""
+    reply = api("POST", "/memories/restore", {"ids": ids, "scope": scope})
+    say(f"Restored {', '.join(reply['ids'])}." if reply["version"] else "Already active.")

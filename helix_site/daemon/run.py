@@ -1,0 +1,56 @@
+"""The daemon's life: take the home's lock, open the store, serve, and let go."""
+
+import os
+import sys
+from contextlib import suppress
+
+from filelock import FileLock, Timeout
+
+from helix_sdk.home import Home
+from helix_sdk.version import ALREADY_RUNNING
+from helix_site.daemon import footprint, logs
+from memory.errors import HelixError
+
+
+def run(*, port: int | None) -> int:
+    """Returns the exit status. The lock comes before the heavy imports, so a second daemon costs next to nothing."""
+    os.umask(0o077)
+    home = Home.default()
+    try:
+        home.create()
+        home.path.chmod(0o700)
+        with FileLock(home.daemon_lock, timeout=0, mode=0o600):
+            _serve(home, port)
+    except Timeout:
+        print("Helix is already running in this home. `helix stop` stops it.", file=sys.stderr)
+        return ALREADY_RUNNING
+    except HelixError as error:
+        print(error, file=sys.stderr)
+        return 1
+    except OSError as error:
+        print(f"Helix cannot use {home.path}: {error.strerror}. Check the disk and HELIX_HOME.", file=sys.stderr)
+        return 1
+    return 0
+
+
+def _serve(home: Home, port: int | None) -> None:
+    # Taken out of the environment, so that child processes do not inherit it.
+    passphrase = os.environ.pop("HELIX_PASSPHRASE", "")
+    os.environ.update(DJANGO_SETTINGS_MODULE="helix_site.settings", HELIX_HOME=str(home.path))
+    logs.configure(home.logs / "daemon.log")
+    with footprint.lean_start():
+        import django
+
+        django.setup(set_prefix=False)
+        from helix_site.daemon import store
+        from strands.keys import PassphraseNeeded
+
+        with suppress(PassphraseNeeded):
+            store.unlock(passphrase)
+        from helix_site.daemon.server import serve
+
+    try:
+        serve(home, port)
+    finally:
+        home.daemon.unlink(missing_ok=True)
+        store.shut()

@@ -1,0 +1,110 @@
+"""daphne on the loopback interface."""
+
+import asyncio
+import io
+import json
+import logging
+import os
+import sys
+from contextlib import suppress
+from typing import Any
+
+import daphne.server  # isort: skip  # It installs the reactor that the next imports rely on.
+from daphne import http_protocol
+from twisted.internet import defer
+
+from helix_sdk.home import Announcement, Home, write_private
+from helix_sdk.version import VERSION
+from helix_site.asgi import application, mcp_endpoint
+from helix_site.web.replies import REQUEST_TOO_LARGE, problem_body
+from mcp_bridge.access import DAEMON_SECRET
+from memory.errors import Unavailable
+from memory.limits import MAX_REQUEST_BYTES
+
+logger = logging.getLogger(__name__)
+
+FIRST_PORT = 7878
+
+
+class InMemoryRequest(http_protocol.WebRequest):  # type: ignore[misc]
+    """Twisted would spool a large body to disk, secrets and all, and would take one of any size."""
+
+    is_too_large = False
+
+    def gotLength(self, length: int | None) -> None:
+        self.content = io.BytesIO()
+
+    def handleContentChunk(self, data: bytes) -> None:
+        self.is_too_large |= self.content.tell() + len(data) > MAX_REQUEST_BYTES
+        if not self.is_too_large:
+            self.content.write(data)
+
+    def process(self) -> Any:
+        if not self.is_too_large:
+            return super().process()
+        self.setResponseCode(413)
+        self.setHeader(b"content-type", b"application/json")
+        self.write(problem_body(REQUEST_TOO_LARGE))
+        return self.finish()
+
+
+class Daemon(daphne.server.Server):  # type: ignore[misc]
+    """Listens on the home's own port, or on a free one if another program has taken it."""
+
+    def __init__(self, home: Home, port: int | None) -> None:
+        self.home, self.asked_port, self.has_failed = home, port, False
+        super().__init__(
+            application,
+            endpoints=[_endpoint(_usual_port(home) if port is None else port)],
+            request_buffer_size=256 * 1024,
+            websocket_timeout=-1,
+            verbosity=0,
+            server_name="helix",
+        )
+
+    def listen_success(self, listener: Any) -> None:
+        announcement = Announcement(os.getpid(), listener.getHost().port, VERSION, DAEMON_SECRET)
+        write_private(self.home.port, str(announcement.port))
+        write_private(self.home.daemon, json.dumps(announcement._asdict()))
+        logger.info("listening", extra={"port": announcement.port, "version": VERSION})
+        print(f"Helix is listening on {announcement.url}", file=sys.stdout, flush=True)
+
+    def listen_error(self, failure: Any) -> None:
+        if self.asked_port is None and len(self.endpoints) == 1:
+            self.endpoints.append(_endpoint(0))  # daphne is still looping over this list.
+        else:
+            self.has_failed = True
+            self.stop()
+
+    def kill_all_applications(self) -> Any:
+        """Unlike daphne's own, this copes with finished requests, and also ends the MCP task."""
+        running = [details.get("application_instance") for details in self.connections.values()]
+        tasks = [task for task in (*running, mcp_endpoint.task) if task and not task.done()]
+        return defer.Deferred.fromFuture(asyncio.ensure_future(_cancel(tasks)))
+
+
+def serve(home: Home, port: int | None) -> None:
+    http_protocol.WebRequest = InMemoryRequest
+    daemon = Daemon(home, port)
+    daemon.run()
+    if daemon.has_failed:
+        raise Unavailable(f"Helix cannot listen on port {port or 'any'}.", "Pick another with --port, or leave it out.")
+    logger.info("stopped")
+
+
+async def _cancel(tasks: list["asyncio.Future[Any]"]) -> None:
+    for task in tasks:
+        task.cancel()
+    if tasks:
+        await asyncio.wait(tasks, timeout=3)
+
+
+def _usual_port(home: Home) -> int:
+    with suppress(OSError, ValueError):
+        if 0 <= (port := int(home.port.read_text(encoding="utf-8"))) < 65536:
+            return port
+    return FIRST_PORT
+
+
+def _endpoint(port: int) -> str:
+    return f"tcp:port={port}:interface=127.0.0.1:backlog=256"

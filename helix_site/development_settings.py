@@ -1,0 +1,5 @@
+"""For `manage.py`. Only the daemon may open the store."""
+
+from helix_site.settings import *  # noqa: F403
+
+DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": ":memory:"}}

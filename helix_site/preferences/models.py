@@ -1,0 +1,11 @@
+from django.db import models
+
+
+class Setting(models.Model):
+    """A value that the owner has changed from its default."""
+
+    name = models.CharField(max_length=80, primary_key=True)
+    value = models.JSONField()
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,0 +1,77 @@
+"""Settings: the environment wins over what is stored, and that over the default."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from pydantic import ValidationError
+
+from helix_site.preferences.models import Setting
+from memory import options
+from memory.background import wakeup
+from memory.database import writers_paused, writing
+from memory.errors import InvalidInput
+from memory.options import Options
+from memory.redaction import redact
+
+
+@dataclass(frozen=True)
+class Described:
+    name: str
+    value: Any
+    default: Any
+    description: str
+    origin: Literal["environment", "settings", "default"]
+
+
+def load() -> None:
+    options.apply(_validated({**_stored(), **_from_environment()}))
+    wakeup.ring()
+
+
+def describe() -> list[Described]:
+    stored, overridden = _stored(), _from_environment()
+    return [
+        Described(
+            name,
+            getattr(options.current(), name),
+            field.default,
+            field.description or "",
+            "environment" if name in overridden else "settings" if name in stored else "default",
+        )
+        for name, field in Options.model_fields.items()
+    ]
+
+
+def change(values: Mapping[str, Any]) -> None:
+    """All or none, and in force at once. None puts a setting back to its default."""
+    if values.keys() - Options.model_fields.keys():
+        raise InvalidInput("There is no setting of that name.", "`helix config` lists them.")
+    if any(isinstance(value, str) and redact(value).kinds for value in values.values()):
+        raise InvalidInput("That looks like a secret, and Helix stores none.", "Keys come from the environment.")
+    with writers_paused():
+        with writing():
+            wanted = {name: value for name, value in {**_stored(), **values}.items() if value is not None}
+            checked = _validated(wanted).model_dump(mode="json", include=set(wanted))
+            Setting.objects.filter(name__in=values).delete()
+            Setting.objects.bulk_create(Setting(name=name, value=checked[name]) for name in values if name in checked)
+        load()
+
+
+def _stored() -> dict[str, Any]:
+    return dict(Setting.objects.filter(name__in=Options.model_fields).values_list("name", "value"))
+
+
+def _from_environment() -> dict[str, str]:
+    return {name: value for name in Options.model_fields if (value := os.environ.get(f"HELIX_{name.upper()}"))}
+
+
+def _validated(values: Mapping[str, Any]) -> Options:
+    try:
+        return Options(**values)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        name = str(problem["loc"][0])
+        hint = f"{Options.model_fields[name].description} It can also come from HELIX_{name.upper()}."
+        raise InvalidInput(f"The setting `{name}` is not valid: {problem['msg']}.", hint) from None

@@ -1,0 +1,56 @@
+"""`/api/v1`: every app's routes, closed to all but the owner unless opened here."""
+
+import logging
+
+from django.http import HttpRequest, HttpResponse
+from ninja import NinjaAPI, Swagger
+from ninja.errors import HttpError, ValidationError
+from ninja.operation import Operation
+
+import mcp_bridge.api
+import memory.api
+from helix_sdk.version import VERSION
+from helix_site.preferences import api as preferences
+from helix_site.web import daemon_api
+from helix_site.web.auth import Access
+from helix_site.web.replies import problem_body, status_of
+from memory.errors import HelixError, InvalidInput, explain
+
+logger = logging.getLogger(__name__)
+
+
+class HelixApi(NinjaAPI):
+    def get_openapi_operation_id(self, operation: Operation) -> str:
+        return operation.view_func.__name__
+
+
+# Swagger would otherwise send the schema's address to an online validator.
+api = HelixApi(title="Helix", version=VERSION, auth=Access(), docs=Swagger(settings={"validatorUrl": None}))
+api.add_router("", daemon_api.router)
+api.add_router("", preferences.router)
+api.add_router("", memory.api.router)
+api.add_router("", mcp_bridge.api.for_owner)
+api.add_router("", mcp_bridge.api.for_agents, auth=Access(owner_only=False))
+
+
+def problem_response(error: HelixError) -> HttpResponse:
+    return HttpResponse(problem_body(error), status=status_of(error), content_type="application/json")
+
+
+@api.exception_handler(Exception)
+def _on_error(request: HttpRequest, error: Exception) -> HttpResponse:
+    if not isinstance(error, HelixError):
+        logger.error("request failed", exc_info=error)
+    return problem_response(explain(error))
+
+
+@api.exception_handler(ValidationError)
+def _on_invalid_field(request: HttpRequest, error: ValidationError) -> HttpResponse:
+    problem = error.errors[0]
+    names = [part for part in problem["loc"] if isinstance(part, str) and part.isidentifier()]
+    return problem_response(InvalidInput(f"`{names[-1]}` is not valid: {problem['msg']}.", "See /api/v1/docs."))
+
+
+@api.exception_handler(HttpError)
+def _on_unreadable_body(request: HttpRequest, error: HttpError) -> HttpResponse:
+    return problem_response(InvalidInput("The request's body is not JSON.", "Send a JSON object in UTF-8."))

@@ -1,0 +1,76 @@
+"""Routes about the daemon itself."""
+
+import os
+import signal
+from dataclasses import asdict
+from typing import Any, Literal
+
+from django.conf import settings
+from django.http import HttpRequest
+from ninja import Field, Router, Schema
+
+from helix_sdk.version import VERSION
+from helix_site.daemon import store
+from helix_site.web import signin
+from helix_site.web.auth import Access
+from memory import health
+from memory.errors import InvalidInput
+from strands import keys, live
+
+router = Router(tags=["daemon"])
+_even_locked = Access(while_locked=True)
+
+
+class Status(Schema):
+    url: str
+    pid: int
+    version: str
+    home: str
+    key_protection: keys.Protection
+    state: Literal["ok", "degraded", "locked"]
+    memories: int | None = Field(None, description="Active ones, in every scope. Null while locked.")
+    pending: int = Field(0, description="Background work that will finish by itself.")
+    unembedded: int = 0
+    failed_jobs: int = 0
+    strand_version: int = 0
+    embedding_space: str = ""
+    download: float | None = Field(None, description="How much of the model has arrived, while it is downloading.")
+    notices: list[str] = []
+
+
+class Passphrase(Schema):
+    passphrase: str
+
+
+class Link(Schema):
+    url: str
+
+
+@router.get("/status", response=Status, auth=_even_locked)
+def get_status(request: HttpRequest) -> dict[str, Any]:
+    report = asdict(health.report()) if live.is_ready() else {"state": "locked", "notices": [str(live.Locked())]}
+    return {
+        "url": f"http://127.0.0.1:{request.get_port()}",
+        "pid": os.getpid(),
+        "version": VERSION,
+        "home": str(settings.HELIX_HOME.path),
+        "key_protection": keys.protection(settings.HELIX_HOME),
+        **report,
+    }
+
+
+@router.post("/daemon/unlock", response={204: None}, auth=_even_locked)
+def unlock(request: HttpRequest, body: Passphrase) -> None:
+    if not body.passphrase:
+        raise InvalidInput("`passphrase` is blank.", "Give the store's passphrase.")
+    store.unlock(body.passphrase)
+
+
+@router.post("/daemon/stop", response={204: None}, auth=_even_locked)
+def stop(request: HttpRequest) -> None:
+    signal.raise_signal(signal.SIGTERM)
+
+
+@router.post("/daemon/signin-link", response=Link)
+def new_signin_link(request: HttpRequest) -> dict[str, str]:
+    return {"url": signin.new_link(int(request.get_port()))}
