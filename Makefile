@@ -1,0 +1,57 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+NODE_MODULES := frontend/node_modules/.package-lock.json
+DASHBOARD := helix_site/assets/dashboard/index.html
+DASHBOARD_SOURCES := $(shell find frontend -type f -not -path '*/node_modules/*')
+
+.PHONY: run install test lint check format api-types bench wheel pins
+
+run: install
+	$(BIN)/helix
+
+install: .venv/.installed $(DASHBOARD)
+
+test: install .venv/.dev-installed
+	$(BIN)/python -m tests.support.provision
+	$(BIN)/pytest $(ARGS)
+
+lint: .venv/.dev-installed $(NODE_MODULES)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+	$(BIN)/python manage.py makemigrations --check --dry-run
+	npm --prefix frontend run lint
+	npm --prefix frontend run typecheck
+
+check: lint test
+
+format: .venv/.dev-installed
+	$(BIN)/ruff check --fix-only .
+	$(BIN)/ruff format .
+
+bench: install .venv/.dev-installed
+	$(BIN)/python -m benchmarks $(ARGS)
+
+wheel: .venv/.dev-installed
+	$(BIN)/python -m build --wheel
+
+pins:
+	$(BIN)/python -m pip freeze --exclude-editable | sed 's/+cpu$$//' > constraints.txt
+
+.venv/.installed: pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Helix needs Python 3.11 or newer. Try: make PYTHON=python3.12")'
+	test -d .venv || $(PYTHON) -m venv .venv
+	$(PIP) --editable '.[full]'
+	touch $@
+
+.venv/.dev-installed: .venv/.installed
+	$(PIP) --editable '.[full,dev]'
+	touch $@
+
+$(NODE_MODULES): frontend/package-lock.json
+	npm --prefix frontend ci
+
+$(DASHBOARD): $(NODE_MODULES) $(DASHBOARD_SOURCES)
+	npm --prefix frontend run build

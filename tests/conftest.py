@@ -1,0 +1,85 @@
+import os
+import shutil
+import tempfile
+
+import django
+import pytest
+from hypothesis import settings
+
+from helix_sdk.home import Home
+from tests.support.daemon import Helix
+from tests.support.provision import CACHES
+
+# Before anything reads them: no test sees the developer's home folder, keychain, browser, keys or Helix.
+_SCRATCH_HOME = tempfile.mkdtemp(prefix="helix-tests-")
+for _name in list(os.environ):
+    if _name.startswith(("HELIX_", "XDG_", "GIT_DIR", "CODEX_HOME", "CLAUDE_")) or _name.endswith("_API_KEY"):
+        del os.environ[_name]
+os.environ.update(
+    CACHES,
+    HOME=_SCRATCH_HOME,
+    USERPROFILE=_SCRATCH_HOME,
+    HELIX_HOME=f"{_SCRATCH_HOME}/helix",
+    PYTHON_KEYRING_BACKEND="keyring.backends.null.Keyring",
+    BROWSER="true",
+    DJANGO_SETTINGS_MODULE="helix_site.settings",
+    DJANGO_ALLOW_ASYNC_UNSAFE="1",  # Playwright keeps an event loop running in the main thread.
+)
+django.setup()
+
+from tests.support.store import Store  # noqa: E402
+
+del os.environ["DJANGO_SETTINGS_MODULE"]
+settings.register_profile("quick", derandomize=True, deadline=None, database=None)
+settings.load_profile("quick")
+
+
+def pytest_unconfigure():
+    shutil.rmtree(_SCRATCH_HOME, ignore_errors=True)
+
+
+@pytest.fixture
+def anyio_backend():
+    return "asyncio"
+
+
+@pytest.fixture(scope="session")
+def migrated_home(tmp_path_factory):
+    home = Home(tmp_path_factory.mktemp("migrated"))
+    Store(home).open().close()
+    return home
+
+
+@pytest.fixture
+def store(migrated_home, tmp_path):
+    """An empty store in this process. Nothing runs in the background until `store.drain()`."""
+    opened = Store(Home(shutil.copytree(migrated_home.path, tmp_path / "store-home"))).open()
+    yield opened
+    opened.close()
+
+
+@pytest.fixture
+def new_helix(tmp_path):
+    """Makes homes whose daemons are not started yet, and stops them afterwards."""
+    made = []
+
+    def make(name="home", **environment):
+        made.append(Helix(tmp_path / name, **environment))
+        return made[-1]
+
+    yield make
+    for each in made:
+        each.stop()
+
+
+@pytest.fixture
+def helix(new_helix):
+    return new_helix().start()
+
+
+@pytest.fixture(scope="session")
+def shared_helix(tmp_path_factory):
+    """One daemon for the tests that keep to a scope of their own and never stop it."""
+    running = Helix(tmp_path_factory.mktemp("shared")).start()
+    yield running
+    running.stop()

@@ -1,0 +1,63 @@
+"""The real encrypted store, opened in the test's own process."""
+
+import subprocess
+
+from django.db import connection
+
+from helix_site.daemon.store import open_store
+from mcp_bridge.tools.dispatch import call_tool
+from memory.background import worker
+from memory.caller import Caller
+from memory.embedding import selection
+from strands import live
+
+
+class Store:
+    def __init__(self, home):
+        self.home = home
+
+    def open(self, passphrase=""):
+        selection.try_again_now()
+        open_store(self.home, passphrase)
+        return self
+
+    def close(self):
+        connection.close()
+        live.detach()
+
+    def reopen(self):
+        self.close()
+        self.open()
+
+    def drain(self):
+        """Does the worker's job, to the end."""
+        while worker.step():
+            pass
+
+    def tool(self, name, *, agent="tester", folder="", **arguments):
+        return call_tool(Caller(agent, str(folder)), name, arguments)
+
+    def note(self, text, **arguments):
+        return self.tool("memory_note", text=text, **arguments)["id"]
+
+    def found(self, query, **arguments):
+        """The contents that a search returns, best first."""
+        return [memory["content"] for memory in self.tool("memory_search", query=query, **arguments)["memories"]]
+
+    def listed(self, **arguments):
+        return [memory["content"] for memory in self.tool("memory_list", limit=500, **arguments)["memories"]]
+
+
+def git(folder, *arguments):
+    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid", "-c", "init.defaultBranch=main"]
+    result = subprocess.run(["git", *identity, "-C", folder, *arguments], check=True, capture_output=True, text=True)
+    return result.stdout.strip()
+
+
+def make_repository(folder, remote=None):
+    folder.mkdir(parents=True)
+    git(folder, "init")
+    git(folder, "commit", "--allow-empty", "-m", f"Start {folder}")
+    if remote:
+        git(folder, "remote", "add", "origin", remote)
+    return folder
