@@ -9,6 +9,7 @@ from memory.learning.judge.tokens import tidy
 
 # A longer text holds many facts, so no one clause can retire it, and the model would see only its start.
 MAX_CHARS = 800
+MAX_CLAUSES = 8
 
 
 def judge(*, old: str, new: str, similarity: float | None, entail: Entail | None) -> Ruling:
@@ -18,6 +19,8 @@ def judge(*, old: str, new: str, similarity: float | None, entail: Entail | None
     if max(len(old), len(new)) > MAX_CHARS:
         return Ruling(Verdict.DISTINCT, "too long to compare")
     before, after = read_statement(old), read_statement(new)
+    if max(len(before.clauses), len(after.clauses)) > MAX_CLAUSES:
+        return Ruling(Verdict.DISTINCT, "too long to compare")
     return (
         find_repeat(before, after, similarity, entail)
         or find_correction(before, after, entail)

@@ -38,9 +38,18 @@ def _may_clash(difference: Difference) -> bool:
         return False
     if not new.denies and (takes_many(old) or takes_many(new)):
         return False
+    if not new.announces_change and (new.obliges or _measures_differ(difference)):
+        return False
     if old.heading or new.heading or difference.speakers_differ or difference.circumstances_differ:
         return False
     sides = difference.sides
-    if all(any(word.key in lexicon.QUALIFIERS for word in side) for side in sides):
+    if any(
+        word.key in lexicon.QUALIFIERS - lexicon.BOUNDS or word.family == "platform" for word in difference.only_new
+    ):
         return False
     return not all(any(word.in_subject for word in side) for side in sides) or difference.only_heads_differ
+
+
+def _measures_differ(difference: Difference) -> bool:
+    old, new = ({word.family for word in side if word.kind is Kind.QUANTITY} for side in difference.sides)
+    return bool(old and new) and old.isdisjoint(new)

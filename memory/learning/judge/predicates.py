@@ -9,7 +9,7 @@ from memory.learning.judge.clauses import Clause, Words
 from memory.learning.judge.reading import Kind, Word
 
 _MEANS = ("with", "by", "using", "through", "via")
-_STYLES = ("quoting", "whitespace", "naming case")
+_STYLES = ("quoting", "whitespace", "naming case", "theme")
 
 
 class Room(IntEnum):
@@ -67,7 +67,7 @@ def room_for(clause: Clause, value: Word) -> Room:
             return Room.UNKNOWN
         is_place = value.preposition is not None and value.kind is not Kind.NAME
         return Room.USUALLY_ONE if is_place or clause.verb.key == "be" else Room.ONE
-    has_job = _says_what_for(clause, value) if verb == "use" else value.relation in _MEANS
+    has_job = _says_what_for(clause, value) if verb in ("use", "prefer") else value.relation in _MEANS
     if has_job or verb in lexicon.USUALLY_ONE_VALUE_VERBS or value.family in ("day", "schedule"):
         return Room.USUALLY_ONE
     return Room.UNKNOWN

@@ -15,6 +15,7 @@ _PUNCTUATION = {
     ":": "colon",
 }
 _COMPARING = {lexicon.key_of("prefer"), lexicon.key_of("choose")}
+_ACRONYMS = {"US", "IT", "MIT", "DE", "ES", "LA"}  # In lower case, these are grammar.
 _CODE = re.compile(r"[\W\d_]|[a-z][A-Z]")
 
 
@@ -105,7 +106,7 @@ def _single(token: str, starts_sentence: bool) -> Word:
     if job := lexicon.JOBS_IF_CAPITALISED.get(token):
         return Word(token, lexicon.stem(lower), Kind.NAME, family=job)
     is_initial = len(token) == 1 and token.isupper() and token != "I" and not starts_sentence  # plan A
-    if not (is_initial or token == "US") and (word := _listed([token])):
+    if not (is_initial or token in _ACRONYMS) and (word := _listed([token])):
         return word
     if HIRAGANA.fullmatch(token):
         return Word(token, token, Kind.LIGHT)

@@ -109,7 +109,7 @@ def _is_near(old: Statement, new: Statement, similarity: float | None) -> bool:
     own = [len(_own_terms(old, new)), len(_own_terms(new, old))]
     if _is_flatly_denied(old, new, sum(own)) or _is_permission(old, new) or _is_permission(new, old):
         return False
-    if sum(own) <= 2 and len(old.terms) > own[0]:
+    if sum(own) <= 3 and len(old.terms) - own[0] >= max(1, sum(own) - 1):
         return True
     is_similar = similarity >= MIN_SIMILARITY if similarity is not None else len(old.terms) > 2 * own[0]
     return is_similar and max(own) <= MAX_REWORDED_TERMS

@@ -40,7 +40,7 @@ def _is_mirrored(old: Clause, new: Clause) -> bool:
     if not (old.verb and new.verb and old.subject and new.subject) or old.verb.key != new.verb.key:
         return False
     relates = all(any(word.has("preposition") and not word.in_subject for word in c.words) for c in (old, new))
-    if old.verb.has("copula") and not relates:  # A bare "is" reads the same both ways.
+    if old.verb.has("copula", "auxiliary") and not relates:  # A bare "is" reads the same both ways.
         return False
     old_subject, new_subject = ({word.key for word in clause.subject} for clause in (old, new))
     return bool((old_subject - new_subject) & new.keys and (new_subject - old_subject) & old.keys)

@@ -1,10 +1,14 @@
 """Corrections that simply give another value: `the timeout is 90s`."""
 
+from itertools import pairwise
+
 from memory.learning.judge import lexicon
 from memory.learning.judge.amounts import clash_of_amounts
 from memory.learning.judge.choices import clash_of_choices
+from memory.learning.judge.clauses import Clause, Words
 from memory.learning.judge.difference import Difference, is_minimal_pair, job_words
 from memory.learning.judge.predicates import Clash, is_event, takes_many
+from memory.learning.judge.quantities import BARE
 from memory.learning.judge.reading import Kind
 from memory.learning.judge.rewording import agree_but_for_value
 from memory.learning.judge.rulings import Entail, Ruling, Verdict
@@ -66,9 +70,16 @@ def _may_be_reworded(rest: Difference, clash: Clash) -> bool:
     return not is_minimal_pair(*([w for w in clause.words if w.key not in values] for clause in (rest.old, rest.new)))
 
 
+def _counts_its_own_thing(clause: Clause, own: Words) -> bool:
+    """`2 disks` is no rival of `4 cores`."""
+    return any(word.family == BARE and counted in own for word, counted in pairwise(clause.words))
+
+
 def _is_worth_a_look(rest: Difference, clash: Clash) -> bool:
     is_amount, has_cue = clash.old[0].kind is Kind.QUANTITY, rest.new.announces_change
     if rest.circumstances_differ or (rest.subjects_differ and not (is_amount and rest.only_heads_differ)):
+        return False
+    if is_amount and _counts_its_own_thing(rest.old, rest.only_old) and _counts_its_own_thing(rest.new, rest.only_new):
         return False
     if all(rest.sides) and len(rest.unshared) > len(rest.shared) + 1 + (is_amount and has_cue):
         return False

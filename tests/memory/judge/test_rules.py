@@ -22,6 +22,7 @@ CORRECTIONS = [
     ("We use Redis for sessions", "We no longer use Redis"),
     ("I prefer tabs over spaces.", "I prefer spaces over tabs."),
     ("Our CDN is Fastly.", "Our CDN is Bunny."),
+    ("The repo is licensed under MIT.", "The repo is licensed under Apache-2.0."),
     ("Limits: The timeout is 30s", "Limits: The timeout is 90s"),
     ("缓存过期时间是10分钟。", "缓存过期时间是30分钟。"),
 ]

@@ -25,7 +25,7 @@ def verdict():
     ("old", "new", "expected"),
     [
         ("Ask me before deleting files.", "Check with me before you delete any files.", Verdict.DUPLICATE),
-        ("Logs are kept for 14 days.", "log retention is 90 days", Verdict.SUPERSEDES),
+        ("The free plan allows 3 projects.", "free plan users get 5 projects", Verdict.SUPERSEDES),
         ("The service account is deploy-bot.", "The service account is release-bot.", Verdict.CONFLICT),
     ],
 )
