@@ -1,0 +1,64 @@
+"""Large stores, all in one scope, built once and kept under `.cache/bench`."""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
+
+from benchmarks import corpus
+from tests.support.daemon import Helix
+
+SCOPE = "project:bench"
+LARGEST_EMBEDDED = 100_000
+
+
+def cached_home(size: int) -> Path:
+    """A stopped home with that many memories. Do not change it: `running` works on a copy."""
+    path = corpus.CACHE / f"store-{size}"
+    corpus.CACHE.mkdir(parents=True, exist_ok=True)
+    with FileLock(f"{path}.lock"):
+        if not path.exists():
+            draft = path.with_suffix(".draft")
+            shutil.rmtree(draft, ignore_errors=True)
+            print(f"Building a store of {size:,} memories, once.", file=sys.stderr)
+            _ingest(draft, size) if size <= LARGEST_EMBEDDED else _multiply(draft, size)
+            draft.rename(path)
+    return path
+
+
+@contextmanager
+def running(size: int = 0, **environment: str) -> Iterator[Any]:
+    """A daemon on a scratch copy of the cached store, or on an empty one."""
+    corpus.CACHE.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=corpus.CACHE) as folder:
+        home = Path(folder).resolve() / "home"
+        if size:
+            shutil.copytree(cached_home(size), home)
+        helix = Helix(home, **environment)
+        try:
+            helix.run("wait")
+            yield helix
+        finally:
+            helix.stop()
+
+
+def _ingest(home: Path, size: int) -> None:
+    helix, lines = Helix(home.resolve()), home.with_suffix(".jsonl").resolve()
+    corpus.write_json_lines(lines, corpus.sentences()[:size], SCOPE)
+    try:
+        helix.run("wait")
+        helix.run("ingest", lines, "--as-is")
+    finally:
+        helix.stop()
+        lines.unlink()
+
+
+def _multiply(home: Path, size: int) -> None:
+    shutil.copytree(cached_home(LARGEST_EMBEDDED), home)
+    subprocess.run([sys.executable, "-m", "benchmarks.multiply", str(home), str(size)], check=True)
