@@ -3,3 +3,9 @@ from django.apps import AppConfig
 
 class MemoryConfig(AppConfig):
     name = "memory"
+
+    def ready(self) -> None:
+        from memory import signals
+        from memory.upkeep import usage
+
+        signals.recalled.connect(usage.on_recalled)

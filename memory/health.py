@@ -9,6 +9,7 @@ from memory.background import tasks
 from memory.embedding import download, selection
 from memory.history.commits import current_version
 from memory.index import rebuild
+from memory.learning.consolidation import rulings
 from memory.models import Commit, Edge, IndexState, Job, Memory, Strand, Unembedded
 from memory.scopes.resolve import View
 from memory.vocabulary import Status
@@ -44,7 +45,7 @@ def report() -> Health:
     if rebuilding:
         notices.append("The search index is being rebuilt from the text.")
     if failed:
-        notices.append(f"{failed} queued writes failed and will be tried again. Their text is kept.")
+        notices.append(f"{failed} queued jobs failed and will be tried again. Their text is kept.")
     waiting = [
         Job.objects.filter(attempts=0).count(),
         0 if (error or is_missing) else unembedded,
@@ -62,7 +63,7 @@ def report() -> Health:
         strand_version=current_version(),
         embedding_space=space,
         download=fetching.fraction if fetching else None,
-        notices=notices,
+        notices=[*notices, *filter(None, [rulings.notice()])],
     )
 
 

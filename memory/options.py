@@ -20,6 +20,10 @@ class Options(BaseModel):
         pattern=r"^([A-Z][A-Z0-9_]{0,63})?$",
         description="The name of the environment variable that holds that server's key.",
     )
+    judge_model: bool = Field(
+        default=True,
+        description="Compare memories with the entailment model, which needs the `full` extra. Off: rules alone.",
+    )
 
 
 _current = Options()

@@ -28,6 +28,7 @@ class Relation(StrEnum):
 
     SUPERSEDES = "supersedes"
     CONTRADICTS = "contradicts"
+    COEXISTS_WITH = "coexists_with"  # The owner looked at a conflict, and kept both.
     ABOUT = "about"
     DEPENDS_ON = "depends_on"
     RELATED_TO = "related_to"

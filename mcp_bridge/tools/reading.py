@@ -13,6 +13,7 @@ from memory.recall import search as searching
 from memory.recall.cards import Card, cards, procedure_cards
 from memory.recall.context import briefing
 from memory.scopes.resolve import view_for
+from memory.upkeep import usage
 from memory.validation import parse_moment, parse_type
 
 DEFAULT_K = 8
@@ -58,6 +59,7 @@ def list_page(caller: Caller, *, scope: str = "", type: str = "", limit: int | N
     shown, next_cursor = cards(page.memories), page.next_cursor
     if limit is None and len(fitting := packing.leading(shown, MAX_BUDGET_TOKENS // 2)) < len(shown):
         shown, next_cursor = fitting, listing.cursor_after(page.memories[len(fitting) - 1])
+    usage.note_shown(caller, [card["id"] for card in shown])
     return {"memories": shown, **_present(next_cursor=next_cursor)}
 
 

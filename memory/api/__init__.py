@@ -2,7 +2,7 @@
 
 from ninja import Router
 
-from memory.api import history, ingest, memories, recall, scopes
+from memory.api import history, ingest, memories, recall, review, scopes
 
 router = Router()
 router.add_router("/memories", memories.router, tags=["memories"])
@@ -10,3 +10,4 @@ router.add_router("", recall.router, tags=["recall"])
 router.add_router("/scopes", scopes.router, tags=["scopes"])
 router.add_router("/history", history.router, tags=["history"])
 router.add_router("", ingest.router, tags=["ingest"])
+router.add_router("", review.router, tags=["review"])

@@ -59,6 +59,12 @@ def running() -> list[Task]:
     return [task for task, _ in list(_tasks.values()) if task.state == "running"]
 
 
+def drop_finished() -> None:
+    for task, _ in list(_tasks.values()):
+        if task.state != "running":
+            _tasks.pop(task.id, None)
+
+
 def stop_all(timeout: float) -> None:
     _stopping.set()
     for _, thread in list(_tasks.values()):

@@ -12,14 +12,20 @@ from memory import signals
 from memory.background import queue, wakeup
 from memory.embedding import download
 from memory.index import backlog, rebuild
-from memory.learning import slices
+from memory.learning import consolidation, slices
+from memory.upkeep import usage
 
 logger = logging.getLogger(__name__)
 
 IDLE_SECONDS = 2.0
 # Lets a burst of writes finish before the worker competes with it for the interpreter.
 SETTLE_SECONDS = 0.05
-HANDLERS: dict[str, queue.Handler] = {slices.JOB: slices.process_queued}
+_STEPS: list[Callable[[], bool]] = [
+    rebuild.step,
+    backlog.step,
+    lambda: queue.run_next(slices.JOB, slices.process_queued),
+    lambda: consolidation.is_ready() and queue.run_next(consolidation.JOB, consolidation.process_queued),
+]
 
 
 @dataclass
@@ -29,7 +35,7 @@ class Chore:
     due: float = 0.0
 
 
-_chores = [Chore(download.start_if_needed, every_seconds=5)]
+_chores = [Chore(download.start_if_needed, every_seconds=5), Chore(usage.flush, every_seconds=30)]
 
 
 def schedule(run: Callable[[], object], *, every_seconds: float) -> None:
@@ -39,7 +45,7 @@ def schedule(run: Callable[[], object], *, every_seconds: float) -> None:
 
 def step() -> bool:
     """A little of each kind of work, so that none starves another. Returns whether there was any."""
-    return any([_guarded(rebuild.step), _guarded(backlog.step), _guarded(lambda: queue.run_next(HANDLERS))])
+    return sum(map(_guarded, _STEPS)) > 0
 
 
 class Worker(threading.Thread):

@@ -12,6 +12,7 @@ INFERRED_BY_AGENT = 0.8
 WITNESS_GAIN = 0.3
 MAX_CONFIDENCE = 0.99
 MAX_ORIGINS = 32
+EDIT = "edit"  # The extractor named in the provenance of a rewording.
 IMPORTANCE = {
     MemoryType.IDENTITY: 0.8,
     MemoryType.DECISION: 0.8,
@@ -45,6 +46,12 @@ def repeated(state: MemoryState, origin: Origin) -> MemoryState:
     )
 
 
+def vouched_for(state: MemoryState, witness: Origin) -> MemoryState:
+    """Editing or reviewing a memory makes it that person's word, as of now."""
+    earlier = tuple(origin for origin in state.origins if origin.extractor != witness.extractor)
+    return replace(state, origins=(*earlier, witness), confidence=max(state.confidence, first_confidence(witness)))
+
+
 def superseded(old: MemoryState, new: MemoryState, *, agent: str, at: datetime) -> tuple[MemoryState, MemoryState]:
     """The old memory, closed when the new one was said, and the new one, linked to it."""
     closed = replace(old, status=Status.SUPERSEDED, valid_to=max(new.last_said_at, old.valid_from))
@@ -54,3 +61,8 @@ def superseded(old: MemoryState, new: MemoryState, *, agent: str, at: datetime) 
 def disputed(old: MemoryState, new: MemoryState, *, agent: str, at: datetime) -> MemoryState:
     """The new memory, marked as conflicting with the old. Both stay active until the owner settles it."""
     return new.linked(Link(Relation.CONTRADICTS.value, old.id, agent, at))
+
+
+def unlinked(one: MemoryState, other: MemoryState, relation: Relation) -> tuple[MemoryState, MemoryState]:
+    """Both, without that relation between them in either direction."""
+    return one.unlinked(relation, other.id), other.unlinked(relation, one.id)

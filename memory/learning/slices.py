@@ -1,7 +1,8 @@
 """Learning from a slice of conversation: redact, gate, extract, store."""
 
 import logging
-from collections.abc import Sequence
+import re
+from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime
 from typing import Literal
@@ -10,6 +11,7 @@ from django.utils import timezone
 
 from memory.background import queue
 from memory.caller import Caller
+from memory.database import writing
 from memory.embedding import selection
 from memory.embedding.passages import Embedded
 from memory.errors import TooLarge
@@ -71,8 +73,21 @@ def process_queued(job: Job) -> None:
     said_at = datetime.fromisoformat(payload["said_at"])
     telling = _Telling(Caller(**payload["caller"]), payload["scope"], payload["source"], said_at)
     statements = extraction_of(payload["text"]).statements
-    with queue.finishing(job):
-        _store(statements, telling, None)
+    with writing():
+        # A purge may have struck something from it meanwhile; then it is read again.
+        if Job.objects.filter(pk=job.pk).values_list("payload", flat=True).first() == payload:
+            _store(statements, telling, None)
+            queue.finish(job)
+
+
+def strike_from_queue(texts: Collection[str]) -> None:
+    """For a purge: takes the texts out of the slices that are still waiting."""
+    for job in Job.objects.filter(kind=JOB).iterator():
+        rest = job.payload["text"]
+        for text in sorted(texts, key=len, reverse=True):
+            rest = re.sub(r"\s+".join(map(re.escape, text.rstrip(".").split())), "", rest, flags=re.IGNORECASE)
+        if rest != job.payload["text"]:
+            Job.objects.filter(pk=job.pk).update(payload={**job.payload, "text": rest})
 
 
 def extraction_of(text: str) -> Extraction:

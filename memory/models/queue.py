@@ -8,9 +8,13 @@ class Job(models.Model):
     kind = models.CharField(max_length=40)
     payload = models.JSONField(help_text="Already redacted.")
     created_at = models.DateTimeField(default=timezone.now)
-    run_after = models.DateTimeField(default=timezone.now, db_index=True)
+    run_after = models.DateTimeField(default=timezone.now)
+    is_bulk = models.BooleanField(default=False, help_text="Part of an import or a merge; it yields to other jobs.")
     attempts = models.PositiveIntegerField(default=0)
     error = models.CharField(max_length=500, blank=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["kind", "is_bulk", "run_after"], name="job_in_turn")]
 
     def __str__(self) -> str:
         return f"{self.kind} {self.pk}"

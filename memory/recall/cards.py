@@ -1,11 +1,12 @@
 """A memory as agents see it."""
 
+import json
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
 from memory.database import fetch
-from memory.models import Edge, Memory
+from memory.models import Edge, Memory, Outdated
 from memory.procedures import parse_procedure
 from memory.vocabulary import Relation, Status
 
@@ -45,7 +46,18 @@ def procedure_cards(memories: Sequence[Memory]) -> list[Card]:
 
 def warnings(memories: Sequence[Memory]) -> dict[str, Card]:
     """The reasons to doubt each memory that has any, under their names in the contract."""
-    return {memory_id: {"conflicts_with": others} for memory_id, others in _conflicts(memories).items()}
+    marks: dict[str, Card] = {memory_id: {"conflicts_with": ids} for memory_id, ids in _conflicts(memories).items()}
+    reasons = outdated_reasons([memory.row for memory in memories])
+    for memory in memories:
+        if memory.row in reasons:
+            marks.setdefault(memory.id, {})["outdated"] = reasons[memory.row]
+    return marks
+
+
+def outdated_reasons(rows: Sequence[int]) -> dict[int, str]:
+    wanted = "SELECT value FROM json_each(%s)"
+    sql = f"SELECT memory_id, reason FROM {Outdated._meta.db_table} WHERE memory_id IN ({wanted})"
+    return dict(fetch(sql, [json.dumps(rows)]))
 
 
 def _conflicts(memories: Sequence[Memory]) -> dict[str, list[str]]:

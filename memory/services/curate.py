@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 
 from memory.caller import OWNER, Caller
 from memory.errors import Conflict, InvalidInput
-from memory.history.commits import commit
+from memory.history.commits import Change, commit
 from memory.history.projection import state_of, states_of
 from memory.history.state import Link, MemoryState, Origin, edge_id
-from memory.learning import belief
+from memory.learning import belief, consolidation
 from memory.models import Memory
 from memory.scopes.resolve import scope_for_writing
 from memory.services import drafts
@@ -49,11 +49,15 @@ def edit(*, caller: Caller, ids: Sequence[str], changes: Edit, seen_revision: st
             raise Conflict("This memory changed while you were editing it. Nothing was saved.", "Review it and retry.")
         if changes.scope is not None:
             values["scope"] = scope_for_writing(caller, changes.scope).uid
-        witness = Origin(OWNER, caller.agent, change.at, "edit", by_user=caller.is_owner)
+        witness = Origin(OWNER, caller.agent, change.at, belief.EDIT, by_user=caller.is_owner)
         before = states_of(memory.id for memory in memories)
         after = [_witnessed(state, replace(state, **values), witness) for state in before.values()]  # type: ignore[arg-type]
         rows = change.put(*(state for state in after if state != before[state.id]))
-        drafts.embed_edited([(rows[state.id], state) for state in after if state.content != before[state.id].content])
+        reworded = [state for state in after if state.content != before[state.id].content]
+        drafts.embed_edited([(rows[state.id], state) for state in reworded])
+        consolidation.consider(
+            state.id for state in after if state in reworded or state.scope != before[state.id].scope
+        )
         return Changed(list(before), change.version if rows else None)
 
 
@@ -91,7 +95,9 @@ def relate(*, caller: Caller, from_id: str, to_id: str, relation: str) -> str:
         if relation == Relation.SUPERSEDES:
             replace_with(change, caller, start.id, [end])
         elif not state.has_link(relation, end.id):
-            change.put(state.linked(Link(relation, end.id, caller.agent, change.at)))
+            if relation == Relation.CONTRADICTS:
+                _reopen(change, start.id, end.id)
+            change.put(state_of(start.id).linked(Link(relation, end.id, caller.agent, change.at)))
     return edge_id(start.id, relation, end.id)
 
 
@@ -114,13 +120,14 @@ def unrelate(*, caller: Caller, from_id: str, to_id: str, relation: str) -> Chan
         return Changed([state.id], change.version)
 
 
+def _reopen(change: Change, one_id: str, other_id: str) -> None:
+    """A new flag on a pair outranks an earlier decision to keep both."""
+    before = state_of(one_id), state_of(other_id)
+    change.put(*(state for state in belief.unlinked(*before, Relation.COEXISTS_WITH) if state not in before))
+
+
 def _witnessed(before: MemoryState, after: MemoryState, witness: Origin) -> MemoryState:
-    """Rewording a memory makes it the editor's word, as of now."""
-    if after.content == before.content:
-        return after
-    earlier = tuple(origin for origin in after.origins if origin.extractor != witness.extractor)
-    confidence = max(after.confidence, belief.first_confidence(witness))
-    return replace(after, origins=(*earlier, witness), confidence=confidence)
+    return after if after.content == before.content else belief.vouched_for(after, witness)
 
 
 def _require_linkable(start: Memory, end: Memory, relation: str) -> None:

@@ -3,9 +3,10 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from typing import Any
 
-from memory.caller import Caller
+from memory.caller import OWNER, Caller
 from memory.embedding import selection
 from memory.embedding.passages import Embedded, embed_memories
 from memory.errors import Unavailable
@@ -15,12 +16,13 @@ from memory.history.projection import states_of
 from memory.history.state import MemoryState, Origin
 from memory.ids import new_id
 from memory.index import damage, vectors
-from memory.learning import belief
+from memory.learning import belief, consolidation
 from memory.learning.extraction import is_about_user
 from memory.models import Memory, Scope
 from memory.models.memories import GLOBAL
 from memory.scopes.resolve import scope_for_writing
 from memory.services.lookup import survivor_of
+from memory.upkeep import usage
 from memory.vocabulary import MemoryType, Status
 
 
@@ -62,15 +64,21 @@ def embed_edited(edited: Sequence[tuple[int, MemoryState]]) -> None:
 
 
 def store(
-    change: Change, drafts: Sequence[Draft], *, embedded: Embedded | None = None, imported: bool = False
+    change: Change,
+    drafts: Sequence[Draft],
+    *,
+    embedded: Embedded | None = None,
+    imported: bool = False,
+    as_is: bool = False,
 ) -> list[Stored]:
-    """An exact repeat adds provenance to the memory that it repeats.
+    """An exact repeat adds provenance to the memory that it repeats. Anything new is queued for consolidation.
 
     An import may be run again, so it never brings back what it added before and has since been retired.
     """
     known = _earlier_tellings(drafts, imported=imported)
     states = states_of(set(known.values()))
     changed: dict[str, MemoryState] = {}
+    retold: dict[str, datetime] = {}
     results = []
     for draft in drafts:
         key = draft.scope.pk, normal_form(draft.content)
@@ -78,15 +86,29 @@ def store(
         if is_new:
             state = _new_state(draft, change)
             known[key] = state.id
+        elif _is_echo(states[known[key]], draft.origin):
+            state = states[known[key]]
         else:
             state = belief.repeated(states[known[key]], draft.origin)
         if state != states.get(state.id):
             changed[state.id] = states[state.id] = state
+        if not is_new and draft.origin.said_at > retold.get(state.id, state.last_said_at):
+            retold[state.id] = draft.origin.said_at
         results.append(Stored(state.id, is_new))
     rows = change.put(*changed.values())
     if embedded:
         _keep_vectors(embedded, [rows[stored.id] if stored.is_new else None for stored in results])
+    if retold:
+        usage.note_retold(retold)
+    if not as_is:
+        new = (states[stored.id] for stored in results if stored.is_new)
+        consolidation.consider_new(state.id for state in new if state.type != MemoryType.EPISODE)
     return results
+
+
+def _is_echo(state: MemoryState, origin: Origin) -> bool:
+    """An agent that repeats what Helix told it is no second witness, unless it names another source."""
+    return origin.source == origin.agent != OWNER and usage.was_shown(origin.agent, state.id)
 
 
 def _keep_vectors(embedded: Embedded, rows: Sequence[int | None]) -> None:

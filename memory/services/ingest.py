@@ -101,7 +101,8 @@ class _Run:
         with commit(actor=self.caller.agent, action="ingest") as change:
             homes = {place: self._scope_at(place) for place in dict.fromkeys(map(self._place, facts))}
             made = [self._draft(fact, homes[self._place(fact)]) for fact in facts]
-            for fact, draft, stored in zip(facts, made, drafts.store(change, made, imported=True), strict=True):
+            results = drafts.store(change, made, imported=True, as_is=self.as_is)
+            for fact, draft, stored in zip(facts, made, results, strict=True):
                 self._count(fact, draft.scope.name, is_new=stored.is_new)
                 if fact.key:
                     self.ids_by_key[fact.key] = stored.id

@@ -10,7 +10,7 @@ from memory.fingerprints import normal_form
 from memory.history.commits import Change, commit
 from memory.history.projection import states_of
 from memory.history.state import Origin
-from memory.learning import belief
+from memory.learning import belief, echoes
 from memory.learning.extraction import infer_type
 from memory.models import Memory, Scope
 from memory.procedures import parse_procedure, procedure_text
@@ -34,6 +34,8 @@ def remember(
 ) -> drafts.Stored:
     """The id is final, and the very next search finds the memory."""
     content = clean_text(text, field=field)
+    if not replaces and (quoted := echoes.echoed_id(caller, content, scope)):
+        return drafts.Stored(quoted, is_new=False)
     kind = type or infer_type(content)
     source = clean_label(source, field="source") or caller.agent
     embedded = drafts.embed_if_quick([(content, kind)])

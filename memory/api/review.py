@@ -1,0 +1,79 @@
+from datetime import datetime
+from typing import Any
+
+from django.http import HttpRequest
+from ninja import Field, Router, Schema
+
+from memory.api.common import caller_of
+from memory.api.memories import Changed, Forget, Ids
+from memory.api.shapes import MemoryOut, memories_out
+from memory.scopes.names import EVERY_SCOPE
+from memory.scopes.resolve import view_for
+from memory.services import curate, purge, review
+
+router = Router()
+
+
+class ConflictOut(Schema):
+    older: MemoryOut
+    newer: MemoryOut
+    reason: str
+    since: datetime
+
+
+class OutdatedOut(Schema):
+    memory: MemoryOut
+    reason: str
+    since: datetime
+
+
+class ReviewQueue(Schema):
+    conflicts: list[ConflictOut]
+    outdated: list[OutdatedOut]
+    conflict_count: int = Field(description="All that are open, whatever the limit.")
+    outdated_count: int
+
+
+class Settlement(Schema):
+    older: str
+    newer: str
+    keep: review.Keep
+
+
+class PurgeOut(Schema):
+    ids: list[str] = Field(description="With the duplicates that had been folded into them.")
+    version: int
+    remaining: list[str] = Field(description="Each says where a copy still is.")
+
+
+@router.get("/review", response=ReviewQueue)
+def get_review_queue(request: HttpRequest, scope: str = EVERY_SCOPE, limit: int = 50) -> dict[str, Any]:
+    """Newest first. `limit=0` gives the counts alone."""
+    queue = review.waiting(view_for(caller_of(request), scope), limit=limit)
+    memories = [memory for pair in queue.conflicts for memory in (pair.older, pair.newer)]
+    shown = {each["id"]: each for each in memories_out([*memories, *(mark.memory for mark in queue.outdated)])}
+    return {
+        **vars(queue),
+        "conflicts": [
+            {**vars(pair), "older": shown[pair.older.id], "newer": shown[pair.newer.id]} for pair in queue.conflicts
+        ],
+        "outdated": [{**vars(mark), "memory": shown[mark.memory.id]} for mark in queue.outdated],
+    }
+
+
+@router.post("/review/settle", response=Changed)
+def settle_conflict(request: HttpRequest, body: Settlement) -> curate.Changed:
+    """Keeping one supersedes the other. Keeping both is remembered, so the pair is not flagged again."""
+    return review.settle(caller=caller_of(request), **body.dict())
+
+
+@router.post("/review/confirm", response=Changed)
+def confirm_outdated(request: HttpRequest, body: Ids) -> curate.Changed:
+    """Says that outdated memories still hold. The other choice is `/memories/forget`."""
+    return review.confirm(caller=caller_of(request), ids=body.ids)
+
+
+@router.post("/purge", response=PurgeOut, tags=["memories"])
+def purge_memories(request: HttpRequest, body: Forget) -> purge.Purged:
+    """Erases the memories, their history and every copy that Helix keeps. It cannot be undone."""
+    return purge.purge(caller=caller_of(request), ids=body.ids, scope=body.scope)

@@ -1,0 +1,66 @@
+"""Consolidation as queued work. Judging happens outside the write lock; a verdict is applied only if it still fits."""
+
+from collections.abc import Iterable
+
+from memory.background import courtesy, queue
+from memory.embedding import download, selection
+from memory.errors import Conflict
+from memory.history.commits import commit
+from memory.index import rebuild, resident
+from memory.learning.consolidation import effects, neighbours, planning
+from memory.learning.consolidation.claims import claims_of
+from memory.models import Job, Memory, Unembedded
+from memory.vocabulary import Status
+
+JOB = "consolidate"
+IDS_PER_JOB = 8
+MAX_ROUNDS = 12
+
+
+def consider(ids: Iterable[str]) -> None:
+    """Queue memories that were edited, moved or merged in, to be weighed against all others of their scope."""
+    queue.enqueue_ids(JOB, ids, per_job=IDS_PER_JOB, earlier_only=False)
+
+
+def consider_new(ids: Iterable[str]) -> None:
+    """Each is weighed against those stored before it, so the outcome is the same however far the worker lags."""
+    queue.enqueue_ids(JOB, ids, per_job=IDS_PER_JOB, earlier_only=True)
+
+
+def is_ready() -> bool:
+    """Neighbours are found through the indexes, so it waits for them, unless vectors cannot be had at all."""
+    if download.running() or rebuild.is_degraded():
+        return False
+    return not Unembedded.objects.exists() or bool(selection.last_error())
+
+
+def process_queued(job: Job) -> None:
+    resident.get()
+    for memory_id in job.payload["ids"]:
+        courtesy.give_way()
+        _consolidate(memory_id, earlier_only=job.payload["earlier_only"])
+    queue.finish(job)
+
+
+def _consolidate(memory_id: str, *, earlier_only: bool) -> None:
+    newest_row = None
+    for _ in range(MAX_ROUNDS):
+        memory = Memory.objects.filter(id=memory_id, status=Status.ACTIVE).first()
+        if memory is None:
+            return
+        if earlier_only:
+            newest_row = newest_row or memory.row
+        near = neighbours.around(memory, newest_row=newest_row)
+        claims = claims_of([memory_id, *near]) if near else {}
+        if memory_id not in claims or not (steps := planning.plan(memory_id, claims, near)):
+            return
+        with commit(actor=effects.ACTOR, action=effects.action_of(steps)) as change:
+            involved = {claim.id: claim for step in steps for claim in (step.old, step.new)}
+            if claims_of(involved) != involved:
+                continue
+            effects.apply(change, steps)
+        if steps[0].act is not planning.Act.FOLD:
+            return
+        # The survivor may have more twins, and has now been said later than before.
+        memory_id = min(involved)
+    raise Conflict("A memory kept changing while it was being compared with others.", "Helix will try again.")

@@ -1,0 +1,91 @@
+"""From the judge's rulings on texts to what may be done, given who said each and when."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from memory.fingerprints import normal_form
+from memory.learning.consolidation import precedent
+from memory.learning.consolidation.claims import Claim, in_order_said
+from memory.learning.consolidation.rulings import rule_on
+from memory.learning.judge import Ruling, Verdict
+from memory.vocabulary import MemoryType, Relation
+
+# One sentence that seems to overturn more than this is more likely misread than right.
+MAX_RETIRED = 3
+
+
+class Act(StrEnum):
+    FOLD = "fold"
+    SUPERSEDE = "supersede"
+    FLAG = "flag"
+    UNFLAG = "unflag"
+
+
+@dataclass(frozen=True)
+class Step:
+    act: Act
+    old: Claim
+    new: Claim
+    reason: str
+
+
+def plan(memory_id: str, claims: Mapping[str, Claim], similarities: Mapping[str, float | None]) -> list[Step]:
+    """A fold comes alone, since it changes what the other pairs are."""
+    steps = []
+    for other_id, similarity in similarities.items():
+        if other_id in claims and (step := _step(*in_order_said(claims[memory_id], claims[other_id]), similarity)):
+            if step.act is Act.FOLD:
+                return [step]
+            steps.append(step)
+    return _cautious(memory_id, steps)
+
+
+def _step(old: Claim, new: Claim, similarity: float | None) -> Step | None:
+    if _is_flagged_though_settled(old, new):
+        return Step(Act.UNFLAG, old, new, "the owner kept both")
+    if precedent.was_ruled_on(old.state, new.state):
+        return None
+    if normal_form(old.text) == normal_form(new.text):
+        return Step(Act.FOLD, old, new, "the same text")
+    if MemoryType.EPISODE in (old.state.type, new.state.type):
+        return None
+    ruling = rule_on(old.text, new.text, similarity)
+    if ruling.verdict is Verdict.DUPLICATE:
+        return Step(Act.FOLD, old, new, ruling.reason)
+    if precedent.are_rival_corrections(old.state, new.state):
+        return Step(Act.FLAG, old, new, "two devices corrected the same memory")
+    if ruling.verdict is Verdict.SUPERSEDES:
+        obstacle = _obstacle(old, new)
+        return Step(Act.FLAG if obstacle else Act.SUPERSEDE, old, new, obstacle or ruling.reason)
+    return _doubt(old, new, ruling)
+
+
+def _obstacle(old: Claim, new: Claim) -> str:
+    """Why a correction cannot be applied unasked."""
+    if old.said_at == new.said_at:
+        return "they disagree, but were said together"
+    if old.state.pinned:
+        return "it would replace a pinned memory"
+    if old.state.by_user and not new.state.by_user:
+        return "an agent's inference disagrees with what the user said"
+    return ""
+
+
+def _doubt(old: Claim, new: Claim, ruling: Ruling) -> Step | None:
+    # Whoever wrote both at once meant both, so a mere suspicion is not worth their time.
+    is_worth_asking = ruling.verdict is Verdict.CONFLICT and old.said_at != new.said_at
+    return Step(Act.FLAG, old, new, ruling.reason) if is_worth_asking else None
+
+
+def _is_flagged_though_settled(old: Claim, new: Claim) -> bool:
+    """Another device may raise the same flag before it hears that the owner kept both."""
+    between = [link for one, other in ((old, new), (new, old)) for link in one.state.links if link.target == other.id]
+    return {Relation.CONTRADICTS, Relation.COEXISTS_WITH} <= {link.relation for link in between}
+
+
+def _cautious(memory_id: str, steps: list[Step]) -> list[Step]:
+    if sum(step.act is Act.SUPERSEDE and step.new.id == memory_id for step in steps) <= MAX_RETIRED:
+        return steps
+    reason = "it would replace many memories at once"
+    return [replace(step, act=Act.FLAG, reason=reason) if step.act is Act.SUPERSEDE else step for step in steps]

@@ -1,0 +1,39 @@
+"""Asks the judge, with the entailment model where it can be had."""
+
+from collections.abc import Sequence
+
+from memory import options
+from memory.errors import Unavailable
+from memory.learning.judge import Ruling, judge
+from memory.modelhost import Inference, is_installed
+from memory.modelhost.shared import host
+
+NOT_INSTALLED = (
+    "Rules alone compare memories, so fewer repeats are folded. Install `helix-strand[full]` for the judge's model."
+)
+
+_failure = ""
+
+
+def rule_on(old: str, new: str, similarity: float | None) -> Ruling:
+    global _failure
+    if options.current().judge_model and is_installed():
+        try:
+            return judge(old=old, new=new, similarity=similarity, entail=_entail)
+        except Unavailable as error:
+            _failure = f"Rules alone compare memories for now. {error}"
+    return judge(old=old, new=new, similarity=similarity, entail=None)
+
+
+def notice() -> str:
+    """Why the model that the settings ask for is not in use."""
+    if not options.current().judge_model:
+        return ""
+    return _failure if is_installed() else NOT_INSTALLED
+
+
+def _entail(pairs: Sequence[tuple[str, str]]) -> list[Inference]:
+    global _failure
+    inferences = host.entail(pairs)
+    _failure = ""
+    return inferences

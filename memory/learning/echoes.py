@@ -1,0 +1,30 @@
+"""Recognises a note that is only Helix's own recalled text, handed back."""
+
+import re
+
+from memory.caller import Caller
+from memory.errors import InvalidInput
+from memory.learning.extraction.own_text import without_own_text
+from memory.recall.context import TITLE
+from memory.scopes.resolve import view_for
+from memory.services.lookup import survivor_of
+
+# Fewer words than this around a quotation ("Noted:", "From memory") add nothing to it.
+MIN_OWN_WORDS = 4
+MAX_CITATIONS = 20
+_CITED_ID = re.compile(r"""\[([0-9a-z]{12}) · |\bid\\?["']\s?:\s?\\?["']([0-9a-z]{12})""")
+_WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|\w+")
+
+
+def echoed_id(caller: Caller, text: str, scope: str) -> str | None:
+    """The first memory that the text quotes, if it says nothing besides."""
+    rest = without_own_text(text)
+    if rest == text or len(_WORD.findall(rest)) >= MIN_OWN_WORDS:
+        return None
+    visible = view_for(caller, scope).scopes
+    for in_briefing, in_reply in _CITED_ID.findall(text)[:MAX_CITATIONS]:
+        if (memory := survivor_of(in_briefing or in_reply)) and memory.scope_id in visible:
+            return memory.id
+    if text.startswith(TITLE):
+        raise InvalidInput("That is Helix's own briefing. Nothing was stored.", "Send only what is new.")
+    return None

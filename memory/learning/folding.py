@@ -1,0 +1,45 @@
+"""Two memories that say the same become one. Pure, and the same on every copy that folds the same pair."""
+
+from dataclasses import replace
+from datetime import datetime
+
+from memory.history.state import MemoryState
+from memory.learning import belief
+from memory.vocabulary import MemoryType, Status
+
+
+def folded(kept: MemoryState, gone: MemoryState, *, at: datetime) -> tuple[MemoryState, MemoryState]:
+    """The survivor, with all that either had, and the other, which now only leads to it.
+
+    The id that survives is a matter of chance, so the wording is chosen on its merits. The other wording stays with
+    the folded memory, where an exact repeat of it is still recognised.
+    """
+    best, other = sorted((kept, gone), key=lambda state: (not state.pinned, not state.by_user, state.valid_from))
+    witnessed = best
+    for origin in other.origins:
+        witnessed = belief.repeated(witnessed, origin)
+    first, *later = sorted(dict.fromkeys(best.origins + other.origins), key=lambda origin: origin.said_at)
+    survivor = replace(
+        kept,
+        content=best.content,
+        type=other.type if best.type == MemoryType.FACT else best.type,
+        origins=(first, *later[1 - belief.MAX_ORIGINS :]),
+        valid_from=min(best.valid_from, other.valid_from),
+        confidence=max(witnessed.confidence, other.confidence),
+        importance=max(best.importance, other.importance),
+        pinned=best.pinned,
+        attributes=other.attributes | best.attributes,
+        links=(),
+    )
+    for link in kept.links + gone.links:
+        if link.target not in (kept.id, gone.id):
+            survivor = survivor.linked(link)
+    closed = replace(gone, status=Status.SUPERSEDED, valid_to=at, folded_into=kept.id, pinned=False, links=())
+    return survivor, replace(closed, content=other.content)
+
+
+def redirected(state: MemoryState, old_target: str, new_target: str) -> MemoryState:
+    moved = replace(state, links=())
+    for link in state.links:
+        moved = moved.linked(replace(link, target=new_target) if link.target == old_target else link)
+    return moved

@@ -1,0 +1,55 @@
+"""Where memories touch the code on this machine. Local, like the folders that it names."""
+
+from django.db import models
+
+from memory.models.memories import Memory, Scope
+
+
+class Checkout(models.Model):
+    """A working copy of a project's repository in which someone has used Helix."""
+
+    folder = models.TextField(unique=True)
+    scope = models.ForeignKey(Scope, models.CASCADE, related_name="checkouts")
+    seen_at = models.DateTimeField()
+    checked_state = models.CharField(max_length=64, blank=True, help_text="Its state when anchors were last checked.")
+
+    def __str__(self) -> str:
+        return self.folder
+
+
+class Anchor(models.Model):
+    """One thing in the repository that a memory names, as it was when the memory was written."""
+
+    class Kind(models.TextChoices):
+        FILE = "file"
+        SYMBOL = "symbol"
+        SCRIPT = "script"
+        DEPENDENCY = "dependency"
+
+    memory = models.ForeignKey(Memory, models.CASCADE, related_name="anchors")
+    kind = models.CharField(max_length=12, choices=Kind)
+    name = models.TextField(help_text="As the memory spells it.")
+    path = models.TextField(help_text="The file that holds it, from the top of the repository.")
+    commit = models.CharField(max_length=64, blank=True)
+    branch = models.TextField(blank=True)
+    detail = models.TextField(blank=True, help_text="A sketch of a file's lines, or a dependency's version.")
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.pk}"
+
+
+class Outdated(models.Model):
+    """The code has moved on from what a memory names."""
+
+    memory = models.OneToOneField(Memory, models.CASCADE, primary_key=True, related_name="outdated_mark")
+    reason = models.TextField()
+    since = models.DateTimeField()
+
+    class Meta:
+        verbose_name_plural = "outdated"
+
+    def __str__(self) -> str:
+        return str(self.pk)

@@ -1,0 +1,53 @@
+"""What this copy has noticed about its memories. None of it is versioned or synced."""
+
+from django.db import models
+
+from memory.models.memories import Memory
+
+
+class Usage(models.Model):
+    memory = models.OneToOneField(Memory, models.CASCADE, primary_key=True, related_name="usage")
+    recalls = models.PositiveIntegerField(default=0)
+    recalled_at = models.DateTimeField(null=True)
+    retold_at = models.DateTimeField(null=True, help_text="When a witness that it already has last said it again.")
+
+    def __str__(self) -> str:
+        return str(self.pk)
+
+
+class Doubt(models.Model):
+    """Why a memory was flagged as conflicting with another. The flag itself is a `contradicts` edge."""
+
+    memory = models.ForeignKey(Memory, models.CASCADE, related_name="doubts")
+    other = models.CharField(max_length=12)
+    reason = models.CharField(max_length=200)
+
+    def __str__(self) -> str:
+        return self.reason
+
+
+class Tally(models.Model):
+    """How often something happened on one day. It holds names of kinds, never text."""
+
+    day = models.DateField()
+    counter = models.CharField(max_length=40)
+    name = models.CharField(max_length=200)
+    count = models.BigIntegerField()
+
+    class Meta:
+        verbose_name_plural = "tallies"
+        constraints = [models.UniqueConstraint(fields=["day", "counter", "name"], name="one_tally_a_day")]
+
+    def __str__(self) -> str:
+        return f"{self.day} {self.counter} {self.name}"
+
+
+class CachedAnswer(models.Model):
+    """What a language model said, so that the same question is paid for once."""
+
+    key = models.CharField(max_length=64, primary_key=True)
+    answer = models.JSONField()
+    at = models.DateTimeField(db_index=True)
+
+    def __str__(self) -> str:
+        return self.key

@@ -1,0 +1,88 @@
+"""Erasing memories for good: the one change that cannot be undone."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from memory import signals
+from memory.background import tasks
+from memory.caller import Caller
+from memory.database import writing
+from memory.errors import Forbidden, explain
+from memory.fingerprints import fingerprint
+from memory.history.commits import commit
+from memory.history.state import MemoryState
+from memory.index import rebuild
+from memory.learning import slices
+from memory.models import CachedAnswer, Memory, Revision
+from memory.services.lookup import memory_for
+
+logger = logging.getLogger(__name__)
+
+MAX_NAMED = 20
+
+
+@dataclass(frozen=True)
+class Purged:
+    ids: list[str]  # With the duplicates that had been folded into them.
+    version: int
+    remaining: list[str]  # Each says where a copy still is.
+
+
+def purge(*, caller: Caller, ids: Sequence[str], scope: str = "") -> Purged:
+    if not caller.is_owner:
+        raise Forbidden("Only the owner can purge.", "Use memory_forget, or ask the user to run `helix purge`.")
+    with commit(actor=caller.agent, action="purge") as change:
+        doomed = _with_folded([memory_for(caller, memory_id, scope=scope).id for memory_id in ids])
+        wordings = _wordings(doomed)
+        change.bury(doomed)
+        slices.strike_from_queue(wordings)
+        drop_cached_text()
+    remaining = [*_twins(wordings), *_compact(), *_tell_others(doomed)]
+    return Purged(doomed, change.version, remaining)
+
+
+def drop_cached_text(**_: object) -> None:
+    """All of it, since a model's answer or an import's preview may hold the text in other words."""
+    with writing():
+        CachedAnswer.objects.all().delete()
+    tasks.drop_finished()
+
+
+def _with_folded(ids: list[str]) -> list[str]:
+    family = dict.fromkeys(ids)
+    while ids:
+        # The first condition lets the planner use the partial index.
+        folded = Memory.objects.filter(folded_into__gt="", folded_into__in=ids).values_list("id", flat=True)
+        ids = [memory_id for memory_id in folded if memory_id not in family]
+        family.update(dict.fromkeys(ids))
+    return list(family)
+
+
+def _wordings(ids: list[str]) -> set[str]:
+    revisions = Revision.objects.filter(subject__in=ids, kind=Revision.Kind.MEMORY).exclude(payload="")
+    return {MemoryState.from_payload(payload).content for payload in revisions.values_list("payload", flat=True)}
+
+
+def _twins(wordings: set[str]) -> Iterator[str]:
+    same = Memory.objects.filter(fingerprint__in=[fingerprint(text) for text in wordings]).select_related("scope")
+    for twin in same[:MAX_NAMED]:
+        yield f"Memory {twin.id} ({twin.status}, in {twin.scope.name}) has the same text. Purge it too."
+
+
+def _compact() -> list[str]:
+    try:
+        rebuild.compact()
+    except Exception as error:
+        logger.exception("compaction after a purge failed")
+        return [f"The store's write-ahead log and keyword index, until the next compaction. {explain(error)}"]
+    return []
+
+
+def _tell_others(ids: list[str]) -> Iterator[str]:
+    """A receiver erases the copies that it keeps, and returns a line, or lines, for any that it could not."""
+    for _, answer in signals.purged.send_robust(Memory, ids=ids):
+        if isinstance(answer, Exception):
+            yield f"Backups or synced copies may still hold it. {explain(answer)}"
+        elif answer:
+            yield from [answer] if isinstance(answer, str) else answer

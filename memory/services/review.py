@@ -1,0 +1,116 @@
+"""What waits for the owner: pairs that may conflict, and memories that the code has moved on from."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+
+from memory.caller import OWNER, Caller
+from memory.database import fetch
+from memory.errors import Conflict
+from memory.history.commits import commit
+from memory.history.projection import state_of, states_of
+from memory.history.state import Link, MemoryState, Origin
+from memory.learning import belief
+from memory.limits import MAX_PAGE
+from memory.models import Doubt, Edge, Memory, Outdated
+from memory.scopes.resolve import View
+from memory.services.curate import Changed
+from memory.services.lookup import memory_for
+from memory.vocabulary import Relation, Status
+
+REVIEW = "review"
+
+
+class Keep(StrEnum):
+    OLDER = "older"
+    NEWER = "newer"
+    BOTH = "both"
+
+
+@dataclass(frozen=True)
+class OpenConflict:
+    older: Memory
+    newer: Memory
+    reason: str
+    since: datetime
+
+
+@dataclass(frozen=True)
+class Queue:
+    conflicts: list[OpenConflict]
+    outdated: list[Outdated]
+    conflict_count: int
+    outdated_count: int
+
+
+def waiting(view: View, *, limit: int) -> Queue:
+    """Newest first. The counts cover what the limit leaves out."""
+    limit = min(max(limit, 0), MAX_PAGE)
+    flags, rows = _open_flags(view), _rows_outdated(view)
+    edges = Edge.objects.filter(id__in=flags[:limit]).select_related("memory__scope").order_by("-id")
+    marks = Outdated.objects.filter(pk__in=rows[:limit]).select_related("memory__scope").order_by("-since")
+    return Queue(_described(list(edges)), list(marks), len(flags), len(rows))
+
+
+def settle(*, caller: Caller, older: str, newer: str, keep: Keep) -> Changed:
+    """The one not kept is superseded by the other, so the decision can be undone like any change."""
+    with commit(actor=caller.agent, action=REVIEW) as change:
+        first = state_of(memory_for(caller, older, field="older").id)
+        second = state_of(memory_for(caller, newer, field="newer").id)
+        before = first, second
+        first, second = belief.unlinked(first, second, Relation.CONTRADICTS)
+        if (first, second) == before or {first.status, second.status} != {Status.ACTIVE}:
+            raise Conflict("These two are not in conflict, or no longer. Nothing was changed.", "See `helix review`.")
+        if keep == Keep.BOTH:
+            second = second.linked(Link(Relation.COEXISTS_WITH.value, first.id, caller.agent, change.at))
+        else:
+            kept, dropped = (first, second) if keep == Keep.OLDER else (second, first)
+            kept = _vouched_for(kept, caller, change.at)
+            first, second = belief.superseded(dropped, kept, agent=caller.agent, at=change.at)
+        change.put(*(state for state in (first, second) if state not in before))
+        return Changed([state.id for state in before], change.version)
+
+
+def confirm(*, caller: Caller, ids: list[str]) -> Changed:
+    """The owner says that these still hold, so from now on they are checked against the code as it is today."""
+    with commit(actor=caller.agent, action=REVIEW) as change:
+        memories = [memory_for(caller, memory_id) for memory_id in ids]
+        marks = Outdated.objects.filter(memory__in=memories)
+        states = states_of(marks.values_list("memory__id", flat=True))
+        marks.delete()
+        change.put(*(_vouched_for(state, caller, change.at) for state in states.values()))
+        return Changed([memory.id for memory in memories], change.version if states else None)
+
+
+def _vouched_for(state: MemoryState, caller: Caller, at: datetime) -> MemoryState:
+    return belief.vouched_for(state, Origin(OWNER, caller.agent, at, REVIEW, by_user=caller.is_owner))
+
+
+def _open_flags(view: View) -> list[int]:
+    """One edge for each pair. The cross joins make the planner start from the few flags, not from the scope."""
+    table = Memory._meta.db_table
+    found = fetch(
+        f"SELECT max(edge.id), one.scope_id FROM {Edge._meta.db_table} edge"
+        f" CROSS JOIN {table} one ON one.row = edge.memory_id CROSS JOIN {table} other ON other.id = edge.target"
+        " WHERE edge.relation = %s AND one.status = %s AND other.status = one.status AND other.scope_id = one.scope_id"
+        " GROUP BY min(one.row, other.row), max(one.row, other.row) ORDER BY 1 DESC",
+        [Relation.CONTRADICTS.value, Status.ACTIVE.value],
+    )
+    return [edge for edge, scope in found if scope in view.scopes]
+
+
+def _rows_outdated(view: View) -> list[int]:
+    marked = Outdated.objects.order_by("-since").values_list("pk", "memory__scope_id", "memory__status")
+    return [row for row, scope, status in marked if scope in view.scopes and status == Status.ACTIVE]
+
+
+def _described(edges: list[Edge]) -> list[OpenConflict]:
+    others = Memory.objects.select_related("scope").in_bulk([edge.target for edge in edges], field_name="id")
+    doubts = Doubt.objects.filter(memory__in=[edge.memory_id for edge in edges])
+    reasons = {(doubt.memory_id, doubt.other): doubt.reason for doubt in doubts}
+    found = []
+    for edge in edges:
+        older, newer = sorted((edge.memory, others[edge.target]), key=lambda memory: (memory.valid_from, memory.row))
+        reason = reasons.get((edge.memory_id, edge.target), f"flagged by {edge.agent}")
+        found.append(OpenConflict(older, newer, reason, edge.at))
+    return found

@@ -1,0 +1,218 @@
+from datetime import timedelta
+
+import pytest
+
+from helix_site.preferences import services as preferences
+from memory import health
+from memory.caller import owner
+from memory.errors import Unavailable
+from memory.history.commits import current_version
+from memory.history.undo import undo
+from memory.learning import consolidation
+from memory.learning.consolidation import planning, rulings
+from memory.learning.judge import Ruling, Verdict
+from memory.models import Job, Memory, Strand
+from memory.services import curate, remember
+from tests.support.memories import cards, ingest_lines, review_queue, rewrite, said, state
+
+JENKINS, BUILDKITE = "CI runs on Jenkins", "CI no longer runs on Jenkins; it runs on Buildkite"
+SHORT, LONG = "Timeout is 30s", "Timeout is 90s"
+
+
+def test_a_correction_retires_the_old_fact_in_one_version_that_can_be_undone(store):
+    old, new = store.note(JENKINS), store.note(BUILDKITE)
+    before = current_version()
+    store.drain()
+    assert store.found("where does CI run?") == [BUILDKITE]
+    assert state(new).has_link("supersedes", old)
+    assert state(old).valid_to == state(new).valid_from
+    assert current_version() == before + 1
+
+    undo(caller=owner(), version=before + 1)
+    consolidation.consider([old, new])
+    store.drain()
+    assert set(store.listed()) == {JENKINS, BUILDKITE}
+
+
+def test_a_retraction_stays_active(store):
+    store.note("We use Sentry for error tracking")
+    store.note("We no longer use Sentry for error tracking")
+    store.drain()
+    assert store.listed() == ["We no longer use Sentry for error tracking"]
+
+
+@pytest.mark.parametrize("other", ["api uses Postgres", "worker does not use Redis"])
+def test_a_fact_that_can_also_be_true_retires_nothing(store, other):
+    store.note("api uses Redis")
+    store.note(other)
+    store.drain()
+    assert set(store.listed()) == {"api uses Redis", other}
+
+
+@pytest.mark.parametrize("worker_keeps_up", [True, False])
+@pytest.mark.parametrize("values", [(30, 90, 30), (30, 90, 30, 90), (30, 90, 30, 60), (30, 60, 90, 30)])
+def test_a_value_that_changes_back_ends_as_it_was_last_said(store, values, worker_keeps_up):
+    for value in values:
+        last = store.note(f"Timeout is {value}s")
+        if worker_keeps_up:
+            store.drain()
+    store.drain()
+    assert store.found("timeout") == [f"Timeout is {values[-1]}s"]
+    assert list(cards(store)) == [last]
+
+
+def test_the_time_said_decides_and_not_the_time_of_arrival(store):
+    store.note("The service runs on Python 3.13")
+    stale = said("The service runs on Python 3.9", ago=timedelta(days=365))
+    store.drain()
+    assert store.listed() == ["The service runs on Python 3.13"]
+    then = (state(stale).valid_from + timedelta(days=30)).isoformat()
+    assert store.found("Python version", as_of=then) == ["The service runs on Python 3.9"]
+
+
+def test_an_agent_does_not_override_the_user(store):
+    old = remember.remember(caller=owner(), text=SHORT).id
+    new = store.note(LONG)
+    store.drain()
+    assert {key: card["conflicts_with"] for key, card in cards(store).items()} == {old: [new], new: [old]}
+    assert "what the user said" in review_queue().conflicts[0].reason
+
+
+def test_the_user_overrides_an_agent(store):
+    store.note(SHORT)
+    remember.remember(caller=owner(), text=LONG)
+    store.drain()
+    assert store.listed() == [LONG]
+
+
+def test_a_pinned_memory_is_never_retired_by_a_guess(store):
+    old = store.note(SHORT)
+    curate.edit(caller=owner(), ids=[old], changes=curate.Edit(pinned=True))
+    new = remember.remember(caller=owner(), text=LONG).id
+    store.drain()
+    assert cards(store)[old]["conflicts_with"] == [new]
+
+
+def test_consolidation_stays_within_a_scope(store):
+    store.note(SHORT, scope="global")
+    store.note(SHORT, scope="project:a")
+    store.note(LONG, scope="project:b")
+    store.drain()
+    assert Memory.objects.filter(status="active").count() == 3
+    assert not review_queue().conflicts
+
+
+def test_episodes_neither_correct_nor_are_corrected(store):
+    for text, kind in ((SHORT, "episode"), (LONG, "fact"), ("Timeout is 60s", "episode")):
+        store.tool("memory_write", content=text, type=kind)
+    store.drain()
+    assert len(store.listed()) == 3
+
+
+def test_lines_of_one_file_do_not_retire_each_other(store, tmp_path):
+    ingest_lines(tmp_path, [SHORT, LONG])
+    store.drain()
+    assert set(store.listed()) == {SHORT, LONG}
+    assert "said together" in review_queue().conflicts[0].reason
+
+
+@pytest.mark.parametrize(("as_is", "left"), [(False, {LONG}), (True, {SHORT, LONG})])
+def test_an_import_is_consolidated_unless_taken_as_is(store, tmp_path, as_is, left):
+    said(SHORT, ago=timedelta(days=1))
+    ingest_lines(tmp_path, [LONG], as_is=as_is)
+    store.drain()
+    assert set(store.listed()) == left
+
+
+def test_a_reworded_memory_is_weighed_again(store):
+    edited, _ = store.note("Logs are kept in Loki"), store.note(SHORT)
+    store.drain()
+    curate.edit(caller=owner(), ids=[edited], changes=curate.Edit(content=LONG))
+    store.drain()
+    assert store.listed() == [LONG]
+
+
+def test_a_restored_memory_is_not_retired_again(store):
+    old, new = store.note(SHORT), store.note(LONG)
+    store.drain()
+    curate.restore(caller=owner(), ids=[old])
+    consolidation.consider([old, new])
+    store.drain()
+    assert set(store.listed()) == {SHORT, LONG}
+
+
+def test_two_devices_that_correct_one_fact_are_flagged_and_not_decided(store):
+    old = store.note(SHORT)
+    here = store.note(LONG, replaces=[old])
+    store.drain()
+    Strand.objects.update(device="other")
+    there = store.note("Timeout is 60s")
+    rewrite(there, links=state(here).links)
+    consolidation.consider([there])
+    store.drain()
+    assert cards(store)[here]["conflicts_with"] == [there]
+    assert "two devices" in review_queue().conflicts[0].reason
+
+
+def test_corrections_are_found_by_keyword_when_there_is_no_embedder(store):
+    preferences.change({"embedding_url": "http://embedder.invalid/v1"})  # With no model named, it is never called.
+    store.note(JENKINS)
+    store.note(BUILDKITE)
+    store.drain()
+    assert store.listed() == [BUILDKITE]
+    assert health.report().pending == 0
+
+
+def test_a_verdict_is_dropped_if_a_memory_changes_while_it_is_judged(store, monkeypatch):
+    old, _ = store.note(SHORT), store.note(LONG)
+
+    def pin_meanwhile(*arguments):
+        curate.edit(caller=owner(), ids=[old], changes=curate.Edit(pinned=True))
+        return rulings.rule_on(*arguments)
+
+    monkeypatch.setattr(planning, "rule_on", pin_meanwhile)
+    store.drain()
+    assert set(store.listed()) == {SHORT, LONG}
+
+
+def test_one_sentence_cannot_retire_many_memories(store, monkeypatch):
+    for name in ("api", "worker", "mailer", "billing", "search"):
+        store.note(f"The {name} service uses Redis")
+    store.drain()
+    monkeypatch.setattr(planning, "rule_on", lambda *_: Ruling(Verdict.SUPERSEDES, "misread"))
+    store.note("No service uses Redis")
+    store.drain()
+    assert len(store.listed()) == 6
+
+
+def test_queued_consolidation_counts_as_pending_and_survives_a_restart(store):
+    store.note(SHORT)
+    store.note(LONG)
+    store.reopen()
+    assert health.report().pending == 2
+    store.drain()
+    assert (store.listed(), Job.objects.count()) == ([LONG], 0)
+
+
+def test_without_the_full_extra_rules_decide_and_the_status_says_so(store, monkeypatch):
+    preferences.change({"judge_model": True})
+    monkeypatch.setattr(rulings, "is_installed", lambda: False)
+    store.note(SHORT)
+    store.note(LONG)
+    store.drain()
+    assert store.listed() == [LONG]
+    assert (health.report().state, health.report().notices) == ("ok", [rulings.NOT_INSTALLED])
+
+
+def test_a_model_that_cannot_load_leaves_the_work_to_rules(store, monkeypatch):
+    def refuse(pairs):
+        raise Unavailable("Cannot load the model.")
+
+    preferences.change({"judge_model": True})
+    monkeypatch.setattr(rulings.host, "entail", refuse)
+    monkeypatch.setattr(rulings, "_failure", "")
+    store.note("Pull requests need two approvals before merging")
+    store.note("Two reviewers must approve a pull request before it is merged")
+    store.drain()
+    assert Job.objects.count() == 0
+    assert "Cannot load the model." in health.report().notices[0]
