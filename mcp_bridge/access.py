@@ -10,7 +10,7 @@ from urllib.parse import unquote_to_bytes
 from django.db import DatabaseError
 
 from helix_sdk.credentials import FOLDER_HEADER, agent_of_local_token
-from mcp_bridge import agents
+from mcp_bridge import agents, limits
 from mcp_bridge.models import Token
 from memory.caller import Caller, owner
 from memory.errors import HelixError, Unavailable
@@ -37,7 +37,7 @@ def caller_from(headers: Mapping[str, str]) -> Caller:
     folder = os.fsdecode(unquote_to_bytes(headers.get(FOLDER_HEADER, "")))
     if hmac.compare_digest(token.encode(), DAEMON_SECRET.encode()):
         return owner(folder)
-    default_scope = ""
+    stored = None
     if name := agent_of_local_token(DAEMON_SECRET, token):
         if not live.is_ready():
             # Enough to list the tools. Every call then fails with the way to unlock.
@@ -48,7 +48,7 @@ def caller_from(headers: Mapping[str, str]) -> Caller:
         stored = Token.objects.select_related("agent").filter(digest=agents.token_digest(token)).first()
         if stored is None:
             raise Unauthenticated
-        agent, default_scope = stored.agent, stored.default_scope
+        agent = stored.agent
     with suppress(DatabaseError, Unavailable):  # A full disk must not stop reads.
         agents.mark_seen(agent)
-    return Caller(agent.name, folder, default_scope)
+    return limits.caller_for(agent, stored, folder)

@@ -7,12 +7,14 @@ from datetime import timedelta
 
 from django.utils import timezone
 
+from mcp_bridge.limits import UNLIMITED, Limits
 from mcp_bridge.models import Agent, Token
-from memory.caller import OWNER
+from memory.caller import OWNER, Caller
 from memory.database import writing
 from memory.errors import Forbidden, InvalidInput, NotFound
 from memory.redaction import redact
 from memory.scopes.names import parse_scope
+from memory.validation import clean_label
 
 MAX_NAME_CHARS = 64
 SEEN_PRECISION = timedelta(minutes=1)
@@ -26,13 +28,33 @@ def agent_name(text: str) -> str:
     return name
 
 
-def issue_token(*, name: str, default_scope: str = "") -> str:
+def issue_token(
+    *, caller: Caller, name: str, default_scope: str = "", label: str = "", limits: Limits = UNLIMITED
+) -> tuple[Token, str]:
     """The only time that the token exists in clear."""
     token = f"hx_{secrets.token_urlsafe(32)}"
     with writing():
         scope = default_scope and parse_scope(default_scope)
-        Token.objects.create(agent=enrolled(name), digest=token_digest(token), default_scope=scope)
-    return token
+        stored = Token.objects.create(
+            agent=enrolled(name),
+            digest=token_digest(token),
+            default_scope=scope,
+            label=clean_label(label, field="label"),
+            **limits.as_stored(caller),
+        )
+    return stored, token
+
+
+def delete_token(token_id: int) -> None:
+    with writing():
+        if not Token.objects.filter(pk=token_id).delete()[0]:
+            raise NotFound("No token has that number.", "`helix agents` lists them.")
+
+
+def set_limits(*, caller: Caller, name: str, limits: Limits) -> None:
+    """They bind the agent's shim, its hooks and all of its tokens, and may be set before it first connects."""
+    with writing():
+        Agent.objects.update_or_create(name=agent_name(name), defaults=limits.as_stored(caller))
 
 
 def token_digest(token: str) -> str:

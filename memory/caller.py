@@ -1,4 +1,7 @@
+from collections.abc import Sequence
 from dataclasses import dataclass
+
+from memory.errors import Forbidden
 
 OWNER = "user"
 
@@ -11,6 +14,18 @@ class Caller:
     folder: str = ""
     default_scope: str = ""
     is_owner: bool = False
+    read_only: bool = False
+    scopes: Sequence[str] | None = None  # The uids of the only scopes that it may reach, so that a rename keeps them.
+
+    def may_reach(self, scope_uid: str) -> bool:
+        return self.scopes is None or scope_uid in self.scopes
+
+    def require_writer(self) -> None:
+        if self.read_only:
+            raise Forbidden(
+                f"{self.agent} has read-only access to Helix. Nothing was changed.",
+                "Tell the user what should be saved; `helix agents` shows the limits.",
+            )
 
 
 def owner(folder: str = "") -> Caller:

@@ -10,6 +10,7 @@ from helix_sdk.home import Home
 from helix_site.daemon import footprint
 from helix_site.daemon.migrate import migrate
 from helix_site.preferences import services as preferences
+from mcp_bridge.activity import journal
 from memory.background import tasks, worker
 from memory.embedding import download, selection
 from memory.index import rebuild, resident, vectors
@@ -55,6 +56,7 @@ def shut() -> None:
     host.close()
     if _worker.is_alive():
         _worker.stop(STOP_SECONDS)
+    journal.flush()
 
 
 def _warm_up() -> None:

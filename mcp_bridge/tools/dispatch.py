@@ -1,9 +1,11 @@
 """Runs a tool for any front door."""
 
+import re
 from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
+from mcp_bridge.activity import journal
 from mcp_bridge.tools import receipts
 from mcp_bridge.tools.arguments import coerce
 from mcp_bridge.tools.catalog import TOOLS
@@ -12,13 +14,30 @@ from memory.caller import Caller
 from memory.errors import NotFound
 from strands import live
 
+_CITED = re.compile(r"\[([0-9a-z]{12}) · ")
+
 
 def call_tool(caller: Caller, name: str, arguments: Mapping[str, Any], *, retry_key: str = "") -> dict[str, Any] | str:
     if name not in TOOLS:
         raise NotFound("There is no tool of that name.", f"The tools are {', '.join(TOOLS)}.")
     live.require_ready()
     tool = TOOLS[name]
-    run = partial(tool.run, caller, **coerce(tool.parameters, arguments))
-    with courtesy.caller_waiting():
+    with courtesy.caller_waiting(), journal.recording(caller, name, writes=tool.writes) as call:
+        if tool.writes:
+            caller.require_writer()
+        call.arguments = coerce(tool.parameters, arguments)
+        run = partial(tool.run, caller, **call.arguments)
         reply: dict[str, Any] | str = receipts.once(caller, retry_key, run) if tool.writes and retry_key else run()
+        call.ids = _ids_in(reply, call.arguments)
     return reply
+
+
+def _ids_in(reply: dict[str, Any] | str, arguments: Mapping[str, Any]) -> list[str]:
+    """The memories that the call returned or changed."""
+    if isinstance(reply, str):
+        return _CITED.findall(reply)
+    if "relation" in arguments:  # The reply's id is the edge's.
+        return [arguments["from_id"], arguments["to_id"]]
+    shown = [card for key in ("memories", "procedures", "related") for card in reply.get(key, ())]
+    changed = [*reply.get("ids", ()), *reply.get("removed", ()), *arguments.get("replaces", ())]
+    return [*(card["id"] for card in (reply, *shown) if "id" in card), *changed]

@@ -1,8 +1,10 @@
 """The tools that read: each calls a service and shapes its result."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
+from mcp_bridge.budgets import Tier, allowance_for
 from memory import signals
 from memory.caller import Caller
 from memory.limits import MAX_BUDGET_TOKENS
@@ -16,39 +18,51 @@ from memory.scopes.resolve import view_for
 from memory.upkeep import usage
 from memory.validation import parse_moment, parse_type
 
-DEFAULT_K = 8
 DEFAULT_PAGE = 50
-DEFAULT_BUDGET = 2000
-# A caller that asks for many results and names no budget gets room for them.
-TOKENS_PER_RESULT = 250
 
 
-def search(
+@dataclass(frozen=True)
+class Found:
+    recall: searching.Recall
+    packed: packing.Packed
+    scope: str
+    tier: Tier
+    budget: int
+
+
+def search(caller: Caller, **arguments: Any) -> Card:
+    found = find(caller, **arguments)
+    if found.recall.is_confident:
+        _announce(caller, [card["id"] for card in found.packed.cards])
+    return found.packed.reply()
+
+
+def find(
     caller: Caller,
     *,
     query: str,
     scope: str = "",
-    k: int = DEFAULT_K,
+    k: int = 0,
     types: Sequence[str] = (),
     budget_tokens: int | None = None,
     as_of: str = "",
-) -> Card:
-    budget = _budget(budget_tokens, k)
+) -> Found:
+    """A search that does not yet count as use."""
+    view, allowance = view_for(caller, scope), allowance_for(caller.agent)
+    budget = allowance.budget(budget_tokens, k)
     recall = searching.search(
-        view=view_for(caller, scope),
+        view=view,
         query=query,
-        k=k,
+        k=k or allowance.results,
         types=[parse_type(name, field="types") for name in types],
         as_of=parse_moment(as_of, field="as_of") if as_of else None,
     )
-    packed = packing.pack(cards([hit.memory for hit in recall.hits]), recall.notices, budget)
-    if recall.is_confident:
-        _announce(caller, [card["id"] for card in packed.cards])
-    return packed.reply()
+    packed = packing.pack(allowance.trimmed(cards([hit.memory for hit in recall.hits])), recall.notices, budget)
+    return Found(recall, packed, view.name, allowance.tier, budget)
 
 
 def context(caller: Caller, *, scope: str = "", budget_tokens: int | None = None, task: str = "") -> str:
-    made = briefing(view=view_for(caller, scope), budget=_budget(budget_tokens), task=task)
+    made = briefing(view=view_for(caller, scope), budget=allowance_for(caller.agent).budget(budget_tokens), task=task)
     _announce(caller, made.ids)
     return made.markdown
 
@@ -63,9 +77,10 @@ def list_page(caller: Caller, *, scope: str = "", type: str = "", limit: int | N
     return {"memories": shown, **_present(next_cursor=next_cursor)}
 
 
-def about(caller: Caller, *, subject: str, scope: str = "", k: int = DEFAULT_K) -> Card:
-    found = subjects.about(view=view_for(caller, scope), subject=subject, k=k)
-    packed = packing.pack(cards(found.memories), found.notices, _budget(None, k))
+def about(caller: Caller, *, subject: str, scope: str = "", k: int = 0) -> Card:
+    allowance = allowance_for(caller.agent)
+    found = subjects.about(view=view_for(caller, scope), subject=subject, k=k or allowance.results)
+    packed = packing.pack(allowance.trimmed(cards(found.memories)), found.notices, allowance.budget(None, k))
     _announce(caller, [card["id"] for card in packed.cards])
     return {**packed.reply(), "related": found.related}
 
@@ -75,10 +90,6 @@ def how(caller: Caller, *, situation: str, scope: str = "", k: int = 3) -> Card:
     shown = packing.leading(procedure_cards([hit.memory for hit in recall.hits]), MAX_BUDGET_TOKENS)
     _announce(caller, [card["id"] for card in shown])
     return {"procedures": shown, **_present(notice=" ".join(recall.notices))}
-
-
-def _budget(asked: int | None, k: int = 0) -> int:
-    return packing.clamp_budget(asked or max(DEFAULT_BUDGET, k * TOKENS_PER_RESULT))
 
 
 def _present(**values: Any) -> Card:

@@ -46,8 +46,13 @@ def view_for(caller: Caller, scope: str = "") -> View:
             raise Forbidden("Only the owner can read across projects.", "Name one `scope`, or leave it out.")
         return View(EVERY_SCOPE, {each.pk: each for each in scopes})
     target = _target(caller, scope, scopes)
+    if not _may_reach(caller, target):
+        if scope.strip() or not caller.may_reach(GLOBAL):
+            raise _out_of_reach(caller, scopes)
+        target = _Target(GLOBAL, None)  # In a repository that is closed to it, it still has `global`.
     name = target.scope.name if target.scope else target.name
-    return View(name, {each.pk: each for each in scopes if each.is_global or each == target.scope})
+    seen = [each for each in scopes if (each.is_global and caller.may_reach(GLOBAL)) or each == target.scope]
+    return View(name, {each.pk: each for each in seen})
 
 
 def scope_for_writing(caller: Caller, scope: str = "") -> Scope:
@@ -55,6 +60,8 @@ def scope_for_writing(caller: Caller, scope: str = "") -> Scope:
     with commit(actor=caller.agent, action="add scope") as change:
         scopes = list(Scope.objects.all())
         target = _target(caller, scope, scopes)
+        if not _may_reach(caller, target):
+            raise _out_of_reach(caller, scopes)
         marks = target.repository.marks if target.repository else ()
         if target.scope is None:
             return change.put_scope(_new_scope(target.name, marks, scopes))
@@ -74,11 +81,32 @@ def surviving(scope: Scope | None, scopes: list[Scope]) -> Scope | None:
     return scope
 
 
+def _may_reach(caller: Caller, target: _Target) -> bool:
+    return caller.may_reach(target.scope.uid if target.scope else target.name)
+
+
+def _within_limit(caller: Caller, scopes: list[Scope]) -> list[str]:
+    return [scope.name for uid in caller.scopes or () for scope in scopes if scope.uid == uid]
+
+
+def _out_of_reach(caller: Caller, scopes: list[Scope]) -> Forbidden:
+    """The same words whether or not the scope exists."""
+    names = " or ".join(_within_limit(caller, scopes))
+    hint = f"Pass `scope` {names}." if names else "The owner can change that with `helix agents limit`."
+    return Forbidden(f"{caller.agent} has no access to this scope.", hint)
+
+
+def _default_name(caller: Caller, scopes: list[Scope]) -> str:
+    if caller.default_scope or caller.may_reach(GLOBAL):
+        return caller.default_scope or GLOBAL
+    return next(iter(_within_limit(caller, scopes)), GLOBAL)
+
+
 def _target(caller: Caller, requested: str, scopes: list[Scope]) -> _Target:
     repository = repository_at(caller.folder)
     if not requested.strip() and repository:
         return _repository_target(repository, scopes)
-    name = parse_scope(requested.strip() or caller.default_scope or GLOBAL)
+    name = parse_scope(requested.strip() or _default_name(caller, scopes))
     named = surviving(next((scope for scope in scopes if scope.name == name), None), scopes)
     if repository and name in map(project_scope, repository.names):
         own = _repository_target(repository, scopes)

@@ -46,7 +46,7 @@ class Stored:
 
 def home_scope(caller: Caller, scope: str, content: str) -> Scope:
     """Without an explicit scope, what is said about the user follows them to every project."""
-    return scope_for_writing(caller, scope or (GLOBAL if is_about_user(content) else ""))
+    return scope_for_writing(caller, scope or (GLOBAL if is_about_user(content) and caller.may_reach(GLOBAL) else ""))
 
 
 def embed_if_quick(memories: Sequence[tuple[str, str]]) -> Embedded | None:

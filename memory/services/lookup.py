@@ -39,7 +39,7 @@ def memory_for(caller: Caller, memory_id: str, *, field: str = "id", scope: str 
 def memory_anywhere(caller: Caller, memory_id: str, *, field: str = "id") -> Memory:
     memory_id = memory_id.strip().strip("[]").lower()
     memory = survivor_of(memory_id) if _ID.fullmatch(memory_id) else None
-    if memory is None:
+    if memory is None or not caller.may_reach(memory.scope.uid):
         lister = "`helix list`" if caller.is_owner else "memory_search or memory_list"
         raise NotFound(f"`{field}` names no memory.", f"Take the 12-character id from {lister}.")
     return memory

@@ -5,6 +5,7 @@ import subprocess
 from django.db import connection
 
 from helix_site.daemon.store import open_store
+from mcp_bridge.activity import journal
 from mcp_bridge.tools.dispatch import call_tool
 from memory.background import worker
 from memory.caller import Caller
@@ -22,6 +23,7 @@ class Store:
         return self
 
     def close(self):
+        journal.flush()
         connection.close()
         live.detach()
 

@@ -1,0 +1,142 @@
+"""Records each call. The caller pays for one append; the worker does the rest, a few seconds later."""
+
+import hashlib
+import logging
+import re
+import time
+from collections import deque
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from django.db import DatabaseError
+from django.utils import timezone
+
+from mcp_bridge.models import Activity, Agent, Touch
+from memory.caller import Caller
+from memory.database import insert_rows, writing
+from memory.errors import HelixError, explain
+from memory.index.terms import query_terms
+from memory.redaction import redact
+from memory.scopes.resolve import view_for
+
+logger = logging.getLogger(__name__)
+
+MAX_ENTRIES = 20_000
+MAX_IDS = 100
+BATCH = 200
+TOOL_PREFIX = "memory_"
+# Only arguments that a successful call has shown to be numbers or closed choices.
+_PLAIN_INPUTS = ("k", "limit", "budget_tokens", "type", "types")
+_QUESTIONS = ("query", "task", "situation", "subject")
+_ID = re.compile(r"[0-9a-z]{12}")
+
+
+@dataclass
+class Call:
+    caller: Caller
+    action: str
+    writes: bool
+    at: datetime = field(default_factory=timezone.now)
+    arguments: dict[str, Any] = field(default_factory=dict)
+    ids: Sequence[str] = ()
+    error: str = ""
+    milliseconds: float = 0.0
+
+
+_waiting: deque[Call] = deque(maxlen=MAX_ENTRIES)
+
+
+@contextmanager
+def recording(caller: Caller, action: str, *, writes: bool = False) -> Iterator[Call]:
+    call, started = Call(caller, action, writes), time.perf_counter()
+    try:
+        yield call
+    except Exception as error:
+        call.error = explain(error).code
+        raise
+    finally:
+        call.milliseconds = (time.perf_counter() - started) * 1000
+        wanted = {*_PLAIN_INPUTS, *_QUESTIONS, "scope"}
+        call.arguments = {name: value for name, value in call.arguments.items() if name in wanted}
+        _waiting.append(call)
+
+
+def flush() -> None:
+    """Whatever reads the log calls this first. A store that cannot be written loses entries, never reads."""
+    try:
+        while _waiting:
+            with writing():  # Taken first, so that entries are stored in order whichever thread flushes.
+                _store([_waiting.popleft() for _ in range(min(BATCH, len(_waiting)))])
+    except (DatabaseError, HelixError):
+        _waiting.clear()
+        logger.warning("activity was not recorded")
+
+
+def erase_purged(sender: object, *, ids: Sequence[str], **_: object) -> None:
+    """The hash of a question that found the memory goes too, since the question may have quoted it."""
+    flush()
+    for start in range(0, len(ids), BATCH):
+        with writing():
+            touches = Touch.objects.filter(memory_id__in=ids[start : start + BATCH])
+            Activity.objects.filter(touches__in=touches).update(intent="")
+            touches.delete()
+
+
+def _store(calls: list[Call]) -> None:
+    if not calls:
+        return
+    scopes: dict[tuple[str, str, str, str], tuple[str, str]] = {}
+    entries = []
+    for call in calls:
+        place = call.caller.agent, call.caller.folder, call.caller.default_scope, call.arguments.get("scope", "")
+        if place not in scopes:
+            scopes[place] = _scope_of(call)
+        entries.append(_entry(call, *scopes[place]))
+    Activity.objects.bulk_create(entries)
+    touches = [
+        {"activity_id": entry.pk, "memory_id": memory_id}
+        for call, entry in zip(calls, entries, strict=True)
+        for memory_id in list(dict.fromkeys(filter(_ID.fullmatch, call.ids)))[:MAX_IDS]
+    ]
+    insert_rows(Touch, touches)
+    for agent, at in {call.caller.agent: call.at for call in calls if call.action.startswith(TOOL_PREFIX)}.items():
+        Agent.objects.filter(name=agent).update(last_used=at)
+    Activity.objects.filter(pk__lte=entries[-1].pk - MAX_ENTRIES).delete()
+
+
+def _scope_of(call: Call) -> tuple[str, str]:
+    """The uid and the name. Both are empty for a scope that was refused or holds nothing yet."""
+    with suppress(HelixError):
+        view = view_for(call.caller, call.arguments.get("scope", ""))
+        return next(((scope.uid, scope.name) for scope in view.scopes.values() if scope.name == view.name), ("", ""))
+    return "", ""
+
+
+def _entry(call: Call, scope_uid: str, scope_name: str) -> Activity:
+    teaches = call.action.startswith(TOOL_PREFIX) and not call.error
+    inputs = {name: call.arguments[name] for name in _PLAIN_INPUTS if name in call.arguments}
+    if "types" in inputs:
+        inputs["types"] = sorted({name.lower() for name in inputs["types"]})
+    if "scope" in call.arguments and scope_name:
+        inputs["scope"] = scope_name
+    return Activity(
+        at=call.at,
+        agent=call.caller.agent,
+        action=call.action,
+        writes=call.writes,
+        scope=scope_uid,
+        error=call.error,
+        milliseconds=round(call.milliseconds, 2),
+        inputs=inputs if teaches else None,
+        intent=_intent(call) if teaches and not call.writes else "",
+    )
+
+
+def _intent(call: Call) -> str:
+    """The same for questions that differ only in word order, endings and filler words."""
+    question = next((call.arguments[name] for name in _QUESTIONS if name in call.arguments), "")
+    terms = sorted(set(query_terms(redact(question).text)))
+    return hashlib.sha256(" ".join(terms).encode(errors="replace")).hexdigest()[:12] if terms else ""

@@ -1,0 +1,12 @@
+"""REST: what any token may call, and the owner's control over agents."""
+
+from ninja import Router
+
+from mcp_bridge.api import activity, agents, playground, twins
+
+for_agents = Router()
+for_agents.add_router("", twins.router)
+
+for_owner = Router()
+for module in (agents, activity, playground):
+    for_owner.add_router("", module.router)

@@ -1,0 +1,114 @@
+"""Agents, their tokens, limits and budgets."""
+
+from datetime import datetime
+from typing import Any
+
+from django.http import HttpRequest
+from ninja import Field, Router, Schema
+
+from mcp_bridge import agents, budgets
+from mcp_bridge.activity import journal
+from mcp_bridge.limits import Limits, limits_of, scope_names
+from mcp_bridge.models import Agent
+from memory.api.common import caller_of
+
+router = Router(tags=["agents"])
+
+
+class TokenSummary(Schema):
+    id: int
+    label: str
+    default_scope: str
+    created_at: datetime
+    limits: Limits
+
+
+class AgentOut(Schema):
+    name: str
+    first_seen: datetime | None
+    last_seen: datetime | None
+    last_used: datetime | None = Field(description="When it last called a tool. Null if it has only ever connected.")
+    revoked: bool
+    limits: Limits
+    budget: budgets.Allowance
+    tokens: list[TokenSummary]
+
+
+class LimitsIn(Schema):
+    name: str
+    read_only: bool = False
+    scopes: list[str] | None = Field(None, description="The only scopes in reach. Null means all.")
+
+
+class TokenIn(LimitsIn):
+    default_scope: str = ""
+    label: str = ""
+
+
+class TokenOut(Schema):
+    id: int
+    token: str
+
+
+class Revocation(Schema):
+    name: str
+    revoked: bool
+
+
+class BudgetIn(Schema):
+    name: str = Field(description="An agent, a pattern such as `local-*`, or `*` for the fallback.")
+    tier: budgets.Tier = "A"
+    tokens: int | None = Field(None, description="Default: the tier's own.")
+
+
+@router.get("/agents", response=list[AgentOut])
+def list_agents(request: HttpRequest) -> list[dict[str, Any]]:
+    journal.flush()
+    names = scope_names()
+    return [
+        {
+            **vars(agent),
+            "limits": limits_of(agent, names),
+            "budget": budgets.allowance_for(agent.name),
+            "tokens": [{**vars(token), "limits": limits_of(token, names)} for token in agent.tokens.all()],
+        }
+        for agent in Agent.objects.order_by("name").prefetch_related("tokens")
+    ]
+
+
+@router.post("/agents/tokens", response=TokenOut)
+def issue_token(request: HttpRequest, body: TokenIn) -> dict[str, Any]:
+    """The token is shown this once."""
+    stored, token = agents.issue_token(
+        caller=caller_of(request),
+        limits=Limits(body.read_only, body.scopes),
+        **body.dict(include={"name", "default_scope", "label"}),
+    )
+    return {"id": stored.pk, "token": token}
+
+
+@router.delete("/agents/tokens/{token_id}", response={204: None})
+def delete_token(request: HttpRequest, token_id: int) -> None:
+    agents.delete_token(token_id)
+
+
+@router.put("/agents/limits", response={204: None})
+def set_limits(request: HttpRequest, body: LimitsIn) -> None:
+    """Replaces the limits on the agent's shim, hooks and tokens."""
+    agents.set_limits(caller=caller_of(request), name=body.name, limits=Limits(body.read_only, body.scopes))
+
+
+@router.post("/agents/revocation", response={204: None})
+def set_revocation(request: HttpRequest, body: Revocation) -> None:
+    agents.set_revoked(**body.dict())
+
+
+@router.put("/agents/budgets", response={204: None})
+def set_budget(request: HttpRequest, body: BudgetIn) -> None:
+    """`GET /memory/context-budgets` lists them."""
+    budgets.set_budget(**body.dict())
+
+
+@router.delete("/agents/budgets", response={204: None})
+def clear_budget(request: HttpRequest, name: str) -> None:
+    budgets.clear_budget(name)

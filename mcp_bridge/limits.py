@@ -1,0 +1,48 @@
+"""What an agent, or one of its tokens, is held to. `memory.scopes.resolve` and the tools' dispatch enforce it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from mcp_bridge.models import Agent, Limited, Token
+from memory.caller import Caller
+from memory.errors import InvalidInput
+from memory.models import Scope
+from memory.scopes.names import parse_scope
+from memory.scopes.resolve import scope_for_writing
+
+
+@dataclass(frozen=True)
+class Limits:
+    """`scopes` are the only ones in reach, `global` among them only if it is named. Null means all."""
+
+    read_only: bool = False
+    scopes: list[str] | None = None
+
+    def as_stored(self, owner: Caller) -> dict[str, Any]:
+        """Makes any scope that is new, so that the limit is tied to it and not to a name that may change hands."""
+        if self.scopes == []:
+            raise InvalidInput("`scopes` is empty.", "Name at least one, or leave it out to allow them all.")
+        uids = [scope_for_writing(owner, parse_scope(name)).uid for name in self.scopes or ()]
+        return {"read_only": self.read_only, "scopes": list(dict.fromkeys(uids)) or None}
+
+
+UNLIMITED = Limits()
+
+
+def scope_names() -> dict[str, str]:
+    return dict(Scope.objects.values_list("uid", "name"))
+
+
+def limits_of(limited: Limited, names: dict[str, str]) -> Limits:
+    scopes = limited.scopes and [names[uid] for uid in limited.scopes if uid in names]
+    return Limits(limited.read_only, scopes)
+
+
+def caller_for(agent: Agent, token: Token | None = None, folder: str = "") -> Caller:
+    """A token can narrow its agent's rights, and never widen them."""
+    if token is None:
+        return Caller(agent.name, folder, read_only=agent.read_only, scopes=agent.scopes)
+    scopes = agent.scopes
+    if token.scopes is not None:
+        scopes = [uid for uid in token.scopes if agent.scopes is None or uid in agent.scopes]
+    return Caller(agent.name, folder, token.default_scope, read_only=agent.read_only or token.read_only, scopes=scopes)

@@ -1,0 +1,113 @@
+"""The `my-*` resources: what the calling agent has done, as far as its view of the scopes reaches."""
+
+import json
+from collections import Counter, defaultdict
+from typing import Any
+
+from django.db.models import Count, Max, QuerySet
+
+from mcp_bridge.activity import journal, reports
+from mcp_bridge.models import Activity
+from mcp_bridge.resources import shapes
+from memory.caller import Caller
+from memory.database import writing
+from memory.models import Memory
+from memory.procedures import parse_procedure
+from memory.recall.listing import Selection, matching
+from memory.scopes.resolve import View, view_for
+from memory.vocabulary import MemoryType, Status
+
+RECENT = 5
+MAX_PLANS = 20
+CALLS_PER_PLAN = 20
+COMMON_SHARE = 0.25  # Of a tool's calls.
+
+
+def categories(caller: Caller, scope: str) -> shapes.CategoriesResource:
+    with journal.recording(caller, "my-memory") as call:
+        call.arguments = {"scope": scope}
+        view = view_for(caller, scope)
+        own = matching(view, Selection(agent=caller.agent))
+        found = []
+        for kind, count in own.values_list("type").annotate(count=Count("row")).order_by("-count", "type"):
+            recent = dict(own.filter(type=kind).order_by("-row").values_list("id", "content")[:RECENT])
+            previews = [reports.preview(content) for content in recent.values()]
+            found.append(shapes.Category(name=kind, count=count, recent_keys=list(recent), recent_previews=previews))
+        call.ids = [key for category in found for key in category["recent_keys"]]
+    note = f"{caller.agent} has saved nothing in {view.name} yet."
+    return {"categories": found} if found else {"categories": [], "note": note}
+
+
+def defaults(caller: Caller, scope: str) -> shapes.DefaultsResource:
+    by_tool = defaultdict(list)
+    for tool, inputs in (
+        _calls(caller, view_for(caller, scope)).filter(inputs__isnull=False).values_list("action", "inputs")
+    ):
+        by_tool[tool].append(inputs)
+    ranked = [
+        shapes.ToolDefaults(name=tool, count=len(calls), common_inputs=_common(calls))
+        for tool, calls in sorted(by_tool.items(), key=lambda item: (-len(item[1]), item[0]))
+    ]
+    return {"tools": ranked} if ranked else {"tools": [], "note": f"{caller.agent} has no calls on record here."}
+
+
+def plans(caller: Caller, scope: str) -> shapes.PlansResource:
+    view = view_for(caller, scope)
+    calls = _calls(caller, view).exclude(intent="")
+    recurring = calls.values_list("intent").annotate(count=Count("pk"), last=Max("at")).filter(count__gt=1)
+    found = []
+    for intent, count, last in recurring.order_by("-count", "-last")[:MAX_PLANS]:
+        latest = list(calls.filter(intent=intent).order_by("-pk")[:CALLS_PER_PLAN])
+        answers = _answers(latest, view)
+        procedures = [memory for memory in answers if memory.type == MemoryType.PROCEDURE][:RECENT]
+        plan = shapes.Plan(
+            intent=intent,
+            count=count,
+            tools=[tool for tool, _ in Counter(call.action for call in latest).most_common()],
+            procedures=[
+                {"id": each.id, "trigger": reports.preview(parse_procedure(each.content).trigger)}
+                for each in procedures
+            ],
+            memories=[memory.id for memory in answers[:RECENT]],
+            last_seen=last.isoformat(timespec="seconds"),
+        )
+        found.append(plan)
+    return {"plans": found} if found else {"plans": [], "note": f"{caller.agent} has asked nothing twice here."}
+
+
+def clear_defaults(agent: str) -> None:
+    _blank(agent, inputs=None)
+
+
+def clear_plans(agent: str) -> None:
+    _blank(agent, intent="")
+
+
+def _blank(agent: str, **fields: object) -> None:
+    """For every agent if none is named. The calls themselves stay in the owner's log."""
+    journal.flush()
+    with writing():
+        (Activity.objects.filter(agent=agent) if agent else Activity.objects.all()).update(**fields)
+
+
+def _calls(caller: Caller, view: View) -> QuerySet[Activity]:
+    journal.flush()
+    # A call made before its scope existed has none, and names none.
+    return Activity.objects.filter(agent=caller.agent, scope__in=["", *(each.uid for each in view.scopes.values())])
+
+
+def _common(calls: list[Any]) -> dict[str, Any]:
+    counts = Counter((name, json.dumps(value)) for inputs in calls for name, value in inputs.items())
+    common: dict[str, Any] = {}
+    for (name, value), count in counts.most_common():
+        if count >= COMMON_SHARE * len(calls):
+            common.setdefault(name, json.loads(value))
+    return common
+
+
+def _answers(calls: list[Activity], view: View) -> list[Memory]:
+    """The memories that these calls returned and that still hold, the most often returned first."""
+    counts = Counter(each for ids in reports.ids_by_entry(calls).values() for each in ids)
+    found = {memory.id: memory for memory in Memory.objects.filter(id__in=counts)}
+    ranked = [found[each] for each, _ in counts.most_common() if each in found]
+    return [memory for memory in ranked if memory.scope_id in view.scopes and memory.status == Status.ACTIVE]
