@@ -3,7 +3,7 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 NODE_MODULES := frontend/node_modules/.package-lock.json
 DASHBOARD := helix_site/assets/dashboard/index.html
-DASHBOARD_SOURCES := $(shell find frontend -type f -not -path '*/node_modules/*')
+DASHBOARD_SOURCES := $(shell find frontend -type f -not -path '*/node_modules/*' -not -name openapi.json -not -name schema.d.ts)
 
 .PHONY: run install test lint check format api-types bench wheel pins
 
@@ -16,7 +16,7 @@ test: install .venv/.dev-installed
 	$(BIN)/python -m tests.support.provision
 	$(BIN)/pytest $(ARGS)
 
-lint: .venv/.dev-installed $(NODE_MODULES)
+lint: .venv/.dev-installed api-types
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -27,9 +27,15 @@ lint: .venv/.dev-installed $(NODE_MODULES)
 
 check: lint test
 
-format: .venv/.dev-installed
+format: .venv/.dev-installed $(NODE_MODULES)
 	$(BIN)/ruff check --fix-only .
 	$(BIN)/ruff format .
+	npm --prefix frontend run format
+
+# Only the type check reads these, so they are made afresh for it and never committed.
+api-types: .venv/.installed $(NODE_MODULES)
+	$(BIN)/python manage.py export_openapi_schema --api helix_site.web.api.api --output frontend/src/api/openapi.json
+	npm --prefix frontend run api-types
 
 bench: install .venv/.dev-installed
 	$(BIN)/python -m benchmarks $(ARGS)

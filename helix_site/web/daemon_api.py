@@ -21,7 +21,7 @@ router = Router(tags=["daemon"])
 _even_locked = Access(while_locked=True)
 
 
-class Status(Schema):
+class DaemonStatus(Schema):
     url: str
     pid: int
     version: str
@@ -46,7 +46,7 @@ class Link(Schema):
     url: str
 
 
-@router.get("/status", response=Status, auth=_even_locked)
+@router.get("/status", response=DaemonStatus, auth=_even_locked)
 def get_status(request: HttpRequest) -> dict[str, Any]:
     report = asdict(health.report()) if live.is_ready() else {"state": "locked", "notices": [str(live.Locked())]}
     return {

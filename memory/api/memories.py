@@ -7,11 +7,12 @@ from ninja import Field, Query, Router, Schema
 from memory.api.common import caller_of
 from memory.api.shapes import MemoryOut, memories_out
 from memory.limits import MAX_PAGE
+from memory.procedures import parse_procedure
 from memory.recall.browse import browse
 from memory.recall.dossier import dossier
 from memory.recall.listing import Selection
 from memory.scopes.resolve import view_for
-from memory.services import curate, remember
+from memory.services import curate, linking, remember
 from memory.services.lookup import memory_for
 from memory.vocabulary import MemoryType, Status
 
@@ -87,6 +88,11 @@ class Relationship(Schema):
     relation: str
 
 
+class BulkLink(Ids):
+    to_id: str
+    relation: str
+
+
 class EdgeId(Schema):
     id: str
 
@@ -116,7 +122,13 @@ class RevisionOut(Schema):
     status: Status
 
 
+class StepsOut(Schema):
+    trigger: str
+    steps: list[str]
+
+
 class MemoryDetail(MemoryOut):
+    procedure: StepsOut | None
     attributes: dict[str, Any]
     recorded_at: datetime
     provenance: list[OriginOut]
@@ -167,6 +179,11 @@ def relate_memories(request: HttpRequest, body: Relationship) -> dict[str, str]:
     return {"id": curate.relate(caller=caller_of(request), **body.dict())}
 
 
+@router.post("/link", response=Changed)
+def link_memories(request: HttpRequest, body: BulkLink) -> curate.Changed:
+    return linking.link(caller=caller_of(request), **body.dict())
+
+
 @router.post("/unrelate", response=Changed)
 def unrelate_memories(request: HttpRequest, body: Relationship) -> curate.Changed:
     return curate.unrelate(caller=caller_of(request), **body.dict())
@@ -175,7 +192,8 @@ def unrelate_memories(request: HttpRequest, body: Relationship) -> curate.Change
 @router.get("/{memory_id}", response=MemoryDetail)
 def get_memory(request: HttpRequest, memory_id: str) -> dict[str, Any]:
     memory = memory_for(caller_of(request), memory_id)
-    return {**memories_out([memory])[0], **vars(dossier(memory))}
+    procedure = parse_procedure(memory.content) if memory.type == MemoryType.PROCEDURE else None
+    return {**memories_out([memory])[0], **vars(dossier(memory)), "procedure": procedure}
 
 
 @router.patch("/{memory_id}", response=Changed)

@@ -1,0 +1,52 @@
+import { useMutation } from "@tanstack/react-query";
+import { toast } from "sonner";
+import { Sentence } from "@/ui/Sentence";
+import { client } from "./client";
+import { ApiError } from "./errors";
+import { refreshAll } from "./live";
+
+const UNDO_MS = 10_000;
+const undoable: { toastId: string | number; undo: () => Promise<unknown> }[] = [];
+
+/** A change whose failure its form shows in place. */
+export function useSubmit<Result, Input = void>(run: (input: Input) => Promise<Result>) {
+  return useMutation({ mutationFn: run, onSettled: () => void refreshAll() });
+}
+
+/** A change made by one click or key, whose failure is a toast. */
+export async function act(run: () => Promise<unknown>): Promise<void> {
+  try {
+    await run();
+  } catch (error) {
+    const { message, hint } = ApiError.of(error);
+    toast.error(<Sentence text={message} />, { description: <Sentence text={hint} /> });
+  }
+  void refreshAll();
+}
+
+/** Says what was done, and offers to take it back. */
+export function offerUndo(message: string, undo: () => Promise<unknown>): void {
+  const toastId = toast(message, { duration: UNDO_MS, action: { label: "Undo", onClick: () => takeBack(toastId) } });
+  undoable.push({ toastId, undo });
+}
+
+export function announce(message: string, { version }: { version?: number | null }): void {
+  if (version) offerUndo(message, () => undoVersion(version));
+  else toast("Nothing had to change");
+}
+
+export function undoVersion(version: number) {
+  return client.POST("/api/v1/history/{version}/undo", { params: { path: { version } } });
+}
+
+export function undoLatest(): void {
+  takeBack(undoable.at(-1)?.toastId);
+}
+
+function takeBack(toastId: string | number | undefined): void {
+  const index = undoable.findIndex((entry) => entry.toastId === toastId);
+  const [entry] = index < 0 ? [] : undoable.splice(index, 1);
+  if (!entry) return;
+  toast.dismiss(toastId);
+  void act(() => entry.undo().then(() => toast("Undone")));
+}

@@ -1,0 +1,60 @@
+import type { Query } from "@tanstack/react-query";
+import { useEffect, useState } from "react";
+import { queryClient } from "./client";
+
+const PAUSE_MS = 400;
+const LONGEST_RETRY_MS = 4000;
+
+/** Marks a query that is too costly, or too disruptive, to run again on every change. */
+export const NOT_LIVE = { meta: { live: false }, refetchOnWindowFocus: false };
+
+/** One round at a time, so that a stream of changes cannot keep cancelling the fetches that would show it. */
+function refresher(predicate: (query: Query) => boolean) {
+  let isWanted = false;
+  let isRunning = false;
+  return async () => {
+    isWanted = true;
+    if (isRunning) return;
+    isRunning = true;
+    while (isWanted) {
+      // A fetch that is already under way may have read before the change.
+      isWanted = queryClient.isFetching({ predicate }) > 0;
+      await queryClient.invalidateQueries({ predicate }, { cancelRefetch: false });
+      await new Promise((resume) => setTimeout(resume, PAUSE_MS));
+    }
+    isRunning = false;
+  };
+}
+
+export const refreshAll = refresher((query) => query.meta?.live !== false);
+const refreshStatus = refresher((query) => query.queryKey[1] === "/api/v1/status");
+
+/** Keeps every query current, and returns whether the daemon is in touch. Each `hello` catches up on what was missed. */
+export function useLiveUpdates(): boolean {
+  const [isConnected, setConnected] = useState(true);
+  useEffect(() => {
+    let socket: WebSocket;
+    let timer: number | undefined;
+    let failures = 0;
+    const connect = () => {
+      socket = new WebSocket(`ws://${location.host}/ws`);
+      socket.onmessage = (message) => {
+        failures = 0;
+        setConnected(true);
+        void (JSON.parse(message.data).type === "progress" ? refreshStatus() : refreshAll());
+      };
+      socket.onclose = () => {
+        setConnected(false);
+        void refreshStatus();
+        timer = window.setTimeout(connect, Math.min(250 * 2 ** failures++, LONGEST_RETRY_MS));
+      };
+    };
+    connect();
+    return () => {
+      clearTimeout(timer);
+      socket.onclose = null;
+      socket.close();
+    };
+  }, []);
+  return isConnected;
+}

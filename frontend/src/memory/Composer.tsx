@@ -1,0 +1,50 @@
+import { useState } from "react";
+import { toast } from "sonner";
+import { useSearchParams } from "wouter";
+import { offerUndo, useSubmit } from "@/api/actions";
+import { body, client } from "@/api/client";
+import { FormDialog } from "@/ui/Dialog";
+import { Picker } from "@/ui/Picker";
+import { ScopePicker } from "./scopes";
+import { type MemoryType, TYPE_CHOICES } from "./types";
+
+const PLACEHOLDERS: Record<string, string> = {
+  procedure: "When to use it\n1. First step\n2. Second step",
+  snippet: "Paste the code",
+};
+
+export function Composer({ onClose }: { onClose: () => void }) {
+  const [params] = useSearchParams();
+  const [content, setContent] = useState("");
+  const [type, setType] = useState("");
+  const [scope, setScope] = useState(params.get("scope") || "global");
+  const submit = useSubmit(async () => {
+    const memory = { content, scope, type: (type as MemoryType) || null };
+    const created = await body(client.POST("/api/v1/memories", { body: memory }));
+    const forget = () => client.POST("/api/v1/memories/forget", { body: { ids: [created.memory.id] } });
+    if (created.is_new) offerUndo("Remembered", forget);
+    else toast("Helix already knew that");
+    onClose();
+  });
+  return (
+    <FormDialog title="New memory" action="Save" submit={submit} disabled={!content.trim()} onClose={onClose}>
+      <textarea
+        aria-label="Memory"
+        rows={5}
+        value={content}
+        onChange={(event) => setContent(event.target.value)}
+        placeholder={PLACEHOLDERS[type] ?? "What should your agents know? One fact, decision or convention works best."}
+        className="control block py-2 text-[14px]"
+      />
+      <div className="flex flex-wrap gap-2">
+        <ScopePicker value={scope} onChange={setScope} canCreate />
+        <Picker
+          label="Type"
+          choices={[{ value: "", label: "Infer the type" }, ...TYPE_CHOICES]}
+          chosen={[type]}
+          onChoose={setType}
+        />
+      </div>
+    </FormDialog>
+  );
+}

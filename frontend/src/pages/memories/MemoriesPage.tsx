@@ -1,0 +1,119 @@
+import { Library, Plus, SearchX } from "lucide-react";
+import { useState } from "react";
+import { useOverlay } from "@/shell/overlays";
+import { Page } from "@/shell/Page";
+import { Button } from "@/ui/Button";
+import { Empty } from "@/ui/Empty";
+import { count, number } from "@/ui/format";
+import { Loaded } from "@/ui/Loaded";
+import { useHotkeys } from "@/ui/useHotkeys";
+import { useUrlState } from "@/ui/useUrlState";
+import { BulkBar } from "./BulkBar";
+import { DetailPanel } from "./detail/DetailPanel";
+import { FilterBar } from "./FilterBar";
+import { MemoryList } from "./MemoryList";
+import { useCuration } from "./useCuration";
+import { FILTERS, useMemoryList } from "./useMemoryList";
+import { useSelection } from "./useSelection";
+
+export function MemoriesPage() {
+  const openOverlay = useOverlay();
+  const [{ open, ...filters }, change] = useUrlState("open", ...FILTERS);
+  const { query, rows, total, key } = useMemoryList(filters);
+  const selection = useSelection(rows);
+  const curation = useCuration();
+  const [cursorId, setCursorId] = useState("");
+  const [editedId, setEditedId] = useState("");
+  const cursor = rows.findIndex((row) => row.id === (open || cursorId));
+  const current = rows[cursor];
+  const targets = selection.selected.length ? selection.selected : current ? [current] : [];
+  const isFiltered = Object.values(filters).some(Boolean);
+
+  const show = (id: string) => {
+    setCursorId(id || open);
+    setEditedId("");
+    change({ open: id });
+  };
+  const step = (by: number) => {
+    const next = rows[Math.max(cursor + by, 0)];
+    if (next) (open ? show : setCursorId)(next.id);
+  };
+  const clearFilters = () => change(Object.fromEntries(FILTERS.map((name) => [name, ""])));
+
+  useHotkeys({
+    j: () => step(1),
+    k: () => step(-1),
+    ArrowDown: () => step(1),
+    ArrowUp: () => step(-1),
+    Enter: () => current && show(current.id),
+    x: () => current && selection.toggle(current.id),
+    e: () => {
+      show(current?.id ?? open);
+      setEditedId(current?.id ?? open);
+    },
+    Escape: () => (selection.selected.length ? selection.clear() : show("")),
+    ...curation.hotkeys(targets),
+  });
+
+  const add = (
+    <Button look="primary" icon={Plus} onClick={() => openOverlay("composer")}>
+      New memory
+    </Button>
+  );
+  const note = total === undefined ? "" : filters.q ? count(total, "match", "matches") : number(total);
+  return (
+    <div className="flex min-h-0 flex-1">
+      <Page title="Memories" note={note} actions={add}>
+        <FilterBar
+          filters={filters}
+          rows={rows}
+          onChange={change}
+          onClear={isFiltered ? clearFilters : undefined}
+          onLeave={() => setCursorId(rows[0]?.id ?? "")}
+        />
+        <div className="@container relative flex min-h-0 flex-1 flex-col">
+          <Loaded query={query}>
+            {() => {
+              if (rows.length) {
+                const loadMore = query.hasNextPage && !query.isFetching ? query.fetchNextPage : undefined;
+                return (
+                  <MemoryList
+                    key={key}
+                    rows={rows}
+                    cursor={cursor}
+                    selection={selection}
+                    onOpen={show}
+                    onNearEnd={loadMore}
+                  />
+                );
+              }
+              return isFiltered ? (
+                <Empty icon={SearchX} title="No memories match" text="Try other words, or fewer filters.">
+                  <Button onClick={clearFilters}>Clear filters</Button>
+                </Empty>
+              ) : (
+                <Empty
+                  icon={Library}
+                  title="Nothing is remembered yet"
+                  text="What your agents learn appears here as they learn it."
+                />
+              );
+            }}
+          </Loaded>
+          <BulkBar selection={selection} actions={curation.actions(selection.selected)} />
+        </div>
+      </Page>
+      {open && (
+        <DetailPanel
+          key={open}
+          id={open}
+          isEditing={editedId === open}
+          onEdit={(isOn) => setEditedId(isOn ? open : "")}
+          onOpen={show}
+          actionsFor={curation.actions}
+        />
+      )}
+      {curation.dialog}
+    </div>
+  );
+}

@@ -1,0 +1,24 @@
+import { edit } from "@/memory/curate";
+import { newProject, useScopeChoices } from "@/memory/scopes";
+import { Choices } from "@/ui/Choices";
+import { Dialog } from "@/ui/Dialog";
+import { memories } from "@/ui/format";
+
+export function MoveDialog({ ids, onClose }: { ids: string[]; onClose: () => void }) {
+  const move = (scope: string) => {
+    onClose();
+    void edit(ids, { scope }, "Moved");
+  };
+  return (
+    <Dialog title={`Move ${memories(ids.length)}`} onClose={onClose}>
+      <div className="rounded-lg border">
+        <Choices
+          label="Pick a scope, or name a new project"
+          choices={useScopeChoices()}
+          onChoose={move}
+          fromTyped={newProject}
+        />
+      </div>
+    </Dialog>
+  );
+}

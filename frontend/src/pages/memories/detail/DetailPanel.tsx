@@ -1,0 +1,62 @@
+import { Pencil, X } from "lucide-react";
+import { api } from "@/api/client";
+import { MemoryBody } from "@/memory/MemoryBody";
+import type { Memory } from "@/memory/types";
+import { IconButton } from "@/ui/Button";
+import { Callout } from "@/ui/Callout";
+import { CopyButton } from "@/ui/Copyable";
+import { Loaded } from "@/ui/Loaded";
+import type { Action } from "../useCuration";
+import { Editor } from "./Editor";
+import { Evidence } from "./Evidence";
+import { Properties } from "./Properties";
+
+type Props = {
+  id: string;
+  isEditing: boolean;
+  onEdit: (isOn: boolean) => void;
+  onOpen: (id: string) => void;
+  actionsFor: (targets: Memory[]) => Action[];
+};
+
+export function DetailPanel({ id, isEditing, onEdit, onOpen, actionsFor }: Props) {
+  const query = api.useQuery(
+    "get",
+    "/api/v1/memories/{memory_id}",
+    { params: { path: { memory_id: id } } },
+    { gcTime: 0 },
+  );
+  const actions = query.data
+    ? [{ label: "Edit", icon: Pencil, keys: ["e"], run: () => onEdit(true) }, ...actionsFor([query.data])]
+    : [];
+  return (
+    <aside
+      aria-label="Memory details"
+      className="absolute inset-0 z-10 flex flex-col bg-surface lg:static lg:w-104 lg:shrink-0 lg:border-l"
+    >
+      <div className="flex h-12 shrink-0 items-center gap-0.5 border-b pr-2.5 pl-5">
+        <span className="truncate font-mono text-muted text-xs">{id}</span>
+        <CopyButton text={id} label="Copy the id" className="mr-auto" />
+        {actions.map(({ label, icon, keys, run }) => (
+          <IconButton key={label} label={label} icon={icon} hotkey={keys?.[0]} onClick={run} />
+        ))}
+        <span className="mx-1 h-4 border-l" />
+        <IconButton label="Close" hotkey="Esc" icon={X} onClick={() => onOpen("")} />
+      </div>
+      <div className="relative min-h-0 flex-1 overflow-y-auto">
+        <Loaded query={query}>
+          {(memory) => (
+            <div className="divide-y *:p-5">
+              <div className="space-y-4">
+                {isEditing ? <Editor memory={memory} onDone={() => onEdit(false)} /> : <MemoryBody memory={memory} />}
+                {memory.outdated && <Callout tone="warn">May be outdated: {memory.outdated}</Callout>}
+                <Properties memory={memory} />
+              </div>
+              <Evidence memory={memory} onOpen={onOpen} />
+            </div>
+          )}
+        </Loaded>
+      </div>
+    </aside>
+  );
+}

@@ -1,0 +1,39 @@
+import { Plus } from "lucide-react";
+import { useOverlay } from "@/shell/overlays";
+import { Column, Page } from "@/shell/Page";
+import { Button } from "@/ui/Button";
+import { Section } from "@/ui/Card";
+import { Learn } from "./Learn";
+import { TryQuestion } from "./TryQuestion";
+
+export default function StartPage() {
+  const open = useOverlay();
+  return (
+    <Page
+      title="Get started"
+      actions={
+        <Button look="primary" icon={Plus} onClick={() => open("composer")}>
+          New memory
+        </Button>
+      }
+    >
+      <Column>
+        <div className="pt-2">
+          <h2 className="font-semibold text-2xl tracking-tight">One memory for all your agents</h2>
+          <p className="mt-1.5 text-[14px] text-muted">
+            Tell one agent something, and the others know it too. It stays on this machine, encrypted.
+          </p>
+        </div>
+        <Section
+          title="2. Teach it what you already know"
+          text="A repository, a Markdown file, or earlier conversations. You see a preview before anything is stored."
+        >
+          <Learn />
+        </Section>
+        <Section title="3. Try a question" text="Ask in your own words, as an agent would.">
+          <TryQuestion />
+        </Section>
+      </Column>
+    </Page>
+  );
+}

@@ -1,0 +1,46 @@
+import { KeyRound, Lock, PlugZap } from "lucide-react";
+import { type ReactNode, useRef } from "react";
+import { ApiError } from "@/api/errors";
+import { useStatus } from "@/api/status";
+import { Copyable } from "@/ui/Copyable";
+import { Empty } from "@/ui/Empty";
+import { Logo } from "./Logo";
+
+const SIGNED_OUT = {
+  icon: KeyRound,
+  title: "You are signed out",
+  text: "There is no password. Run this in a terminal, and it opens a link that signs this browser in.",
+  command: "helix",
+};
+const LOCKED = {
+  icon: Lock,
+  title: "Your memory is locked",
+  text: "Give Helix its passphrase in a terminal. This page carries on by itself.",
+  command: "helix unlock",
+};
+
+/** Shows the dashboard once the daemon has answered its owner, and otherwise says what to do. */
+export function Gate({ children }: { children: ReactNode }) {
+  const status = useStatus();
+  // A retry clears the error of a query that has no data, which would make the screen blink.
+  const lastError = useRef<ApiError | null>(null);
+  const { isPending, error: failure } = status;
+  if (!isPending) lastError.current = failure ? ApiError.of(failure) : null;
+  const error = lastError.current;
+  const known = error && { unauthenticated: SIGNED_OUT, locked: LOCKED }[error.code];
+  if (status.data && !known) return children;
+  if (!error) return null;
+  const { command, ...screen } = known ?? { icon: PlugZap, title: error.message, text: error.hint, command: "helix" };
+  return (
+    <main className="flex h-dvh flex-col p-6">
+      <h1>
+        <Logo />
+      </h1>
+      <Empty {...screen}>
+        <div className="w-64">
+          <Copyable text={command} label="Copy the command" />
+        </div>
+      </Empty>
+    </main>
+  );
+}

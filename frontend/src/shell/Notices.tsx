@@ -1,0 +1,27 @@
+import { useStatus } from "@/api/status";
+import { percent } from "@/ui/format";
+import { Progress } from "@/ui/Progress";
+import { Sentence } from "@/ui/Sentence";
+
+const OUT_OF_TOUCH = "Helix is not answering, so this may be out of date. Run `helix` if it does not come back.";
+
+export function Notices({ isConnected }: { isConnected: boolean }) {
+  const { notices = [], download } = useStatus().data ?? {};
+  const text = isConnected ? notices.join(" ") : OUT_OF_TOUCH;
+  if (!text) return null;
+  return (
+    <div role="status" className="flex items-center gap-3 border-b bg-warn-wash px-4 py-1.5 text-warn text-xs">
+      <p className="flex-1">
+        <Sentence text={text} />
+      </p>
+      {isConnected && download != null && (
+        <>
+          <div className="w-24">
+            <Progress label="Model download" fraction={download} />
+          </div>
+          {percent(download)}
+        </>
+      )}
+    </div>
+  );
+}

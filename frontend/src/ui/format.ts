@@ -1,0 +1,39 @@
+const UNITS: [seconds: number, suffix: string][] = [
+  [86_400, "d"],
+  [3600, "h"],
+  [60, "m"],
+];
+
+export function number(value: number): string {
+  return value.toLocaleString("en");
+}
+
+export function count(value: number, one: string, many = `${one}s`): string {
+  return `${number(value)} ${value === 1 ? one : many}`;
+}
+
+export function memories(value: number): string {
+  return count(value, "memory", "memories");
+}
+
+export function percent(fraction: number): string {
+  return `${Math.round(fraction * 100)}%`;
+}
+
+/** `depends_on` becomes `Depends on`. */
+export function words(name: string): string {
+  return name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
+}
+
+export function moment(iso: string): string {
+  return new Date(iso).toLocaleString("en", { dateStyle: "medium", timeStyle: "short" });
+}
+
+export function ago(iso: string, now: number): string {
+  const date = new Date(iso);
+  const seconds = (now - date.getTime()) / 1000;
+  if (seconds > 300 * 86_400) return date.toLocaleDateString("en", { month: "short", year: "numeric" });
+  if (seconds > 30 * 86_400) return date.toLocaleDateString("en", { month: "short", day: "numeric" });
+  const unit = UNITS.find(([size]) => seconds >= size);
+  return unit ? `${Math.floor(seconds / unit[0])}${unit[1]} ago` : "just now";
+}
