@@ -8,7 +8,7 @@ import typer
 
 from helix_sdk.errors import HelixError
 from helix_sdk.version import VERSION
-from helix_site.cli import agents, history, ingest, lifecycle, memories, review, scopes, settings
+from helix_site.cli import agents, connect, doctor, history, ingest, lifecycle, memories, review, scopes, settings
 from helix_site.cli.common import inert, say
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -17,6 +17,8 @@ app.add_typer(review.app)
 app.add_typer(ingest.app)
 app.add_typer(history.app)
 app.add_typer(scopes.app, name="scopes")
+app.add_typer(connect.app)
+app.add_typer(doctor.app)
 app.add_typer(agents.app)
 app.add_typer(settings.app)
 app.add_typer(lifecycle.app)

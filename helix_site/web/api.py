@@ -10,6 +10,7 @@ from ninja.operation import Operation
 import mcp_bridge.api
 import memory.api
 from helix_sdk.version import VERSION
+from helix_site.doctor import api as doctor
 from helix_site.preferences import api as preferences
 from helix_site.web import daemon_api
 from helix_site.web.auth import Access
@@ -27,6 +28,7 @@ class HelixApi(NinjaAPI):
 # Swagger would otherwise send the schema's address to an online validator.
 api = HelixApi(title="Helix", version=VERSION, auth=Access(), docs=Swagger(settings={"validatorUrl": None}))
 api.add_router("", daemon_api.router)
+api.add_router("", doctor.router)
 api.add_router("", preferences.router)
 api.add_router("", memory.api.router)
 api.add_router("", mcp_bridge.api.for_owner)

@@ -2,11 +2,12 @@
 
 from ninja import Router
 
-from mcp_bridge.api import activity, agents, playground, twins
+from mcp_bridge.api import activity, agents, connections, hooks, playground, twins
 
 for_agents = Router()
 for_agents.add_router("", twins.router)
+for_agents.add_router("", hooks.router)
 
 for_owner = Router()
-for module in (agents, activity, playground):
+for module in (agents, connections, activity, playground):
     for_owner.add_router("", module.router)

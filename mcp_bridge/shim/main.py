@@ -9,12 +9,17 @@ from typing import BinaryIO
 
 from helix_sdk.connection import Connection
 from helix_sdk.home import Home
+from mcp_bridge.hooks import command as hook
 from mcp_bridge.shim.relay import Relay
 
 
 def main() -> None:
+    if sys.argv[1:2] == ["hook"]:
+        hook.run(sys.argv[2:])
     parser = argparse.ArgumentParser(prog="helix-mcp", description="Connects an MCP client to Helix.")
-    serve = parser.add_subparsers(required=True, dest="command").add_parser("serve", help="relay MCP to the daemon")
+    commands = parser.add_subparsers(required=True, dest="command")
+    commands.add_parser("hook", help="answer an agent's hook; `helix connect` sets it up")
+    serve = commands.add_parser("serve", help="relay MCP to the daemon")
     serve.add_argument("--stdio", action="store_true", help="speak over standard input and output (the default)")
     serve.add_argument("--agent", default="", help="the agent's name (default: the client's own)")
     serve.add_argument("--folder", type=Path, help="the folder that decides the scope (default: the current one)")

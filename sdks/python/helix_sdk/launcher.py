@@ -57,7 +57,7 @@ def stop(home: Home) -> bool:
 
 def _start(home: Home) -> Line:
     deadline = time.monotonic() + START_SECONDS
-    stale, daemon = home.announcement(), _spawn(home)
+    stale, daemon = home.announcement(), spawn(home)
     while time.monotonic() < deadline:
         ended = daemon.poll()
         if (ended is not None or home.announcement() != stale) and (line := greet(home)):
@@ -65,7 +65,7 @@ def _start(home: Home) -> Line:
             return line
         if ended == ALREADY_RUNNING:  # One that is still starting, or still stopping.
             time.sleep(0.3)
-            daemon = _spawn(home)
+            daemon = spawn(home)
         elif ended is not None:
             said = (home.logs / "start.log").read_text(encoding="utf-8", errors="replace").strip()[-1500:]
             raise HelixError(said or "The daemon stopped as it started.", code="unavailable")
@@ -73,7 +73,7 @@ def _start(home: Home) -> Line:
     raise _not_answering(home)
 
 
-def _spawn(home: Home) -> "subprocess.Popen[bytes]":
+def spawn(home: Home) -> "subprocess.Popen[bytes]":
     if sys.platform == "win32":
         flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
     else:

@@ -1,0 +1,134 @@
+"""Commands that write Helix into agents' configs. Their imports are late, so that other commands start quickly."""
+
+import shlex
+import sys
+from dataclasses import asdict
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from helix_sdk.errors import HelixError
+from helix_site.cli.common import AsJson, api, connection, print_json, remark, say
+from mcp_bridge.connect.machine import Machine
+
+if TYPE_CHECKING:
+    from mcp_bridge.connect.connector import Connector, Outcome
+
+app = typer.Typer()
+
+InProject = Annotated[bool, typer.Option("--project", help="Use this project's config, not your own.")]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Show what would change, and change nothing.")]
+
+
+class Switch(StrEnum):
+    ON = "on"
+    OFF = "off"
+
+
+@app.command()
+def connect(
+    agent: Annotated[str, typer.Argument(help="Default: offer each one that is installed.", show_default=False)] = "",
+    project: InProject = False,
+    http: Annotated[bool, typer.Option("--http", help="Connect straight to the daemon, with a token.")] = False,
+    scope: Annotated[str, typer.Option(help="With --http, the scope to use when a call names none.")] = "",
+    hooks: Annotated[bool, typer.Option(help="Add memories to conversations without being asked.")] = True,
+    capture: Annotated[bool | None, typer.Option(help="Learn from your prompts. Off until you turn it on.")] = None,
+    dry_run: DryRun = False,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Connect every agent that is found.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Connect an agent to Helix."""
+    from mcp_bridge.connect.connector import Choices
+
+    names = [agent] if agent else _offer(project, accept=yes or dry_run)
+    if http and names:
+        api("GET", "/agents")  # Unlocks the store, if the passphrase is at hand.
+    outcomes, failures = [], []
+    for name in names:
+        try:
+            outcomes.append(_connector(name, project, dry_run).connect(Choices(http, scope, hooks, capture)))
+        except HelixError as error:  # One broken config must not hold up the other agents.
+            failures.append(str(error))
+    _report(outcomes, "connect", as_json)
+    if failures:
+        raise HelixError("\n".join(failures))
+    if outcomes and not dry_run and not as_json:
+        _suggest_next_steps(http)
+
+
+@app.command()
+def disconnect(agent: str, project: InProject = False, dry_run: DryRun = False, as_json: AsJson = False) -> None:
+    """Remove what `connect` added. The agent's memories stay."""
+    _report([_connector(agent, project, dry_run).disconnect()], "disconnect", as_json)
+
+
+@app.command()
+def autostart(switch: Switch) -> None:
+    """Start the daemon at login, or stop doing so."""
+    from mcp_bridge.connect.autostart import set_enabled
+
+    path = set_enabled(connection().home, Machine.current(), enabled=switch is Switch.ON)
+    say(f"Helix starts at your next login: {path}" if switch is Switch.ON else "Helix does not start at login.")
+
+
+def _connector(name: str, in_project: bool, dry_run: bool) -> "Connector":
+    from mcp_bridge.connect.clients import client_named
+    from mcp_bridge.connect.connector import Connector
+
+    here = Path.cwd()
+    top = next((folder for folder in (here, *here.parents) if (folder / ".git").exists()), here)
+    return Connector(client_named(name), connection(), Machine.current(), top if in_project else None, dry_run=dry_run)
+
+
+def _offer(in_project: bool, *, accept: bool) -> list[str]:
+    from mcp_bridge.connect.survey import survey
+
+    every = survey(connection().home, Machine.current())
+    found = [each for each in every if each.installed and (each.supports_project or not in_project)]
+    if not found:
+        remark(f"No agent was found. Name one: {', '.join(each.name for each in every)}.")
+    chosen = []
+    for each in found:
+        if each.connected and not in_project:
+            remark(f"{each.title} is already connected.")
+        elif accept or (sys.stdin.isatty() and typer.confirm(f"Connect {each.title}?", default=True)):
+            chosen.append(each.name)
+        elif not sys.stdin.isatty():
+            say(f"Found {each.title}. Run `helix connect {each.name}`, or `helix connect --yes` for all.")
+    return chosen
+
+
+def _report(outcomes: list["Outcome"], verb: str, as_json: bool) -> None:
+    if as_json:
+        print_json([asdict(outcome) for outcome in outcomes])
+        return
+    for outcome in outcomes:
+        changed = [file for file in outcome.files if file.changed]
+        if not changed:
+            say(f"{outcome.title} is {'already' if verb == 'connect' else 'not'} connected.")
+        else:
+            say(f"Would {verb} {outcome.title}:" if outcome.dry_run else f"{verb.capitalize()}ed {outcome.title}:")
+        for file in changed:
+            say(f"  {file.path}" + (f" (backup: {file.backup})" if file.backup else ""))
+        if changed and outcome.dry_run and outcome.entry:
+            say(outcome.entry)
+        for note in outcome.notes:
+            say(f"  {note}")
+
+
+def _suggest_next_steps(http: bool) -> None:
+    from mcp_bridge.connect.autostart import file_for
+    from mcp_bridge.connect.sources import find_sources
+
+    if http and not file_for(connection().home, Machine.current()).exists():
+        if sys.stdin.isatty() and typer.confirm("Over HTTP nothing starts Helix. Start it at login?", default=True):
+            autostart(Switch.ON)
+        else:
+            say("Over HTTP nothing starts Helix. `helix autostart on` starts it at login.")
+    say("Restart the agent to load Helix. `helix doctor` tests the connection.")
+    if sources := find_sources(Machine.current(), Path.cwd())[:5]:
+        say("To start with what is already written down:")
+        for source in sources:
+            say(f"  helix ingest {shlex.quote(source.path)}  # {source.title}")

@@ -1,0 +1,86 @@
+"""Checks each connected agent by doing what its config says."""
+
+import os
+import shlex
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from helix_sdk.connection import Connection
+from helix_sdk.errors import HelixError
+from helix_site.doctor.check import Check
+from helix_site.doctor.probe import strand_reached
+from mcp_bridge.connect import autostart
+from mcp_bridge.connect.clients import CLIENTS, Client
+from mcp_bridge.connect.entries import Wiring
+from mcp_bridge.connect.machine import Machine
+from mcp_bridge.connect.survey import Link, links
+
+
+def check_agents(daemon: Connection, machine: Machine) -> Iterator[Check]:
+    known = {agent["name"]: agent for agent in daemon.api("GET", "/agents")}
+    found = [(client, link) for client in CLIENTS.values() for link in links(client, daemon.home, machine)]
+    for client, link in found:
+        yield _check_link(daemon, machine, client, link, known.get(client.name, {}))
+    configured = {client.name for client, _ in found}
+    for name, agent in known.items():
+        if name not in configured and agent["last_seen"] and not agent["revoked"]:
+            yield Check(name, "ok", f"Set up by hand. {_last_use(agent)}")
+    if (
+        any(link.wiring and link.wiring.url for _, link in found)
+        and not autostart.file_for(daemon.home, machine).exists()
+    ):
+        yield Check("autostart", "warning", "An agent on HTTP cannot start Helix.", "Run `helix autostart on`.")
+    waiting = [each.title for name, each in CLIENTS.items() if name not in configured and each.is_installed(machine)]
+    if waiting or not (found or known):
+        detail = f"Installed but not connected: {', '.join(waiting)}." if waiting else "None is connected."
+        yield Check("agents", "warning", detail, "Run `helix connect`.")
+
+
+def _check_link(daemon: Connection, machine: Machine, client: Client, link: Link, agent: dict[str, Any]) -> Check:
+    name = f"{client.name} in {link.project}" if link.project else client.name
+    if link.wiring is None:
+        return Check(name, "failed", link.problem, "Fix the file; the agent cannot read it either.")
+    flags = " --http" * bool(link.wiring.url) + " --project" * bool(link.project)
+    again = f"Run `helix connect {client.name}{flags}` again."
+    wiring = link.wiring
+    if wiring.token.startswith("HELIX_TOKEN_"):
+        if wiring.token not in machine.environment:
+            return Check(name, "warning", f"{wiring.token} is not set here.", "Set it wherever the agent is started.")
+        wiring = replace(wiring, token=machine.environment[wiring.token])
+    try:
+        _require_this_home(daemon, wiring)
+        if (
+            strand_reached(wiring, link.project or daemon.home.path)
+            != daemon.api("GET", "/memory/manifest")["strand_id"]
+        ):
+            raise HelixError("It reaches another store.")
+    except HelixError as error:
+        return Check(name, "failed", error.message, "Do as it says." if error.code == "refused" else again)
+    if missing := next((path for path in map(_program_of, link.hooks) if not os.access(path, os.X_OK)), None):
+        return Check(name, "failed", f"Its hook runs {missing}, which is gone.", again)
+    detail = f"Answers over {'HTTP' if wiring.url else 'stdio'}{', with hooks' * bool(link.hooks)}. {_last_use(agent)}"
+    if agent.get("last_used"):
+        return Check(name, "ok", detail)
+    return Check(name, "warning", detail, f"Restart it and ask what it remembers. {client.advice}".strip())
+
+
+def _require_this_home(daemon: Connection, wiring: Wiring) -> None:
+    """Before anything is run or sent: no token goes to another program's port, and no other home is started."""
+    if wiring.url and wiring.url != f"{daemon.daemon().url}/mcp":
+        raise HelixError(f"It calls {wiring.url}, but this Helix is at {daemon.daemon().url}.")
+    if (home := wiring.environment.get("HELIX_HOME")) and Path(home).resolve() != daemon.home.path.resolve():
+        raise HelixError(f"It uses another Helix home, {home}.")
+
+
+def _program_of(command: str) -> str:
+    try:
+        return next(word for word in shlex.split(command) if "helix-mcp" in word.lower())
+    except ValueError:
+        return command
+
+
+def _last_use(agent: dict[str, Any]) -> str:
+    moment = agent.get("last_used")
+    return f"Last used {moment[:16].replace('T', ' ')} UTC." if moment else "It has never called a tool."

@@ -1,0 +1,83 @@
+"""The checks that only the daemon can make."""
+
+import os
+from collections.abc import Iterator
+
+from django.db import DatabaseError
+
+from helix_site.doctor.check import Check
+from helix_site.sqlcipher import vector_functions
+from memory import health, options
+from memory.embedding import download, selection
+from memory.errors import HelixError, Unavailable
+from memory.index import rebuild
+from memory.modelhost import is_installed
+from memory.models import Job
+from strands import live
+
+_RESTART = "Run `helix stop`, then `helix` from a shell that has it."
+
+
+def check_daemon() -> Iterator[Check]:
+    try:
+        live.current().require_unreplaced()
+        report = health.report()
+    except HelixError as error:
+        yield Check("store", "failed", error.message, error.hint)
+        return
+    except DatabaseError:
+        yield Check("store", "failed", "The store cannot be read.", "Restore a backup from HELIX_HOME/backups.")
+        return
+    yield Check("store", "ok", f"{report.memories:,} memories, at version {report.strand_version:,}.")
+    yield _index()
+    yield _embeddings()
+    yield _judge()
+    yield from _provider_keys()
+    yield _queue(report)
+
+
+def _index() -> Check:
+    if rebuild.is_degraded():
+        return Check("index", "warning", "It is being rebuilt from the text.", "`helix wait` returns when it is done.")
+    if not vector_functions.is_native:
+        detail = "sqlite-vec did not load, so a slower fallback compares vectors. The results are the same."
+        return Check("index", "warning", detail, "Run `pip install --force-reinstall sqlite-vec`, then `helix stop`.")
+    return Check("index", "ok", "Keywords in FTS5, vectors in sqlite-vec.")
+
+
+def _embeddings() -> Check:
+    if download.running():
+        detail = "The model is downloading; until then search is by keyword."
+        return Check("embeddings", "warning", detail, "`helix wait` returns when it is here.")
+    if download.is_needed():
+        detail = "The model could not be downloaded, so search is by keyword."
+        return Check("embeddings", "warning", detail, "Go online once, then run `helix stop` and `helix`.")
+    try:
+        selection.try_again_now()
+        space, _ = selection.embed(["a check"])
+    except Unavailable as error:
+        return Check("embeddings", "failed", f"{error.message} Search is by keyword.", error.hint)
+    return Check("embeddings", "ok", space)
+
+
+def _judge() -> Check:
+    if is_installed():
+        return Check("full extra", "ok", "Installed.")
+    detail = "Not installed, so rules alone spot repeats and corrections, and only the built-in model can embed."
+    return Check("full extra", "warning", detail, 'Run `pip install ".[full]"` in the checkout, then `helix stop`.')
+
+
+def _provider_keys() -> Iterator[Check]:
+    settings = options.current().model_dump()
+    for variable in {value for name, value in settings.items() if name.endswith("_key_variable") and value}:
+        if os.environ.get(variable):
+            yield Check("provider key", "ok", f"{variable} is set.")
+        else:
+            yield Check("provider key", "failed", f"The daemon was started without {variable}.", _RESTART)
+
+
+def _queue(report: health.Health) -> Check:
+    if failed := Job.objects.filter(attempts__gt=0).order_by("-attempts").first():
+        detail = f"{report.failed_jobs:,} jobs failed and will be tried again; their text is kept. {failed.error}"
+        return Check("queue", "failed", detail, "The cause is in HELIX_HOME/logs/daemon.log.")
+    return Check("queue", "ok", f"{report.pending:,} waiting.")

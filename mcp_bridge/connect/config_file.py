@@ -1,0 +1,136 @@
+"""One of an agent's config files: read as it was saved, changed in memory, and written whole or not at all."""
+
+import codecs
+import hashlib
+import os
+import stat
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from helix_sdk.errors import HelixError
+from helix_sdk.home import Home
+from mcp_bridge.connect.jsonc import Jsonc, Key
+from mcp_bridge.connect.toml import Toml
+from memory.git import git
+
+_MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be", b"": "utf-8"}
+_FILE: list[Key] = []
+_FOLDER: list[Key] = [".."]
+
+
+class Unreadable(HelixError):
+    def __init__(self, path: Path, reason: object) -> None:
+        super().__init__(f"Cannot use {path}: {reason}. Nothing was changed.", "Fix it and try again.", code="invalid")
+
+
+class ConfigFile:
+    def __init__(self, path: Path, made: Sequence[Sequence[Key]] = ()) -> None:
+        """`made` holds what Helix added earlier: containers by their path, `_FILE` and `_FOLDER`."""
+        self.path, self.made = path, [list(each) for each in made]
+        try:
+            self._original = self._read()
+            raw = self._original or b""
+            self._mark = next(mark for mark in _MARKS if raw.startswith(mark))
+            # Bytes of a legacy code page pass through unchanged.
+            text = raw.removeprefix(self._mark).decode(_MARKS[self._mark], "surrogateescape")
+            self.document = Toml(text) if path.suffix == ".toml" else Jsonc(text)
+        except OSError as error:
+            raise Unreadable(path, error.strerror) from None
+        except (ValueError, RecursionError) as error:
+            raise Unreadable(path, error) from None
+        self._first_text = self.document.text
+        if self._original is None:
+            self.made = [_FILE] if path.parent.exists() else [_FILE, _FOLDER]
+
+    @property
+    def is_changed(self) -> bool:
+        return self.document.text != self._first_text
+
+    def get(self, *path: Key) -> Any:
+        return self.document.get(path)
+
+    def put(self, path: Sequence[Key], value: Any) -> None:
+        for depth in range(1, len(path)):
+            parent, kind = list(path[:depth]), list if isinstance(path[depth], int) else dict
+            if (found := self.get(*parent)) is None:
+                self.add(parent, kind())
+            elif not isinstance(found, kind):
+                raise Unreadable(self.path, f"`{parent[-1]}` is not {'a list' if kind is list else 'an object'}")
+        if self.get(*path) != value:
+            self.document.set(path, value)
+
+    def add(self, path: list[Key], value: Any) -> None:
+        """Something that is there only for Helix's sake."""
+        self.document.set(path, value)
+        if path not in self.made:
+            self.made.append(path)
+
+    def remove(self, path: Sequence[Key]) -> None:
+        """Also the containers that Helix made for it, once they are empty."""
+        self.document.remove(path)
+        parent = list(path[:-1])
+        if parent and parent in self.made and self.get(*parent) in ({}, []):
+            self.made.remove(parent)
+            self.remove(parent)
+
+    def may_be_committed(self) -> bool:
+        """True for a link into a dotfiles repository too."""
+        real = self.path.resolve()
+        top = next((folder for folder in real.parents if (folder / ".git").exists()), None)
+        return top is not None and git(top, "check-ignore", "--quiet", str(real)) is None
+
+    def save(self, home: Home) -> Path | None:
+        """Returns the backup, if there was a file to back up."""
+        real = self.path.resolve()  # A link stays a link.
+        try:
+            if self._read() != self._original:
+                raise HelixError(f"{self.path} changed while Helix was editing it.", "Try again.", code="conflict")
+            if self._original is not None and not os.access(real, os.W_OK):
+                raise PermissionError(0, "it is read-only")
+            backup = self._back_up(home)
+            if _FILE in self.made and self.document.text.strip() in ("", "{}"):
+                real.unlink()
+                if _FOLDER in self.made:
+                    with suppress(OSError):  # It holds something else by now.
+                        real.parent.rmdir()
+                self.made = []
+                return backup
+            data = self._mark + self.document.text.encode(_MARKS[self._mark], "surrogateescape")
+            mode = 0o600 if self._original is None else stat.S_IMODE(real.stat().st_mode)
+            write_whole(real, data, mode & 0o700 if b"Bearer hx_" in data else mode)
+        except OSError as error:
+            raise HelixError(f"Cannot write {self.path}: {error.strerror}.", "Check it.", code="invalid") from None
+        return backup
+
+    def _back_up(self, home: Home) -> Path | None:
+        """Under Helix's own home, so that no stray file appears in a repository."""
+        if self._original is None:
+            return None
+        tag = hashlib.sha256(os.fsencode(self.path)).hexdigest()[:8]
+        state = hashlib.sha256(self._original).hexdigest()[:8]
+        backup = home.path / "config-backups" / f"{self.path.name.lstrip('.')}.{tag}.{state}.bak"
+        home.create()
+        write_whole(backup, self._original, 0o600)
+        return backup
+
+    def _read(self) -> bytes | None:
+        try:
+            return self.path.read_bytes()
+        except FileNotFoundError:
+            return None
+
+
+def write_whole(path: Path, data: bytes, mode: int) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    try:
+        with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.chmod(mode)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

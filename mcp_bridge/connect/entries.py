@@ -1,0 +1,86 @@
+"""Helix's own entry among an agent's MCP servers."""
+
+import re
+import shutil
+import sys
+import sysconfig
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from helix_sdk.errors import HelixError
+from helix_sdk.home import Home
+from mcp_bridge.connect.clients import CODEX, OPENCODE, Shape
+from mcp_bridge.connect.machine import Machine
+
+SERVER = "helix"
+SHIM = "helix-mcp"
+# Codex drops its environment, and a daemon that it starts must find the same models.
+_CARRIED = ("HF_HOME", "HF_HUB_CACHE", "XDG_CACHE_HOME")
+_STDIO_KEYS = {"type", "command", "args", "env", "environment"}
+_HTTP_KEYS = {"type", "transport", "url", "serverUrl", "oauth", "headers", "http_headers", "bearer_token_env_var"}
+_OWN_URL = re.compile(r"http://127\.0\.0\.1:\d+/mcp")
+_OWN_TOKEN = re.compile(r"hx_[\w-]+|HELIX_TOKEN_\w+")
+
+
+@dataclass(frozen=True)
+class Wiring:
+    """An entry as read back, whatever its format."""
+
+    command: list[str] = field(default_factory=list)
+    environment: dict[str, str] = field(default_factory=dict)
+    url: str = ""
+    token: str = ""  # Or the name of the variable that holds it.
+
+
+def program(name: str) -> str:
+    """The full path of one of this installation's commands, since a desktop app has a bare PATH."""
+    folders = [sysconfig.get_path("scripts"), Path(sys.executable).parent]
+    folders.append(sysconfig.get_path("scripts", sysconfig.get_preferred_scheme("user")))
+    for folder in folders:
+        if found := shutil.which(name, path=str(folder)):
+            return str(Path(found).absolute())
+    raise HelixError(f"`{name}` is missing from this installation.", "Install Helix again.", code="unavailable")
+
+
+def environment_for(home: Home, machine: Machine) -> dict[str, str]:
+    carried = {name: machine.environment[name] for name in _CARRIED if machine.environment.get(name)}
+    return {"HELIX_HOME": str(home.path), **carried}
+
+
+def stdio_entry(shape: Shape, command: list[str], environment: dict[str, str], old: Any) -> dict[str, Any]:
+    """What the user added to the old entry, such as approvals or a longer timeout, is kept."""
+    environment = {**(wiring_of(old) or Wiring()).environment, **environment}
+    if shape is OPENCODE:
+        launch = {"command": command, "environment": environment}
+    else:
+        launch = {"command": command[0], "args": command[1:], "env": environment}
+    return {**shape.stdio, **launch, **_additions(old)}
+
+
+def http_entry(shape: Shape, url: str, token: str, old: Any, *, by_variable: bool) -> dict[str, Any]:
+    proof: dict[str, Any]
+    if by_variable and shape is CODEX:
+        proof = {"bearer_token_env_var": token}
+    else:
+        proof = {shape.headers_key: {"Authorization": f"Bearer {shape.variable % token if by_variable else token}"}}
+    return {**(shape.http or {}), shape.url_key: url, **proof, **_additions(old)}
+
+
+def wiring_of(entry: Any) -> Wiring | None:
+    """None unless the entry is Helix's: other servers go by that name too."""
+    if not isinstance(entry, dict):
+        return None
+    command, arguments = entry.get("command"), entry.get("args")
+    words = command if isinstance(command, list) else [command, *(arguments if isinstance(arguments, list) else [])]
+    if words and SHIM in str(words[0]) and "serve" in words:
+        variables = entry.get("env") or entry.get("environment")
+        environment = {name: str(value) for name, value in variables.items()} if isinstance(variables, dict) else {}
+        return Wiring([str(word) for word in words], environment)
+    url = str(entry.get("url") or entry.get("serverUrl"))
+    token = _OWN_TOKEN.search(str([entry.get(key) for key in ("headers", "http_headers", "bearer_token_env_var")]))
+    return Wiring(url=url, token=token[0]) if token and _OWN_URL.fullmatch(url) else None
+
+
+def _additions(old: Any) -> dict[str, Any]:
+    return {key: value for key, value in (old or {}).items() if key not in _STDIO_KEYS | _HTTP_KEYS}

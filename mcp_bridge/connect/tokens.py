@@ -1,0 +1,45 @@
+"""The token of an agent that connects over HTTP. It is made once, and deleted when its entry goes."""
+
+import hashlib
+from pathlib import Path
+from typing import Any
+
+from helix_sdk.connection import Connection
+from helix_sdk.errors import HelixError
+from mcp_bridge.connect.ledger import Ledger
+
+
+def variable_for(agent: str) -> str:
+    return f"HELIX_TOKEN_{agent.upper().replace('-', '_')}"
+
+
+def still_serves(daemon: Connection, ledger: Ledger, file: Path, terms: dict[str, Any], written: str) -> bool:
+    """`written` is the token that the file holds now, or the variable that it names."""
+    record = ledger.tokens.get(str(file))
+    if (
+        not record
+        or record["terms"] != terms
+        or (written != variable_for(terms["name"]) and record["hash"] != _hash(written))
+    ):
+        return False
+    return any(token["id"] == record["id"] for agent in daemon.api("GET", "/agents") for token in agent["tokens"])
+
+
+def issue(daemon: Connection, file: Path, terms: dict[str, Any]) -> tuple[str, dict[str, Any]]:
+    """The token, and the ledger's record of it."""
+    made = daemon.api("POST", "/agents/tokens", {**terms, "label": str(file)[-200:]})
+    return made["token"], {"id": made["id"], "hash": _hash(made["token"]), "terms": terms}
+
+
+def delete(daemon: Connection, record: dict[str, Any]) -> str:
+    """Returns a note for the user if the token still works."""
+    try:
+        daemon.api("DELETE", f"/agents/tokens/{record['id']}")
+    except HelixError as error:
+        if error.code != "not_found":
+            return f"Its old token is still valid. {error} Then run `helix agents delete-token {record['id']}`."
+    return ""
+
+
+def _hash(token: str) -> str:
+    return hashlib.sha256(token.encode()).hexdigest()
