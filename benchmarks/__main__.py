@@ -6,7 +6,7 @@ import os
 import platform
 import sys
 
-SUITES: list[str] = []
+SUITES = ["quality"]
 
 
 def main() -> int:

@@ -28,8 +28,6 @@ FACETS = np.dtype(
 )
 TYPE_CODES = {kind: code for code, kind in enumerate(MemoryType)}
 OPEN_ENDED = np.iinfo(np.int64).max
-# How far apart two memories of one source may lie, with other writers' between them, and still be neighbours.
-NEIGHBOUR_REACH = 24
 
 
 def microseconds(moment: datetime) -> int:
@@ -77,15 +75,6 @@ class Catalog:
             moment = microseconds(wanted.as_of)
             mask &= (columns["valid_from"] <= moment) & (moment < columns["valid_to"])
         return mask
-
-    def neighbours(self, row: int, mask: Mask, *, each_side: int) -> tuple[list[int], list[int]]:
-        """The rows written just before and just after this one by the same source, nearest first."""
-        start = max(row - NEIGHBOUR_REACH, 0)
-        window = slice(start, min(row + NEIGHBOUR_REACH + 1, len(mask)))
-        thread = self.columns["thread"]
-        same = (np.flatnonzero((thread[window] == thread[row]) & mask[window]) + start).tolist()
-        before = [other for other in reversed(same) if other < row]
-        return before[:each_side], [other for other in same if other > row][:each_side]
 
 
 def keep_visible(rows: Rows, mask: Mask) -> Rows:

@@ -8,6 +8,7 @@ import numpy as np
 from django.db import connection, transaction
 
 from memory.database import writers_paused
+from memory.embedding.base import Vectors
 from memory.index import damage
 from memory.index.catalog import FACETS, Catalog
 from memory.index.signs import SignIndex
@@ -21,6 +22,7 @@ class Resident:
     space: str
     catalog: Catalog = field(default_factory=Catalog)
     signs: SignIndex = field(default_factory=SignIndex)
+    centres: dict[frozenset[int], tuple[int, Vectors]] = field(default_factory=dict)  # See `recall.by_meaning`.
 
 
 _loaded: Resident | None = None

@@ -63,12 +63,23 @@ def start_over(space: str) -> None:
 
 def cosines(query: Vectors, rows: Iterable[int]) -> dict[int, float]:
     """For each row that has vectors, the cosine of its nearest passage."""
-    sql = (
-        'SELECT wanted.value, 1 - min(vec_distance_cosine(vec_int8("values"), vec_int8(%s)))'
-        f" FROM {_PASSAGES_OF_EACH} GROUP BY wanted.value"
-    )
-    scores = fetch(sql, [quantise(query[None]).tobytes(), json.dumps(sorted(rows))])
-    return {row: cosine or 0.0 for row, cosine in scores}
+    return {row: cosine for row, (cosine, _) in cosines_to_both(query, query, rows).items()}
+
+
+def cosines_to_both(query: Vectors, other: Vectors, rows: Iterable[int]) -> dict[int, tuple[float, float]]:
+    """As `cosines`, with that same passage's cosine to a second vector, for the price of one read."""
+    distance = 'vec_distance_cosine(vec_int8("values"), vec_int8(%s))'
+    sql = f"SELECT wanted.value, {distance}, {distance} FROM {_PASSAGES_OF_EACH}"
+    targets = [line.tobytes() for line in quantise(np.stack([query, other]))]
+    found = fetch(sql, [*targets, json.dumps(sorted(rows))])
+    # A vector of zeros has no angle, and gives NULL. The nearest passage comes last, and so is the one kept.
+    return {
+        row: (1 - near, 1 - far) for row, near, far in sorted(filter(_has_angles, found), key=lambda line: -line[1])
+    }
+
+
+def _has_angles(line: tuple[object, ...]) -> bool:
+    return None not in line
 
 
 def load(rows: Iterable[int]) -> dict[int, Quantised]:

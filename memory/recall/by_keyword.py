@@ -1,6 +1,7 @@
 """Candidates by keyword, scored by how much of the query they cover."""
 
 import math
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
@@ -11,6 +12,8 @@ from memory.index.catalog import Filter, Mask, keep_visible
 from memory.index.keywords import Rows
 from memory.index.terms import index_terms
 from memory.recall.weights import Weights
+
+_YEAR = re.compile(r"(?:19|20)\d\d")
 
 
 @dataclass
@@ -24,6 +27,12 @@ class KeywordEvidence:
     @property
     def common_terms(self) -> list[str]:
         return [term for term in self.shares if term not in self.rows_by_term]
+
+    @property
+    def unknown_codes(self) -> list[str]:
+        """Terms such as an error code or a port that no memory has. A year is left out: dates are rarely in the text."""
+        absent = (term for term, rows in self.rows_by_term.items() if not len(rows))
+        return [term for term in absent if any(map(str.isdigit, term)) and not _YEAR.fullmatch(term)]
 
     def coverage(self, rows: Sequence[int]) -> list[float]:
         """By the rare terms alone."""

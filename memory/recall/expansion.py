@@ -1,32 +1,32 @@
-"""Passes score along the graph: to a memory's neighbours in its source, and across explicit relations."""
+"""Passes score across explicit relations."""
 
 from collections import defaultdict
 from collections.abc import Mapping
 
 from memory.database import fetch
-from memory.index.catalog import TYPE_CODES, Catalog, Mask
+from memory.index.catalog import Mask
 from memory.models import Edge, Memory
+from memory.recall.score import Score
 from memory.recall.weights import Weights
-from memory.vocabulary import MemoryType, Relation
+from memory.vocabulary import Relation
 
 
-def spread(seeds: Mapping[int, float], catalog: Catalog, mask: Mask, weights: Weights) -> dict[int, float]:
-    """What each row gains from the seeds next to it."""
+def seeds_of(scores: Mapping[int, Score], weights: Weights) -> dict[int, float]:
+    """The best matches, each with the strength that it passes on."""
+    best = sorted(((score.meaning + score.keywords, row) for row, score in scores.items()), reverse=True)[
+        : weights.seeds
+    ]
+    noise = weights.seed_floor * best[-1][0] if best else 0.0
+    return {row: max(strength - noise, 0.0) for strength, row in best}
+
+
+def pass_to_related(seeds: Mapping[int, float], mask: Mask, weights: Weights) -> dict[int, float]:
+    """A memory gains from its strongest link alone, so that a hub does not win by its number of links."""
     gains: dict[int, float] = defaultdict(float)
-    for row, strength in seeds.items():
-        # An episode is a fragment of a conversation. Other memories stand alone, whatever was written beside them.
-        if catalog.columns["type"][row] == TYPE_CODES[MemoryType.EPISODE]:
-            before, after = catalog.neighbours(row, mask, each_side=2)
-            for side, weight in ((before, weights.previous_turn), (after, weights.next_turn)):
-                for distance, neighbour in enumerate(side, 1):
-                    gains[neighbour] += strength * weight / distance
-    by_relation: dict[int, float] = defaultdict(float)
-    for start, end in _relations(list(seeds)):
+    for start, end in _relations(list(seeds)) if seeds else ():
         for giver, taker in ((start, end), (end, start)):
             if giver in seeds and taker < len(mask) and mask[taker]:
-                by_relation[taker] = max(by_relation[taker], seeds[giver] * weights.related)
-    for row, gain in by_relation.items():
-        gains[row] += gain
+                gains[taker] = max(gains[taker], seeds[giver] * weights.related)
     return gains
 
 

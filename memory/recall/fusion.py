@@ -1,24 +1,22 @@
 """One score from meaning and keywords."""
 
-from collections.abc import Mapping
-
+from memory.recall.by_meaning import Likeness
 from memory.recall.score import Score
 from memory.recall.weights import Weights
 
 
-def fuse(cosines: Mapping[int, float], coverage: Mapping[int, float], weights: Weights) -> dict[int, Score]:
-    """Scores each row of `coverage`. One that has no vector yet is taken to mean about what its words suggest."""
-    return {
-        row: Score(
-            cosine=cosines.get(row, 0.0),
-            coverage=covered,
-            meaning=cosines.get(row, covered / 2),
-            keywords=weights.keywords * covered,
-        )
-        for row, covered in coverage.items()
-    }
+def fuse(likeness: Likeness | None, coverage: float, *, is_own_project: bool, weights: Weights) -> Score:
+    """A memory with no vector yet is taken to mean about what its words suggest."""
+    likeness = likeness or Likeness(cosine=coverage / 2, typicality=0.0)
+    score = Score(
+        cosine=likeness.cosine,
+        meaning=likeness.cosine - weights.typicality * likeness.typicality,
+        subject=weights.own_project * is_own_project,
+    )
+    add_coverage(score, coverage, weights)
+    return score
 
 
-def add_coverage(score: Score, covered: float, weights: Weights) -> None:
-    score.coverage += covered
-    score.keywords += weights.keywords * covered
+def add_coverage(score: Score, coverage: float, weights: Weights) -> None:
+    score.coverage += coverage
+    score.keywords = weights.keywords * score.coverage**weights.keyword_curve

@@ -8,6 +8,7 @@ from memory.models import IndexState, Unembedded
 
 NOTHING = "No memory matches."
 WEAK = "No memory clearly answers this; these are only the nearest."
+UNKNOWN_CODE = "No memory has the exact code or number that was asked about."
 REBUILDING = "The search index is being rebuilt, so results may be incomplete."
 EMBEDDING = "Some memories are still being embedded and match by keyword only."
 

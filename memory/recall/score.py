@@ -12,18 +12,18 @@ class Score:
 
     meaning: float = 0.0
     keywords: float = 0.0
-    subject: float = 0.0
+    subject: float = 0.0  # Whose it is: this project's, or the named speaker's.
     graph: float = 0.0
     standing: float = 0.0
 
     @property
     def match(self) -> float:
-        """How well the memory's own text fits the query."""
-        return self.meaning + self.keywords + self.subject
+        """How well the memory's own text fits the query, before any adjustment."""
+        return self.cosine + self.keywords
 
     @property
     def relevance(self) -> float:
-        return self.match + self.graph
+        return self.meaning + self.keywords + self.subject + self.graph
 
     @property
     def total(self) -> float:

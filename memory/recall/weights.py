@@ -6,34 +6,43 @@ class Weights:
     """Every number that recall depends on. Scores are in units of cosine similarity."""
 
     # Candidates
-    by_meaning: int = 200
-    by_keyword: int = 100
+    by_meaning: int = 150
+    by_keyword: int = 60
     common_term_rows: int = 2000  # A term in more memories than this is checked on finalists, not fetched.
-    finalists: int = 60
+    finalists: int = 40
 
     # Fusion
-    keywords: float = 0.8  # Times the share of the query's terms present, each weighted by its rarity.
-    subject: float = 0.1  # For a memory that opens with something the query names.
+    keywords: float = 0.9  # For having every term of the query, each weighted by its rarity.
+    keyword_curve: float = 1.25  # Above 1, one stray shared word counts for less than its share.
+    typicality: float = 0.5  # A memory that resembles everything in its scope resembles any query too.
+    own_project: float = 0.08  # Over `global`, when asked in a project.
 
     # Graph
-    seeds: int = 30
-    previous_turn: float = 0.3
-    next_turn: float = 0.3
-    same_source: float = 0.3
+    seeds: int = 40
+    seed_floor: float = 0.5  # This share of the weakest seed's score is noise, and is not passed on.
     related: float = 0.3
+
+    # Turns of a conversation
+    next_turn: float = 0.4
+    previous_turn: float = 0.25
+    same_conversation: float = 0.4
+    speaker: float = 0.25  # For a turn that opens with a name in the query.
+    substance: float = 0.15  # Per natural log of a turn's length: "Wow, thanks!" answers nothing.
 
     # Standing: together these only reorder near ties.
     confidence: float = 0.05
-    importance: float = 0.03
+    importance: float = 0.02
     pinned: float = 0.05
     recency: float = 0.02
     recency_half_life_days: float = 90
 
-    # Cuts
-    answer_floor: float = 0.45  # A best match under this is a guess.
-    guess_floor: float = 0.2
-    guesses: int = 3
-    tail_share: float = 0.4  # A result must reach this share of the best one's relevance.
+    # The cut
+    answer_floor: float = 0.38  # If nothing matches this well, the results are guesses.
+    guesses: int = 5
+    long_shot_floor: float = 0.3
+    long_shots: int = 3
+    result_floor: float = 0.18
+    tail_share: float = 0.4  # Of the best match, for a result to be worth its tokens.
 
 
 WEIGHTS = Weights()

@@ -1,0 +1,43 @@
+"""Candidates by meaning: shortlisted by sign bits, then scored exactly."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import numpy as np
+
+from memory.embedding.base import Vectors, unit_rows
+from memory.index import vectors
+from memory.index.catalog import Filter
+from memory.index.resident import Resident
+
+# Fewer memories than this say nothing about what is typical of their scope.
+MIN_SAMPLE = 32
+MAX_SAMPLE = 400
+
+
+@dataclass(frozen=True, slots=True)
+class Likeness:
+    cosine: float
+    typicality: float  # Its likeness to the average memory in view, less the usual amount of that.
+
+
+def likeness(query: Vectors, centre: Vectors | None, rows: Collection[int]) -> dict[int, Likeness]:
+    """For those of the rows that have vectors."""
+    length = 0.0 if centre is None else float(np.linalg.norm(centre))
+    measured = vectors.cosines_to_both(query, query if centre is None else centre, rows)
+    return {row: Likeness(cosine, length * (central - length)) for row, (cosine, central) in measured.items()}
+
+
+def centre_of(index: Resident, scopes: Collection[int], population: int) -> Vectors | None:
+    """The mean vector of an even sample, taken again once the scopes have grown or shrunk by a quarter."""
+    key = frozenset(scopes)
+    if (kept := index.centres.get(key)) and abs(population - kept[0]) <= kept[0] // 4:
+        return kept[1]
+    rows = np.flatnonzero(index.catalog.visible(Filter(scopes))) if population >= MIN_SAMPLE else []
+    wanted = rows[:: len(rows) // MAX_SAMPLE + 1]
+    sample = vectors.load(map(int, wanted))
+    if len(sample) < max(MIN_SAMPLE, len(wanted) // 2):
+        return None
+    centre: Vectors = unit_rows(np.stack([lines[0] for lines in sample.values()]).astype(np.float32)).mean(axis=0)
+    index.centres[key] = population, centre
+    return centre

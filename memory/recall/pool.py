@@ -1,0 +1,88 @@
+"""The candidates of one search, each scored by both meaning and keywords, whichever of them found it."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from memory.embedding import selection
+from memory.embedding.base import Vectors
+from memory.errors import Unavailable
+from memory.index import damage, resident
+from memory.index.catalog import Filter
+from memory.index.terms import query_terms, terms_in_order
+from memory.recall import by_keyword, by_meaning, conversations, expansion, fusion, notices
+from memory.recall.rows import memories_at
+from memory.recall.score import Hit, Score
+from memory.recall.weights import Weights
+from memory.scopes.resolve import View
+
+
+class Pool:
+    def __init__(self, query: str, view: View, wanted: Filter, weights: Weights, *, as_you_type: bool) -> None:
+        self.view, self.wanted, self.weights, self.index = view, wanted, weights, resident.get()
+        self.mask = self.index.catalog.visible(wanted)
+        self.notices: list[str] = []
+        self.scores: dict[int, Score] = {}
+        self.turns: dict[int, conversations.Turn] = {}
+        self.keywords = by_keyword.KeywordEvidence()
+        self.centre: Vectors | None = None
+        self.vector = self._embed(query)
+
+        terms = query_terms(query)
+        with damage.watching(damage.Part.KEYWORDS):
+            prefix = terms[-1] if as_you_type and terms else ""
+            self.keywords = by_keyword.gather(terms, wanted, self.mask, weights, prefix=prefix)
+        rows = set(self.keywords.best(weights.by_keyword))
+        if self.vector is not None:
+            with damage.watching(damage.Part.VECTORS):
+                rows.update(self.index.signs.shortlist(self.vector, self.mask, weights.by_meaning).tolist())
+                self.centre = by_meaning.centre_of(self.index, wanted.scopes, int(np.count_nonzero(self.mask)))
+        self._admit(rows)
+
+    def expand(self) -> None:
+        seeds = expansion.seeds_of(self.scores, self.weights)
+        self._gain(expansion.pass_to_related(seeds, self.mask, self.weights))
+        self._gain(conversations.pass_to_neighbours(seeds, self.turns, self.weights))
+        self._gain(conversations.pass_to_whole(seeds, self.turns, self.weights))
+
+    def finalists(self, count: int) -> list[Hit]:
+        """The best so far, with the parts of their scores that need their text."""
+        count *= 2 if self.turns else 1  # Half may belong to the other speaker.
+        rows = sorted(self.scores, key=lambda row: (-self.scores[row].relevance, -row))[:count]
+        hits = []
+        for memory in memories_at(rows):
+            if self.wanted.admits(memory):  # A write may have landed since the mask was made.
+                memory.scope, score = self.view.scopes[memory.scope_id], self.scores[memory.row]
+                fusion.add_coverage(score, self.keywords.common_coverage(memory.content), self.weights)
+                if memory.row in self.turns and self.keywords.shares.keys() & terms_in_order(memory.content[:40])[:1]:
+                    score.subject += self.weights.speaker
+                hits.append(Hit(memory, score))
+        return hits
+
+    def _gain(self, gains: Mapping[int, float]) -> None:
+        self._admit(gains.keys() - self.scores.keys())
+        for row, gain in gains.items():
+            self.scores[row].graph += gain
+
+    def _admit(self, new_rows: set[int]) -> None:
+        if not new_rows:
+            return
+        rows, likeness = list(new_rows), {}
+        if self.vector is not None:
+            with damage.watching(damage.Part.VECTORS):
+                likeness = by_meaning.likeness(self.vector, self.centre, rows)
+        projects = {key for key, scope in self.view.scopes.items() if self.view.in_project and not scope.is_global}
+        scopes = self.index.catalog.columns["scope"][rows].tolist()
+        for row, scope, coverage in zip(rows, scopes, self.keywords.coverage(rows), strict=True):
+            self.scores[row] = fusion.fuse(
+                likeness.get(row), coverage, is_own_project=scope in projects, weights=self.weights
+            )
+        self.turns |= conversations.turns_among(rows, self.index.catalog, self.mask)
+
+    def _embed(self, query: str) -> Vectors | None:
+        try:
+            space, lines = selection.embed([query])
+        except Unavailable as error:
+            self.notices.append(notices.keywords_only(error))
+            return None
+        return lines[0] if space == self.index.space else None
