@@ -22,6 +22,7 @@ class Fact:
     superseded: bool = False
     key: str = ""
     attributes: Mapping[str, Any] = field(default_factory=dict)
+    is_rule: bool = False  # It comes from a file of instructions for agents.
     where: str = ""
 
 

@@ -83,7 +83,7 @@ def with_imports(path: Path, root: Path, seen: set[Path]) -> Iterator[Found]:
         if isinstance(part, Skipped) or part.format != MARKDOWN:
             yield part
             continue
-        yield replace(part, read=partial(documents.read, applies_to=governs))
+        yield replace(part, read=partial(documents.read, applies_to=governs, is_rules=True))
         for target in _imports(part.file) if hops < _IMPORT_HOPS else ():
             imported = current.parent / target
             if not target.startswith("~") and is_inside(imported, root):

@@ -131,4 +131,4 @@ def _is_users_own(part: Part) -> bool:
 
 
 def _made_global(record: Record) -> Record:
-    return replace(record, scope="global") if isinstance(record, Fact) else record
+    return replace(record, scope="global", is_rule=True) if isinstance(record, Fact) else record

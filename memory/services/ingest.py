@@ -114,6 +114,9 @@ class _Run:
         try:
             if isinstance(record, Skipped):
                 self._skip(record)
+            elif isinstance(record, Slice) and not record.by_user:
+                # Old answers hold drafts and general advice, which read just like facts about the project.
+                self._skip(Skipped("an assistant's turn", record.where))
             elif isinstance(record, Slice):
                 yield from map(_cleaned, self._extracted(record))
             elif isinstance(record, Fact):
@@ -133,7 +136,7 @@ class _Run:
                 scope=GLOBAL if is_about_user(statement.content) else "",
                 folder=turn.folder,
                 said_at=turn.said_at,
-                by_user=turn.by_user and statement.by_user,
+                by_user=statement.by_user,
             )
 
     def _place(self, fact: Fact) -> _Place:
@@ -192,8 +195,13 @@ def _cleaned(fact: Fact) -> Fact:
     return replace(
         fact,
         content=content,
-        type=fact.type or infer_type(content),
+        type=fact.type or _inferred_type(content, is_rule=fact.is_rule),
         source=clean_label(fact.source, field="source"),
         scope=fact.scope and parse_scope(fact.scope),
         attributes=clean_attributes(fact.attributes),
     )
+
+
+def _inferred_type(content: str, *, is_rule: bool) -> MemoryType:
+    kind = infer_type(content)
+    return MemoryType.CONVENTION if is_rule and kind == MemoryType.FACT else kind

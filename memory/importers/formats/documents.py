@@ -1,6 +1,7 @@
 """Markdown and plain text, including the rule files of coding agents."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import islice
 
 from memory.importers.files import File
@@ -15,15 +16,17 @@ from memory.vocabulary import MemoryType
 # Prose is cut well before the store's limit, since a long memory crowds others out of a token budget.
 _PROSE_BYTES = 2000
 _EVERY_FILE = {"*", "**", "**/*", "*.*", "**/*.*"}
+_RULE_FIELDS = ("globs", "alwaysapply", "applyto")
 
 
-def read(file: File, applies_to: str = "") -> Iterator[Fact]:
+def read(file: File, applies_to: str = "", *, is_rules: bool = False) -> Iterator[Fact]:
     """`applies_to` is the part of a repository that the file governs, unless its front matter says."""
     fields, length = front_matter(file.head)
     if string(fields.get("alwaysapply")).lower() != "true":
         applies_to = _patterns(fields.get("globs") or fields.get("paths") or fields.get("applyto")) or applies_to
     found = passages(body(file), length + 1, string(fields.get("title")))
-    return facts(found, file, applies_to)
+    is_rules = is_rules or any(name in fields for name in _RULE_FIELDS)
+    return (replace(fact, is_rule=is_rules) for fact in facts(found, file, applies_to))
 
 
 def body(file: File) -> Iterator[str]:
