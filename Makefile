@@ -2,6 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 NODE_MODULES := frontend/node_modules/.package-lock.json
+SDK_MODULES := sdks/typescript/node_modules/.package-lock.json
 DASHBOARD := helix_site/assets/dashboard/index.html
 DASHBOARD_SOURCES := $(shell find frontend -type f -not -path '*/node_modules/*' -not -name openapi.json -not -name schema.d.ts)
 
@@ -12,11 +13,11 @@ run: install
 
 install: .venv/.installed $(DASHBOARD)
 
-test: install .venv/.dev-installed
+test: install .venv/.dev-installed $(SDK_MODULES)
 	$(BIN)/python -m tests.support.provision
 	$(BIN)/pytest $(ARGS)
 
-lint: .venv/.dev-installed api-types
+lint: .venv/.dev-installed api-types $(SDK_MODULES)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -24,13 +25,16 @@ lint: .venv/.dev-installed api-types
 	$(BIN)/python manage.py makemigrations --check --dry-run
 	npm --prefix frontend run lint
 	npm --prefix frontend run typecheck
+	npm --prefix sdks/typescript run lint
+	npm --prefix sdks/typescript run typecheck
 
 check: lint test
 
-format: .venv/.dev-installed $(NODE_MODULES)
+format: .venv/.dev-installed $(NODE_MODULES) $(SDK_MODULES)
 	$(BIN)/ruff check --fix-only .
 	$(BIN)/ruff format .
 	npm --prefix frontend run format
+	npm --prefix sdks/typescript run format
 
 # Only the type check reads these, so they are made afresh for it and never committed.
 api-types: .venv/.installed $(NODE_MODULES)
@@ -58,6 +62,9 @@ pins:
 
 $(NODE_MODULES): frontend/package-lock.json
 	npm --prefix frontend ci
+
+$(SDK_MODULES): sdks/typescript/package-lock.json
+	npm --prefix sdks/typescript ci --ignore-scripts
 
 $(DASHBOARD): $(NODE_MODULES) $(DASHBOARD_SOURCES)
 	npm --prefix frontend run build

@@ -1,0 +1,87 @@
+export type MemoryType =
+  | "identity"
+  | "preference"
+  | "project"
+  | "decision"
+  | "convention"
+  | "snippet"
+  | "procedure"
+  | "entity"
+  | "episode"
+  | "fact";
+
+export type Scope = "global" | `project:${string}`;
+
+/** A trimmed budget leaves out `confidence` and `updated`, and at tier C `type` and `scope` too. */
+export interface Memory {
+  id: string;
+  content: string;
+  source: string;
+  type?: MemoryType;
+  scope?: Scope;
+  confidence?: number;
+  updated?: string;
+  conflicts_with?: string[];
+  outdated?: string;
+}
+
+export interface Found {
+  memories: Memory[];
+  notice?: string;
+}
+
+export interface RelatedMemory {
+  id: string;
+  content: string;
+  source: string;
+  relation: string;
+  from: string;
+  to: string;
+}
+
+export interface RelatedEntity {
+  name: string;
+  kind: string;
+  memories: number;
+}
+
+export interface About extends Found {
+  related: (RelatedMemory | RelatedEntity)[];
+}
+
+export interface Page {
+  memories: Memory[];
+  next_cursor?: string;
+}
+
+export interface Written {
+  ids: string[];
+  status: "stored" | "queued" | "skipped";
+  reason?: string;
+}
+
+export interface Created {
+  id: string;
+}
+
+export interface Noted extends Created {
+  similar?: Memory[];
+}
+
+export interface Forgotten {
+  removed: string[];
+  candidates?: Memory[];
+}
+
+export interface Procedure {
+  id: string;
+  trigger: string;
+  steps: string[];
+  source: string;
+  confidence: number;
+}
+
+export interface Procedures {
+  procedures: Procedure[];
+  notice?: string;
+}
