@@ -1,0 +1,44 @@
+"""The working copies of each project on this machine, learned from where callers work."""
+
+from pathlib import Path
+
+from django.utils import timezone
+
+from memory.caller import Caller
+from memory.database import writing
+from memory.models import Checkout, Scope
+from memory.scopes.repository import repository_at
+from memory.scopes.resolve import view_for
+
+MAX_PER_SCOPE = 8
+
+
+def register(folder: str) -> Checkout | None:
+    """None outside a repository, and for one that has no scope yet."""
+    if (repository := repository_at(folder)) is None or (scope := _scope_of(repository.top)) is None:
+        return None
+    with writing():
+        seen = {"scope": scope, "seen_at": timezone.now()}
+        return Checkout.objects.update_or_create(folder=str(repository.top), defaults=seen)[0]
+
+
+def of_scope(scope_pk: int) -> list[Checkout]:
+    """Most recently used first. One that is gone, or now holds another project, is dropped and condemns nothing."""
+    kept: list[Checkout] = []
+    for checkout in Checkout.objects.filter(scope_id=scope_pk).order_by("-seen_at"):
+        top = Path(checkout.folder)
+        scope = _scope_of(top) if (top / ".git").exists() else None
+        if scope and scope.pk == scope_pk and len(kept) < MAX_PER_SCOPE:
+            kept.append(checkout)
+            continue
+        with writing():
+            if scope and scope.pk != scope_pk:
+                Checkout.objects.filter(pk=checkout.pk).update(scope=scope)
+            else:
+                checkout.delete()
+    return kept
+
+
+def _scope_of(top: Path) -> Scope | None:
+    view = view_for(Caller("helix", str(top)))
+    return next((scope for scope in view.scopes.values() if not scope.is_global), None)

@@ -1,0 +1,43 @@
+"""What in a text could name something in a repository. Only what is then found there becomes an anchor."""
+
+import re
+from dataclasses import dataclass
+
+from memory.models import Anchor
+
+MAX_PER_KIND = 8
+_READ_CHARS = 4000
+
+_URL = re.compile(r"\b[a-z][a-z0-9+.-]{1,20}://\S+")
+_QUOTED = re.compile(r"`([^`\n]{2,200})`")
+_PATH_LIKE = re.compile(r"(?:[^\W\u3040-\u9fff]|[./@\[\]\\-]|:(?=\\))+")
+_FILE = re.compile(r"\w\.[A-Za-z]\w{0,9}$|\w/|^\.\w{3}|^[A-Z][a-z]+file$")
+_IDENTIFIER = re.compile(r"(?<![\w/-])([A-Za-z_]\w{2,80})(?![\w/-]|\.\w{1,4}\b(?!\())(\(\))?", re.ASCII)
+_CODE_SHAPE = re.compile(r"[A-Za-z0-9]_[A-Za-z0-9]|[a-z0-9][A-Z]")
+_SCRIPT = re.compile(r"\b(?:(?:npm|pnpm|yarn|bun)(?: run(?:-script)?)?|make|just) [A-Za-z][\w:-]*(?<![:-])", re.ASCII)
+_VERSIONED = re.compile(
+    r"(?<![\w@/.-])(?P<name>@?[A-Za-z][\w./-]{1,60})`?"
+    r"(?: (?:is |at |on |to |pinned |locked |version ){0,4}|@|==|>=|:)[v^~]?(?P<version>\d+(?:\.\d+)*)(?![\w%])",
+    re.ASCII,
+)
+
+
+@dataclass(frozen=True)
+class Mention:
+    kind: Anchor.Kind
+    name: str
+    version: str = ""
+
+
+def mentions_in(text: str) -> list[Mention]:
+    text = _URL.sub(" ", text[:_READ_CHARS])
+    quoted = _QUOTED.findall(text)
+    paths = [*(span for span in quoted if " " in span), *(word.rstrip(".") for word in _PATH_LIKE.findall(text))]
+    symbols = [name for name, call in _IDENTIFIER.findall(text) if call or name in quoted or _CODE_SHAPE.search(name)]
+    by_kind = (
+        [Mention(Anchor.Kind.FILE, path) for path in paths if _FILE.search(path.replace("\\", "/"))],
+        [Mention(Anchor.Kind.SYMBOL, name) for name in symbols],
+        [Mention(Anchor.Kind.SCRIPT, command) for command in _SCRIPT.findall(text)],
+        [Mention(Anchor.Kind.DEPENDENCY, name, version) for name, version in _VERSIONED.findall(text)],
+    )
+    return [mention for found in by_kind for mention in list(dict.fromkeys(found))[:MAX_PER_KIND]]

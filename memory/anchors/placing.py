@@ -1,0 +1,113 @@
+"""Anchors new and reworded memories to what they name, as a queued job."""
+
+import re
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from memory.anchors import checkouts, kinds
+from memory.anchors.mentions import mentions_in
+from memory.anchors.trees import Tree, head_of
+from memory.background import courtesy, queue
+from memory.database import writing
+from memory.errors import Unavailable
+from memory.history.state import MemoryState
+from memory.models import Anchor, Checkout, Job, Memory, Outdated
+from memory.models.memories import GLOBAL
+from memory.scopes.repository import repository_at
+from memory.services.lookup import survivor_of
+from memory.vocabulary import MemoryType, Status
+
+JOB = "anchor"
+IDS_PER_JOB = 25
+# A memory that tells of a removal is right, not outdated, once the removal happens.
+_TELLS_OF_REMOVAL = re.compile(
+    r"\b(?:delet|remov|dropp|renam|replac|deprecat|retir)(?:ed|ing)\b|\b(?:no longer|used to|is gone|formerly)\b"
+    r"|\b(?:do not|don't|never) (?:use|call|import)\b",
+    re.IGNORECASE,
+)
+
+
+def place_new(states: Sequence[MemoryState], folder: str) -> None:
+    """The commit is noted now, since the code may move on before the job runs."""
+    in_projects = [state for state in states if state.scope != GLOBAL]
+    if (repository := repository_at(folder)) is None:
+        place(state.id for state in in_projects)
+    elif ids := [state.id for state in in_projects if mentions_in(state.content)]:
+        top = repository.top
+        queue.enqueue_ids(JOB, ids, per_job=IDS_PER_JOB, folder=str(top), commit=head_of(top))
+
+
+def place(ids: Iterable[str]) -> None:
+    """In the working copy of each one's project that was used last. Anchors that they already have stay."""
+    if (ids := list(ids)) and Checkout.objects.exists():
+        queue.enqueue_ids(JOB, ids, per_job=IDS_PER_JOB, folder="", commit="")
+
+
+def unanchor(ids: Sequence[str]) -> None:
+    """For memories that someone has just vouched for, before they are placed in today's code."""
+    Anchor.objects.filter(memory__id__in=ids).delete()
+    Outdated.objects.filter(memory__id__in=ids).delete()
+
+
+def hand_over(*, from_row: int, to_row: int) -> None:
+    """For a fold."""
+    own = set(Anchor.objects.filter(memory_id=to_row).values_list("kind", "name"))
+    moving = [
+        anchor.pk for anchor in Anchor.objects.filter(memory_id=from_row) if (anchor.kind, anchor.name) not in own
+    ]
+    Anchor.objects.filter(pk__in=moving).update(memory_id=to_row)
+    Outdated.objects.filter(memory_id=from_row).delete()
+
+
+def process_queued(job: Job) -> None:
+    written_in = checkouts.register(job.payload["folder"])
+    trees: dict[int, list[Tree]] = {}
+    for memory in filter(None, map(survivor_of, job.payload["ids"])):
+        if memory.status != Status.ACTIVE or memory.type == MemoryType.EPISODE:
+            continue
+        courtesy.give_way()
+        if memory.scope_id not in trees:
+            is_home = written_in is not None and written_in.scope_id == memory.scope_id
+            trees[memory.scope_id] = _trees(memory.scope_id, job.payload["commit"] if is_home else "")
+        with suppress(Unavailable):  # A repository that git cannot read has nothing to anchor to.
+            _store(memory, _anchors(memory, trees[memory.scope_id]))
+    queue.finish(job)
+
+
+def _trees(scope_pk: int, commit: str) -> list[Tree]:
+    """Where to look, the likeliest state of the code at the time of writing first."""
+    if not (known := checkouts.of_scope(scope_pk)):
+        return []
+    working = Tree(Path(known[0].folder))
+    if not commit or not working.has_commit(commit):
+        return [working]
+    then = Tree(working.top, commit)
+    return [working, then] if working.head == commit else [then, working]
+
+
+def _anchors(memory: Memory, trees: list[Tree]) -> list[Anchor]:
+    anchors = []
+    for mention in mentions_in(memory.content) if trees else ():
+        if _is_told_gone(mention.name, memory.content):
+            continue
+        for tree in trees:
+            if found := kinds.find(mention, tree):
+                place = {"commit": tree.head, "branch": tree.branch, **found._asdict()}
+                anchors.append(Anchor(memory=memory, kind=mention.kind, name=mention.name, **place))
+                break
+    return anchors
+
+
+def _is_told_gone(name: str, text: str) -> bool:
+    clauses = re.split(r"[;\n]|[.,] |(?= (?:to|with|by|but|because|now) )", text)
+    return any(name in clause and _TELLS_OF_REMOVAL.search(clause) for clause in clauses)
+
+
+def _store(memory: Memory, anchors: list[Anchor]) -> None:
+    if not anchors:
+        return
+    with writing():
+        if Memory.objects.filter(row=memory.row, id=memory.id, content=memory.content).exists():
+            known = set(memory.anchors.values_list("kind", "name"))
+            Anchor.objects.bulk_create(anchor for anchor in anchors if (anchor.kind, anchor.name) not in known)
