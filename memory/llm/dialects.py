@@ -1,0 +1,76 @@
+"""How each protocol asks for JSON that fits a schema, and where it puts the reply."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+from urllib.parse import quote
+
+from memory.llm.providers import Provider
+
+MAX_REPLY_TOKENS = 4096
+
+
+@dataclass(frozen=True)
+class Prompt:
+    instructions: str
+    data: str
+    schema: dict[str, Any]
+
+
+class Call(NamedTuple):
+    path: str
+    headers: dict[str, str]
+    body: dict[str, Any]
+
+
+class Reply(NamedTuple):
+    text: str
+    tokens_in: int
+    tokens_out: int
+
+
+def call_for(provider: Provider, prompt: Prompt) -> Call:
+    if provider.dialect == "gemini":
+        return _gemini_call(provider, prompt)
+    messages = [{"role": "system", "content": prompt.instructions}, {"role": "user", "content": prompt.data}]
+    body: dict[str, Any] = {"model": provider.model, "messages": messages, "stream": False}
+    if provider.dialect == "ollama":
+        settings = {"temperature": 0, "num_predict": MAX_REPLY_TOKENS}
+        return Call("/api/chat", {}, {**body, "format": prompt.schema, "options": settings})
+    shape = {"type": "json_schema", "json_schema": {"name": "answers", "schema": prompt.schema, "strict": True}}
+    # OpenAI's reasoning models refuse both `max_tokens` and a temperature; other servers know only those.
+    is_openai = provider.name == "openai"
+    body |= (
+        {"max_completion_tokens": MAX_REPLY_TOKENS} if is_openai else {"max_tokens": MAX_REPLY_TOKENS, "temperature": 0}
+    )
+    headers = {"Authorization": f"Bearer {provider.key}"} if provider.key else {}
+    return Call("/chat/completions", headers, {**body, "response_format": shape})
+
+
+def reply_in(provider: Provider, body: Any) -> Reply:
+    """A refusal has no text but is still billed. Any other shape raises what indexing it does."""
+    if provider.dialect == "gemini":
+        used = body.get("usageMetadata", {})
+        parts = (body.get("candidates") or [{}])[0].get("content", {}).get("parts", [])
+        text = "".join(part.get("text", "") for part in parts if not part.get("thought"))
+        tokens = used.get("promptTokenCount"), used.get("candidatesTokenCount", 0) + used.get("thoughtsTokenCount", 0)
+    elif provider.dialect == "ollama":
+        text, tokens = body["message"]["content"], (body.get("prompt_eval_count"), body.get("eval_count"))
+    else:
+        used = body.get("usage") or {}
+        text = body["choices"][0]["message"]["content"]
+        tokens = used.get("prompt_tokens"), used.get("completion_tokens")
+    return Reply(str(text or ""), *(min(max(int(count or 0), 0), 10**7) for count in tokens))
+
+
+def _gemini_call(provider: Provider, prompt: Prompt) -> Call:
+    body = {
+        "systemInstruction": {"parts": [{"text": prompt.instructions}]},
+        "contents": [{"role": "user", "parts": [{"text": prompt.data}]}],
+        "generationConfig": {
+            "responseMimeType": "application/json",
+            "responseJsonSchema": prompt.schema,
+            "maxOutputTokens": MAX_REPLY_TOKENS,
+        },
+    }
+    model = quote(provider.model.removeprefix("models/"), safe="")
+    return Call(f"/models/{model}:generateContent", {"x-goog-api-key": provider.key}, body)

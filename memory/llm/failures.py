@@ -1,0 +1,60 @@
+"""What a provider's error means: whether to try again, and when. Its own words are never kept, as they may quote."""
+
+import re
+from contextlib import suppress
+from datetime import timedelta
+from email.message import Message
+from email.utils import parsedate_to_datetime
+
+from django.utils import timezone
+
+BRIEF_SECONDS = 1.0
+MINUTE = 60.0
+HOUR = 3600.0
+DAY = 86400.0
+# Gemini's daily quotas start again at midnight Pacific time, which is never later than this in UTC.
+QUOTA_RESET_HOUR = 8
+
+_RETRY_DELAY = re.compile(r'"retryDelay"\s*:\s*"(\d+(?:\.\d+)?)s"')
+_DAILY_QUOTA = re.compile(r'"quotaId"\s*:\s*"[^"]*PerDay')
+
+
+class Failure(Exception):
+    """The provider is left alone for `rest` seconds. A short rest is waited out, for one more try."""
+
+    def __init__(self, reason: str, *, rest: float) -> None:
+        super().__init__(reason)
+        self.rest = rest
+
+
+def failure_for(status: int, headers: Message, body: str) -> Failure:
+    """The body is searched as text, since Gemini wraps the same error in a list on its OpenAI-style address."""
+    if "insufficient_quota" in body or "credit_balance_exhausted" in body or status == 402:
+        return Failure("The account is out of credit.", rest=DAY)
+    if status == 429 and _DAILY_QUOTA.search(body):
+        return Failure("Its daily quota is used up.", rest=_until_quota_reset())
+    if status == 429:
+        return Failure("It is over its rate limit.", rest=_asked_delay(headers, body, otherwise=MINUTE))
+    if status in (401, 403) or "API_KEY_INVALID" in body:
+        return Failure(f"It refused the key ({status}). Check it, then restart the daemon.", rest=HOUR)
+    if status == 404:
+        return Failure("It does not know that model or address (404). Check both in `helix config`.", rest=HOUR)
+    if status >= 500 or status in (408, 409):
+        return Failure(f"It answered {status}.", rest=_asked_delay(headers, body, otherwise=BRIEF_SECONDS))
+    return Failure(f"It refused the request ({status}). Check that the model can answer in JSON.", rest=10 * MINUTE)
+
+
+def _asked_delay(headers: Message, body: str, *, otherwise: float) -> float:
+    in_body = _RETRY_DELAY.search(body)
+    after = headers.get("retry-after", "")
+    for value, unit in ((headers.get("retry-after-ms", ""), 0.001), (after, 1), (in_body[1] if in_body else "", 1)):
+        if re.fullmatch(r"\d+(?:\.\d+)?", value.strip()):
+            return min(float(value) * unit, DAY)
+    with suppress(ValueError, TypeError):
+        return min(max((parsedate_to_datetime(after) - timezone.now()).total_seconds(), 0), DAY)
+    return otherwise
+
+
+def _until_quota_reset() -> float:
+    now = timezone.now()
+    return ((now.replace(hour=QUOTA_RESET_HOUR, minute=0, second=0) - now) % timedelta(days=1)).total_seconds()

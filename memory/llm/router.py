@@ -1,0 +1,86 @@
+"""Asks the first provider that can answer. No answer is never an error: the caller goes on with its rules."""
+
+import json
+import logging
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from memory.llm import meter
+from memory.llm.dialects import Prompt
+from memory.llm.failures import MINUTE, Failure
+from memory.llm.providers import Provider, configured
+from memory.llm.transport import send
+from memory.upkeep import tallies
+from memory.upkeep.tallies import Counted
+
+logger = logging.getLogger(__name__)
+
+MAX_WAIT_SECONDS = 3.0
+CAPPED = "Today's cap on language model calls is reached, so rules work alone. `helix config llm_daily_cap` sets it."
+
+Parsed = TypeVar("Parsed")
+
+
+@dataclass(frozen=True)
+class _Setback:
+    reason: str
+    until: float
+
+
+# By the provider's whole description, so that correcting a setting ends its rest.
+_setbacks: dict[Provider, _Setback] = {}
+
+
+def usable() -> list[Provider]:
+    ready = [provider for provider in configured() if not provider.lack and not _is_resting(provider)]
+    return ready if ready and not meter.is_capped() else []
+
+
+def problem_of(provider: Provider) -> str:
+    """What it lacks, or how its last call failed."""
+    return provider.lack or (_setbacks[provider].reason if provider in _setbacks else "")
+
+
+def notices() -> list[str]:
+    providers = configured()
+    found = [f"{each.name} is not answering. {problem}" for each in providers if (problem := problem_of(each))]
+    return [*found, CAPPED] if providers and meter.is_capped() else found
+
+
+def ask(prompt: Prompt, parse: Callable[[Any], Parsed]) -> tuple[str, Parsed] | None:
+    """The model that answered, and what `parse` made of its JSON. `parse` raises `ValueError` for nonsense."""
+    for provider in usable():
+        for may_retry in (True, False):
+            if meter.is_capped():
+                return None
+            try:
+                parsed = _attempt(provider, prompt, parse)
+            except Failure as failure:
+                tallies.count(Counted.LLM_FAILURES, provider.label)
+                logger.warning("language model failed", extra={"model": provider.label, "reason": str(failure)})
+                if may_retry and failure.rest <= MAX_WAIT_SECONDS:
+                    time.sleep(failure.rest)
+                    continue
+                _setbacks[provider] = _Setback(str(failure), time.monotonic() + max(failure.rest, MINUTE / 4))
+                break
+            _setbacks.pop(provider, None)
+            return provider.label, parsed
+    return None
+
+
+def _attempt(provider: Provider, prompt: Prompt, parse: Callable[[Any], Parsed]) -> Parsed:
+    meter.count_call(provider.label)
+    reply = send(provider, prompt)
+    tallies.count(Counted.LLM_TOKENS_IN, provider.label, reply.tokens_in)
+    tallies.count(Counted.LLM_TOKENS_OUT, provider.label, reply.tokens_out)
+    try:
+        # Small models put a fence or a remark around the object.
+        return parse(json.loads(reply.text[reply.text.find("{") : reply.text.rfind("}") + 1]))
+    except (ValueError, RecursionError):
+        raise Failure("Its answer made no sense, and was ignored.", rest=MINUTE) from None
+
+
+def _is_resting(provider: Provider) -> bool:
+    return provider in _setbacks and time.monotonic() < _setbacks[provider].until
