@@ -7,8 +7,8 @@ from pathlib import Path
 TIMEOUT_SECONDS = 20
 
 
-def git(folder: Path | str, *arguments: str) -> str | None:
-    """The command's output, or None if it failed or git is missing."""
+def git(folder: Path | str, *arguments: str, also_ok: int = 0) -> str | None:
+    """The command's output, or None if it failed or git is missing. `also_ok` is an exit code that is no failure."""
     # A GIT_DIR inherited from whoever started the daemon would override the folder.
     environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
     environment.update(GIT_OPTIONAL_LOCKS="0", GIT_NO_LAZY_FETCH="1", GIT_TERMINAL_PROMPT="0")
@@ -19,9 +19,9 @@ def git(folder: Path | str, *arguments: str) -> str | None:
             stdin=subprocess.DEVNULL,
             env=environment,
             timeout=TIMEOUT_SECONDS,
-            check=True,
+            check=False,
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
     except (OSError, ValueError, subprocess.SubprocessError):
         return None
-    return result.stdout.decode(errors="replace").strip()
+    return result.stdout.decode(errors="replace").strip() if result.returncode in (0, also_ok) else None

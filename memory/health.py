@@ -10,6 +10,7 @@ from memory.embedding import download, selection
 from memory.history.commits import current_version
 from memory.index import rebuild
 from memory.learning.consolidation import rulings
+from memory.llm import router
 from memory.models import Commit, Edge, IndexState, Job, Memory, Strand, Unembedded
 from memory.scopes.resolve import View
 from memory.vocabulary import Status
@@ -63,7 +64,7 @@ def report() -> Health:
         strand_version=current_version(),
         embedding_space=space,
         download=fetching.fraction if fetching else None,
-        notices=[*notices, *filter(None, [rulings.notice()])],
+        notices=[*notices, *filter(None, [rulings.notice()]), *router.notices()],
     )
 
 

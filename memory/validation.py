@@ -9,6 +9,8 @@ from typing import Any
 from memory.errors import InvalidInput, TooLarge
 from memory.limits import MAX_LABEL_CHARS, MAX_MEMORY_BYTES
 from memory.redaction import redact, redact_value
+from memory.upkeep import tallies
+from memory.upkeep.tallies import Counted
 from memory.vocabulary import MemoryType
 
 # NUL ends a string in SQL functions, and half a surrogate pair cannot be encoded at all.
@@ -29,6 +31,14 @@ def checked_text(text: str, *, field: str, max_bytes: int = MAX_MEMORY_BYTES) ->
 
 def clean_text(text: str, *, field: str, max_bytes: int = MAX_MEMORY_BYTES) -> str:
     return redact(checked_text(text, field=field, max_bytes=max_bytes)).text
+
+
+def admitted_text(text: str, *, field: str, max_bytes: int = MAX_MEMORY_BYTES) -> str:
+    """`clean_text` for what was meant to be stored, so that its secrets are counted."""
+    redacted = redact(checked_text(text, field=field, max_bytes=max_bytes))
+    for kind in redacted.kinds:
+        tallies.count(Counted.REDACTED, kind)
+    return redacted.text
 
 
 def clean_label(label: str, *, field: str) -> str:

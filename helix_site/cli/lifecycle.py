@@ -86,6 +86,7 @@ def wait() -> None:
     """Return when background work is done."""
     if (current := _status())["state"] == "locked":
         raise HelixError(current["notices"][0])
+    api("POST", "/anchors/check")
     for notice in await_background()["notices"]:
         remark(notice)
 

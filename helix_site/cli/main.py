@@ -8,7 +8,19 @@ import typer
 
 from helix_sdk.errors import HelixError
 from helix_sdk.version import VERSION
-from helix_site.cli import agents, connect, doctor, history, ingest, lifecycle, memories, review, scopes, settings
+from helix_site.cli import (
+    agents,
+    connect,
+    doctor,
+    history,
+    ingest,
+    lifecycle,
+    memories,
+    review,
+    scopes,
+    settings,
+    upkeep,
+)
 from helix_site.cli.common import inert, say
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -21,6 +33,7 @@ app.add_typer(connect.app)
 app.add_typer(doctor.app)
 app.add_typer(agents.app)
 app.add_typer(settings.app)
+app.add_typer(upkeep.app)
 app.add_typer(lifecycle.app)
 
 

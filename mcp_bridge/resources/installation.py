@@ -12,6 +12,7 @@ from memory import options
 from memory.caller import Caller
 from memory.embedding import download, onnx, selection
 from memory.embedding.hub import cached_file
+from memory.llm import router
 from memory.modelhost import JUDGE_MODEL, is_installed
 
 MAX_LISTED = 100
@@ -47,10 +48,11 @@ def models() -> shapes.ModelsResource:
         usable.append({"id": selection.current().space, "role": "embedding"})
     else:
         usable.append({"id": f"local/{chosen.embedding_model or onnx.REPOSITORY}", "role": "embedding"})
-    if is_installed() and cached_file(JUDGE_MODEL, "model.safetensors"):
+    if chosen.judge_model and is_installed() and cached_file(JUDGE_MODEL, "model.safetensors"):
         usable.append({"id": f"local/{JUDGE_MODEL}", "role": "judge"})
     else:
-        missing.append("The judge model is not installed, so rules alone compare memories.")
+        missing.append("The judge model is off or not installed, so rules alone compare memories.")
+    usable += [{"id": provider.label, "role": "chat"} for provider in router.usable()]
     return {"models": usable, "note": " ".join(missing)} if missing else {"models": usable}
 
 

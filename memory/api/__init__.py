@@ -2,7 +2,7 @@
 
 from ninja import Router
 
-from memory.api import history, ingest, memories, recall, review, scopes
+from memory.api import history, ingest, llm, memories, recall, review, scopes, upkeep
 
 router = Router()
 router.add_router("/memories", memories.router, tags=["memories"])
@@ -11,3 +11,5 @@ router.add_router("/scopes", scopes.router, tags=["scopes"])
 router.add_router("/history", history.router, tags=["history"])
 router.add_router("", ingest.router, tags=["ingest"])
 router.add_router("", review.router, tags=["review"])
+router.add_router("", upkeep.router, tags=["upkeep"])
+router.add_router("", llm.router, tags=["upkeep"])

@@ -127,6 +127,13 @@ class StepsOut(Schema):
     steps: list[str]
 
 
+class AnchorOut(Schema):
+    kind: Literal["file", "symbol", "script", "dependency"]
+    name: str = Field(description="As the memory spells it.")
+    path: str = Field(description="The file that holds it now.")
+    commit: str
+
+
 class MemoryDetail(MemoryOut):
     procedure: StepsOut | None
     attributes: dict[str, Any]
@@ -135,6 +142,7 @@ class MemoryDetail(MemoryOut):
     links: list[LinkOut]
     revisions: list[RevisionOut]
     entities: list[str]
+    anchors: list[AnchorOut]
 
 
 @router.get("", response=MemoryPage)

@@ -23,13 +23,14 @@ class SearchIn(Schema):
 
 
 class ScoreOut(Schema):
-    """The first five parts add up to the total."""
+    """The other parts add up to the total."""
 
     meaning: float
     keywords: float
     subject: float
     graph: float
     standing: float
+    outdated: float
     total: float
 
 

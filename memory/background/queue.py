@@ -42,6 +42,12 @@ def finish(job: Job) -> None:
         Job.objects.filter(pk=job.pk).delete()
 
 
+def retry_failed() -> None:
+    with writing():
+        Job.objects.filter(attempts__gt=0).update(attempts=0, run_after=timezone.now())
+        transaction.on_commit(wakeup.ring)
+
+
 def run_next(kind: str, handler: Handler) -> bool:
     """Runs the next due job of a kind, and returns whether there was one. A failed job is kept and tried later."""
     job = Job.objects.filter(kind=kind, run_after__lte=timezone.now()).order_by("is_bulk", "run_after", "pk").first()

@@ -9,21 +9,26 @@ from dataclasses import dataclass
 from django.db import connection
 
 from memory import signals
+from memory.anchors import checking, placing, watch
 from memory.background import queue, wakeup
 from memory.embedding import download
 from memory.index import backlog, rebuild
 from memory.learning import consolidation, slices
-from memory.upkeep import usage
+from memory.upkeep import rounds, tallies, usage
 
 logger = logging.getLogger(__name__)
 
 IDLE_SECONDS = 2.0
 # Lets a burst of writes finish before the worker competes with it for the interpreter.
 SETTLE_SECONDS = 0.05
+QUIET_START_SECONDS = 300
 _STEPS: list[Callable[[], bool]] = [
     rebuild.step,
     backlog.step,
     lambda: queue.run_next(slices.JOB, slices.process_queued),
+    lambda: queue.run_next(placing.JOB, placing.process_queued),
+    lambda: queue.run_next(checking.JOB, checking.process_queued),
+    lambda: queue.run_next(rounds.JOB, rounds.process_queued),
     lambda: consolidation.is_ready() and queue.run_next(consolidation.JOB, consolidation.process_queued),
 ]
 
@@ -35,7 +40,14 @@ class Chore:
     due: float = 0.0
 
 
-_chores = [Chore(download.start_if_needed, every_seconds=5), Chore(usage.flush, every_seconds=30)]
+_chores = [
+    Chore(download.start_if_needed, every_seconds=5),
+    Chore(usage.flush, every_seconds=30),
+    Chore(tallies.flush, every_seconds=10),
+    Chore(watch.check_recalled, every_seconds=IDLE_SECONDS),
+    Chore(watch.check_those_in_use, every_seconds=60),
+    Chore(rounds.start_if_due, every_seconds=3600, due=time.monotonic() + QUIET_START_SECONDS),
+]
 
 
 def schedule(run: Callable[[], object], *, every_seconds: float) -> None:
@@ -64,6 +76,8 @@ class Worker(threading.Thread):
                 signals.progressed.send_robust(Worker)
             elif wakeup.bell.wait(IDLE_SECONDS):
                 self._stopping.wait(SETTLE_SECONDS)
+        _guarded(usage.flush)
+        _guarded(tallies.flush)
         connection.close()
 
     def stop(self, timeout: float) -> None:

@@ -19,10 +19,15 @@ from memory.history.commits import commit
 from memory.history.state import Origin
 from memory.learning.extraction import Extraction, Statement, extract
 from memory.limits import MAX_SLICE_BYTES
+from memory.llm import router
+from memory.llm.rewriting import rewritten
 from memory.models import Job
+from memory.redaction import redact
 from memory.scopes.resolve import scope_for_writing, view_for
 from memory.services import drafts, remember
-from memory.validation import clean_label, clean_text
+from memory.upkeep import tallies
+from memory.upkeep.tallies import Counted
+from memory.validation import admitted_text, clean_label
 
 logger = logging.getLogger(__name__)
 
@@ -30,6 +35,7 @@ JOB = "slice"
 EXTRACTOR = "rules"
 # About what can be extracted while the caller waits.
 INLINE_BYTES = 2000
+SLICES_PER_REQUEST = 10
 
 
 @dataclass(frozen=True)
@@ -45,14 +51,17 @@ class _Telling:
     scope: str
     source: str
     said_at: datetime
+    folder: str
 
 
 def observe(*, caller: Caller, text: str, scope: str = "", source: str = "", replaces: Sequence[str] = ()) -> Outcome:
     try:
-        text = clean_text(text, field="content", max_bytes=MAX_SLICE_BYTES)
+        text = admitted_text(text, field="content", max_bytes=MAX_SLICE_BYTES)
     except TooLarge as error:
         raise TooLarge(f"{error.message} Nothing was stored.", "Send what was decided, not logs or files.") from None
-    telling = _Telling(caller, scope, clean_label(source, field="source") or caller.agent, timezone.now())
+    telling = _Telling(
+        caller, scope, clean_label(source, field="source") or caller.agent, timezone.now(), caller.folder
+    )
     if replaces:
         # Naming what it replaces shows that the text is meant to be kept, whatever the gate would think.
         stored = remember.remember(
@@ -64,20 +73,37 @@ def observe(*, caller: Caller, text: str, scope: str = "", source: str = "", rep
         return Outcome("queued")
     if not extraction.statements:
         view_for(caller, scope)  # A wrong scope is an error even when there is nothing to put in it.
+        tallies.count(Counted.DROPPED, extraction.reason)
         return Outcome("skipped", reason=extraction.reason)
-    return Outcome("stored", _store(extraction.statements, telling, _embed(extraction.statements)))
+    if router.usable():
+        _enqueue(text, telling)
+        return Outcome("queued")
+    found = [(statement, "") for statement in extraction.statements]
+    return Outcome("stored", _store(found, telling, _embed(extraction.statements)))
 
 
 def process_queued(job: Job) -> None:
+    """With a language model, the slices that wait behind this one share its request."""
+    batch = [(job, extraction_of(job.payload["text"]))]
+    if router.usable():
+        waiting = Job.objects.filter(kind=JOB, attempts=0, pk__gt=job.pk).order_by("pk")[: SLICES_PER_REQUEST - 1]
+        batch += [(other, found) for other in waiting if (found := _try_extract(other.payload["text"]))]
+    rewrites = iter(rewritten([statement for _, extraction in batch for statement in extraction.statements]))
+    for each, extraction in batch:
+        _finish(each, extraction, [part for _ in extraction.statements for part in next(rewrites)])
+
+
+def _finish(job: Job, extraction: Extraction, found: Sequence[tuple[Statement, str]]) -> None:
     payload = job.payload
-    said_at = datetime.fromisoformat(payload["said_at"])
-    telling = _Telling(Caller(**payload["caller"]), payload["scope"], payload["source"], said_at)
-    statements = extraction_of(payload["text"]).statements
+    caller, said_at = Caller(**payload["caller"]), datetime.fromisoformat(payload["said_at"])
+    telling = _Telling(caller, payload["scope"], payload["source"], said_at, payload.get("folder", ""))
     with writing():
         # A purge may have struck something from it meanwhile; then it is read again.
         if Job.objects.filter(pk=job.pk).values_list("payload", flat=True).first() == payload:
-            _store(statements, telling, None)
+            _store(found, telling, None)
             queue.finish(job)
+            if not found:
+                tallies.count(Counted.DROPPED, extraction.reason)
 
 
 def strike_from_queue(texts: Collection[str]) -> None:
@@ -92,7 +118,10 @@ def strike_from_queue(texts: Collection[str]) -> None:
 
 def extraction_of(text: str) -> Extraction:
     embedder = selection.current()
-    return extract(text, embedder if embedder.is_quick else None)
+    found = extract(text, embedder if embedder.is_quick else None)
+    # Unescaping a transcript can uncover a secret that the first pass could not see.
+    statements = (replace(each, content=redact(each.content).text) for each in found.statements)
+    return replace(found, statements=tuple(statements))
 
 
 def _try_extract(text: str) -> Extraction | None:
@@ -110,14 +139,15 @@ def _enqueue(text: str, telling: _Telling) -> None:
         project = scope_for_writing(telling.caller, telling.scope).name
         caller = replace(telling.caller, folder="", default_scope=project)
         said = {"scope": telling.scope and project, "source": telling.source, "said_at": telling.said_at.isoformat()}
-        queue.enqueue(JOB, {"text": text, "caller": asdict(caller), **said})
+        queue.enqueue(JOB, {"text": text, "caller": asdict(caller), "folder": telling.folder, **said})
 
 
 def _embed(statements: Sequence[Statement]) -> Embedded | None:
     return drafts.embed_if_quick([(statement.content, statement.type) for statement in statements])
 
 
-def _store(statements: Sequence[Statement], telling: _Telling, embedded: Embedded | None) -> list[str]:
+def _store(found: Sequence[tuple[Statement, str]], telling: _Telling, embedded: Embedded | None) -> list[str]:
+    """Each statement comes with the model that reworded it, if one did."""
     caller = telling.caller
     with commit(actor=caller.agent, action="learn") as change:
         made = [
@@ -125,8 +155,9 @@ def _store(statements: Sequence[Statement], telling: _Telling, embedded: Embedde
                 statement.content,
                 statement.type,
                 drafts.home_scope(caller, telling.scope, statement.content),
-                Origin(telling.source, caller.agent, telling.said_at, EXTRACTOR, statement.by_user),
+                Origin(telling.source, caller.agent, telling.said_at, model or EXTRACTOR, statement.by_user),
             )
-            for statement in statements
+            for statement, model in found
         ]
-        return list(dict.fromkeys(stored.id for stored in drafts.store(change, made, embedded=embedded)))
+        stored = drafts.store(change, made, folder=telling.folder, embedded=embedded)
+        return list(dict.fromkeys(each.id for each in stored))

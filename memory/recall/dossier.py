@@ -5,7 +5,7 @@ from datetime import datetime
 
 from memory.history.state import MemoryState
 from memory.index.entities import entities_in
-from memory.models import Edge, Memory, Provenance, Revision
+from memory.models import Anchor, Edge, Memory, Provenance, Revision
 
 MAX_LISTED = 100
 
@@ -35,11 +35,13 @@ class Dossier:
     links: list[Linked]
     revisions: list[Revised]
     entities: list[str]
+    anchors: list[Anchor]
 
 
 def dossier(memory: Memory) -> Dossier:
     entities = [entity.name for entity in entities_in(memory.content)]
-    return Dossier(list(memory.provenance.all()), _links(memory), _revisions(memory), entities)
+    anchors = [anchor for anchor in memory.anchors.all() if anchor.name in memory.content]
+    return Dossier(list(memory.provenance.all()), _links(memory), _revisions(memory), entities, anchors)
 
 
 def _links(memory: Memory) -> list[Linked]:

@@ -15,6 +15,7 @@ class Score:
     subject: float = 0.0  # Whose it is: this project's, or the named speaker's.
     graph: float = 0.0
     standing: float = 0.0
+    outdated: float = 0.0  # Negative, when the code has moved on.
 
     @property
     def match(self) -> float:
@@ -27,7 +28,7 @@ class Score:
 
     @property
     def total(self) -> float:
-        return self.relevance + self.standing
+        return self.relevance + self.standing + self.outdated
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from memory.background import courtesy
 from memory.index.catalog import Filter
 from memory.limits import MAX_RESULTS
 from memory.recall import notices, ranking
+from memory.recall.cards import outdated_reasons
 from memory.recall.pool import Pool
 from memory.recall.repeats import without_repeats
 from memory.recall.score import Hit
@@ -45,7 +46,9 @@ def search(
     with courtesy.caller_waiting():
         pool = Pool(query, view, Filter(view.scopes, types, as_of), weights, as_you_type=as_you_type)
         pool.expand()
-        hits = ranking.rank(pool.finalists(max(weights.finalists, 2 * k)), as_of or timezone.now(), weights)
+        finalists = pool.finalists(max(weights.finalists, 2 * k))
+        outdated = {} if as_of else outdated_reasons([hit.memory.row for hit in finalists])
+        hits = ranking.rank(finalists, outdated, as_of or timezone.now(), weights)
         remarks = pool.notices + notices.about_index()
         return _cut(hits if keep_repeats else without_repeats(hits), k, remarks, pool.keywords.unknown_codes, weights)
 

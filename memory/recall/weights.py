@@ -36,6 +36,8 @@ class Weights:
     recency: float = 0.02
     recency_half_life_days: float = 90
 
+    outdated: float = 0.3  # The share of its relevance that a memory loses when the code has moved on.
+
     # The cut
     answer_floor: float = 0.38  # If nothing matches this well, the results are guesses.
     guesses: int = 5

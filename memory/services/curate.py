@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from memory.anchors import placing
 from memory.caller import OWNER, Caller
 from memory.errors import Conflict, InvalidInput
 from memory.history.commits import Change, commit
@@ -15,7 +16,7 @@ from memory.scopes.resolve import scope_for_writing
 from memory.services import drafts
 from memory.services.lookup import memory_anywhere, memory_for
 from memory.services.remember import replace_with
-from memory.validation import clean_label, clean_text
+from memory.validation import admitted_text, clean_label
 from memory.vocabulary import MemoryType, Relation, Status
 
 MAX_RELATION_CHARS = 64
@@ -42,7 +43,7 @@ def edit(*, caller: Caller, ids: Sequence[str], changes: Edit, seen_revision: st
     """With `seen_revision`, refuses to overwrite a change that the editor has not seen."""
     values: dict[str, object] = {name: value for name, value in vars(changes).items() if value is not None}
     if changes.content is not None:
-        values["content"] = clean_text(changes.content, field="content")
+        values["content"] = admitted_text(changes.content, field="content")
     with commit(actor=caller.agent, action="edit") as change:
         memories = [memory_for(caller, memory_id) for memory_id in ids]
         if seen_revision and any(revision_tag(memory) != seen_revision for memory in memories):
@@ -55,9 +56,9 @@ def edit(*, caller: Caller, ids: Sequence[str], changes: Edit, seen_revision: st
         rows = change.put(*(state for state in after if state != before[state.id]))
         reworded = [state for state in after if state.content != before[state.id].content]
         drafts.embed_edited([(rows[state.id], state) for state in reworded])
-        consolidation.consider(
-            state.id for state in after if state in reworded or state.scope != before[state.id].scope
-        )
+        restated = [state.id for state in after if state in reworded or state.scope != before[state.id].scope]
+        placing.unanchor(restated)
+        consolidation.consider(restated)
         return Changed(list(before), change.version if rows else None)
 
 

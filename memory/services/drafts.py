@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any
 
+from memory.anchors import placing
 from memory.caller import OWNER, Caller
 from memory.embedding import selection
 from memory.embedding.passages import Embedded, embed_memories
@@ -67,11 +68,12 @@ def store(
     change: Change,
     drafts: Sequence[Draft],
     *,
+    folder: str = "",
     embedded: Embedded | None = None,
     imported: bool = False,
     as_is: bool = False,
 ) -> list[Stored]:
-    """An exact repeat adds provenance to the memory that it repeats. Anything new is queued for consolidation.
+    """An exact repeat adds provenance to the memory that it repeats. Anything new is queued to be weighed and anchored.
 
     An import may be run again, so it never brings back what it added before and has since been retired.
     """
@@ -100,9 +102,11 @@ def store(
         _keep_vectors(embedded, [rows[stored.id] if stored.is_new else None for stored in results])
     if retold:
         usage.note_retold(retold)
+    new = [states[stored.id] for stored in results if stored.is_new]
+    lasting = [state for state in new if state.type != MemoryType.EPISODE]
+    placing.place_new(lasting, folder)
     if not as_is:
-        new = (states[stored.id] for stored in results if stored.is_new)
-        consolidation.consider_new(state.id for state in new if state.type != MemoryType.EPISODE)
+        consolidation.consider_new(state.id for state in lasting)
     return results
 
 

@@ -17,14 +17,14 @@ from memory.history.state import Origin
 from memory.importers import Fact, Link, Record, Skipped, Slice, open_source
 from memory.learning import slices
 from memory.learning.extraction import infer_type, is_about_user
-from memory.limits import MAX_SLICE_BYTES
+from memory.limits import MAX_MEMORY_BYTES, MAX_SLICE_BYTES
 from memory.models import Memory, Scope
 from memory.models.memories import GLOBAL
 from memory.scopes.names import parse_scope, scope_named_after
 from memory.scopes.repository import repository_at
 from memory.scopes.resolve import scope_for_writing, view_for
 from memory.services import curate, drafts
-from memory.validation import clean_attributes, clean_label, clean_text
+from memory.validation import admitted_text, clean_attributes, clean_label, clean_text
 from memory.vocabulary import MemoryType, Status
 
 BATCH = 200
@@ -101,7 +101,7 @@ class _Run:
         with commit(actor=self.caller.agent, action="ingest") as change:
             homes = {place: self._scope_at(place) for place in dict.fromkeys(map(self._place, facts))}
             made = [self._draft(fact, homes[self._place(fact)]) for fact in facts]
-            results = drafts.store(change, made, imported=True, as_is=self.as_is)
+            results = drafts.store(change, made, folder=self.caller.folder, imported=True, as_is=self.as_is)
             for fact, draft, stored in zip(facts, made, results, strict=True):
                 self._count(fact, draft.scope.name, is_new=stored.is_new)
                 if fact.key:
@@ -120,12 +120,15 @@ class _Run:
             elif isinstance(record, Slice):
                 yield from map(_cleaned, self._extracted(record))
             elif isinstance(record, Fact):
-                yield _cleaned(record)
+                yield _cleaned(replace(record, content=self._redacted(record.content, "content", MAX_MEMORY_BYTES)))
         except InvalidInput as error:
             self._skip(Skipped(str(error), getattr(record, "where", ""), problem=True))
 
+    def _redacted(self, text: str, name: str, max_bytes: int) -> str:
+        return (clean_text if self.report.dry_run else admitted_text)(text, field=name, max_bytes=max_bytes)
+
     def _extracted(self, turn: Slice) -> Iterator[Fact]:
-        extraction = slices.extraction_of(clean_text(turn.text, field="text", max_bytes=MAX_SLICE_BYTES))
+        extraction = slices.extraction_of(self._redacted(turn.text, "text", MAX_SLICE_BYTES))
         if not extraction.statements:
             self._skip(Skipped(extraction.reason, turn.where))
         for statement in extraction.statements:
@@ -191,11 +194,9 @@ class _Run:
 
 
 def _cleaned(fact: Fact) -> Fact:
-    content = clean_text(fact.content, field="content")
     return replace(
         fact,
-        content=content,
-        type=fact.type or _inferred_type(content, is_rule=fact.is_rule),
+        type=fact.type or _inferred_type(fact.content, is_rule=fact.is_rule),
         source=clean_label(fact.source, field="source"),
         scope=fact.scope and parse_scope(fact.scope),
         attributes=clean_attributes(fact.attributes),

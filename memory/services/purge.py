@@ -38,7 +38,9 @@ def purge(*, caller: Caller, ids: Sequence[str], scope: str = "") -> Purged:
         change.bury(doomed)
         slices.strike_from_queue(wordings)
         drop_cached_text()
-    remaining = [*_twins(wordings), *_compact(), *_tell_others(doomed)]
+    # Before, so that a backup taken by a receiver is clean; and after, for what the receivers delete from the store.
+    _compact()
+    remaining = [*_twins(wordings), *_tell_others(doomed), *_compact()]
     return Purged(doomed, change.version, remaining)
 
 

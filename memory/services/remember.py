@@ -16,7 +16,7 @@ from memory.models import Memory, Scope
 from memory.procedures import parse_procedure, procedure_text
 from memory.services import drafts
 from memory.services.lookup import memory_for
-from memory.validation import checked_text, clean_label, clean_text
+from memory.validation import admitted_text, checked_text, clean_label
 from memory.vocabulary import MemoryType, Status
 
 VERBATIM = "verbatim"
@@ -33,7 +33,7 @@ def remember(
     field: str = "text",
 ) -> drafts.Stored:
     """The id is final, and the very next search finds the memory."""
-    content = clean_text(text, field=field)
+    content = admitted_text(text, field=field)
     if not replaces and (quoted := echoes.echoed_id(caller, content, scope)):
         return drafts.Stored(quoted, is_new=False)
     kind = type or infer_type(content)
@@ -43,7 +43,9 @@ def remember(
         replaced = to_replace(caller, replaces, scope)
         home = scope_of_correction(caller, scope, content, replaced)
         origin = Origin(source, caller.agent, timezone.now(), VERBATIM, by_user=caller.is_owner or source == OWNER)
-        [stored] = drafts.store(change, [drafts.Draft(content, kind, home, origin)], embedded=embedded)
+        [stored] = drafts.store(
+            change, [drafts.Draft(content, kind, home, origin)], folder=caller.folder, embedded=embedded
+        )
         if kind == MemoryType.PROCEDURE:
             replaced += _with_same_trigger(home, content)
         replace_with(change, caller, stored.id, replaced)

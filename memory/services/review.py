@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
+from memory.anchors import placing
 from memory.caller import OWNER, Caller
 from memory.database import fetch
 from memory.errors import Conflict
@@ -77,7 +78,8 @@ def confirm(*, caller: Caller, ids: list[str]) -> Changed:
         memories = [memory_for(caller, memory_id) for memory_id in ids]
         marks = Outdated.objects.filter(memory__in=memories)
         states = states_of(marks.values_list("memory__id", flat=True))
-        marks.delete()
+        placing.unanchor(list(states))
+        placing.place(states)
         change.put(*(_vouched_for(state, caller, change.at) for state in states.values()))
         return Changed([memory.id for memory in memories], change.version if states else None)
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from django.utils import timezone
 
+from helix_site.preferences import services as preferences
 from memory.caller import owner
 from memory.history.commits import commit
 from memory.history.projection import state_of
@@ -14,6 +15,12 @@ from memory.services import drafts, review
 from memory.services.ingest import ingest
 from memory.services.lookup import survivor_of
 from memory.vocabulary import MemoryType
+
+
+def judged_by_rules(store):
+    """Quick, since it never starts the model process."""
+    preferences.change({"judge_model": False})
+    return store
 
 
 def state(memory_id):

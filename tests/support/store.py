@@ -10,6 +10,7 @@ from mcp_bridge.tools.dispatch import call_tool
 from memory.background import worker
 from memory.caller import Caller
 from memory.embedding import selection
+from memory.upkeep import tallies, usage
 from strands import live
 
 
@@ -24,6 +25,10 @@ class Store:
 
     def close(self):
         journal.flush()
+        if live.is_ready():
+            # As the worker does when it stops, so that no count is left over for the next store.
+            usage.flush()
+            tallies.flush()
         connection.close()
         live.detach()
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from memory.anchors import placing
 from memory.history.commits import Change
 from memory.history.projection import states_of
 from memory.learning import belief, folding
@@ -46,4 +47,5 @@ def _fold(change: Change, step: Step) -> None:
     redirected = [folding.redirected(state, gone.id, kept.id) for state in states_of(pointing).values()]
     change.put(*folding.folded(kept.state, gone.state, at=change.at), *redirected)
     usage.hand_over(from_row=gone.row, to_row=kept.row)
+    placing.hand_over(from_row=gone.row, to_row=kept.row)
     Doubt.objects.filter(memory_id=gone.row).update(memory_id=kept.row)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from memory.anchors import placing
 from memory.background import courtesy, queue
 from memory.embedding import download, selection
 from memory.errors import Conflict
@@ -18,7 +19,9 @@ MAX_ROUNDS = 12
 
 
 def consider(ids: Iterable[str]) -> None:
-    """Queue memories that were edited, moved or merged in, to be weighed against all others of their scope."""
+    """Queue memories that were edited, moved or merged in, to be anchored and weighed against their scope."""
+    ids = list(ids)
+    placing.place(ids)
     queue.enqueue_ids(JOB, ids, per_job=IDS_PER_JOB, earlier_only=False)
 
 

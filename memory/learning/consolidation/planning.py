@@ -9,6 +9,7 @@ from memory.learning.consolidation import precedent
 from memory.learning.consolidation.claims import Claim, in_order_said
 from memory.learning.consolidation.rulings import rule_on
 from memory.learning.judge import Ruling, Verdict
+from memory.llm.second_opinion import opinions_on
 from memory.vocabulary import MemoryType, Relation
 
 # One sentence that seems to overturn more than this is more likely misread than right.
@@ -28,6 +29,7 @@ class Step:
     old: Claim
     new: Claim
     reason: str
+    is_guess: bool = False  # Flagged only because the judge could not tell.
 
 
 def plan(memory_id: str, claims: Mapping[str, Claim], similarities: Mapping[str, float | None]) -> list[Step]:
@@ -38,7 +40,7 @@ def plan(memory_id: str, claims: Mapping[str, Claim], similarities: Mapping[str,
             if step.act is Act.FOLD:
                 return [step]
             steps.append(step)
-    return _cautious(memory_id, steps)
+    return _cautious(memory_id, _with_second_opinions(steps))
 
 
 def _step(old: Claim, new: Claim, similarity: float | None) -> Step | None:
@@ -56,9 +58,24 @@ def _step(old: Claim, new: Claim, similarity: float | None) -> Step | None:
     if precedent.are_rival_corrections(old.state, new.state):
         return Step(Act.FLAG, old, new, "two devices corrected the same memory")
     if ruling.verdict is Verdict.SUPERSEDES:
-        obstacle = _obstacle(old, new)
-        return Step(Act.FLAG if obstacle else Act.SUPERSEDE, old, new, obstacle or ruling.reason)
+        return _correction(old, new, ruling.reason)
     return _doubt(old, new, ruling)
+
+
+def _with_second_opinions(steps: list[Step]) -> list[Step]:
+    guesses = [step for step in steps if step.is_guess]
+    settled = [step for step in steps if not step.is_guess]
+    for step, verdict in zip(guesses, opinions_on([(step.old.text, step.new.text) for step in guesses]), strict=True):
+        if verdict is Verdict.SUPERSEDES:
+            settled.append(_correction(step.old, step.new, "a language model read it as a correction"))
+        elif verdict is Verdict.CONFLICT:
+            settled.append(step)
+    return settled
+
+
+def _correction(old: Claim, new: Claim, reason: str) -> Step:
+    obstacle = _obstacle(old, new)
+    return Step(Act.FLAG if obstacle else Act.SUPERSEDE, old, new, obstacle or reason)
 
 
 def _obstacle(old: Claim, new: Claim) -> str:
@@ -75,7 +92,7 @@ def _obstacle(old: Claim, new: Claim) -> str:
 def _doubt(old: Claim, new: Claim, ruling: Ruling) -> Step | None:
     # Whoever wrote both at once meant both, so a mere suspicion is not worth their time.
     is_worth_asking = ruling.verdict is Verdict.CONFLICT and old.said_at != new.said_at
-    return Step(Act.FLAG, old, new, ruling.reason) if is_worth_asking else None
+    return Step(Act.FLAG, old, new, ruling.reason, is_guess=True) if is_worth_asking else None
 
 
 def _is_flagged_though_settled(old: Claim, new: Claim) -> bool:

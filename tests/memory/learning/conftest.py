@@ -1,10 +1,8 @@
 import pytest
 
-from helix_site.preferences import services as preferences
+from tests.support.memories import judged_by_rules
 
 
 @pytest.fixture
 def store(store):
-    """Rules alone judge here, which is quick; the tests of the model ask for it by name."""
-    preferences.change({"judge_model": False})
-    return store
+    return judged_by_rules(store)

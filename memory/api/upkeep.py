@@ -1,0 +1,66 @@
+from datetime import date, datetime
+from typing import Annotated
+
+from django.http import HttpRequest
+from ninja import Field, Query, Router, Schema
+
+from memory.anchors import checking
+from memory.background import queue
+from memory.upkeep import insights, rounds
+
+router = Router()
+
+
+class Period(Schema):
+    days: Annotated[int, Field(ge=1, le=366)] = 30
+
+
+class DayOut(Schema):
+    day: date
+    added: int
+    dropped: int = Field(description="Slices in which the gate found nothing to keep.")
+    redacted: int = Field(description="Secrets removed.")
+
+
+class QueuedKindOut(Schema):
+    kind: str
+    waiting: int
+    failing: int
+    oldest: datetime
+
+
+class FailedJobOut(Schema):
+    kind: str
+    attempts: int
+    error: str
+    run_after: datetime = Field(description="When it is tried again.")
+
+
+class InsightsOut(Schema):
+    days: list[DayOut] = Field(description="Every day of the period, in UTC, oldest first.")
+    by_type: dict[str, int] = Field(description="Active memories, of any age.")
+    by_status: dict[str, int]
+    dropped: dict[str, int] = Field(description="By the gate's reason.")
+    redacted: dict[str, int] = Field(description="By the kind of secret.")
+    learned: dict[str, int] = Field(description="Helix's own changes: `fold`, `supersede`, `flag` and `archive`.")
+    queue: list[QueuedKindOut]
+    failures: list[FailedJobOut]
+
+
+@router.get("/insights", response=InsightsOut)
+def get_insights(request: HttpRequest, period: Query[Period]) -> insights.Insights:
+    """Over every scope. `/llm/usage` has the use and cost of language models."""
+    return insights.insights(days=period.days)
+
+
+@router.post("/upkeep", response={204: None})
+def start_upkeep(request: HttpRequest) -> None:
+    """Archives what has faded and compacts the store now, in the background, and tries failed jobs again."""
+    queue.retry_failed()
+    rounds.start(compact=True)
+
+
+@router.post("/anchors/check", response={204: None})
+def check_anchors(request: HttpRequest) -> None:
+    """Checks every project's memories against its code now, in the background."""
+    checking.check_soon()

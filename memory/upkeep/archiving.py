@@ -1,0 +1,39 @@
+"""Moves faded memories out of recall. It is an ordinary change, so `restore` or `undo` takes it back."""
+
+import math
+from dataclasses import replace
+from datetime import timedelta
+
+from django.utils import timezone
+
+from memory import options
+from memory.history.commits import commit
+from memory.history.projection import states_of
+from memory.models import Memory, Usage
+from memory.upkeep import decay, usage
+from memory.vocabulary import Status
+
+ACTOR = "helix"
+ROWS_PER_STEP = 1000
+
+
+def archive_some(after_row: int) -> int | None:
+    """Looks at one stretch of rows. Returns the row to go on after, or None at the end."""
+    chosen, now = options.current(), timezone.now()
+    lives = decay.half_lives(chosen)
+    last_row = after_row + ROWS_PER_STEP
+    if not chosen.archive_faded or not lives or not Memory.objects.filter(row__gt=after_row).exists():
+        return None
+    usage.flush()
+    earliest = now - timedelta(days=min(lives.values()) * -math.log2(decay.FADED))
+    with commit(actor=ACTOR, action="archive") as change:
+        old = list(Memory.objects.filter(row__gt=after_row, row__lte=last_row, updated_at__lt=earliest))
+        used = Usage.objects.in_bulk([memory.row for memory in old])
+        faded = [
+            memory.id
+            for memory in old
+            if memory.status == Status.ACTIVE
+            and decay.strength(memory, used.get(memory.row), now, chosen) < decay.FADED
+        ]
+        change.put(*(replace(state, status=Status.ARCHIVED) for state in states_of(faded).values()))
+    return last_row

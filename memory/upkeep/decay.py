@@ -1,0 +1,33 @@
+"""How far a memory has faded. Pure, and worked out when needed, so time alone never writes to the store."""
+
+import math
+from datetime import datetime
+
+from memory.models import Memory, Usage
+from memory.options import Options
+from memory.vocabulary import MemoryType
+
+# Three half-lives.
+FADED = 0.125
+# From this importance a memory never fades: the owner, or its type, says that it matters.
+IMPORTANT = 0.7
+
+
+def half_lives(options: Options) -> dict[MemoryType, float]:
+    """In days, for the types that fade. Who the user is, and what was decided or agreed, never do."""
+    days = {
+        MemoryType.EPISODE: options.episode_half_life_days,
+        MemoryType.SNIPPET: options.fact_half_life_days,
+        MemoryType.FACT: options.fact_half_life_days,
+    }
+    return {kind: value for kind, value in days.items() if value}
+
+
+def strength(memory: Memory, use: Usage | None, now: datetime, options: Options) -> float:
+    """1 when just written, changed or recalled. Each doubling of its recalls makes it last a half-life longer."""
+    half_life = half_lives(options).get(MemoryType(memory.type))
+    if half_life is None or memory.pinned or memory.importance >= IMPORTANT:
+        return 1.0
+    recalls, recalled_at = (use.recalls, use.recalled_at) if use else (0, None)
+    idle_days = max((now - max(memory.updated_at, recalled_at or memory.updated_at)).total_seconds() / 86400, 0)
+    return math.pow(0.5, idle_days / (half_life * (1 + math.log2(1 + recalls))))
