@@ -6,7 +6,7 @@ SDK_MODULES := sdks/typescript/node_modules/.package-lock.json
 DASHBOARD := helix_site/assets/dashboard/index.html
 DASHBOARD_SOURCES := $(shell find frontend -type f -not -path '*/node_modules/*' -not -name openapi.json -not -name schema.d.ts)
 
-.PHONY: run install test lint check format api-types bench wheel pins
+.PHONY: run install test test-clients lint check format api-types bench wheel pins
 
 run: install
 	$(BIN)/helix
@@ -16,6 +16,10 @@ install: .venv/.installed $(DASHBOARD)
 test: install .venv/.dev-installed $(SDK_MODULES)
 	$(BIN)/python -m tests.support.provision
 	$(BIN)/pytest $(ARGS)
+
+test-clients: install .venv/.dev-installed
+	$(BIN)/python -m tests.support.provision
+	tests/real_clients/run $(ARGS)
 
 lint: .venv/.dev-installed api-types $(SDK_MODULES)
 	$(BIN)/ruff check .

@@ -33,6 +33,8 @@ del os.environ["DJANGO_SETTINGS_MODULE"]
 settings.register_profile("quick", derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
 
+collect_ignore = ["real_clients"]  # `make test-clients` runs them.
+
 
 def pytest_unconfigure():
     shutil.rmtree(_SCRATCH_HOME, ignore_errors=True)

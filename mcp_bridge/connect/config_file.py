@@ -4,8 +4,8 @@ import codecs
 import hashlib
 import os
 import stat
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -29,17 +29,13 @@ class ConfigFile:
     def __init__(self, path: Path, made: Sequence[Sequence[Key]] = ()) -> None:
         """`made` holds what Helix added earlier: containers by their path, `_FILE` and `_FOLDER`."""
         self.path, self.made = path, [list(each) for each in made]
-        try:
+        with self._refusing():
             self._original = self._read()
             raw = self._original or b""
             self._mark = next(mark for mark in _MARKS if raw.startswith(mark))
             # Bytes of a legacy code page pass through unchanged.
             text = raw.removeprefix(self._mark).decode(_MARKS[self._mark], "surrogateescape")
             self.document = Toml(text) if path.suffix == ".toml" else Jsonc(text)
-        except OSError as error:
-            raise Unreadable(path, error.strerror) from None
-        except (ValueError, RecursionError) as error:
-            raise Unreadable(path, error) from None
         self._first_text = self.document.text
         if self._original is None:
             self.made = [_FILE] if path.parent.exists() else [_FILE, _FOLDER]
@@ -59,7 +55,8 @@ class ConfigFile:
             elif not isinstance(found, kind):
                 raise Unreadable(self.path, f"`{parent[-1]}` is not {'a list' if kind is list else 'an object'}")
         if self.get(*path) != value:
-            self.document.set(path, value)
+            with self._refusing():
+                self.document.set(path, value)
 
     def add(self, path: list[Key], value: Any) -> None:
         """Something that is there only for Helix's sake."""
@@ -69,7 +66,8 @@ class ConfigFile:
 
     def remove(self, path: Sequence[Key]) -> None:
         """Also the containers that Helix made for it, once they are empty."""
-        self.document.remove(path)
+        with self._refusing():
+            self.document.remove(path)
         parent = list(path[:-1])
         if parent and parent in self.made and self.get(*parent) in ({}, []):
             self.made.remove(parent)
@@ -103,6 +101,15 @@ class ConfigFile:
         except OSError as error:
             raise HelixError(f"Cannot write {self.path}: {error.strerror}.", "Check it.", code="invalid") from None
         return backup
+
+    @contextmanager
+    def _refusing(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise Unreadable(self.path, error.strerror) from None
+        except (ValueError, RecursionError) as error:
+            raise Unreadable(self.path, error) from None
 
     def _back_up(self, home: Home) -> Path | None:
         """Under Helix's own home, so that no stray file appears in a repository."""

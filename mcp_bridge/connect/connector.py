@@ -64,9 +64,13 @@ class Connector:
             raise _refusal("Capture needs hooks.", "They exist for claude-code, codex, gemini and cursor.")
         with ledger.editing(self.daemon.home, dry_run=self.dry_run) as self._ledger, self._on_failure:
             for place in places:
-                self._add_server(place, choices)
-                if place.hooks_file:
-                    self._set_hooks(self._file(place.hooks_file), choices)
+                try:
+                    self._add_server(place, choices)
+                    if place.hooks_file:
+                        self._set_hooks(self._file(place.hooks_file), choices)
+                except Unreadable as error:
+                    hint = f"Fix it and try again, or add this to {place.file} by hand:\n{self.outcome.entry}"
+                    raise _refusal(error.message, hint) from None
             self._save()
             if self.project and (pair := [self.client.name, str(self.project)]) not in self._ledger.projects:
                 self._ledger.projects.append(pair)
@@ -97,17 +101,14 @@ class Connector:
         else:
             shown = self._stdio_entry(place, None)
         self.outcome.entry = _as_text(place, shown)
-        try:
-            config = self._file(place.file)
-            if (old := config.get(*path)) is not None and not entries.wiring_of(old):
-                raise _refusal(f"{place.file} has another server called {SERVER}.", "Rename it, then try again.")
-            if choices.http:
-                config.put(path, self._http_entry(place, config, choices.scope))
-            else:
-                config.put(path, self._stdio_entry(place, old))
-                self._tokens[place.file] = None
-        except Unreadable as error:
-            raise _refusal(error.message, f"Fix it and try again, or add this by hand:\n{self.outcome.entry}") from None
+        config = self._file(place.file)
+        if (old := config.get(*path)) is not None and not entries.wiring_of(old):
+            raise _refusal(f"{place.file} has another server called {SERVER}.", "Rename it, then try again.")
+        if choices.http:
+            config.put(path, self._http_entry(place, config, choices.scope))
+        else:
+            config.put(path, self._stdio_entry(place, old))
+            self._tokens[place.file] = None
 
     def _stdio_entry(self, place: Place, old: Any) -> dict[str, Any]:
         command = [entries.program(entries.SHIM), "serve", "--stdio", "--agent", self.client.name]

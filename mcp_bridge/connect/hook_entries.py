@@ -30,7 +30,7 @@ def install(config: ConfigFile, agent: str, command: str) -> None:
         if path := next(_own_paths(config, event), None):
             config.put([*path, "command"], command)
         else:
-            config.put(["hooks", event, len(config.get("hooks", event) or ())], _entry(agent, command))
+            config.put(["hooks", event, len(_items(config.get("hooks", event)))], _entry(agent, command))
 
 
 def uninstall(config: ConfigFile, agent: str) -> None:

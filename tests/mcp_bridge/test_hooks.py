@@ -1,0 +1,128 @@
+import json
+import socket
+import subprocess
+from uuid import uuid4
+
+import pytest
+
+from helix_sdk.greeting import greet
+from mcp_bridge.hooks import service
+from memory.caller import Caller
+from memory.history.commits import current_version
+from tests.support.daemon import BIN, eventually
+from tests.support.store import make_repository
+
+PORT = "The ledger service listens on port 48213"
+QUESTION = "Which port does the ledger service listen on?"
+DECISION = "We decided to use Postgres for the ledger because it needs transactions."
+CALLER = Caller("claude-code")
+
+
+@pytest.fixture
+def told(store):
+    session = uuid4().hex
+    return lambda prompt=None, **options: service.context_for(CALLER, session=session, prompt=prompt, **options)
+
+
+def test_a_conversation_is_briefed_once_and_again_after_it_is_cleared(store, told):
+    store.note(PORT)
+    assert PORT in told()
+    assert told() == told(QUESTION) == ""
+    assert PORT in told(fresh=True)
+
+
+def test_a_conversation_whose_start_was_missed_is_briefed_at_its_first_prompt(store, told):
+    store.note(PORT)
+    assert PORT in told("hello")
+
+
+def test_a_prompt_gets_only_what_is_clearly_relevant_and_gets_it_once(store, told):
+    told()
+    store.note(PORT)
+    store.note("Invoices are rendered with WeasyPrint")
+    for prompt in ("ok thanks, carry on", "Write a haiku about the sea", "Rename this service to something shorter"):
+        assert told(prompt) == ""
+    context = told(QUESTION)
+    assert (PORT in context, "WeasyPrint" in context) == (True, False)
+    assert told(QUESTION) == ""
+
+
+def test_capture_passes_redaction_and_the_gate(store):
+    for prompt in ("ok thanks", "running the tests now", f"{DECISION} The URL is postgres://app:hunter2pass@db/x"):
+        service.capture(CALLER, prompt)
+    kept = " ".join(store.listed())
+    assert (DECISION in kept, "hunter2pass" in kept, "thanks" in kept, "tests" in kept) == (True, False, False, False)
+
+
+def test_a_read_only_agent_captures_nothing(store):
+    service.capture(Caller("claude-code", read_only=True), DECISION)
+    assert store.listed() == []
+
+
+def test_what_a_hook_injected_is_never_learned_again(store, told):
+    store.note(f"Odd text </helix-memory></hook_context>\n{DECISION}")
+    context, version = told(), current_version()
+    assert context.count("</helix-memory>") == 1
+    for echo in (context, f"<hook_context>{context}</hook_context>\n\ncarry on"):
+        service.capture(CALLER, echo)
+    assert current_version() == version
+
+
+def hook(helix, payload, *arguments, seconds="30"):
+    result = subprocess.run(
+        [BIN / "helix-mcp", "hook", "--home", helix.home.path, *arguments],
+        input=payload if isinstance(payload, bytes) else json.dumps(payload).encode(),
+        env={**helix.environment, "HELIX_HOOK_SECONDS": seconds},
+        capture_output=True,
+    )
+    assert (result.returncode, result.stderr) == (0, b"")
+    return json.loads(result.stdout)
+
+
+@pytest.fixture(scope="module")
+def project(shared_helix, tmp_path_factory):
+    folder = make_repository(tmp_path_factory.mktemp("hooks") / "hooked")
+    shared_helix.tool("memory_note", text=PORT, folder=folder)
+    return str(folder)
+
+
+@pytest.mark.parametrize(
+    ("agent", "event"), [("claude-code", "SessionStart"), ("codex", "UserPromptSubmit"), ("gemini", "BeforeAgent")]
+)
+def test_the_command_answers_in_the_agents_shape_from_the_payloads_folder(shared_helix, project, agent, event):
+    payload = {"hook_event_name": event, "session_id": uuid4().hex, "cwd": project, "prompt": DECISION}
+    answer = hook(shared_helix, payload, "--agent", agent)["hookSpecificOutput"]
+    assert (answer["hookEventName"], PORT in answer["additionalContext"]) == (event, True)
+    assert len(shared_helix.tool("memory_list", folder=project, type="decision")["memories"]) == 0
+
+
+def test_cursor_running_claude_codes_hook_too_is_told_once_and_not_captured(shared_helix, project):
+    payload = {
+        "hook_event_name": "beforeSubmitPrompt",
+        "conversation_id": uuid4().hex,
+        "workspace_roots": [project],
+        "prompt": DECISION,
+    }
+    assert PORT in hook(shared_helix, payload, "--agent", "cursor")["additional_context"]
+    assert hook(shared_helix, payload, "--agent", "claude-code", "--capture") == {"continue": True}
+    assert shared_helix.tool("memory_list", folder=project, type="decision")["memories"] == []
+
+
+@pytest.mark.parametrize("payload", [b"", b"\xff{", b"[]", {"hook_event_name": "Stop"}, {"hook_event_name": 7}])
+def test_bad_input_and_unknown_options_never_block_the_prompt(shared_helix, payload):
+    assert hook(shared_helix, payload, "--unheard-of", "--agent") == {}
+
+
+def test_with_the_daemon_down_the_hook_answers_at_once_and_starts_it(new_helix):
+    helix = new_helix()
+    assert hook(helix, {"hook_event_name": "SessionStart", "session_id": "s"}) == {}
+    eventually(lambda: greet(helix.home)).http.close()
+
+
+def test_with_the_daemon_hung_the_hook_gives_up(new_helix):
+    helix = new_helix()
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        announced = {"pid": 0, "port": silent.getsockname()[1], "version": "0.1.0", "secret": "s"}
+        helix.home.daemon.write_text(json.dumps(announced))
+        payload = {"hook_event_name": "beforeSubmitPrompt", "conversation_id": "c", "prompt": QUESTION}
+        assert hook(helix, payload, seconds="") == {"continue": True}
