@@ -20,11 +20,16 @@ class Change:
     """The version being written. It is dropped if nothing is put into it."""
 
     def __init__(self) -> None:
-        last_version, self.previous_hash = Commit.objects.values_list("version", "hash").last() or (0, "")
-        self.version = last_version + 1
+        self.follow_log()
         self.at = timezone.now()
         self.device = Strand.get().device
         self.revision_ids: list[str] = []
+        self.is_kept_empty = False
+
+    def follow_log(self) -> None:
+        """Takes the place after the last stored version."""
+        last_version, self.previous_hash = Commit.objects.values_list("version", "hash").last() or (0, "")
+        self.version = last_version + 1
 
     def put(self, *states: MemoryState) -> dict[str, int]:
         """Make these the current states. Returns each memory's row."""
@@ -38,10 +43,14 @@ class Change:
         return projection.project([projection.Head(latest[new.subject], [new.id], self.at) for new in revisions])
 
     def put_scope(self, state: ScopeState) -> Scope:
-        heads = Scope.objects.filter(uid=state.uid).values_list("heads", flat=True).first() or []
+        return projection.project_scope(state, [self.log_scope(state)])
+
+    def log_scope(self, state: ScopeState, heads: list[str] | None = None) -> str:
+        """Returns the new revision's id. The caller must project it."""
+        heads = heads or Scope.objects.filter(uid=state.uid).values_list("heads", flat=True).first() or []
         revision = self._seal(Revision.Kind.SCOPE, state.uid, heads, state.to_payload())
         self.append([revision])
-        return projection.project_scope(state, [revision.id])
+        return revision.id
 
     def bury(self, ids: Sequence[str]) -> None:
         """Erase every payload of these memories, and leave tombstones that no merge or rollback overrides."""
@@ -76,7 +85,7 @@ def commit(*, actor: str, action: str) -> Iterator[Change]:
             yield change
         finally:
             _open_change.reset(token)
-        if change.revision_ids:
+        if change.revision_ids or change.is_kept_empty:
             _close(change, actor, action)
 
 

@@ -3,7 +3,7 @@
 import hashlib
 import secrets
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Self
 
@@ -30,6 +30,17 @@ class RevisionRecord:
         ordered, digest = sorted(parents), _hash(salt, payload)
         identity = _revision_id(kind, subject, ordered, device, at, digest)
         return cls(identity, kind, subject, ordered, device, at, digest, salt, payload)
+
+    def withheld(self) -> Self:
+        """Without what it says. Its place in the history can still be checked."""
+        return replace(self, salt="", payload="")
+
+    def restated(self, payload: str, *, device: str) -> Self:
+        """A child with another payload. Every replica that restates it alike makes the very same revision."""
+        salt = _hash("restated", self.salt)[:32]
+        digest, parents = _hash(salt, payload), [self.id]
+        identity = _revision_id(self.kind, self.subject, parents, device, self.at, digest)
+        return replace(self, id=identity, parents=parents, device=device, digest=digest, salt=salt, payload=payload)
 
     @property
     def is_erased(self) -> bool:

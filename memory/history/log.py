@@ -47,7 +47,8 @@ def _touched(entry: Commit) -> list[Touched]:
 
 def _describe(revision: Revision) -> Touched:
     if not revision.payload:
-        return Touched(revision.subject, "", "purged")
+        is_buried = Revision.objects.filter(subject=revision.subject, kind=Revision.Kind.TOMBSTONE).exists()
+        return Touched(revision.subject, "", "purged" if is_buried else "withheld")
     if revision.kind == Revision.Kind.SCOPE:
         return Touched(revision.subject, ScopeState.from_payload(revision.payload).name, "scope")
     state = MemoryState.from_payload(revision.payload)

@@ -1,6 +1,6 @@
 """Turns states into the rows that queries read, and rows back into states."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import count
@@ -35,7 +35,7 @@ def project(heads: Sequence[Head]) -> dict[str, int]:
         return {}
     known = Memory.objects.filter(id__in=[head.state.id for head in heads])
     before = {memory_id: (row, content) for memory_id, row, content in known.values_list("id", "row", "content")}
-    scopes = dict(Scope.objects.values_list("uid", "pk"))
+    scopes = _scope_keys()
     free_rows = count((Memory.objects.aggregate(last=Max("row"))["last"] or 0) + 1)
     rows = {head.state.id: before[head.state.id][0] if head.state.id in before else next(free_rows) for head in heads}
 
@@ -57,6 +57,25 @@ def project_scope(state: ScopeState, heads: list[str]) -> Scope:
     return Scope.objects.update_or_create(uid=state.uid, defaults={**values, "heads": heads})[0]
 
 
+def survivors() -> dict[str, str]:
+    """By uid, the scope that holds each scope's memories."""
+    return follow_merges(dict(Scope.objects.values_list("uid", "merged_into")))
+
+
+def follow_merges(merged_into: Mapping[str, str]) -> dict[str, str]:
+    """Merging both ways on two machines makes a circle, in which the lowest uid survives."""
+
+    def survivor(uid: str) -> str:
+        path = [uid]
+        while (following := merged_into[path[-1]]) in merged_into:
+            if following in path:
+                return min(path[path.index(following) :])
+            path.append(following)
+        return path[-1]
+
+    return {uid: survivor(uid) for uid in merged_into}
+
+
 def erase(ids: Sequence[str]) -> None:
     Revision.objects.filter(subject__in=ids, kind=Revision.Kind.MEMORY).update(salt="", payload="")
     memories = Memory.objects.filter(id__in=ids)
@@ -76,6 +95,12 @@ def state_of(memory_id: str) -> MemoryState:
 
 def scope_state(scope: Scope) -> ScopeState:
     return ScopeState(scope.uid, scope.name, tuple(scope.repositories), scope.merged_into)
+
+
+def _scope_keys() -> dict[str, int]:
+    scopes = list(Scope.objects.values_list("uid", "pk", "merged_into"))
+    keys = {uid: key for uid, key, _ in scopes}
+    return {uid: keys[kept] for uid, kept in follow_merges({uid: into for uid, _, into in scopes}).items()}
 
 
 def _row(head: Head, row: int, scope_pk: int) -> dict[str, object]:

@@ -1,20 +1,21 @@
-from dataclasses import fields
-
 from memory.history.hashing import RevisionRecord, commit_hash
+from memory.history.timeline import RECORD_FIELDS
 from memory.models import Commit, Revision
 
-RECORD_FIELDS = [field.name for field in fields(RevisionRecord)]
+# The versions that bring other replicas' revisions, of which some may come without their payload.
+IMPORT, MERGE, SYNC = "import", "merge", "sync"
 
 
 def first_broken_version() -> int | None:
     """Recompute the whole chain. Returns the first version that was altered, or None if all is well."""
     buried = set(Revision.objects.filter(kind=Revision.Kind.TOMBSTONE).values_list("subject", flat=True))
+    imported = Commit.objects.filter(action=IMPORT).values_list("version", flat=True).last() or 0
     previous = ""
     for entry in Commit.objects.order_by("version").iterator():
-        ids = []
+        ids, is_foreign = [], entry.version <= imported or entry.action in (MERGE, SYNC)
         for values in entry.revisions.order_by("row").values_list(*RECORD_FIELDS).iterator():
             revision = RevisionRecord(*values)
-            if not revision.is_intact() or (revision.is_erased and revision.subject not in buried):
+            if not revision.is_intact() or (revision.is_erased and not is_foreign and revision.subject not in buried):
                 return entry.version
             ids.append(revision.id)
         previous = commit_hash(

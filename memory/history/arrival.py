@@ -1,0 +1,108 @@
+"""Takes another replica's revisions into the store as one version, or only says what that would change."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+
+from memory.history import disputes, projection, scopes
+from memory.history.commits import Change
+from memory.history.diff import DiffBuilder
+from memory.history.hashing import RevisionRecord
+from memory.history.intake import BadRevision
+from memory.history.state import MemoryState
+from memory.history.union import ScopeUnion, Union
+from memory.models import Revision
+from memory.vocabulary import Relation, Status
+
+
+@dataclass
+class Arrival:
+    """Scopes first, then memories batch by batch, then `finish`. Without a `change`, nothing is written."""
+
+    change: Change | None
+    scope_union: ScopeUnion
+    is_logged: bool = False  # Whether the caller logs the new revisions itself, under their original versions.
+    purged: list[str] = field(default_factory=list)
+    reworded: list[str] = field(default_factory=list)  # Active, with text that is new here.
+    redacted: int = 0
+    conflicts: int = 0
+    _diverged: list[str] = field(default_factory=list)
+    _replacing: set[str] = field(default_factory=set)
+
+    def __post_init__(self) -> None:
+        plan = self.scope_union
+        self.builder = DiffBuilder(plan.names())
+        for uid in dict.fromkeys([*(union.subject for union in plan.unions), *plan.joined]):
+            before = plan.before.get(uid)
+            if (before or not plan.after[uid].merged_into) and before != plan.after[uid]:
+                self.builder.add_scope(before, plan.after[uid])
+        if self.change and plan.unions:
+            self._log(self.change, plan.unions)
+            merged = {union.subject: union.merged.heads for union in plan.unions}
+            for uid, state in plan.joined.items():
+                self.change.log_scope(state, merged.get(uid))
+            scopes.reproject(merged, renamed=plan.renamed)
+
+    def take(self, unions: Sequence[Union]) -> dict[int, MemoryState]:
+        """Returns the state of each row that was written."""
+        for union in unions:
+            self._note(union)
+        if self.change is None:
+            return {}
+        self._log(self.change, unions)
+        if buried := [union.subject for union in unions if union.merged.is_buried and union.ours.revisions]:
+            projection.erase(buried)
+        heads = [head for union in unions if (head := union.merged.head())]
+        rows = projection.project(heads)
+        if unsettled := [state for union in unions if (state := union.merged.memory) and _needs_settling(union)]:
+            self.change.put(*unsettled)
+        return {rows[head.state.id]: head.state for head in heads}
+
+    def finish(self) -> None:
+        if self.change:
+            flagged = disputes.flag(self.change, diverged=self._diverged, replacing=self._replacing)
+            self.reworded = [memory_id for memory_id in self.reworded if memory_id not in flagged]
+            self.conflicts = len(flagged)
+
+    def _note(self, union: Union) -> None:
+        if not union.scopes <= self.scope_union.after.keys():
+            raise BadRevision("a memory's scope is missing")
+        before, after = union.ours.memory, union.merged.memory
+        if after is None:
+            if before:
+                self.purged.append(before.id)
+                # Only a preview may still show the text.
+                self.builder.add_purged(before.id, None if self.change else before)
+            return
+        self.builder.add(before, after)
+        self.redacted += bool(union.stand_ins)
+        if after.status == Status.ACTIVE and (before is None or before.content != after.content):
+            self.reworded.append(after.id)
+        if after.links and _replaced(after) - _replaced(before):
+            self._replacing.add(after.id)
+        if len(union.merged.heads) > 1:
+            self._diverged.append(after.id)
+            if self.change is None and (rivals := disputes.overruled(union.merged)):
+                self.conflicts += 1 + len(rivals)
+
+    def _log(self, change: Change, unions: Collection[Union]) -> None:
+        new: list[RevisionRecord] = [] if self.is_logged else [each for union in unions for each in union.new]
+        change.append(new + [each for union in unions for each in union.stand_ins])
+        for revision in (each for union in unions for each in union.revealed):
+            Revision.objects.filter(id=revision.id).update(salt=revision.salt, payload=revision.payload)
+
+
+def _needs_settling(union: Union) -> bool:
+    """Whether the merged state needs a revision of its own.
+
+    It does if no new revision records the change, and if its heads lie in different scopes, since a replica that sees
+    one scope alone could not work it out.
+    """
+    if union.merged.is_withheld:
+        return False
+    if not union.new:
+        return union.ours.memory != union.merged.memory
+    return bool(union.ours.revisions) and len({state.scope for _, state in union.merged.branches()}) > 1
+
+
+def _replaced(state: MemoryState | None) -> set[str]:
+    return {link.target for link in state.links if link.relation == Relation.SUPERSEDES} if state else set()

@@ -1,0 +1,123 @@
+"""The revisions of one memory or scope, and the state that they add up to on every replica."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+from memory.history import three_way
+from memory.history.hashing import RevisionRecord
+from memory.history.projection import Head
+from memory.history.state import MemoryState, ScopeState
+from memory.models import Revision
+from memory.vocabulary import Status
+
+# The device of a revision that stands in for its one parent, whose payload held a secret and was not stored.
+STAND_IN = "redaction"
+# Merges that cross have several bases, which are merged in turn. Deeper than this, they go without one.
+MAX_BASE_DEPTH = 8
+
+State = MemoryState | ScopeState
+
+
+class Lineage:
+    """A revision without a payload was purged, or withheld by whoever sent it. It still orders the others."""
+
+    def __init__(self, revisions: Iterable[RevisionRecord], parsed: Mapping[str, State] | None = None) -> None:
+        self.revisions = {revision.id: revision for revision in revisions}
+        self._states: dict[tuple[str, ...], Any] = {(key,): state for key, state in (parsed or {}).items()}
+
+    @property
+    def is_buried(self) -> bool:
+        return any(revision.kind == Revision.Kind.TOMBSTONE for revision in self.revisions.values())
+
+    @cached_property
+    def heads(self) -> list[str]:
+        parents = {parent for revision in self.revisions.values() for parent in revision.parents}
+        return sorted(self.revisions.keys() - parents)
+
+    @cached_property
+    def memory(self) -> MemoryState | None:
+        """One whose latest state is withheld has left the scopes that we see, so here it counts as forgotten."""
+        if self.is_buried:
+            return None
+        state: MemoryState | None = self._merged(self._readable(self._deciding))
+        return replace(state, status=Status.FORGOTTEN) if state and self.is_withheld else state
+
+    @property
+    def scope(self) -> ScopeState | None:
+        state: ScopeState | None = self._merged(self._readable(self._deciding))
+        return state
+
+    @property
+    def is_withheld(self) -> bool:
+        return not all(self.revisions[head].payload for head in self._deciding)
+
+    def head(self) -> Head | None:
+        state = self.memory
+        return Head(state, self.heads, max(self.revisions[head].at for head in self.heads)) if state else None
+
+    def state(self, revision_id: str) -> Any:
+        return self._merged((revision_id,))
+
+    def readable_states(self) -> list[tuple[RevisionRecord, MemoryState]]:
+        return [(revision, self.state(revision.id)) for revision in self.revisions.values() if revision.payload]
+
+    def branches(self) -> list[tuple[MemoryState | None, MemoryState]]:
+        """Each of several concurrent states, after the state that it shares with the others."""
+        heads = self._deciding
+        if len(heads) < 2 or self.is_withheld:
+            return []
+        return [(self._base([head], set(heads) - {head}, 0), self.state(head)) for head in heads]
+
+    @cached_property
+    def _deciding(self) -> list[str]:
+        """The heads, less any stand-in for a revision that has since been followed by another."""
+        stand_ins = [head for head in self.heads if self.revisions[head].device == STAND_IN]
+        if len(self.heads) == 1 or not stand_ins:
+            return self.heads
+        followed = {parent for each in self.revisions.values() if each.device != STAND_IN for parent in each.parents}
+        return [head for head in self.heads if head not in stand_ins or followed.isdisjoint(self._parents(head))]
+
+    def _readable(self, ids: Collection[str]) -> tuple[str, ...]:
+        """The latest revisions with a payload at or before these, in the order in which they win a tie."""
+        if not all(self.revisions[each].payload for each in ids):
+            ids = self._latest({each for each in self._ancestry(ids) if self.revisions[each].payload})
+        # By device, so that the same side keeps winning while both go on editing.
+        return tuple(sorted(ids, key=lambda each: (self.revisions[each].device, each)))
+
+    def _merged(self, ids: tuple[str, ...], depth: int = 0) -> Any:
+        if not ids or depth > MAX_BASE_DEPTH:
+            return None
+        is_scope = self.revisions[ids[0]].kind == Revision.Kind.SCOPE
+        key = ids if len(ids) == 1 else (*ids, str(depth))
+        if key in self._states:
+            return self._states[key]
+        if len(ids) == 1:
+            state = (ScopeState if is_scope else MemoryState).from_payload(self.revisions[ids[0]].payload)
+        else:
+            merge: Any = three_way.merge_scopes if is_scope else three_way.merge_memories
+            state = self.state(ids[0])
+            for position, other in enumerate(ids[1:], start=1):
+                state = merge(self._base(ids[:position], [other], depth), state, self.state(other))
+        self._states[key] = state
+        return state
+
+    def _base(self, ours: Iterable[str], theirs: Iterable[str], depth: int) -> Any:
+        shared = self._latest(self._ancestry(ours) & self._ancestry(theirs))
+        return self._merged(self._readable(shared), depth + 1)
+
+    def _latest(self, ids: set[str]) -> set[str]:
+        return ids - self._ancestry(parent for each in ids for parent in self._parents(each))
+
+    def _ancestry(self, ids: Iterable[str]) -> set[str]:
+        """These revisions and all before them."""
+        found, waiting = set(), list(ids)
+        while waiting:
+            if (each := waiting.pop()) not in found:
+                found.add(each)
+                waiting += self._parents(each)
+        return found
+
+    def _parents(self, revision_id: str) -> list[str]:
+        return [parent for parent in self.revisions[revision_id].parents if parent in self.revisions]
