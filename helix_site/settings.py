@@ -23,8 +23,8 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "ninja",
     "memory",
-    "strands",
     "mcp_bridge",
+    "strands",  # Last to hear of a purge, so that the backup which it then takes has no trace left.
     "helix_site.preferences",
 ]
 MIDDLEWARE = [

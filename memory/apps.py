@@ -7,9 +7,7 @@ class MemoryConfig(AppConfig):
     def ready(self) -> None:
         from memory import signals
         from memory.anchors import watch
-        from memory.services import purge
         from memory.upkeep import usage
 
         signals.recalled.connect(usage.on_recalled)
         signals.recalled.connect(watch.on_recalled)
-        signals.purged.connect(purge.drop_cached_text)  # For a purge that arrives in a merge.

@@ -44,7 +44,7 @@ _STORAGE_FAULTS = {
     "SQLITE_FULL": ("The disk is full. Nothing was changed.", "Free some space, then try again."),
     "SQLITE_READONLY": ("The store is read-only. Nothing was changed.", "Check the permissions of HELIX_HOME."),
     "SQLITE_IOERR": ("The store could not be read or written. Nothing was changed.", "Check the disk."),
-    "SQLITE_CORRUPT": ("The store is damaged. Nothing was changed.", "Restore a backup from HELIX_HOME/backups."),
+    "SQLITE_CORRUPT": ("The store is damaged. Nothing was changed.", "Run `helix backups restore`."),
 }
 
 

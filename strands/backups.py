@@ -1,39 +1,154 @@
-"""Encrypted copies of the live store, under the same key."""
+"""Encrypted copies of the live store, under the same key. Restoring one needs no daemon."""
 
-from contextlib import closing
+import secrets
+import threading
+from collections.abc import Collection, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
+from sqlcipher3 import dbapi2 as sqlcipher
+
+from helix_sdk.home import Home
+from memory.errors import InvalidInput, NotFound, Unavailable, explain
 from strands import cipher, live
 
-KEPT_PER_REASON = 3
+AUTOMATIC = "automatic"
+KEPT_AUTOMATIC, KEPT_PER_OTHER_REASON = 7, 3
+
+_STAMP = "%Y%m%dT%H%M%S%f"
+_RECORD = ("memory_commit", "memory_revision", "memory_memory")  # The indexes can be rebuilt from these.
+# A purge must not miss a copy that is still being written.
+_copying = threading.RLock()
 
 
-def back_up(reason: str) -> Path:
+@dataclass(frozen=True)
+class Backup:
+    name: str
+    at: datetime
+    reason: str
+    size: int
+
+
+def listed(home: Home) -> list[Backup]:
+    """Newest first."""
+    paths = sorted(home.backups.glob(f"{'[0-9]' * 8}T{'[0-9]' * 12}-*.db"), reverse=True)
+    return list(map(described, paths))
+
+
+def described(path: Path) -> Backup:
+    stamp, _, reason = path.stem.partition("-")
+    return Backup(path.name, datetime.strptime(stamp, _STAMP).replace(tzinfo=UTC), reason, path.stat().st_size)
+
+
+def back_up(reason: str, *, sparing: Path | None = None) -> Path:
+    """Older ones are dropped only once the new one is known to be sound."""
     store = live.current()
-    store.home.backups.mkdir(mode=0o700, exist_ok=True)
-    path = store.home.backups / f"{datetime.now(UTC):%Y%m%dT%H%M%S%f}-{reason}.db"
-    draft = path.with_suffix(".tmp")
-    try:
+    with _copying:
+        path = _new_path(store.home, reason)
         # Recent commits may still be in the WAL, where a plain file copy would miss them.
-        with (
-            closing(cipher.connect(store.home.store, store.key)) as source,
-            closing(cipher.connect(draft, store.key)) as copy,
-        ):
-            source.backup(copy)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
-    for old in sorted(store.home.backups.glob(f"*-{reason}.db"))[:-KEPT_PER_REASON]:
-        old.unlink()
+        with _copy_of(store.home.store, store.key, beside=path) as draft:
+            draft.replace(path)
+        kept = KEPT_AUTOMATIC if reason == AUTOMATIC else KEPT_PER_OTHER_REASON
+        for old in sorted(store.home.backups.glob(f"*-{reason}.db"))[:-kept]:
+            if old != sparing:
+                old.unlink()
     return path
 
 
+def verified(home: Home, name: str, key: bytes) -> Path:
+    if name not in [backup.name for backup in listed(home)]:
+        raise NotFound("There is no backup of that name.", "`helix backups` lists them.")
+    if not is_sound(path := home.backups / name, key):
+        raise InvalidInput(f"The backup {name} is truncated or damaged. Nothing was changed.", "Try an earlier one.")
+    return path
+
+
+def is_sound(path: Path, key: bytes) -> bool:
+    try:
+        with closing(cipher.connect(path, key)) as connection:
+            return all(connection.execute(f"PRAGMA quick_check({table})").fetchone() == ("ok",) for table in _RECORD)
+    except (sqlcipher.DatabaseError, MemoryError):  # SQLCipher reports some bad pages as a lack of memory.
+        return False
+
+
 def put_back(backup: Path) -> None:
-    """Overwrites the live store in one transaction. No other connection may be using it."""
+    """Overwrites the live store in one transaction. No other connection may be writing to it."""
     store = live.current()
     with (
         closing(cipher.connect(backup, store.key)) as source,
         closing(cipher.connect(store.home.store, store.key)) as target,
     ):
         source.backup(target)
+
+
+def swap_in(home: Home, name: str, key: bytes) -> Path:
+    """For a store that no longer opens, while no daemon runs. Returns where what was left of it is kept."""
+    with _copy_of(verified(home, name, key), key, beside=home.store) as draft:
+        aside = _new_path(home, "damaged")
+        for suffix in ("-shm", "-wal", ""):
+            if (part := Path(f"{home.store}{suffix}")).exists():
+                part.replace(f"{aside}{suffix}")
+        draft.replace(home.store)
+    return aside
+
+
+def erase(ids: Collection[str]) -> list[str]:
+    """Replaces the backups that hold these memories with one fresh backup. Returns where copies remain."""
+    store = live.current()
+    with _copying:
+        verdicts = {each.name: _holds(store.home.backups / each.name, store.key, ids) for each in listed(store.home)}
+        remaining = [
+            f"{store.home.backups / name} cannot be read, and may hold it. Delete it."
+            for name, holds in verdicts.items()
+            if holds is None
+        ]
+        if holding := [store.home.backups / name for name, holds in verdicts.items() if holds]:
+            try:
+                back_up(AUTOMATIC)
+            except Unavailable as error:
+                return [
+                    *remaining,
+                    *(f"{path} was kept, since no new backup could be made. {error}" for path in holding),
+                ]
+            for path in holding:
+                path.unlink(missing_ok=True)
+        return remaining
+
+
+def _holds(path: Path, key: bytes, ids: Collection[str]) -> bool | None:
+    try:
+        with closing(cipher.connect(path, key)) as connection:
+            # A slice that was still queued may be what the memory was later drawn from.
+            if connection.execute("SELECT 1 FROM memory_job WHERE payload ->> 'text' IS NOT NULL").fetchone():
+                return True
+            sql = "SELECT 1 FROM memory_revision WHERE subject = ? AND payload != ''"
+            return any(connection.execute(sql, [memory_id]).fetchone() for memory_id in ids)
+    except (sqlcipher.DatabaseError, MemoryError):
+        return None
+
+
+def _new_path(home: Home, reason: str) -> Path:
+    home.backups.mkdir(mode=0o700, exist_ok=True)
+    return home.backups / f"{datetime.now(UTC):{_STAMP}}-{reason}.db"
+
+
+@contextmanager
+def _copy_of(path: Path, key: bytes, *, beside: Path) -> Iterator[Path]:
+    for abandoned in beside.parent.glob("copy-*.tmp*"):
+        abandoned.unlink()
+    draft = beside.with_name(f"copy-{secrets.token_hex(4)}.tmp")
+    try:
+        draft.touch(mode=0o600)
+        with closing(cipher.connect(path, key)) as source, closing(cipher.connect(draft, key)) as copy:
+            source.backup(copy)
+        if not is_sound(draft, key):
+            raise Unavailable("The store is damaged, so it was not copied.", "Run `helix backups restore`.")
+        yield draft
+    except (sqlcipher.Error, OSError, MemoryError) as error:
+        cause = explain(error)
+        hint = str(cause) if isinstance(cause, Unavailable) else "Check the disk. Nothing was changed."
+        raise Unavailable("The store could not be copied.", hint) from None
+    finally:
+        draft.unlink(missing_ok=True)

@@ -27,7 +27,7 @@ def load(account: str) -> bytes:
     if secret is None:
         raise Unavailable(
             "The store's key is in the OS keychain, which is locked, out of reach or no longer has it.",
-            "Run `helix` from a terminal in your desktop session. Nothing was changed.",
+            "Run `helix` from a terminal in your desktop session, or `helix recover`. Nothing was changed.",
         )
     return bytes.fromhex(secret)
 

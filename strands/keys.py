@@ -3,6 +3,7 @@
 import json
 import secrets
 import unicodedata
+from contextlib import suppress
 from enum import StrEnum
 from typing import Any
 
@@ -32,7 +33,7 @@ def store_key(home: Home, passphrase: str) -> bytes:
         if home.store.exists() and home.store.stat().st_size:
             raise Unavailable(
                 f"The key to {home.store} is missing. Nothing was changed.",
-                f"Put {home.key.name} back beside it, or point HELIX_HOME at a new folder to start afresh.",
+                f"Put {home.key.name} back beside it, run `helix recover`, or point HELIX_HOME at a new folder.",
             )
         key = secrets.token_bytes(KEY_BYTES)
         protect(home, key, passphrase)
@@ -53,7 +54,9 @@ def protection(home: Home) -> Protection:
 
 def protect(home: Home, key: bytes, passphrase: str) -> None:
     """Keeps the key in the strongest way on offer, in place of any earlier one."""
-    earlier_account = _read(home).get("account") if home.key.exists() else None
+    earlier_account = None
+    with suppress(Unavailable):
+        earlier_account = _read(home).get("account")
     write_private(home.key, json.dumps(_wrap(key, passphrase)))
     if earlier_account:
         keychain.delete(earlier_account)
@@ -66,7 +69,7 @@ def _wrap(key: bytes, passphrase: str) -> dict[str, Any]:
             "passes": argon2id.OPSLIMIT_MODERATE,
             "memory": argon2id.MEMLIMIT_INTERACTIVE,
         }
-        wrapped = Aead(_stretch(passphrase, costs)).encrypt(key)
+        wrapped = Aead(stretch(passphrase, costs)).encrypt(key)
         return {"protection": Protection.PASSPHRASE, **costs, "key": wrapped.hex()}
     account, wrapping_key = secrets.token_hex(8), secrets.token_bytes(Aead.KEY_SIZE)
     if keychain.save(account, wrapping_key):
@@ -84,7 +87,7 @@ def _unwrap(record: dict[str, Any], passphrase: str) -> bytes:
         case Protection.PASSPHRASE:
             if not passphrase:
                 raise PassphraseNeeded
-            box = Aead(_stretch(passphrase, record))
+            box = Aead(stretch(passphrase, record))
             try:
                 return box.decrypt(stored)
             except CryptoError:
@@ -93,7 +96,7 @@ def _unwrap(record: dict[str, Any], passphrase: str) -> bytes:
                 ) from None
 
 
-def _stretch(passphrase: str, costs: dict[str, Any]) -> bytes:
+def stretch(passphrase: str, costs: dict[str, Any]) -> bytes:
     # Normalised, since systems differ in how they encode an accented letter.
     secret = unicodedata.normalize("NFC", passphrase).encode(errors="surrogatepass")
     salt = bytes.fromhex(costs["salt"])
@@ -108,4 +111,4 @@ def _read(home: Home) -> dict[str, Any]:
 
 
 def _damaged(home: Home) -> Unavailable:
-    return Unavailable(f"{home.key} is damaged. Nothing was changed.", "Put back a good copy of it.")
+    return Unavailable(f"{home.key} is damaged. Nothing was changed.", "Put back a good copy, or run `helix recover`.")

@@ -68,7 +68,7 @@ def attach(home: Home, key: bytes) -> None:
         os.close(descriptor)
         raise Unavailable(
             f"{home.store} cannot be opened: it is damaged, or {home.key.name} is another store's key.",
-            f"Put back the matching key, or a copy from {home.backups}. Nothing was changed.",
+            "Put back the matching key, or run `helix backups restore`. Nothing was changed.",
         )
     with closing(cipher.connect(home.store, key)) as connection:
         connection.execute("PRAGMA auto_vacuum = INCREMENTAL")  # Takes effect only in a new file.

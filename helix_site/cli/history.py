@@ -1,12 +1,16 @@
 """Commands about the history."""
 
+import sys
 from datetime import datetime
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from helix_sdk.errors import HelixError
+from helix_site.cli.changes import PREVIEW_LINES, one_line, print_diff, summary
 from helix_site.cli.common import AsJson, api, print_json, say
+from helix_site.cli.progress import follow
+from helix_site.cli.prompts import Yes, confirm
 
 app = typer.Typer()
 
@@ -30,7 +34,7 @@ def log(
         say(f"v{entry['version']}  {when:%Y-%m-%d %H:%M}  {entry['actor']}  {entry['action']}")
         for touched in entry["touched"]:
             state = "" if touched["status"] == "active" else f"({touched['status']}) "
-            say(f"    {touched['id']}  {state}{_one_line(touched['text'])}")
+            say(f"    {touched['id']}  {state}{one_line(touched['text'])}")
 
 
 @app.command()
@@ -39,6 +43,28 @@ def undo(version: int) -> None:
     say(f"Undid version {version}. Now at version {api('POST', f'/history/{version}/undo')['version']}.")
 
 
-def _one_line(text: str) -> str:
-    line = " ".join(text.split())
-    return line if len(line) <= 90 else f"{line[:89]}…"
+@app.command()
+def rollback(
+    version: Annotated[int, typer.Argument(min=0)],
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show what would change, and change nothing.")] = False,
+    yes: Yes = False,
+    as_json: AsJson = False,
+) -> None:
+    """Make every memory as it was at a version. That is a new version, so it can be undone."""
+
+    def run(*, is_preview: bool) -> dict[str, Any]:
+        return dict(follow(api("POST", f"/history/{version}/rollback", dry_run=is_preview), "Rolling back"))
+
+    asks = not (yes or dry_run or as_json) and sys.stdin.isatty()
+    if asks and (preview := run(is_preview=True)["diff"])["total"]:
+        print_diff(preview, limit=PREVIEW_LINES)
+        confirm(f"Roll back to version {version}: {summary(preview)}?", yes=False)
+    done = run(is_preview=dry_run)
+    if as_json:
+        print_json(done)
+        return
+    if not asks:
+        print_diff(done["diff"], limit=PREVIEW_LINES)
+    say(f"{'Would roll' if dry_run else 'Rolled'} back to version {version}: {summary(done['diff'])}.")
+    if done["version"]:
+        say(f"Now at version {done['version']}. `helix undo {done['version']}` takes this back.")

@@ -14,11 +14,15 @@ from helix_site.cli import (
     doctor,
     history,
     ingest,
+    keys,
     lifecycle,
     memories,
+    recovery,
     review,
     scopes,
     settings,
+    strands,
+    sync,
     upkeep,
 )
 from helix_site.cli.common import inert, say
@@ -28,6 +32,10 @@ app.add_typer(memories.app)
 app.add_typer(review.app)
 app.add_typer(ingest.app)
 app.add_typer(history.app)
+app.add_typer(strands.app)
+app.add_typer(sync.app, name="sync")
+app.add_typer(keys.app, name="keys")
+app.add_typer(recovery.app)
 app.add_typer(scopes.app, name="scopes")
 app.add_typer(connect.app)
 app.add_typer(doctor.app)

@@ -29,13 +29,18 @@ def open_store(home: Home, passphrase: str = "") -> None:
     key = keys.store_key(home, passphrase)
     live.attach(home, key)
     settings.SECRET_KEY = hmac.new(key, b"sessions", "sha256").hexdigest()
+    prepare()
+    live.ready.set()
+
+
+def prepare() -> None:
+    """Brings the schema up to date, and what is held in memory in line with the store."""
     migrate()
     Strand.get()
     preferences.load()
     rebuild.prepare()
     if not IndexState.get().space:
         vectors.start_over(selection.current().space)
-    live.ready.set()
 
 
 def unlock(passphrase: str) -> None:

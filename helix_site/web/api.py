@@ -9,10 +9,11 @@ from ninja.operation import Operation
 
 import mcp_bridge.api
 import memory.api
+import strands.api
 from helix_sdk.version import VERSION
 from helix_site.doctor import api as doctor
 from helix_site.preferences import api as preferences
-from helix_site.web import daemon_api
+from helix_site.web import daemon_api, recovery_api
 from helix_site.web.auth import Access
 from helix_site.web.replies import problem_body, status_of
 from memory.errors import HelixError, InvalidInput, explain
@@ -29,8 +30,10 @@ class HelixApi(NinjaAPI):
 api = HelixApi(title="Helix", version=VERSION, auth=Access(), docs=Swagger(settings={"validatorUrl": None}))
 api.add_router("", daemon_api.router)
 api.add_router("", doctor.router)
+api.add_router("", recovery_api.router)
 api.add_router("", preferences.router)
 api.add_router("", memory.api.router)
+api.add_router("", strands.api.router)
 api.add_router("", mcp_bridge.api.for_owner)
 api.add_router("", mcp_bridge.api.for_agents, auth=Access(owner_only=False))
 

@@ -15,7 +15,7 @@ from helix_site.web import signin
 from helix_site.web.auth import Access
 from memory import health
 from memory.errors import InvalidInput
-from strands import keys, live
+from strands import keys, live, upkeep
 
 router = Router(tags=["daemon"])
 _even_locked = Access(while_locked=True)
@@ -48,7 +48,7 @@ class Link(Schema):
 
 @router.get("/status", response=DaemonStatus, auth=_even_locked)
 def get_status(request: HttpRequest) -> dict[str, Any]:
-    report = asdict(health.report()) if live.is_ready() else {"state": "locked", "notices": [str(live.Locked())]}
+    report = _report() if live.is_ready() else {"state": "locked", "notices": [str(live.Locked())]}
     return {
         "url": f"http://127.0.0.1:{request.get_port()}",
         "pid": os.getpid(),
@@ -74,3 +74,9 @@ def stop(request: HttpRequest) -> None:
 @router.post("/daemon/signin-link", response=Link)
 def new_signin_link(request: HttpRequest) -> dict[str, str]:
     return {"url": signin.new_link(int(request.get_port()))}
+
+
+def _report() -> dict[str, Any]:
+    report = health.report()
+    state = "degraded" if upkeep.caretaker.problem else report.state
+    return {**asdict(report), "state": state, "notices": report.notices + upkeep.notices()}

@@ -22,7 +22,9 @@ _STATUSES = {
 
 
 def status_of(error: HelixError) -> int:
-    return _STATUSES.get(error.code, 500)
+    """A more exact code, such as `wrong_passphrase`, has the status of the kind of error that it refines."""
+    codes = (getattr(kind, "code", "") for kind in type(error).__mro__)
+    return next((_STATUSES[code] for code in (error.code, *codes) if code in _STATUSES), 500)
 
 
 def problem_body(error: HelixError) -> bytes:

@@ -37,14 +37,18 @@ def purge(*, caller: Caller, ids: Sequence[str], scope: str = "") -> Purged:
         wordings = _wordings(doomed)
         change.bury(doomed)
         slices.strike_from_queue(wordings)
-        drop_cached_text()
+    return Purged(doomed, change.version, [*_twins(wordings), *erase_copies(doomed)])
+
+
+def erase_copies(ids: list[str]) -> list[str]:
+    """Once the tombstones are committed, whether made here or merged in. Returns where copies remain."""
+    drop_cached_text()
     # Before, so that a backup taken by a receiver is clean; and after, for what the receivers delete from the store.
     _compact()
-    remaining = [*_twins(wordings), *_tell_others(doomed), *_compact()]
-    return Purged(doomed, change.version, remaining)
+    return [*_tell_others(ids), *_compact()]
 
 
-def drop_cached_text(**_: object) -> None:
+def drop_cached_text() -> None:
     """All of it, since a model's answer or an import's preview may hold the text in other words."""
     with writing():
         CachedAnswer.objects.all().delete()

@@ -22,6 +22,7 @@ class Home:
         self.path = Path(path).expanduser().absolute()
         self.store = self.path / "strand.db"
         self.key = self.path / "key.json"
+        self.recovery = self.path / "recovery.json"
         self.backups = self.path / "backups"
         self.logs = self.path / "logs"
         self.port = self.path / "port"

@@ -1,0 +1,100 @@
+"""Backups and the recovery code. A store that does not open has no daemon, so these can also work without one."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+
+from helix_sdk.errors import HelixError
+from helix_sdk.home import Home
+from helix_site.cli.common import AsJson, api, print_json, say
+from helix_site.cli.progress import follow
+from helix_site.cli.prompts import Yes, confirm, secret
+from memory import errors
+
+app = typer.Typer()
+backups_app = typer.Typer()
+app.add_typer(backups_app, name="backups")
+
+
+@backups_app.callback(invoke_without_command=True)
+def list_backups(context: typer.Context, as_json: AsJson = False) -> None:
+    """List the store's backups, newest first."""
+    if context.invoked_subcommand:
+        return
+    from strands import backups
+
+    found = backups.listed(Home.default())
+    if as_json:
+        print_json([{**asdict(each), "at": each.at.isoformat()} for each in found])
+        return
+    for each in found:
+        say(f"{each.name}  {each.at.astimezone():%Y-%m-%d %H:%M}  {each.size:,} bytes")
+    if not found:
+        say("There are no backups yet. One is made each day, or now with `helix backups make`.")
+
+
+@backups_app.command()
+def make() -> None:
+    """Back up the store now."""
+    say(f"Made {follow(api('POST', '/backups'), 'Backing up')['name']}.")
+
+
+@backups_app.command()
+def restore(name: Annotated[str, typer.Argument(help="Default: the newest.")] = "", yes: Yes = False) -> None:
+    """Go back to a backup. It is verified first, and the present store is kept."""
+    from strands import backups, keys
+
+    home = Home.default()
+    usable = [each.name for each in backups.listed(home) if each.reason != "damaged"]
+    if (name := name or next(iter(usable), "")) not in usable:
+        raise HelixError("There is no such backup.", "`helix backups` lists them.")
+    confirm(f"Replace the store with {name}?", yes=yes)
+    try:
+        earlier = follow(api("POST", f"/backups/{name}/restore"), "Restoring")["name"]
+    except HelixError as error:
+        if error.code != "unavailable":
+            raise
+        with _stopped(home):
+            has_one = keys.protection(home) == keys.Protection.PASSPHRASE
+            passphrase = secret("The store's passphrase", "HELIX_PASSPHRASE") if has_one else ""
+            earlier = backups.swap_in(home, name, keys.store_key(home, passphrase)).name
+    say(f"Restored {name}. The store that it replaced is kept as {earlier}.")
+
+
+@app.command()
+def recover() -> None:
+    """Open the store with its recovery code, and protect it anew."""
+    from strands import recovery
+
+    code = secret("The recovery code", "HELIX_RECOVERY_CODE")
+    passphrase = os.environ.get("HELIX_NEW_PASSPHRASE") or os.environ.get("HELIX_PASSPHRASE", "")
+    if not passphrase and sys.stdin.isatty():
+        question = "A new passphrase (none: use the OS keychain)"
+        passphrase = typer.prompt(question, "", hide_input=True, confirmation_prompt=True, show_default=False)
+    with _stopped(home := Home.default()):
+        recovery.recover(home, code=code, passphrase=passphrase)
+    say(f"Recovered. The store now has {'the new' if passphrase else 'no'} passphrase.")
+
+
+@contextmanager
+def _stopped(home: Home) -> Iterator[None]:
+    """Holds the daemon's lock, so that no agent starts one meanwhile."""
+    from filelock import FileLock, Timeout
+
+    from helix_sdk import launcher
+
+    launcher.stop(home)
+    try:
+        with FileLock(home.daemon_lock, timeout=launcher.STOP_SECONDS, mode=0o600):
+            yield
+    except errors.HelixError as error:
+        raise HelixError(error.message, error.hint) from None
+    except Timeout:
+        raise HelixError("The daemon keeps running.", "Close your agents, run `helix stop`, and try again.") from None
+    except OSError as error:
+        raise HelixError(f"Helix cannot use {home.path}: {error.strerror}.", "Check the disk.") from None

@@ -1,0 +1,164 @@
+"""`helix sync` and its set-up."""
+
+import os
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from helix_sdk.errors import HelixError
+from helix_site.cli.common import AsJson, api, print_json, say
+from helix_site.cli.progress import follow
+from helix_site.cli.prompts import Trust, Yes, confirm, full_path, vouch, who
+
+app = typer.Typer()
+
+Channel = Annotated[str, typer.Option(help="The channel's name here. Needed only when there are several.")]
+Location = Annotated[str, typer.Argument(help="A folder, or s3://BUCKET/PREFIX.")]
+Scopes = Annotated[list[str] | None, typer.Option("--scope", help="A scope to share. May be repeated.")]
+Everything = Annotated[bool, typer.Option("--all", help="Share every scope, `global` too: for your own machines.")]
+Every = Annotated[int, typer.Option(min=0, metavar="MINUTES", help="How often it runs by itself. 0: never.")]
+Endpoint = Annotated[str, typer.Option(envvar="AWS_ENDPOINT_URL", help="The URL of a bucket that is not Amazon's.")]
+Region = Annotated[str, typer.Option(envvar="AWS_REGION")]
+
+
+@app.callback(invoke_without_command=True)
+def sync(context: typer.Context, channel: Channel = "", yes: Yes = False, as_json: AsJson = False) -> None:
+    """Exchange changes with your other machines or your team."""
+    if context.invoked_subcommand is None:
+        _run(channel, as_json=as_json)
+
+
+@app.command()
+def init(
+    location: Location,
+    scopes: Scopes = None,
+    everything: Everything = False,
+    every: Every = 5,
+    channel: Channel = "default",
+    endpoint: Endpoint = "",
+    region: Region = "",
+    yes: Yes = False,
+) -> None:
+    """Start a channel, which this home's key will own."""
+    plan = {"name": channel, "scopes": scopes or [], "everything": everything, "every_minutes": every}
+    _post("init", **_place(location, endpoint, region), **plan)
+    _run(channel)
+    say("On each other machine run `helix sync join`, and add the key that it prints with `helix sync add`.")
+
+
+@app.command()
+def join(
+    location: Location,
+    scopes: Scopes = None,
+    everything: Everything = False,
+    every: Every = 5,
+    channel: Channel = "default",
+    endpoint: Endpoint = "",
+    region: Region = "",
+    trust: Trust = "",
+    yes: Yes = False,
+) -> None:
+    """Join a channel. Scopes that are new here come in; of your own, only those that you name go out."""
+    place = _place(location, endpoint, region)
+    if len(owners := _post("owners", **place)) == 1:
+        trust = vouch(owners[0], trust=trust, yes=yes)
+    _post("join", **place, name=channel, scopes=scopes or [], everything=everything, every_minutes=every, trust=trust)
+    _run(channel)
+
+
+@app.command()
+def status(as_json: AsJson = False) -> None:
+    """Show the channels, their members and what they share."""
+    channels = api("GET", "/sync")
+    if as_json:
+        print_json(channels)
+        return
+    if not channels:
+        say("Sync is not set up. Start with `helix sync init`.")
+    for each in channels:
+        minutes = each["every_minutes"]
+        say(f"{each['name']}: {each['location']}, {f'every {minutes} min' if minutes else 'when asked'}")
+        say(f"  Shares: {'every scope' if each['shares_everything'] else ', '.join(each['scopes']) or 'nothing yet'}")
+        for member in each["members"]:
+            say(f"  {'Owner' if member == each['owner'] else 'Member'}: {who(member)}")
+        for notice in each["notices"]:
+            say(f"  {notice}")
+
+
+@app.command()
+def add(
+    key: str,
+    name: Annotated[str, typer.Option(help="What to call them here.")] = "",
+    channel: Channel = "",
+    yes: Yes = False,
+) -> None:
+    """Add a member by their public key. They can read and change all that the channel shares."""
+    _run(_post("members/add", channel=channel, key=key, name=name)["name"])
+
+
+@app.command()
+def remove(
+    member: Annotated[str, typer.Argument(help="A key, fingerprint or name.")], channel: Channel = "", yes: Yes = False
+) -> None:
+    """Remove a member. They can read nothing that is written from now on."""
+    _run(_post("members/remove", channel=channel, key=member)["name"])
+
+
+@app.command()
+def share(scopes: list[str], channel: Channel = "", yes: Yes = False) -> None:
+    """Share more scopes."""
+    _run(_post("change", channel=channel, share=scopes)["name"])
+
+
+@app.command()
+def unshare(scopes: list[str], channel: Channel = "", yes: Yes = False) -> None:
+    """Stop sending and receiving these scopes. Members keep what they have."""
+    _run(_post("change", channel=channel, unshare=scopes)["name"])
+
+
+@app.command()
+def every(minutes: Annotated[int, typer.Argument(min=0, help="0: only when asked.")], channel: Channel = "") -> None:
+    """Set how often sync runs by itself."""
+    _post("change", channel=channel, every_minutes=minutes)
+    say(f"Sync runs every {minutes} min." if minutes else "Sync runs only when asked.")
+
+
+@app.command()
+def leave(channel: Channel = "", yes: Yes = False) -> None:
+    """Stop syncing. The memories stay."""
+    confirm("Stop syncing through this channel?", yes=yes)
+    _post("leave", channel=channel)
+    say("Left.")
+
+
+def _run(channel: str, *, as_json: bool = False) -> None:
+    rounds = follow(_post("run", channel=channel), "Syncing")
+    if as_json:
+        print_json(rounds)
+    for each in [] if as_json else rounds:
+        if not each["error"]:
+            say(f"{each['channel']}: {each['received']:,} changed here; sent {each['sent_bytes']:,} bytes.")
+        if each["purged"]:
+            say(f"  {each['purged']:,} were purged by another device, and are now gone here too.")
+        if each["conflicts"]:
+            say(f"  {each['conflicts']:,} were corrected differently on two devices. See `helix review`.")
+        for notice in each["notices"]:
+            say(f"  {notice}")
+    if errors := [f"{each['channel']}: {each['error']}" for each in rounds if each["error"]]:
+        raise HelixError("\n".join(errors))
+
+
+def _place(location: str, endpoint: str, region: str) -> dict[str, str]:
+    if location.startswith("s3://"):
+        return {"location": location.rstrip("/"), "endpoint": endpoint, "region": region}
+    if "://" in location:
+        raise HelixError("Helix syncs through a folder or an S3 bucket.", "Give a path, or s3://BUCKET/PREFIX.")
+    return {"location": full_path(Path(location))}
+
+
+def _post(route: str, **body: object) -> Any:
+    """With a bucket's keys, which a daemon that an agent started would not have."""
+    variables = {"access_key": "ACCESS_KEY_ID", "secret_key": "SECRET_ACCESS_KEY", "session_token": "SESSION_TOKEN"}
+    keys = {name: os.environ.get(f"AWS_{variable}", "") for name, variable in variables.items()}
+    return api("POST", f"/sync/{route}", {**body, "credentials": keys if keys["access_key"] else None})

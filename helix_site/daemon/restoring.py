@@ -1,0 +1,31 @@
+"""Going back to a backup while the daemon runs."""
+
+from django.db import connection
+
+from helix_site.daemon import store
+from memory import signals
+from memory.database import writers_paused
+from memory.errors import HelixError
+from memory.history.commits import current_version
+from memory.models import Commit
+from strands import backups, live, upkeep
+from strands.sync import rounds
+
+
+def restore_backup(name: str) -> backups.Backup:
+    """Verifies it first. Returns the backup that was made of the store that it replaced."""
+    current = live.current()
+    with rounds.lock, writers_paused():
+        chosen = backups.verified(current.home, name, current.key)
+        earlier = backups.back_up("restore", sparing=chosen)
+        connection.close()
+        backups.put_back(chosen)
+        try:
+            store.prepare()
+        except HelixError:  # Such as a backup made by a newer Helix.
+            backups.put_back(earlier)
+            store.prepare()
+            raise
+        upkeep.caretaker.check()
+    signals.committed.send_robust(Commit, version=current_version(), action="restore backup", actor="user")
+    return backups.described(earlier)

@@ -1,0 +1,45 @@
+"""Routes that back up, restore or unlock the store as a whole."""
+
+from django.conf import settings
+from django.http import HttpRequest
+from ninja import Field, Router, Schema
+
+from helix_site.daemon import restoring, store
+from helix_site.web.auth import Access
+from memory.api.common import TaskOut
+from memory.background import tasks
+from strands import backups, recovery
+
+router = Router(tags=["recovery"])
+
+
+class BackupTask(TaskOut):
+    result: backups.Backup | None
+
+
+class RecoverIn(Schema):
+    code: str
+    passphrase: str = Field("", description="The new one. Empty: the OS keychain, or else a file.")
+
+
+@router.get("/backups", response=list[backups.Backup])
+def list_backups(request: HttpRequest) -> list[backups.Backup]:
+    """Newest first."""
+    return backups.listed(settings.HELIX_HOME)
+
+
+@router.post("/backups", response=BackupTask)
+def start_backup(request: HttpRequest) -> tasks.Task:
+    return tasks.start("backup", lambda task: backups.described(backups.back_up("manual")))
+
+
+@router.post("/backups/{name}/restore", response=BackupTask)
+def start_restore(request: HttpRequest, name: str) -> tasks.Task:
+    """The result is the backup made of the store that it replaced. Tokens, sessions and settings go back too."""
+    return tasks.start("restore", lambda task: restoring.restore_backup(name))
+
+
+@router.post("/daemon/recover", response={204: None}, auth=Access(while_locked=True))
+def recover(request: HttpRequest, body: RecoverIn) -> None:
+    recovery.recover(settings.HELIX_HOME, code=body.code, passphrase=body.passphrase)
+    store.unlock(body.passphrase)

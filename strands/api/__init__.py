@@ -1,0 +1,10 @@
+"""The owner's routes for strands, keys, backups and sync."""
+
+from ninja import Router
+
+from strands.api import keys, strands, sync
+
+router = Router()
+router.add_router("/strands", strands.router, tags=["strands"])
+router.add_router("/keys", keys.router, tags=["keys"])
+router.add_router("/sync", sync.router, tags=["sync"])

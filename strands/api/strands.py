@@ -1,0 +1,186 @@
+"""A file is named by its path on this machine, or by the id under which the daemon holds it for an hour."""
+
+from collections.abc import AsyncIterator, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from asgiref.sync import sync_to_async
+from django.http import HttpRequest, StreamingHttpResponse
+from ninja import Field, Query, Router, Schema
+
+from memory.api.common import TaskOut, caller_of
+from memory.background import tasks
+from memory.errors import InvalidInput
+from memory.limits import MAX_REQUEST_BYTES
+from strands import export, files, merge, opening, plain, restore
+from strands.absorbing import Outcome
+from strands.dna.manifest import Manifest
+from strands.selection import scopes_named
+
+router = Router()
+
+DOWNLOAD_PIECE = 1024**2
+_BYTES = {"content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}}
+_DOWNLOAD = {"responses": {200: {"description": "The file.", **_BYTES}}}
+
+
+class ExportIn(Schema):
+    path: str = Field("", description="Where to write it. Empty: the daemon holds it for download.")
+    format: Literal["dna", "markdown", "jsonl"] = Field("dna", description="The plain ones need a `path`.")
+    scopes: list[str] = Field([], description="Empty: everything, with the log.")
+    passphrase: str = ""
+    recipients: list[str] = Field([], description="Public keys.")
+
+
+@dataclass(frozen=True)
+class Exported:
+    file: str  # The id to download, if no path was given.
+    size: int
+    memories: int
+    manifest: Manifest | None
+
+
+class FileIn(Schema):
+    path: str = ""
+    file: str = Field("", description="The id of an upload, in place of `path`.")
+
+    def located(self) -> Path:
+        if bool(self.path) == bool(self.file):
+            raise InvalidInput("Give either `path` or `file`.", "See /api/v1/docs.")
+        return files.held(self.file) if self.file else files.chosen_path(self.path)
+
+
+class SourceIn(FileIn):
+    passphrase: str = ""
+    trust: str = Field("", description="The fingerprint of a new author, once the user has accepted it.")
+
+    def source(self) -> opening.Source:
+        return opening.Source(self.located(), self.passphrase, self.trust)
+
+
+class MergeIn(SourceIn):
+    purges: merge.Purges = Field("refuse", description="What to do if the file would purge memories that are here.")
+
+
+class ImportIn(SourceIn):
+    replace: bool = Field(False, description="Back up a store that has memories, then start it over.")
+
+
+class Upload(Schema):
+    file: str
+    size: int
+    max_part_bytes: int = MAX_REQUEST_BYTES
+
+
+class ExportTask(TaskOut):
+    result: Exported | None
+
+
+class VerifyTask(TaskOut):
+    result: opening.Inspection | None
+
+
+class PreviewTask(TaskOut):
+    result: merge.Preview | None
+
+
+class MergeTask(TaskOut):
+    result: Outcome | None
+
+
+@router.post("/export", response=ExportTask)
+def start_export(request: HttpRequest, body: ExportIn) -> tasks.Task:
+    caller = caller_of(request)
+    if body.format != "dna" and not body.path:
+        raise InvalidInput("A plain export needs a `path`.", "To download one, use /strands/plain.")
+    file_id = "" if body.path else files.new_held(is_export=True)
+    path = files.held(file_id) if file_id else files.export_path(body.path)
+
+    def work(task: tasks.Task) -> Exported:
+        if body.format != "dna":
+            count = plain.write(path, body.format, scopes_named(caller, body.scopes) if body.scopes else None)
+            return Exported("", path.stat().st_size, count, None)
+        choices = body.dict(include={"scopes", "passphrase", "recipients"})
+        manifest = export.export(caller=caller, path=path, report_progress=task.report, **choices)
+        return Exported(file_id, path.stat().st_size, manifest.counts.memories, manifest)
+
+    return tasks.start("export", work)
+
+
+@router.get("/plain", openapi_extra=_DOWNLOAD)
+def download_plain(request: HttpRequest, format: plain.Format, scope: Query[list[str]] = []) -> StreamingHttpResponse:  # noqa: B006
+    """Markdown or JSON Lines, not encrypted, straight from the store."""
+    pieces = plain.pieces(format, scopes_named(caller_of(request), scope) if scope else None)
+    return _download((text.encode() for _, text in pieces), "helix.md" if format == "markdown" else "helix.jsonl")
+
+
+@router.post("/files", response=Upload)
+def start_upload(request: HttpRequest) -> dict[str, object]:
+    return {"file": files.new_held(), "size": 0}
+
+
+@router.put("/files/{file}", response=Upload, openapi_extra={"requestBody": _BYTES})
+def upload_part(request: HttpRequest, file: str, offset: int) -> dict[str, object]:
+    """The body is the part's bytes. Send the parts in order."""
+    return {"file": file, "size": files.add_part(file, offset=offset, data=request.body)}
+
+
+@router.get("/files/{file}", openapi_extra=_DOWNLOAD)
+def download_file(request: HttpRequest, file: str) -> StreamingHttpResponse:
+    response = _download(_pieces_of(path := files.held(file)), "helix.dna")
+    response["Content-Length"] = path.stat().st_size
+    return response
+
+
+@router.delete("/files/{file}", response={204: None})
+def drop_file(request: HttpRequest, file: str) -> None:
+    files.held(file).unlink()
+
+
+@router.post("/verify", response=VerifyTask)
+def start_verify(request: HttpRequest, body: FileIn) -> tasks.Task:
+    """Says who signed it, whether they are trusted, and whether it needs a passphrase."""
+    path = body.located()
+    return tasks.start("verify", lambda task: opening.verify(path))
+
+
+@router.post("/diff", response=PreviewTask)
+def start_preview(request: HttpRequest, body: SourceIn) -> tasks.Task:
+    """What a merge would change. It changes nothing, and needs no trust."""
+    source = body.source()
+    return tasks.start("diff", lambda task: merge.preview(source=source, report_progress=task.report))
+
+
+@router.post("/merge", response=MergeTask)
+def start_merge(request: HttpRequest, body: MergeIn) -> tasks.Task:
+    caller, source = caller_of(request), body.source()
+    return tasks.start(
+        "merge", lambda task: merge.merge(caller=caller, source=source, purges=body.purges, report_progress=task.report)
+    )
+
+
+@router.post("/import", response=MergeTask)
+def start_import(request: HttpRequest, body: ImportIn) -> tasks.Task:
+    caller, source = caller_of(request), body.source()
+    return tasks.start(
+        "import",
+        lambda task: restore.restore(caller=caller, source=source, replacing=body.replace, report_progress=task.report),
+    )
+
+
+def _pieces_of(path: Path) -> Iterator[bytes]:
+    with path.open("rb") as file:
+        while piece := file.read(DOWNLOAD_PIECE):
+            yield piece
+
+
+def _download(pieces: Iterator[bytes], name: str) -> StreamingHttpResponse:
+    """Under ASGI, Django would gather a plain iterator whole before sending any of it."""
+
+    async def stream() -> AsyncIterator[bytes]:
+        while piece := await sync_to_async(lambda: next(pieces, b""))():
+            yield piece
+
+    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    return StreamingHttpResponse(stream(), content_type="application/octet-stream", headers=headers)

@@ -1,0 +1,102 @@
+"""Merging a file into the store, and seeing first what that would do."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from memory.caller import Caller
+from memory.errors import Conflict
+from memory.history import timeline
+from memory.history.arrival import Arrival
+from memory.history.commits import commit
+from memory.history.diff import Diff, DiffBuilder
+from memory.history.lineage import Lineage
+from memory.history.union import ScopeUnion
+from memory.history.verify import MERGE
+from memory.learning import consolidation
+from memory.models import Memory, Revision
+from memory.services import purge
+from strands import identity
+from strands.absorbing import Histories, Outcome, Progress, absorb, remember_author, scopes_in
+from strands.opening import Opened, Source, opened
+
+Purges = Literal["refuse", "apply", "skip"]
+
+
+@dataclass(frozen=True)
+class Preview:
+    author: identity.Author
+    merge: Outcome  # What merging would do here.
+    only_here: Diff  # What this store has, in the file's scopes, that the file lacks.
+
+
+@dataclass
+class PurgeGuard:
+    """A purge is final, so a file's tombstones erase only what the file is about, and only with consent."""
+
+    purges: Purges
+    reach: Collection[str] | None  # Scope uids; None is all.
+    spared: set[str] = field(default_factory=set)
+
+    def __call__(self, histories: Histories) -> Histories:
+        buried = [subject for subject, history in histories.items() if Lineage(history).is_buried]
+        for memory_id, scope in Memory.objects.filter(id__in=buried).values_list("id", "scope__uid"):
+            if self.purges == "skip" or (self.reach is not None and scope not in self.reach):
+                self.spared.add(memory_id)
+            elif self.purges == "refuse":
+                raise Conflict(
+                    "The file would purge memories in this store, which cannot be undone. Nothing was changed.",
+                    "See which with `helix diff`, then accept the purges or skip them.",
+                )
+        return {subject: history for subject, history in histories.items() if subject not in self.spared}
+
+    def notices(self) -> list[str]:
+        return [f"Kept {len(self.spared):,} that the other side purged."] if self.spared else []
+
+
+def preview(*, source: Source, report_progress: Progress = lambda _: None) -> Preview:
+    with opened(source, only_to_look=True) as strand:
+        scopes = scopes_in(strand)
+        guard = PurgeGuard("apply", reach := _reach(strand, scopes))
+        outcome = absorb(strand, Arrival(None, scopes), vet=guard, report_progress=report_progress)
+        author = identity.author(strand.manifest.author)
+        return Preview(author, replace(outcome, notices=guard.notices()), _only_here(strand, reach))
+
+
+def merge(
+    *, caller: Caller, source: Source, purges: Purges = "refuse", report_progress: Progress = lambda _: None
+) -> Outcome:
+    """One version, or nothing at all."""
+    with opened(source) as strand, commit(actor=caller.agent, action=MERGE) as change:
+        had_memories, scopes = Memory.objects.exists(), scopes_in(strand)
+        guard, arrival = PurgeGuard(purges, _reach(strand, scopes)), Arrival(change, scopes)
+        outcome = absorb(strand, arrival, vet=guard, report_progress=report_progress)
+        if had_memories:
+            consolidation.consider(arrival.reworded)
+        remember_author(strand)
+    return replace(outcome, notices=guard.notices() + finish_purges(arrival.purged))
+
+
+def finish_purges(ids: list[str]) -> list[str]:
+    """After the commit. Returns where copies remain."""
+    return purge.erase_copies(ids) if ids else []
+
+
+def _reach(strand: Opened, scopes: ScopeUnion) -> set[str] | None:
+    if strand.manifest.kind == "whole":
+        return None
+    kept = scopes.survivors()
+    projects = {kept[history.subject] for history in strand.reader.scopes()}
+    return {uid for uid in kept if kept[uid] in projects}
+
+
+def _only_here(strand: Opened, reach: Collection[str] | None) -> Diff:
+    theirs = {row.id for history in strand.reader.memories() for row in history.rows}
+    ours = Revision.objects.filter(kind=Revision.Kind.MEMORY).values_list("id", "subject")
+    ahead = dict.fromkeys(subject for revision_id, subject in ours.iterator() if revision_id not in theirs)
+    builder = DiffBuilder()
+    for ids in timeline.batches(ahead):
+        for lineage in timeline.lineages(ids).values():
+            if (state := lineage.memory) and (reach is None or state.scope in reach):
+                builder.add(Lineage(each for each in lineage.revisions.values() if each.id in theirs).memory, state)
+    return builder.finish()

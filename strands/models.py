@@ -1,0 +1,62 @@
+"""This home's keys, acquaintances and sync channels. None of it is versioned, exported or synced."""
+
+from django.db import models
+from django.utils import timezone
+
+
+class Identity(models.Model):
+    """One row: the key that signs this home's strands and opens those sent to it."""
+
+    seed = models.BinaryField()
+
+    def __str__(self) -> str:
+        return "identity"
+
+
+class TrustedKey(models.Model):
+    key = models.CharField(max_length=70, primary_key=True)
+    name = models.CharField(max_length=200, blank=True)
+    at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.name or self.key
+
+
+class Parent(models.Model):
+    """The latest whole strand that came from each other device."""
+
+    device = models.CharField(max_length=12, primary_key=True)
+    strand_id = models.CharField(max_length=12)
+    version = models.PositiveBigIntegerField()
+    history_head = models.CharField(max_length=64)
+
+    def __str__(self) -> str:
+        return f"{self.strand_id} v{self.version}"
+
+
+class Channel(models.Model):
+    """One place through which this home syncs, and how far it has come there."""
+
+    name = models.CharField(max_length=40, unique=True)
+    location = models.TextField(help_text="A folder, or s3://BUCKET/PREFIX.")
+    endpoint = models.TextField(blank=True)
+    region = models.CharField(max_length=64, blank=True)
+    every_minutes = models.PositiveIntegerField(help_text="0: only when asked.")
+    shares_everything = models.BooleanField()
+    scopes = models.JSONField(default=list, help_text="The uids that are shared.")
+    declined = models.JSONField(default=list, help_text="The uids that were shared once, and need no notice.")
+
+    uid = models.CharField(max_length=12)
+    owner = models.CharField(max_length=70)
+    roster_number = models.PositiveIntegerField(default=0)
+    members = models.JSONField(default=list)
+
+    sent_through = models.PositiveBigIntegerField(null=True, help_text="A version. Null: send everything afresh.")
+    sequence = models.PositiveBigIntegerField(default=0, help_text="The number of this device's last file.")
+    seen = models.JSONField(default=list, help_text="The files that are merged and still there.")
+    floors = models.JSONField(default=dict, help_text="By device, the number of the last snapshot merged.")
+    ran_at = models.DateTimeField(default=timezone.now)
+    notices = models.JSONField(default=list)
+
+    def __str__(self) -> str:
+        return self.name

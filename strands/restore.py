@@ -1,0 +1,78 @@
+"""`import`: makes an empty store, or one that is to be replaced, hold what a file holds."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from memory.caller import Caller
+from memory.database import writers_paused
+from memory.errors import Conflict
+from memory.history import adoption
+from memory.history.arrival import Arrival
+from memory.history.commits import Change, commit, current_version
+from memory.history.hashing import RevisionRecord
+from memory.history.union import Union, unite, unite_scopes
+from memory.history.verify import IMPORT
+from memory.models import Memory, Strand
+from strands import backups
+from strands.absorbing import Histories, Outcome, Progress, absorb, all_histories, outcome, remember_author, scopes_in
+from strands.dna.snapshot import History
+from strands.embeddings import Adopter
+from strands.models import Channel
+from strands.opening import Opened, Source, opened
+
+
+def restore(
+    *, caller: Caller, source: Source, replacing: bool = False, report_progress: Progress = lambda _: None
+) -> Outcome:
+    """The store keeps its own device id, keys, tokens and settings, and what it purged stays purged."""
+    with opened(source) as strand, writers_paused():
+        if Memory.objects.exists() and not replacing:
+            raise Conflict(
+                "This store already has memories. Nothing was changed.",
+                "Use `helix merge` to combine the two, or `helix import --replace` to start over from the file.",
+            )
+        notices = []
+        if Memory.objects.exists():
+            notices.append(f"The earlier store is kept as the backup {backups.back_up('replace').name}.")
+        with commit(actor=caller.agent, action=IMPORT) as change:
+            tombstones = adoption.empty_store(change)
+
+            def with_tombstones(histories: Histories) -> Histories:
+                return {subject: [*history, *tombstones.pop(subject, [])] for subject, history in histories.items()}
+
+            if strand.manifest.kind == "whole":
+                done = _with_log(strand, change, with_tombstones, report_progress)
+            else:
+                arrival = Arrival(change, scopes_in(strand))
+                done = absorb(strand, arrival, vet=with_tombstones, report_progress=report_progress)
+            change.append([tombstone for each in tombstones.values() for tombstone in each])
+            Channel.objects.update(sent_through=None, seen=[], floors={})
+            remember_author(strand)
+        return replace(done, version=current_version(), notices=notices)
+
+
+def _with_log(
+    strand: Opened, change: Change, vet: Callable[[Histories], Histories], report_progress: Progress
+) -> Outcome:
+    """Keeps every version, so that `log` and `rollback` reach back to before the move."""
+    log = adoption.AdoptedLog(change, strand.manifest.version, strand.reader.last_position())
+
+    def take(histories: Sequence[History], records: Histories) -> list[Union]:
+        unions = unite(records)
+        places = {row.id: (row.version, row.position) for history in histories for row in history.rows}
+        log.add(unions, places)
+        return unions
+
+    scopes = strand.reader.scopes()
+    arrival = Arrival(change, unite_scopes(take(scopes, _records(scopes)), may_join=False), is_logged=True)
+    adopter = Adopter(strand.reader, strand.manifest.embedding_space)
+    for batch in all_histories(strand, report_progress):
+        written = arrival.take(take(batch, vet(_records(batch))))
+        adopter.adopt(written, {history.subject: history.number for history in batch})
+    log.close(strand.reader.versions(), strand.manifest.history_head)
+    Strand.objects.update(uid=strand.manifest.strand_id)
+    return outcome(arrival, adopter)
+
+
+def _records(histories: Sequence[History]) -> dict[str, list[RevisionRecord]]:
+    return {history.subject: history.records() for history in histories}

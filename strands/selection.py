@@ -1,0 +1,48 @@
+"""Which scopes leave the store, and how a memory's history is cut down to them."""
+
+import json
+from collections.abc import Collection, Iterable, Sequence
+
+from memory.caller import Caller
+from memory.errors import NotFound
+from memory.history.hashing import RevisionRecord
+from memory.history.intake import BadRevision
+from memory.models import Revision, Scope
+from memory.scopes.resolve import view_for
+
+
+def scopes_named(caller: Caller, names: Iterable[str]) -> set[str]:
+    """Their uids, with those of the scopes that were merged into them."""
+    uids: set[str] = set()
+    for name in names:
+        view = view_for(caller, name)
+        if not (found := view.without_global().scopes):
+            raise NotFound(f"There is no scope called {view.name}.", "`helix scopes` lists them.")
+        uids.update(scope.uid for scope in found.values())
+    return with_absorbed(uids)
+
+
+def with_absorbed(uids: Iterable[str]) -> set[str]:
+    merged_into, found = dict(Scope.objects.values_list("uid", "merged_into")), set(uids)
+    while more := {uid for uid, into in merged_into.items() if into in found} - found:
+        found |= more
+    return found
+
+
+def narrowed(history: Sequence[RevisionRecord], scopes: Collection[str]) -> list[RevisionRecord]:
+    """What those who see only these scopes may know of one memory: nothing, unless it was ever in one of them.
+
+    Its revisions in other scopes go without their payloads. A purge erased where the memory was, so its tombstone
+    always goes.
+    """
+    if tombstones := [revision for revision in history if revision.kind == Revision.Kind.TOMBSTONE]:
+        return tombstones
+    shown = [each if each.payload and _scope_of(each) in scopes else each.withheld() for each in history]
+    return shown if any(revision.payload for revision in shown) else []
+
+
+def _scope_of(revision: RevisionRecord) -> str:
+    try:
+        return str(json.loads(revision.payload)["scope"])
+    except (ValueError, KeyError, TypeError, RecursionError):
+        raise BadRevision("a state cannot be read") from None

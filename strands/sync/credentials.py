@@ -1,0 +1,33 @@
+"""A bucket's keys come from the environment, the daemon's or a command's, and are never stored."""
+
+import os
+from dataclasses import dataclass, field
+
+from memory.errors import Unavailable
+
+
+@dataclass(frozen=True)
+class Credentials:
+    access_key: str
+    secret_key: str = field(repr=False)
+    session_token: str = field(default="", repr=False)
+
+
+_offered: dict[str, Credentials] = {}
+
+
+def offer(location: str, credentials: Credentials | None) -> None:
+    """Kept in memory, so that scheduled rounds can use them too."""
+    if credentials:
+        _offered[location] = credentials
+
+
+def for_location(location: str) -> Credentials:
+    names = ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN")
+    found = _offered.get(location) or Credentials(*(os.environ.get(name, "") for name in names))
+    if not found.access_key or not found.secret_key:
+        raise Unavailable(
+            f"Helix has no keys for {location}.",
+            "Set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, then run `helix sync`.",
+        )
+    return found

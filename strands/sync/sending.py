@@ -1,0 +1,68 @@
+"""Writes this device's next file: what changed since its last one, or now and then all that it shares."""
+
+from collections.abc import Mapping
+
+from django.db.models import Min
+
+from memory.history import timeline
+from memory.history.commits import current_version
+from memory.models import Revision, Strand
+from strands import export
+from strands.models import Channel
+from strands.selection import narrowed
+from strands.sync import names, sharing
+from strands.sync.names import Name
+from strands.sync.receiving import actor, address
+from strands.sync.storage import Storage
+
+MAX_FILES = 200
+
+
+def send(channel: Channel, storage: Storage, listing: Mapping[Name, int], report_progress: export.Progress) -> int:
+    """Returns the bytes sent."""
+    folder = names.own(0, "").folder
+    earlier = sorted(name for name in listing if name.folder == folder and name.kind != names.ROSTER)
+    contents, kind = _next_contents(channel, earlier)
+    size = 0
+    if kind:
+        name = names.own(max([channel.sequence, *(each.number for each in earlier)]) + 1, kind)
+        with storage.writing(str(name)) as path:
+            where = address(channel, name)
+            export.write(path, contents, recipients=channel.members, address=where, report_progress=report_progress)
+            size = path.stat().st_size
+        channel.sequence = name.number
+        channel.seen.append(str(name))
+        if kind == names.SNAPSHOT:
+            channel.floors[folder] = name.number
+    for old in earlier:
+        if old.number < channel.floors.get(folder, 0):
+            storage.delete(str(old))
+    channel.sent_through = contents.version
+    return size
+
+
+def _next_contents(channel: Channel, earlier: list[Name]) -> tuple[export.Contents, str]:
+    """With the kind of file, which is empty if there is nothing to send."""
+    version, scopes = current_version(), sharing.shared(channel)
+    if channel.sent_through is None or len(earlier) >= MAX_FILES or not _is_unbroken(channel, earlier):
+        return export.Contents(version, timeline.touched(after=0, through=version), scopes), names.SNAPSHOT
+    later = Revision.objects.filter(commit_id__gt=channel.sent_through, commit_id__lte=version)
+    # What came through this channel is in it already.
+    news = later.exclude(commit__actor=actor(channel)) | later.filter(device=Strand.get().device)
+    subjects = list(news.values("subject").annotate(first=Min("row")).order_by("first").values_list("subject", "kind"))
+    uids = {subject for subject, kind in subjects if kind == Revision.Kind.SCOPE}
+    memories = list(dict.fromkeys(subject for subject, _ in subjects if subject not in uids))
+    if scopes is not None:
+        uids, memories = uids & scopes, _ever_in(scopes, memories)
+    return export.Contents(version, memories, scopes), names.CHANGES if uids or memories else ""
+
+
+def _is_unbroken(channel: Channel, earlier: list[Name]) -> bool:
+    """Whether the storage still has this device's last snapshot and every file since."""
+    floor = channel.floors.get(names.own(0, "").folder, 0)
+    return {name.number for name in earlier} >= set(range(floor, channel.sequence + 1))
+
+
+def _ever_in(scopes: set[str], memories: list[str]) -> list[str]:
+    lineages = (each for ids in timeline.batches(memories) for each in timeline.lineages(ids).items())
+    return [subject for subject, lineage in lineages if narrowed(list(lineage.revisions.values()), scopes)]

@@ -1,0 +1,115 @@
+"""Several real stores in the test's process, of which one is open at a time."""
+
+import shutil
+from contextlib import contextmanager
+
+from django.db import connection
+
+from helix_sdk.home import Home
+from memory.caller import owner
+from memory.history.commits import current_version
+from memory.history.projection import states_of
+from memory.ids import derived_id
+from memory.index import resident
+from memory.models import Edge, Memory, Strand
+from memory.services import curate, purge, remember
+from strands import export, identity, keys, live, merge, restore
+from strands.opening import Source
+from tests.support.store import Store
+
+OWNER = owner()
+
+
+class Replica(Store):
+    """Each method opens its own store first, and leaves it open."""
+
+    def __init__(self, template, path):
+        super().__init__(Home(shutil.copytree(template.path, path)))
+        self.exports = 0
+        if live.is_ready():
+            self.close()
+        self.open()
+        Strand.objects.update(uid=derived_id("strand", path.name), device=derived_id("device", path.name))
+        self.key = identity.public_key()
+        self.fingerprint = identity.author(self.key).fingerprint
+
+    def use(self):
+        if live.current().home is not self.home:
+            connection.close()
+            live.detach()
+            live.attach(self.home, keys.store_key(self.home, ""))
+            resident.unload()
+            live.ready.set()
+        return self
+
+    def note(self, text, scope="project:shop", **arguments):
+        self.use()
+        return remember.remember(caller=OWNER, text=text, scope=scope, **arguments).id
+
+    def edit(self, memory_id, **changes):
+        self.use()
+        return curate.edit(caller=OWNER, ids=[memory_id], changes=curate.Edit(**changes)).version
+
+    def forget(self, memory_id):
+        self.use()
+        return curate.forget(caller=OWNER, ids=[memory_id]).version
+
+    def purge(self, memory_id):
+        self.use()
+        return purge.purge(caller=OWNER, ids=[memory_id])
+
+    def export(self, *readers, scopes=(), passphrase=""):
+        self.use()
+        self.exports += 1
+        path = self.home.path.with_name(f"{self.home.path.name}-{self.exports}.dna")
+        recipients = [reader.key for reader in readers]
+        export.export(caller=OWNER, path=path, scopes=scopes, passphrase=passphrase, recipients=recipients)
+        return Source(path, passphrase, self.fingerprint)
+
+    def merge(self, source, purges="apply"):
+        self.use()
+        return merge.merge(caller=OWNER, source=source, purges=purges)
+
+    def restore(self, source, **options):
+        self.use()
+        return restore.restore(caller=OWNER, source=source, **options)
+
+    def pull(self, other, **options):
+        return self.merge(other.export(self, **options))
+
+    def states(self):
+        self.use()
+        return states_of(Memory.objects.values_list("id", flat=True))
+
+    def active(self):
+        return sorted(state.content for state in self.states().values() if state.status == "active")
+
+    def disputes(self):
+        self.use()
+        texts = dict(Memory.objects.filter(status="active").values_list("id", "content"))
+        edges = Edge.objects.filter(relation="contradicts").values_list("memory__id", "target")
+        return [sorted(texts[end] for end in edge) for edge in edges if set(edge) <= set(texts)]
+
+    def version(self):
+        self.use()
+        return current_version()
+
+    def dump(self):
+        """Every row of every table, as text."""
+        self.use()
+        with connection.cursor() as cursor:
+            tables = cursor.execute("SELECT name FROM sqlite_schema WHERE type = 'table'").fetchall()
+            return repr([cursor.execute(f"SELECT * FROM {name}").fetchall() for (name,) in tables])
+
+    @contextmanager
+    def unchanged(self):
+        before = self.dump()
+        yield
+        assert self.dump() == before
+
+
+def exchange(first, second, **options):
+    """Each merges what the other had before either merged."""
+    for_first, for_second = second.export(first, **options), first.export(second, **options)
+    first.merge(for_first)
+    second.merge(for_second)
