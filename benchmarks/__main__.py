@@ -6,7 +6,7 @@ import os
 import platform
 import sys
 
-SUITES = ["quality"]
+SUITES = ["quality", "agents"]
 
 
 def main() -> int:

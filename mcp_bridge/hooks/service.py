@@ -28,8 +28,7 @@ PROMPT_TOKENS = 400
 PROMPT_RESULTS = 3
 QUERY_CHARS = 1000
 # Nobody asked for these memories, so they must fit far better than a search result has to.
-CLEAR_MATCH = 0.7
-CLEAR_COSINE = 0.4
+CLEAR_MATCH = 0.8
 MIN_PROMPT_CHARS = 12
 _OWN_TAG = re.compile(r"</?(?:helix-memory|hook_context)", re.IGNORECASE)
 
@@ -95,7 +94,7 @@ def _relevant(caller: Caller, conversation: _Conversation, prompt: str) -> str:
         return ""
     with journal.recording(caller, "hook_prompt") as call:
         hits = search(view=view_for(caller), query=query, k=PROMPT_RESULTS).hits
-        clear = [hit.memory for hit in hits if hit.score.match >= CLEAR_MATCH and hit.score.cosine >= CLEAR_COSINE]
+        clear = [hit.memory for hit in hits if hit.score.match >= CLEAR_MATCH]
         allowance = allowance_for(caller.agent)
         unseen = allowance.trimmed(cards([memory for memory in clear if memory.id not in conversation.shown]))
         packed = packing.pack(unseen, [], min(allowance.tokens, PROMPT_TOKENS))

@@ -10,6 +10,7 @@ from typing import Any, BinaryIO
 from helix_sdk.connection import Connection, Reply, error_in
 from helix_sdk.credentials import RETRY_HEADER
 from helix_sdk.errors import HelixError
+from mcp_bridge.shim.roots import Roots
 
 MAX_IN_FLIGHT = 16
 UNNAMED = "mcp-client"
@@ -26,6 +27,7 @@ class Relay:
         self._is_named = bool(agent)
         self._agreed_version = ""
         self._writing = threading.Lock()
+        self._roots = Roots(connection, self._print)
         connection.agent = agent or UNNAMED
 
     def run(self, lines: BinaryIO) -> None:
@@ -46,6 +48,7 @@ class Relay:
         if not isinstance(message, dict):
             self._fail(None, INVALID_REQUEST, "Send one JSON-RPC object a line.")
             return None
+        self._roots.observe(message)
         return message if "id" in message and "result" not in message and "error" not in message else None
 
     def _learn_name(self, message: Message) -> None:

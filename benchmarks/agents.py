@@ -1,0 +1,131 @@
+"""What Helix costs an agent: start-up time, tokens, unasked-for memories; and the daemon's memory in a large import."""
+
+import json
+import statistics
+import subprocess
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from itertools import cycle
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from benchmarks import stores
+from benchmarks.figures import Figure
+from helix_sdk.token_connection import TokenConnection
+from memory.recall.tokens import compact_json, count_tokens
+from tests.support.daemon import BIN
+
+RUNS = 21
+EXPORT_BYTES = 200 * 10**6
+EVALS = Path(__file__).parent / "evals"
+_HELLO = {"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"name": "bench", "version": "1"}}
+
+
+def run() -> list[Figure]:
+    with stores.running() as helix:
+        figures = _start_up(helix) + _prompt_hook(helix)
+    with stores.running() as helix:
+        return figures + _large_export(helix)
+
+
+def _start_up(helix: Any) -> list[Figure]:
+    """From starting the process to its exit, with the daemon already up."""
+
+    def exchange(command: str, message: dict[str, Any]) -> Any:
+        line = json.dumps(message).encode() + b"\n"
+        return json.loads(subprocess.check_output([BIN / "helix-mcp", command], input=line, env=helix.environment))
+
+    def request(method: str, **params: Any) -> Any:
+        return exchange("serve", {"jsonrpc": "2.0", "id": 1, "method": method, "params": params})["result"]
+
+    def brief() -> Any:
+        return exchange("hook", {"hook_event_name": "SessionStart"})["hookSpecificOutput"]
+
+    return [
+        Figure(
+            "Shim: start and handshake, median", _median_ms(lambda: request("initialize", **_HELLO)), "ms", at_most=150
+        ),
+        Figure("Hook: start and briefing, median", _median_ms(brief), "ms", at_most=150),
+        Figure(
+            "Tool list, by Helix's own count", count_tokens(compact_json(request("tools/list"))), "tokens", at_most=2000
+        ),
+    ]
+
+
+def _median_ms(work: Callable[[], object]) -> float:
+    times = []
+    for _ in range(RUNS):
+        started = time.perf_counter()
+        work()
+        times.append((time.perf_counter() - started) * 1000)
+    return statistics.median(times)
+
+
+def _prompt_hook(helix: Any) -> list[Figure]:
+    """On the model-labelled development sets, which also chose the hook's threshold."""
+    ids = {
+        row["key"]: helix.tool("memory_write", content=row["text"], type=row["type"], scope=row["scope"])["ids"][0]
+        for row in _rows("recall_memories")
+    }
+    helix.wait()
+
+    def injected(prompt: str, scope: str) -> set[str]:
+        agent = TokenConnection(helix.url, helix.token("bench", scope), folder="")
+        context = agent.api("POST", "/hooks", {"prompt": prompt})["context"]
+        return {key for key, memory_id in ids.items() if memory_id in context}
+
+    asked = [(injected(row["query"], row["scope"]), set(row["relevant"])) for row in _rows("recall_queries")]
+    right, shown = sum(len(got & wanted) for got, wanted in asked), sum(len(got) for got, _ in asked)
+    helped = [bool(got & wanted) for got, wanted in asked if wanted]
+    scope = _rows("recall_queries")[0]["scope"]
+    chatter = [bool(injected(row["text"], scope)) for row in _rows("gate") if not row["keep"]]
+    return [
+        Figure("Prompt hook: share of injected memories that are relevant", right / max(shown, 1)),
+        Figure("Prompt hook: share of answerable questions that get an answer", statistics.mean(helped)),
+        Figure("Prompt hook: share of chatter that gets a memory", statistics.mean(chatter)),
+    ]
+
+
+def _rows(name: str) -> list[Any]:
+    return [json.loads(line) for line in (EVALS / f"{name}.jsonl").read_text(encoding="utf-8").splitlines()]
+
+
+def _large_export(helix: Any) -> list[Figure]:
+    path, daemon = helix.home.path.parent / "conversations.json", psutil.Process(helix.pid)
+    _write_export(path)
+    helix.tool("memory_search", query="load the model")
+    before = peak = daemon.memory_info().rss
+    started = time.perf_counter()
+    with ThreadPoolExecutor(1) as pool:
+        importing = pool.submit(helix.run, "ingest", path, "--as-is")
+        while not importing.done():
+            peak = max(peak, daemon.memory_info().rss)
+            time.sleep(0.05)
+        importing.result()
+    return [
+        Figure("200 MB ChatGPT export: the daemon's peak memory", peak / 10**6, "MB"),
+        Figure("200 MB ChatGPT export: growth over idle", (peak - before) / 10**6, "MB", at_most=100),
+        Figure("200 MB ChatGPT export: time", time.perf_counter() - started, "s"),
+    ]
+
+
+def _write_export(path: Path) -> None:
+    """Short prompts and long answers, as in a real one."""
+    prompts = cycle(row["text"] for row in _rows("gate"))
+    answer = " ".join(row["text"] for row in _rows("recall_memories"))[:12_000]
+    with path.open("w", encoding="utf-8") as export:
+        while export.tell() < EXPORT_BYTES:
+            turns = [turn for _ in range(5) for turn in (("user", next(prompts)), ("assistant", answer))]
+            mapping = {
+                str(number): {
+                    "parent": str(number - 1) if number else None,
+                    "message": {"author": {"role": role}, "content": {"content_type": "text", "parts": [text]}},
+                }
+                for number, (role, text) in enumerate(turns)
+            }
+            conversation = {"title": "A chat", "current_node": str(len(turns) - 1), "mapping": mapping}
+            export.write(("," if export.tell() else "[") + json.dumps(conversation))
+        export.write("]")
