@@ -12,5 +12,5 @@ class McpBridgeConfig(AppConfig):
         from memory.background import worker
 
         worker.schedule(receipts.drop_expired, every_seconds=600)
-        worker.schedule(journal.flush, every_seconds=5)
+        worker.schedule(journal.flush_gently, every_seconds=5)
         signals.purged.connect(journal.erase_purged)

@@ -12,6 +12,7 @@ import typer
 from helix_sdk.errors import HelixError
 from helix_site.cli.common import AsJson, api, connection, print_json, remark, say
 from mcp_bridge.connect.machine import Machine
+from mcp_bridge.hooks.events import EVENTS
 
 if TYPE_CHECKING:
     from mcp_bridge.connect.connector import Connector, Outcome
@@ -48,7 +49,8 @@ def connect(
     outcomes, failures = [], []
     for name in names:
         try:
-            outcomes.append(_connector(name, project, dry_run).connect(Choices(http, scope, hooks, capture)))
+            choices = Choices(http, scope, hooks, capture if agent or name in EVENTS else None)
+            outcomes.append(_connector(name, project, dry_run).connect(choices))
         except HelixError as error:  # One broken config must not hold up the other agents.
             failures.append(str(error))
     _report(outcomes, "connect", as_json)

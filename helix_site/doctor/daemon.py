@@ -1,21 +1,19 @@
 """The checks that only the daemon can make."""
 
-import os
 from collections.abc import Iterator
 
 from django.db import DatabaseError
 
 from helix_site.doctor.check import Check
 from helix_site.sqlcipher import vector_functions
-from memory import health, options
+from memory import health
 from memory.embedding import download, selection
 from memory.errors import HelixError, Unavailable
 from memory.index import rebuild
+from memory.llm import providers, router
 from memory.modelhost import is_installed
 from memory.models import Job
 from strands import live
-
-_RESTART = "Run `helix stop`, then `helix` from a shell that has it."
 
 
 def check_daemon() -> Iterator[Check]:
@@ -32,7 +30,7 @@ def check_daemon() -> Iterator[Check]:
     yield _index()
     yield _embeddings()
     yield _judge()
-    yield from _provider_keys()
+    yield from _providers()
     yield _queue(report)
 
 
@@ -67,13 +65,14 @@ def _judge() -> Check:
     return Check("full extra", "warning", detail, 'Run `pip install ".[full]"` in the checkout, then `helix stop`.')
 
 
-def _provider_keys() -> Iterator[Check]:
-    settings = options.current().model_dump()
-    for variable in {value for name, value in settings.items() if name.endswith("_key_variable") and value}:
-        if os.environ.get(variable):
-            yield Check("provider key", "ok", f"{variable} is set.")
+def _providers() -> Iterator[Check]:
+    """None is called, since that would cost money. A key for embeddings shows in their own check."""
+    for provider in providers.configured():
+        if problem := router.problem_of(provider):
+            fix = "Until then rules work alone. `helix config` shows its settings."
+            yield Check(f"{provider.name} provider", "failed", problem, fix)
         else:
-            yield Check("provider key", "failed", f"The daemon was started without {variable}.", _RESTART)
+            yield Check(f"{provider.name} provider", "ok", f"{provider.label} is set up. {provider.warning}".strip())
 
 
 def _queue(report: health.Health) -> Check:

@@ -15,6 +15,7 @@ from django.db import DatabaseError
 from django.utils import timezone
 
 from mcp_bridge.models import Activity, Agent, Touch
+from memory.background import courtesy
 from memory.caller import Caller
 from memory.database import insert_rows, writing
 from memory.errors import HelixError, explain
@@ -44,8 +45,10 @@ class Call:
     ids: Sequence[str] = ()
     error: str = ""
     milliseconds: float = 0.0
+    entry: Activity | None = None
 
 
+_Scopes = dict[str, tuple[str, str]]
 _waiting: deque[Call] = deque(maxlen=MAX_ENTRIES)
 
 
@@ -62,6 +65,16 @@ def recording(caller: Caller, action: str, *, writes: bool = False) -> Iterator[
         wanted = {*_PLAIN_INPUTS, *_QUESTIONS, "scope"}
         call.arguments = {name: value for name, value in call.arguments.items() if name in wanted}
         _waiting.append(call)
+
+
+def flush_gently() -> None:
+    """For the worker, which works the entries out before it takes the write lock, and lets callers go first."""
+    scopes: _Scopes = {}
+    for number, call in enumerate(list(_waiting)):
+        if number % 10 == 0:
+            courtesy.give_way()
+        call.entry = _entry(call, scopes)
+    flush()
 
 
 def flush() -> None:
@@ -88,13 +101,8 @@ def erase_purged(sender: object, *, ids: Sequence[str], **_: object) -> None:
 def _store(calls: list[Call]) -> None:
     if not calls:
         return
-    scopes: dict[tuple[str, str, str, str], tuple[str, str]] = {}
-    entries = []
-    for call in calls:
-        place = call.caller.agent, call.caller.folder, call.caller.default_scope, call.arguments.get("scope", "")
-        if place not in scopes:
-            scopes[place] = _scope_of(call)
-        entries.append(_entry(call, *scopes[place]))
+    scopes: _Scopes = {}
+    entries = [call.entry or _entry(call, scopes) for call in calls]
     Activity.objects.bulk_create(entries)
     touches = [
         {"activity_id": entry.pk, "memory_id": memory_id}
@@ -115,7 +123,9 @@ def _scope_of(call: Call) -> tuple[str, str]:
     return "", ""
 
 
-def _entry(call: Call, scope_uid: str, scope_name: str) -> Activity:
+def _entry(call: Call, scopes: _Scopes) -> Activity:
+    place = repr((call.caller, call.arguments.get("scope")))
+    scope_uid, scope_name = scopes[place] = scopes.get(place) or _scope_of(call)
     teaches = call.action.startswith(TOOL_PREFIX) and not call.error
     inputs = {name: call.arguments[name] for name in _PLAIN_INPUTS if name in call.arguments}
     if "types" in inputs:

@@ -97,7 +97,7 @@ class ConfigFile:
                 return backup
             data = self._mark + self.document.text.encode(_MARKS[self._mark], "surrogateescape")
             mode = 0o600 if self._original is None else stat.S_IMODE(real.stat().st_mode)
-            write_whole(real, data, mode & 0o700 if b"Bearer hx_" in data else mode)
+            write_whole(real, data, mode & 0o700 if "Bearer hx_" in self.document.text else mode)
         except OSError as error:
             raise HelixError(f"Cannot write {self.path}: {error.strerror}.", "Check it.", code="invalid") from None
         return backup

@@ -19,6 +19,7 @@ SHIM = "helix-mcp"
 _CARRIED = ("HF_HOME", "HF_HUB_CACHE", "XDG_CACHE_HOME")
 _STDIO_KEYS = {"type", "command", "args", "env", "environment"}
 _HTTP_KEYS = {"type", "transport", "url", "serverUrl", "oauth", "headers", "http_headers", "bearer_token_env_var"}
+_THROWAWAY = re.compile(r"/archive-v\d+/|/pipx/\.cache/|/(\.cache|Caches)/pipx/")
 _OWN_URL = re.compile(r"http://127\.0\.0\.1:\d+/mcp")
 _OWN_TOKEN = re.compile(r"hx_[\w-]+|HELIX_TOKEN_\w+")
 
@@ -39,8 +40,18 @@ def program(name: str) -> str:
     folders.append(sysconfig.get_path("scripts", sysconfig.get_preferred_scheme("user")))
     for folder in folders:
         if found := shutil.which(name, path=str(folder)):
-            return str(Path(found).absolute())
+            return _lasting(Path(found).absolute())
     raise HelixError(f"`{name}` is missing from this installation.", "Install Helix again.", code="unavailable")
+
+
+def _lasting(path: Path) -> str:
+    if _THROWAWAY.search(path.as_posix()):
+        raise HelixError(
+            "Helix is running from a cache that uvx or pipx may delete, so an agent would lose it.",
+            "Install it with `uv tool install` or `pipx install`, then connect again.",
+            code="invalid",
+        )
+    return str(path)
 
 
 def environment_for(home: Home, machine: Machine) -> dict[str, str]:

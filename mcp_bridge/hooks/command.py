@@ -48,7 +48,7 @@ def _handle(arguments: list[str], answers: list[dict[str, Any]]) -> None:
         return
     answers.append(event.answer(""))
     home = Home(options["--home"]) if "--home" in options else Home.default()
-    if not (line := greet(home, timeout=_patience())):
+    if not (line := greet(home, timeout=_patience() + 1)):  # A hung daemon outlasts this process, and gets no rival.
         from helix_sdk.launcher import spawn
 
         home.create()

@@ -29,7 +29,7 @@ def test_it_runs_each_agents_own_command_and_tells_connected_from_used(helix, tm
         (".config/opencode/opencode.json", "hx_", "hx_wrong"),
     ]:
         (user / name).write_text((user / name).read_text().replace(old, new))
-    helix.api("PUT", "/agents/limits", {"name": "vscode"})
+    helix.token("vscode")
     helix.api("POST", "/agents/revocation", {"name": "vscode", "revoked": True})
     (user / ".claude.json").write_text("{oops")
 
@@ -80,10 +80,10 @@ def test_failed_jobs_a_missing_extra_and_a_missing_provider_key_are_named(store,
     queue.enqueue("slice", {})
     queue.run_next("slice", lambda job: job.payload["text"])
     monkeypatch.setattr(daemon, "is_installed", lambda: False)
-    preferences.change({"embedding_key_variable": "ABSENT_KEY"})
+    preferences.change({"llm_providers": "openai"})
     checks = {check.name: check for check in daemon.check_daemon()}
     assert (checks["queue"].status, "1 jobs failed" in checks["queue"].detail) == ("failed", True)
-    assert (checks["provider key"].status, "ABSENT_KEY" in checks["provider key"].detail) == ("failed", True)
+    assert (checks["openai provider"].status, "OPENAI_API_KEY" in checks["openai provider"].detail) == ("failed", True)
     assert "[full]" in checks["full extra"].fix
 
 

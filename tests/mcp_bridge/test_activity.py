@@ -73,5 +73,5 @@ def test_only_a_tool_call_counts_as_an_agents_last_use(store):
     for name in ("idle", "busy"):
         agents.mark_seen(agents.enrolled(name))
     store.listed(agent="busy")
-    journal.flush()
+    journal.flush_gently()
     assert list(Agent.objects.filter(last_used__isnull=False).values_list("name", flat=True)) == ["busy"]

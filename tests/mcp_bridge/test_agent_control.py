@@ -23,3 +23,22 @@ def test_the_owners_routes_show_limits_activity_and_a_rehearsal(shared_helix):
         assert (shown["scope"], shown["budget_tokens"], shown["memories"][0]["fate"]) == (scope, 1000, "sent")
         assert shown["memories"][0]["score"]["total"] > 0
     assert [(each["agent"], each["count"]) for each in api("GET", f"/activity/memories/{memory}")] == [("routed", 1)]
+
+
+def test_the_commands_set_and_show_limits_budgets_tokens_and_activity(shared_helix):
+    run, scope = shared_helix.run, "project:commanded"
+    memory = shared_helix.tool("memory_note", text="Logs go to Loki", scope=scope, agent="commanded")["id"]
+    run("agents", "limit", "commanded", "--only", scope, "--only", "global")
+    run("token", "commanded", "--read-only")
+    [agent] = [each for each in shared_helix.json("agents") if each["name"] == "commanded"]
+    assert agent["limits"]["scopes"] == [scope, "global"]
+    assert f"token {agent['tokens'][0]['id']}  reads every scope" in run("agents").stdout
+    run("agents", "delete-token", agent["tokens"][0]["id"])
+    assert "No token" in run("agents", "delete-token", agent["tokens"][0]["id"], check=False).stderr
+
+    assert (
+        "commanded  tier C, 300 tokens" in run("agents", "budget", "commanded", "--tier", "c", "--tokens", 300).stdout
+    )
+    assert f"memory_note  {scope}  {memory}" in run("agents", "activity", "commanded").stdout
+    run("agents", "clear", "commanded")
+    assert shared_helix.api("GET", "/memory/defaults", agent="commanded", scope=scope)["tools"] == []

@@ -4,6 +4,7 @@ import pytest
 
 from helix_sdk.connection import Connection
 from helix_sdk.errors import HelixError
+from helix_site.preferences import services as preferences
 from mcp_bridge.resources import RESOURCES, habits, read_resource
 from mcp_bridge.tools.catalog import TOOLS
 from memory.caller import Caller
@@ -38,6 +39,11 @@ def test_the_catalog_and_the_guide_cover_every_tool(store):
 
 def test_models_lists_the_embedder_that_is_in_use(store):
     assert read("models")["models"][0] == {"id": "local/Xenova/all-MiniLM-L6-v2", "role": "embedding"}
+
+
+def test_models_lists_a_chat_model_only_while_it_has_what_it_needs(store):
+    preferences.change({"llm_providers": "openai,ollama", "ollama_model": "small"})
+    assert [model["id"] for model in read("models")["models"] if model["role"] == "chat"] == ["ollama/small"]
 
 
 def test_my_memory_holds_what_this_agent_saved_in_this_project(store):

@@ -281,6 +281,14 @@ def test_a_project_gets_only_its_config_files_and_loses_them_again(user, tmp_pat
     assert ([path.name for path in project.iterdir()], user.files()) == ([".git"], {})
 
 
+def test_a_throwaway_installation_is_not_written_into_a_config(user, monkeypatch):
+    shim = user.save(".cache/uv/archive-v0/abc/bin/helix-mcp", "")
+    shim.chmod(0o755)
+    monkeypatch.setattr("sysconfig.get_path", lambda *_: str(shim.parent))
+    with pytest.raises(HelixError, match="may delete"):
+        user.connect("zed")
+
+
 def test_a_windows_hook_survives_spaces_in_its_path(user):
     windows, words = Machine("win32", user.home, {}), [r"C:\Program Files\helix-mcp.exe", "hook"]
     assert hook_entries.shell_command(words, "claude-code", windows) == '"C:/Program Files/helix-mcp.exe" hook'
