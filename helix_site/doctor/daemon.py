@@ -10,10 +10,11 @@ from memory import health
 from memory.embedding import download, selection
 from memory.errors import HelixError, Unavailable
 from memory.index import rebuild
+from memory.learning.consolidation import rulings
 from memory.llm import providers, router
 from memory.modelhost import is_installed
 from memory.models import Job
-from strands import live
+from strands import live, upkeep
 
 
 def check_daemon() -> Iterator[Check]:
@@ -32,6 +33,8 @@ def check_daemon() -> Iterator[Check]:
     yield _judge()
     yield from _providers()
     yield _queue(report)
+    if problem := upkeep.caretaker.problem:
+        yield Check("backups", "failed", problem, "Helix keeps trying. `helix export FILE` makes a copy meanwhile.")
 
 
 def _index() -> Check:
@@ -59,6 +62,8 @@ def _embeddings() -> Check:
 
 
 def _judge() -> Check:
+    if is_installed() and (notice := rulings.notice()):
+        return Check("full extra", "warning", notice, "Its model downloads on first use, so go online once.")
     if is_installed():
         return Check("full extra", "ok", "Installed.")
     detail = "Not installed, so rules alone spot repeats and corrections, and only the built-in model can embed."

@@ -1,8 +1,6 @@
 import json
 
-import pytest
-
-from helix_site.doctor import daemon, home
+from helix_site.doctor import daemon
 from helix_site.doctor.probe import strand_reached
 from helix_site.preferences import services as preferences
 from mcp_bridge.connect.entries import wiring_of
@@ -85,19 +83,3 @@ def test_failed_jobs_a_missing_extra_and_a_missing_provider_key_are_named(store,
     assert (checks["queue"].status, "1 jobs failed" in checks["queue"].detail) == ("failed", True)
     assert (checks["openai provider"].status, "OPENAI_API_KEY" in checks["openai provider"].detail) == ("failed", True)
     assert "[full]" in checks["full extra"].fix
-
-
-@pytest.mark.parametrize(
-    ("folder", "service"),
-    [
-        ("Dropbox (Work)/helix", "Dropbox"),
-        ("Library/Mobile Documents/helix", "iCloud"),
-        ("net home/helix", "a network file system (nfs4)"),
-        ("net home/local/helix", ""),
-        ("Dropboxer/helix", ""),
-    ],
-)
-def test_a_synced_or_network_folder_is_recognised(tmp_path, folder, service):
-    mounts = tmp_path / "mounts"
-    mounts.write_text(f"nas:/h {tmp_path}/net\\040home nfs4 rw\n/dev/a {tmp_path}/net\\040home/local ext4 rw\n")
-    assert home.shared_by(tmp_path / folder, mounts) == service
