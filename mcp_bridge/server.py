@@ -1,10 +1,6 @@
 """The MCP server. It uses the SDK's low-level class, since the tools' schemas and coercion are our own."""
 
-import asyncio
-import logging
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import parse_qs
 
 import mcp_types as types
@@ -15,33 +11,15 @@ from mcp.shared.exceptions import MCPError
 from helix_sdk.credentials import RETRY_HEADER
 from helix_sdk.version import VERSION
 from mcp_bridge.resources import RESOURCES, SCHEME, read_resource
+from mcp_bridge.threads import off_loop
 from mcp_bridge.tools.catalog import INSTRUCTIONS, TOOLS, Tool
 from mcp_bridge.tools.dispatch import call_tool
 from memory.caller import Caller
-from memory.errors import HelixError, NotFound, explain
+from memory.errors import HelixError, NotFound
 from memory.recall.tokens import compact_json
-
-logger = logging.getLogger(__name__)
 
 CALLER = "helix.caller"  # The key under which the endpoint leaves the caller in the ASGI scope.
 Context = ServerRequestContext[Any, Any]
-Result = TypeVar("Result")
-
-# Long-lived threads keep their database connections, and with them their caches. Writers queue for one lock, so they
-# get a pool of their own and cannot take every thread from the readers.
-_readers = ThreadPoolExecutor(4, thread_name_prefix="helix-read")
-_writers = ThreadPoolExecutor(2, thread_name_prefix="helix-write")
-
-
-async def off_loop(work: Callable[[], Result], *, writes: bool = False) -> Result:
-    """Raises only errors that are safe to show."""
-    try:
-        return await asyncio.get_running_loop().run_in_executor(_writers if writes else _readers, work)
-    except HelixError:
-        raise
-    except Exception as error:
-        logger.exception("request failed")
-        raise explain(error) from None
 
 
 def build_server() -> Server[Any]:

@@ -1,21 +1,41 @@
-"""The two things that every writer shares: taking turns, and inserting many rows quickly."""
+"""How the store is reached: writers take turns, and the hottest paths go around the ORM."""
 
 import json
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any
+from functools import lru_cache
+from typing import Any, TypeVar
 
 from django.db import connection, models, transaction
 
+Value = TypeVar("Value")
+
 _writer = threading.RLock()
+_writes = 0
 
 
 @contextmanager
 def writing() -> Iterator[None]:
     """A write transaction. The lock outlasts the commit, so that in-memory indexes change in commit order."""
-    with _writer, transaction.atomic():
-        yield
+    global _writes
+    with _writer:
+        try:
+            with transaction.atomic():
+                yield
+        finally:
+            _writes += 1
+
+
+def writes_so_far() -> int:
+    """Whatever was read under one value of this is current for as long as it keeps that value."""
+    return _writes
+
+
+def until_next_write(read: Callable[[], Value]) -> Callable[[], Value]:
+    """Keeps the result of a small query that every request makes. Callers must not change it."""
+    kept = lru_cache(maxsize=1)(lambda _: read())
+    return lambda: read() if connection.in_atomic_block else kept(_writes)
 
 
 @contextmanager
@@ -48,6 +68,12 @@ def fetch(sql: str, parameters: Sequence[Any] = ()) -> list[tuple[Any, ...]]:
         cursor.execute(sql, parameters)
         rows: list[tuple[Any, ...]] = cursor.fetchall()
     return rows
+
+
+def release_cache() -> None:
+    """Frees the pages that this thread's connection has cached."""
+    if connection.connection is not None:
+        fetch("PRAGMA shrink_memory")
 
 
 def _adapter(field: "models.Field[Any, Any]") -> Callable[[Any], Any] | None:

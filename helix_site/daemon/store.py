@@ -7,7 +7,7 @@ from django.conf import settings
 from django.db import connection
 
 from helix_sdk.home import Home
-from helix_site.daemon import footprint
+from helix_site.daemon import resting
 from helix_site.daemon.migrate import migrate
 from helix_site.preferences import services as preferences
 from mcp_bridge.activity import journal
@@ -52,7 +52,7 @@ def unlock(passphrase: str) -> None:
         finally:
             connection.close()
         worker.schedule(_warm_up, every_seconds=float("inf"))
-        worker.schedule(footprint.give_back_memory, every_seconds=5)
+        worker.schedule(resting.rest_if_quiet, every_seconds=resting.CHECK_SECONDS)
         _worker.start()
 
 

@@ -20,7 +20,7 @@ _PRAGMAS = (
     "foreign_keys = ON",
     "synchronous = FULL",  # An acknowledged write survives a power cut too.
     "secure_delete = ON",  # A purge must leave nothing in free pages.
-    "cache_size = -3000",  # In KiB, for each of about seven connections.
+    "cache_size = -8000",  # In KiB, for each connection. An idle daemon releases it.
     "journal_size_limit = 16777216",
 )
 

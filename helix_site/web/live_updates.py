@@ -10,7 +10,7 @@ from django.dispatch import receiver
 from starlette.datastructures import Headers
 
 from mcp_bridge.access import caller_from
-from mcp_bridge.server import off_loop
+from mcp_bridge.threads import off_loop
 from memory import signals
 from memory.errors import HelixError
 from memory.history.commits import current_version

@@ -2,15 +2,23 @@
 
 import asyncio
 import contextvars
+import time
 
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.datastructures import Headers
 from starlette.types import Receive, Scope, Send
 
+from helix_sdk.credentials import FOLDER_HEADER
 from helix_site.web.replies import send_problem
 from mcp_bridge.access import caller_from
-from mcp_bridge.server import CALLER, build_server, off_loop
+from mcp_bridge.server import CALLER, build_server
+from mcp_bridge.threads import off_loop
+from memory.caller import Caller
+from memory.database import writes_so_far
 from memory.errors import HelixError
+
+RECHECK_SECONDS = 30  # A check is also what marks an agent as seen.
+MAX_KEPT = 256
 
 
 class McpEndpoint:
@@ -19,10 +27,12 @@ class McpEndpoint:
         self._manager = StreamableHTTPSessionManager(build_server(), json_response=True, stateless=True)
         self._started = asyncio.Event()
         self.task: asyncio.Task[None] | None = None
+        self._checked_at = (0, 0.0)
+        self._callers: dict[tuple[str | None, str | None], Caller] = {}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         try:
-            scope[CALLER] = await off_loop(lambda: caller_from(Headers(scope=scope)))
+            scope[CALLER] = await self._caller(Headers(scope=scope))
         except HelixError as error:
             await send_problem(send, error)
             return
@@ -30,6 +40,16 @@ class McpEndpoint:
             self.task = asyncio.create_task(self._run(), context=contextvars.Context())
         await self._started.wait()
         await self._manager.handle_request(scope, receive, send)
+
+    async def _caller(self, headers: Headers) -> Caller:
+        """Revoking or limiting an agent is a write, so an answer holds until the next one."""
+        now = writes_so_far(), time.monotonic() // RECHECK_SECONDS
+        if now != self._checked_at or len(self._callers) > MAX_KEPT:
+            self._checked_at, self._callers = now, {}
+        callers, key = self._callers, (headers.get("Authorization"), headers.get(FOLDER_HEADER))
+        if key not in callers:
+            callers[key] = await off_loop(lambda: caller_from(headers))
+        return callers[key]
 
     async def _run(self) -> None:
         async with self._manager.run():

@@ -13,19 +13,25 @@ MAX_PAUSE_SECONDS = 0.02
 
 _changed = threading.Condition()
 _waiting_callers = 0
+_calls = 0
 
 
 @contextmanager
 def caller_waiting() -> Iterator[None]:
-    global _waiting_callers
+    global _waiting_callers, _calls
     with _changed:
         _waiting_callers += 1
+        _calls += 1
     try:
         yield
     finally:
         with _changed:
             _waiting_callers -= 1
             _changed.notify_all()
+
+
+def calls_so_far() -> int:
+    return _calls
 
 
 def give_way() -> None:

@@ -12,8 +12,11 @@ def cache_folder() -> Path:
     return Path(os.environ.get("HF_HOME") or caches / "huggingface").expanduser() / "hub"
 
 
+def repository_folder(repository: str) -> Path:
+    return cache_folder() / f"models--{repository.replace('/', '--')}"
+
+
 def cached_file(repository: str, name: str) -> Path | None:
     """The file's path if it is downloaded. Never touches the network."""
-    folder = cache_folder() / f"models--{repository.replace('/', '--')}"
-    copies = [path for path in folder.glob(f"snapshots/*/{name}") if path.exists()]
+    copies = [path for path in repository_folder(repository).glob(f"snapshots/*/{name}") if path.exists()]
     return max(copies, key=lambda path: path.stat().st_mtime, default=None)

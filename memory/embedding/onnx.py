@@ -1,8 +1,8 @@
 """The default embedder: all-MiniLM-L6-v2 as an int8 ONNX file, small enough to live in the daemon."""
 
 import importlib
-import os
 import threading
+import time
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 
 from memory.embedding.base import Vectors, unit_rows
-from memory.embedding.hub import cached_file
+from memory.embedding.hub import cached_file, repository_folder
+from memory.embedding.onnx_session import open_session
 from memory.errors import Unavailable
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
@@ -18,6 +19,7 @@ MODEL_FILE = "onnx/model_quantized.onnx"
 TOKENIZER_FILE = "tokenizer.json"
 DEFAULT_SPACE = f"onnx/{REPOSITORY}"
 MAX_TOKENS = 256
+IDLE_SECONDS = 20
 
 
 class OnnxEmbedder:
@@ -27,19 +29,31 @@ class OnnxEmbedder:
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._loaded: tuple[Any, Any] | None = None
+        self._used_at = 0.0
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         session, tokenizer = self._load()
         # One text a run: the model picks its int8 scales per batch, so batch mates would change a text's vector.
         return unit_rows(np.stack([_mean_state(session, tokenizer.encode(text).ids) for text in texts]))
 
+    def release_if_idle(self) -> None:
+        with self._lock:
+            if time.monotonic() - self._used_at > IDLE_SECONDS:
+                self._loaded = None
+
     def _load(self) -> tuple[Any, Any]:
         with self._lock:
+            self._used_at = time.monotonic()
             if self._loaded is None:
                 model, tokenizer = (cached_file(REPOSITORY, name) for name in (MODEL_FILE, TOKENIZER_FILE))
                 if model is None or tokenizer is None:
                     raise Unavailable("The embedding model is not downloaded yet.", "`helix status` shows progress.")
-                self._loaded = _open_session(model), _open_tokenizer(tokenizer)
+                try:
+                    session = open_session(model, repository_folder(REPOSITORY) / "helix")
+                    self._loaded = session, _open_tokenizer(tokenizer)
+                except Exception as error:  # Neither library has an error class of its own to catch.
+                    hint = f"Delete {repository_folder(REPOSITORY)}, and Helix will download it again."
+                    raise Unavailable("The embedding model cannot be loaded.", hint) from error
             return self._loaded
 
 
@@ -48,17 +62,6 @@ def _mean_state(session: Any, token_ids: Sequence[int]) -> Vectors:
     inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
     state: Vectors = session.run(None, inputs)[0][0].mean(axis=0)
     return state
-
-
-def _open_session(path: Path) -> Any:
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # Read once, at import.
-    import onnxruntime
-
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1  # Callers run side by side instead, so a bulk import cannot starve a search.
-    options.enable_cpu_mem_arena = False  # The arena never gives memory back.
-    options.log_severity_level = 3
-    return onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
 
 
 def _open_tokenizer(path: Path) -> Any:

@@ -11,8 +11,9 @@ from memory.embedding.base import Vectors
 from memory.procedures import parse_procedure
 from memory.vocabulary import MemoryType
 
-# In bytes, which track tokens across scripts better than characters do. About 130 tokens of prose.
-PASSAGE_BYTES = 560
+# In bytes, which track tokens across scripts better than characters do.
+WHOLE_BYTES = 560  # About 130 tokens of prose.
+PASSAGE_BYTES = 280  # Small enough that one sentence is not drowned by those around it.
 _PIECE = re.compile(r"(?s).{1,180}?(?:[.!?]\s+|[。！？\n]|$)|.{1,180}\s|.{1,180}")
 
 
@@ -24,7 +25,7 @@ class Embedded:
 
 def passages(content: str, kind: str) -> list[str]:
     found = [""]
-    for piece in _PIECE.findall(content) if len(content.encode()) > PASSAGE_BYTES else [content]:
+    for piece in _PIECE.findall(content) if len(content.encode()) > WHOLE_BYTES else [content]:
         if found[-1] and len((found[-1] + piece).encode()) > PASSAGE_BYTES:
             found.append("")
         found[-1] += piece

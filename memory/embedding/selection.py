@@ -55,6 +55,11 @@ def is_resting() -> bool:
     return failure is not None and failure.embedder is current() and time.monotonic() - failure.at < RETRY_SECONDS
 
 
+def release_if_idle() -> None:
+    if isinstance(embedder := current(), OnnxEmbedder):
+        embedder.release_if_idle()
+
+
 def try_again_now() -> None:
     global _failure
     _failure = None

@@ -1,0 +1,28 @@
+"""Gives memory back once the daemon has gone quiet."""
+
+import gc
+
+from helix_site.daemon import footprint
+from mcp_bridge import threads
+from memory.background import courtesy
+from memory.database import release_cache
+from memory.embedding import selection
+
+CHECK_SECONDS = 2
+
+_calls_at_last_check = _calls_at_last_rest = -1
+
+
+def rest_if_quiet() -> None:
+    global _calls_at_last_check, _calls_at_last_rest
+    calls = courtesy.calls_so_far()
+    if calls == _calls_at_last_check:
+        if calls != _calls_at_last_rest:
+            _calls_at_last_rest = calls
+            threads.release_caches()
+        release_cache()
+        selection.release_if_idle()
+        if gc.get_count()[1:] != (0, 0):  # Otherwise next to nothing was made since the last collection.
+            gc.collect()
+        footprint.give_back_memory()
+    _calls_at_last_check = calls

@@ -1,0 +1,45 @@
+"""Where requests do their blocking work. These threads live on, and so keep their database connections and caches."""
+
+import asyncio
+import logging
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from typing import TypeVar
+
+from memory.database import release_cache
+from memory.errors import HelixError, explain
+
+logger = logging.getLogger(__name__)
+
+Result = TypeVar("Result")
+
+READERS, WRITERS = 4, 2
+# Writers queue for one lock, so they get a pool of their own and cannot take every thread from the readers.
+_readers = ThreadPoolExecutor(READERS, thread_name_prefix="helix-read")
+_writers = ThreadPoolExecutor(WRITERS, thread_name_prefix="helix-write")
+
+
+async def off_loop(work: Callable[[], Result], *, writes: bool = False) -> Result:
+    """Raises only errors that are safe to show."""
+    try:
+        return await asyncio.get_running_loop().run_in_executor(_writers if writes else _readers, work)
+    except HelixError:
+        raise
+    except Exception as error:
+        logger.exception("request failed")
+        raise explain(error) from None
+
+
+def release_caches() -> None:
+    """A connection belongs to its thread, so each thread is handed the job once: none may leave until all have come."""
+    everyone = threading.Barrier(READERS + WRITERS, timeout=0.05)
+
+    def release() -> None:
+        release_cache()
+        with suppress(threading.BrokenBarrierError):
+            everyone.wait()
+
+    for pool in [_readers] * READERS + [_writers] * WRITERS:
+        pool.submit(release)
