@@ -8,7 +8,7 @@ from typing import Literal
 
 from mcp_bridge.agents import MAX_NAME_CHARS
 from mcp_bridge.models import Budget
-from memory.database import fetch, writing
+from memory.database import fetch, until_next_write, writing
 from memory.errors import InvalidInput, NotFound
 from memory.limits import MAX_BUDGET_TOKENS
 from memory.recall.cards import Card
@@ -62,8 +62,8 @@ class Allowance:
 BUILT_IN = Allowance(EVERYONE, "A", TIERS["A"].tokens, is_set=False)
 
 
+@until_next_write
 def stored() -> list[Allowance]:
-    # Every search asks, and the ORM would cost several times the query.
     rows = fetch(f"SELECT name, tier, tokens FROM {Budget._meta.db_table} ORDER BY name")
     return [Allowance(name, tier, tokens, is_set=True) for name, tier, tokens in rows]
 

@@ -1,5 +1,6 @@
 """The FTS5 table. Terms are cut here, not by SQLite, and each carries its scope, so scopes filter before any cut."""
 
+import json
 import string
 from collections.abc import Collection, Iterable, Sequence
 
@@ -49,14 +50,17 @@ def remove(rows: Collection[int]) -> None:
 
 def rows_with(terms: Sequence[str], shelves: Sequence[str], *, limit: int = -1) -> Rows:
     """The newest rows that have all of the terms."""
-    if not shelves:
-        return np.empty(0, np.int64)
-    return _match(" AND ".join(f"({' OR '.join(_quote(term + each) for each in shelves)})" for term in terms), limit)
+    return _match([" AND ".join(_on_any(term, shelves) for term in terms)], limit)[0]
+
+
+def rows_with_each(terms: Sequence[str], shelves: Sequence[str], *, limit: int) -> list[Rows]:
+    """For each term, the newest rows that have it."""
+    return _match([_on_any(term, shelves) for term in terms], limit) if terms else []
 
 
 def rows_starting_with(prefix: str, *, limit: int) -> Rows:
     """On any shelf; for a word that is still being typed."""
-    return _match(f"{_quote(prefix)}*", limit)
+    return _match([f"{_quote(prefix)}*"], limit)[0]
 
 
 def compact() -> None:
@@ -64,11 +68,17 @@ def compact() -> None:
     fetch(f"INSERT INTO {TABLE} ({TABLE}) VALUES ('optimize')")
 
 
-def _match(expression: str, limit: int) -> Rows:
+def _match(expressions: Sequence[str], limit: int) -> list[Rows]:
     # One string crosses into Python far faster than thousands of rows do.
-    newest = f"SELECT rowid FROM {TABLE} WHERE {TABLE} MATCH %s ORDER BY rowid DESC LIMIT %s"
-    joined = fetch(f"SELECT group_concat(rowid) FROM ({newest})", [expression, limit])[0][0]
-    return np.fromstring(joined or "", dtype=np.int64, sep=",")
+    newest = f"SELECT rowid FROM {TABLE} WHERE {TABLE} MATCH wanted.value ORDER BY rowid DESC LIMIT %s"
+    sql = f"SELECT (SELECT group_concat(rowid) FROM ({newest})) FROM json_each(%s) AS wanted"
+    found = fetch(sql, [limit, json.dumps(expressions)])
+    return [np.fromstring(joined or "", dtype=np.int64, sep=",") for (joined,) in found]
+
+
+def _on_any(term: str, shelves: Sequence[str]) -> str:
+    """A term without a shelf is never stored, so with no shelves nothing matches."""
+    return f"({' OR '.join(_quote(term + each) for each in shelves or [''])})"
 
 
 def _quote(term: str) -> str:

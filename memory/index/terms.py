@@ -48,12 +48,17 @@ def terms_in_order(text: str) -> list[str]:
 def query_terms(text: str) -> list[str]:
     """In order, without the words that only make it a question, unless those are all that it has."""
     tokens = _TOKEN.findall(plain(text))
-    telling = [token for token in tokens if token.casefold() not in STOPWORDS and token.strip(".?!")]
+    telling = [token for token in tokens if _is_telling(token)]
     terms: dict[str, None] = {}
     for token in telling or tokens:
         found = _pairs(token) if _IS_UNSPACED(token) else _token_terms(token[:MAX_TERM_CHARS])
         terms.update(dict.fromkeys(found))
     return list(terms)[:MAX_QUERY_TERMS]
+
+
+def _is_telling(token: str) -> bool:
+    is_acronym = len(token) > 1 and token.isupper()  # IT, OR, US
+    return is_acronym or (token.casefold() not in STOPWORDS and bool(token.strip(".?!")))
 
 
 def _pairs(run: str) -> Iterator[str]:

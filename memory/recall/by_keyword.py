@@ -4,8 +4,10 @@ import math
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from memory.index import keywords
 from memory.index.catalog import Filter, Mask, keep_visible
@@ -30,16 +32,15 @@ class KeywordEvidence:
 
     @property
     def unknown_codes(self) -> list[str]:
-        """Terms such as an error code or a port that no memory has. A year is left out: dates are rarely in the text."""
+        """Terms such as an error code or a port that no memory has. Not years: dates are rarely in the text."""
         absent = (term for term, rows in self.rows_by_term.items() if not len(rows))
         return [term for term in absent if any(map(str.isdigit, term)) and not _YEAR.fullmatch(term)]
 
     def coverage(self, rows: Sequence[int]) -> list[float]:
         """By the rare terms alone."""
-        wanted, total = np.array(rows, np.int64), np.zeros(len(rows))
-        for term, having in self.rows_by_term.items():
-            total[np.isin(wanted, having, assume_unique=True)] += self.shares[term]
-        covered: list[float] = total.tolist()
+        known, totals = self._totals
+        positions = np.searchsorted(known, rows).clip(max=len(known) - 1)
+        covered: list[float] = np.where(known[positions] == rows, totals[positions], 0).tolist()
         return covered
 
     def common_coverage(self, text: str) -> float:
@@ -47,14 +48,18 @@ class KeywordEvidence:
         present = index_terms(text) if common else ()
         return sum(self.shares[term] for term in common if term in present)
 
-    def best(self, count: int) -> list[int]:
+    def best(self, count: int) -> set[int]:
         """Ties go to the newest."""
-        lists = [*self.rows_by_term.values(), self.with_common_terms]
-        shares = [*map(self.shares.get, self.rows_by_term), sum(self.shares[term] for term in self.common_terms)]
+        rows, totals = self._totals
+        return {*rows[np.argsort(totals, kind="stable")[-count:]].tolist(), *self.with_common_terms.tolist()} - {0}
+
+    @cached_property
+    def _totals(self) -> tuple[Rows, NDArray[np.float64]]:
+        """Every row that has a rare term, in order, with its coverage. Row 0 keeps them from being empty."""
+        lists = [np.zeros(1, np.int64), *self.rows_by_term.values()]
+        shares = np.repeat([0.0, *(self.shares[term] for term in self.rows_by_term)], [len(each) for each in lists])
         rows, positions = np.unique(np.concatenate(lists), return_inverse=True)
-        totals = np.bincount(positions, np.repeat(np.array(shares, float), [len(each) for each in lists]), len(rows))
-        best: list[int] = rows[np.argsort(totals, kind="stable")[::-1][:count]].tolist()
-        return best
+        return rows, np.bincount(positions, shares).astype(np.float64)
 
 
 def gather(terms: Sequence[str], wanted: Filter, mask: Mask, weights: Weights, *, prefix: str = "") -> KeywordEvidence:
@@ -64,8 +69,7 @@ def gather(terms: Sequence[str], wanted: Filter, mask: Mask, weights: Weights, *
     # A cut by age alone is safe only when the shelves hold nothing that the filter hides.
     limit = -1 if wanted.types or wanted.as_of else weights.common_term_rows
     evidence = KeywordEvidence()
-    for term in terms:
-        found = keywords.rows_with([term], shelves, limit=limit)
+    for term, found in zip(terms, keywords.rows_with_each(terms, shelves, limit=limit), strict=True):
         rows = keep_visible(found, mask)
         if len(found) == limit:
             frequency = _extrapolated(rows, mask, population)
@@ -77,7 +81,7 @@ def gather(terms: Sequence[str], wanted: Filter, mask: Mask, weights: Weights, *
     total = sum(evidence.shares.values())
     evidence.shares = {term: rarity / total for term, rarity in evidence.shares.items()}
     if common := sorted(evidence.common_terms, key=lambda term: -evidence.shares[term]):
-        evidence.with_common_terms = keep_visible(_with_most_of(common, shelves, weights.finalists), mask)
+        evidence.with_common_terms = keep_visible(_with_most_of(common, shelves, weights.by_keyword), mask)
     return evidence
 
 

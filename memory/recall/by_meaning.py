@@ -7,9 +7,11 @@ import numpy as np
 
 from memory.embedding.base import Vectors, unit_rows
 from memory.index import vectors
-from memory.index.catalog import Filter
+from memory.index.catalog import Filter, Mask
 from memory.index.resident import Resident
+from memory.recall.weights import Weights
 
+SMALL_STORE = 5000
 # Fewer memories than this say nothing about what is typical of their scope.
 MIN_SAMPLE = 32
 MAX_SAMPLE = 400
@@ -19,6 +21,13 @@ MAX_SAMPLE = 400
 class Likeness:
     cosine: float
     typicality: float  # Its likeness to the average memory in view, less the usual amount of that.
+
+
+def candidates(query: Vectors, index: Resident, mask: Mask, k: int, weights: Weights) -> list[int]:
+    """The more memories there are, the more of them the bits cannot tell from the true nearest."""
+    growth = max(int(np.count_nonzero(mask)) / SMALL_STORE, 1) ** (1 / 3)
+    rows: list[int] = index.signs.shortlist(query, mask, max(int(weights.by_meaning * growth), 3 * k)).tolist()
+    return rows
 
 
 def likeness(query: Vectors, centre: Vectors | None, rows: Collection[int]) -> dict[int, Likeness]:
@@ -33,7 +42,9 @@ def centre_of(index: Resident, scopes: Collection[int], population: int) -> Vect
     key = frozenset(scopes)
     if (kept := index.centres.get(key)) and abs(population - kept[0]) <= kept[0] // 4:
         return kept[1]
-    rows = np.flatnonzero(index.catalog.visible(Filter(scopes))) if population >= MIN_SAMPLE else []
+    if population < MIN_SAMPLE:
+        return None
+    rows = np.flatnonzero(index.catalog.visible(Filter(scopes)))
     wanted = rows[:: len(rows) // MAX_SAMPLE + 1]
     sample = vectors.load(map(int, wanted))
     if len(sample) < max(MIN_SAMPLE, len(wanted) // 2):

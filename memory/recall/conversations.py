@@ -34,6 +34,8 @@ class Turn:
 def turns_among(rows: Sequence[int], catalog: Catalog, mask: Mask) -> dict[int, Turn]:
     columns, wanted = catalog.columns, np.array(rows, np.int64)
     episodes = wanted[columns["type"][wanted] == _EPISODE]
+    if not len(episodes):
+        return {}
     offsets = np.array([offset for offset in range(-REACH_ROWS, REACH_ROWS + 1) if offset])
     nearby = episodes[:, None] + offsets
     nearby[(nearby < 0) | (nearby >= len(mask))] = 0  # No memory has row 0.

@@ -1,6 +1,8 @@
 """What a reader should know about an answer besides its results."""
 
-from memory.database import fetch
+from typing import Any
+
+from memory.database import fetch, until_next_write
 from memory.embedding import selection
 from memory.errors import Unavailable
 from memory.index import damage
@@ -17,11 +19,14 @@ def keywords_only(error: Unavailable) -> str:
     return f"Keyword search only. {error}"
 
 
+@until_next_write
+def _index_progress() -> tuple[Any, ...]:
+    waiting = f"EXISTS (SELECT 1 FROM {Unembedded._meta.db_table})"
+    return fetch(f"SELECT space, rebuilt_through, {waiting} FROM {IndexState._meta.db_table}")[0]
+
+
 def about_index() -> list[str]:
-    [(space, rebuilt_through, waiting)] = fetch(
-        f"SELECT space, rebuilt_through, EXISTS (SELECT 1 FROM {Unembedded._meta.db_table})"
-        f" FROM {IndexState._meta.db_table}"
-    )
+    space, rebuilt_through, waiting = _index_progress()
     if damage.found or rebuilt_through is not None:
         return [REBUILDING]
     is_behind = waiting or space != selection.current().space

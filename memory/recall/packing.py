@@ -32,7 +32,8 @@ def clamp_budget(budget: int) -> int:
 def pack(cards: Sequence[Card], notices: Sequence[str], budget: int) -> Packed:
     """Greedy, best first. The best result is shortened rather than passed over for worse ones."""
     whole = Packed(list(cards), " ".join(notices))
-    if _cost(whole.reply()) <= budget:
+    # No token is shorter than a byte, which settles most replies without counting.
+    if len(compact_json(whole.reply()).encode()) < budget or _cost(whole.reply()) <= budget:
         return whole
     notice = " ".join([*notices, "Cut to fit budget_tokens."] if cards else notices)
     room = budget - _cost(Packed([], notice).reply())

@@ -1,6 +1,7 @@
 """The candidates of one search, each scored by both meaning and keywords, whichever of them found it."""
 
 from collections.abc import Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
 
 import numpy as np
 
@@ -16,9 +17,11 @@ from memory.recall.score import Hit, Score
 from memory.recall.weights import Weights
 from memory.scopes.resolve import View
 
+_embedder = ThreadPoolExecutor(4, thread_name_prefix="helix-embed")
+
 
 class Pool:
-    def __init__(self, query: str, view: View, wanted: Filter, weights: Weights, *, as_you_type: bool) -> None:
+    def __init__(self, query: str, view: View, wanted: Filter, k: int, weights: Weights, *, as_you_type: bool) -> None:
         self.view, self.wanted, self.weights, self.index = view, wanted, weights, resident.get()
         self.mask = self.index.catalog.visible(wanted)
         self.notices: list[str] = []
@@ -26,16 +29,18 @@ class Pool:
         self.turns: dict[int, conversations.Turn] = {}
         self.keywords = by_keyword.KeywordEvidence()
         self.centre: Vectors | None = None
-        self.vector = self._embed(query)
+        embedding = _embedder.submit(selection.embed, [query])  # On another core, while this one reads the keywords.
 
         terms = query_terms(query)
+        self.phrase = "" if query.isalnum() else query.casefold()  # One word is already covered by its term.
         with damage.watching(damage.Part.KEYWORDS):
             prefix = terms[-1] if as_you_type and terms else ""
             self.keywords = by_keyword.gather(terms, wanted, self.mask, weights, prefix=prefix)
-        rows = set(self.keywords.best(weights.by_keyword))
+        rows = self.keywords.best(max(weights.by_keyword, 2 * k))
+        self.vector = self._vector_from(embedding)
         if self.vector is not None:
             with damage.watching(damage.Part.VECTORS):
-                rows.update(self.index.signs.shortlist(self.vector, self.mask, weights.by_meaning).tolist())
+                rows.update(by_meaning.candidates(self.vector, self.index, self.mask, k, weights))
                 self.centre = by_meaning.centre_of(self.index, wanted.scopes, int(np.count_nonzero(self.mask)))
         self._admit(rows)
 
@@ -45,15 +50,18 @@ class Pool:
         self._gain(conversations.pass_to_neighbours(seeds, self.turns, self.weights))
         self._gain(conversations.pass_to_whole(seeds, self.turns, self.weights))
 
-    def finalists(self, count: int) -> list[Hit]:
+    def finalists(self, k: int) -> list[Hit]:
         """The best so far, with the parts of their scores that need their text."""
-        count *= 2 if self.turns else 1  # Half may belong to the other speaker.
+        waits_on_text = self.turns or self.keywords.common_terms
+        count = k + (self.weights.finalists if waits_on_text else self.weights.spare_finalists)
         rows = sorted(self.scores, key=lambda row: (-self.scores[row].relevance, -row))[:count]
         hits = []
         for memory in memories_at(rows):
             if self.wanted.admits(memory):  # A write may have landed since the mask was made.
                 memory.scope, score = self.view.scopes[memory.scope_id], self.scores[memory.row]
                 fusion.add_coverage(score, self.keywords.common_coverage(memory.content), self.weights)
+                if self.phrase and score.coverage > 0.99 and self.phrase in memory.content.casefold():
+                    score.keywords += self.weights.phrase
                 if memory.row in self.turns and self.keywords.shares.keys() & terms_in_order(memory.content[:40])[:1]:
                     score.subject += self.weights.speaker
                 hits.append(Hit(memory, score))
@@ -79,9 +87,9 @@ class Pool:
             )
         self.turns |= conversations.turns_among(rows, self.index.catalog, self.mask)
 
-    def _embed(self, query: str) -> Vectors | None:
+    def _vector_from(self, embedding: "Future[tuple[str, Vectors]]") -> Vectors | None:
         try:
-            space, lines = selection.embed([query])
+            space, lines = embedding.result()
         except Unavailable as error:
             self.notices.append(notices.keywords_only(error))
             return None

@@ -1,13 +1,15 @@
 """Leaves out a result that says nothing beyond a better one."""
 
+import re
 from collections.abc import Iterable, Iterator
 
-from memory.index.terms import index_terms, terms_in_order
+from memory.index.terms import plain
 from memory.models import Memory
 from memory.recall.score import Hit
 
-# Words that can come and go without changing a statement. Negations and numbers are not among them.
-_FILLER = index_terms("a an the is are was we our i my it this that do does of to also just please")
+_WORD = re.compile(r"\w+|[^\w\s.,;!`'\"]")
+# Words that can come and go without changing a statement. Negations, tenses and numbers are not among them.
+_FILLER = {"the", "an", "is", "are", "we", "our", "this", "that", "also", "just", "please"}
 
 
 def without_repeats(hits: Iterable[Hit]) -> Iterator[Hit]:
@@ -21,4 +23,5 @@ def without_repeats(hits: Iterable[Hit]) -> Iterator[Hit]:
 
 def gist(memory: Memory) -> tuple[str, ...]:
     """In order, since "A calls B" is not "B calls A"."""
-    return tuple(term for term in terms_in_order(memory.content) if term not in _FILLER) or (memory.content,)
+    words = _WORD.findall(plain(memory.content).casefold())
+    return tuple(word for word in words if word not in _FILLER) or (memory.content,)

@@ -44,9 +44,9 @@ def search(
 ) -> Recall:
     query, k = clean_text(query, field=field), min(max(k, 1), MAX_RESULTS)
     with courtesy.caller_waiting():
-        pool = Pool(query, view, Filter(view.scopes, types, as_of), weights, as_you_type=as_you_type)
+        pool = Pool(query, view, Filter(view.scopes, types, as_of), k, weights, as_you_type=as_you_type)
         pool.expand()
-        finalists = pool.finalists(max(weights.finalists, 2 * k))
+        finalists = pool.finalists(k)
         outdated = {} if as_of else outdated_reasons([hit.memory.row for hit in finalists])
         hits = ranking.rank(finalists, outdated, as_of or timezone.now(), weights)
         remarks = pool.notices + notices.about_index()
@@ -57,7 +57,7 @@ def _cut(ranked: Iterable[Hit], k: int, remarks: list[str], unknown_codes: list[
     """A question that nothing answers gets a few guesses, marked as such, and not k confident results."""
     hits = list(islice(ranked, k))
     best = max((hit.score.match for hit in hits), default=0.0)
-    floor = max(weights.result_floor, weights.tail_share * best)
+    floor = min(max(weights.tail_share * best, weights.never_under), weights.always_over)
     kept = [hit for hit in hits if hit.score.match + max(hit.score.graph, 0) >= floor]
     if best >= weights.answer_floor:
         return Recall(kept, [*remarks, notices.UNKNOWN_CODE] if unknown_codes else remarks)

@@ -3,24 +3,21 @@
 import json
 import re
 
-_PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|[0-9]+|\s{2,}|[\n\t]|[!-/:-@\[-`{-~]+|[^\0-\x7f]+")
-_ID_LIKE = re.compile(r"\b(?=[a-z]*[0-9])(?=[0-9]*[a-z])[0-9a-z]{8,}\b")
+# One token each: up to five letters of a word, two capitals or digits, or a short run of white space.
+_PIECE = re.compile(r"[A-Z]?[a-z]{1,5}|[A-Z]{1,2}|[0-9]{1,2}|\s{2,4}|[\n\t]")
+_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]{1,3}")
+_LETTER_AFTER_DIGIT = re.compile(r"[0-9][a-z]")  # In an id or a hash, whose letters split far more than a word's.
 
 
 def count_tokens(text: str) -> int:
-    total = 0.0
-    for piece in _PIECE.findall(text):
-        first = piece[0]
-        if first > "\x7f":
-            total += len(piece.encode()) * 2 / 3
-        elif first.isalpha():
-            total += (len(piece) + 1) // 2 if piece.isupper() else (len(piece) + 4) // 5
-        elif first.isspace():
-            total += (len(piece) + 3) // 4
-        else:
-            total += (len(piece) + 1) // 2
-    # Random letters split far more than words do.
-    total += sum(len(piece) // 6 for piece in _ID_LIKE.findall(text))
+    marks = _PUNCTUATION.findall(text)
+    other_bytes = len(text.encode(errors="replace")) - len(text.encode("ascii", "ignore"))
+    total = (
+        len(_PIECE.findall(text))
+        + len(_LETTER_AFTER_DIGIT.findall(text))
+        + (len(marks) + 2 * sum(map(len, marks))) / 3
+        + other_bytes * 2 / 3
+    )
     return int(max(total, len(text) / 3.5)) + 1
 
 

@@ -6,14 +6,16 @@ class Weights:
     """Every number that recall depends on. Scores are in units of cosine similarity."""
 
     # Candidates
-    by_meaning: int = 150
-    by_keyword: int = 60
+    by_meaning: int = 64  # Up to 5,000 memories; it then grows with the cube root of their number.
+    by_keyword: int = 32
     common_term_rows: int = 2000  # A term in more memories than this is checked on finalists, not fetched.
-    finalists: int = 40
+    spare_finalists: int = 6  # Beyond those asked for, since standing and repeats may move some down.
+    finalists: int = 64  # When part of a score waits on the text.
 
     # Fusion
     keywords: float = 0.9  # For having every term of the query, each weighted by its rarity.
     keyword_curve: float = 1.25  # Above 1, one stray shared word counts for less than its share.
+    phrase: float = 0.15  # For having the whole query, as typed.
     typicality: float = 0.5  # A memory that resembles everything in its scope resembles any query too.
     own_project: float = 0.08  # Over `global`, when asked in a project.
 
@@ -43,8 +45,9 @@ class Weights:
     guesses: int = 5
     long_shot_floor: float = 0.3
     long_shots: int = 3
-    result_floor: float = 0.18
-    tail_share: float = 0.4  # Of the best match, for a result to be worth its tokens.
+    tail_share: float = 0.4  # Of the best match, for a result to be worth its tokens; held between the next two.
+    never_under: float = 0.15
+    always_over: float = 0.25
 
 
 WEIGHTS = Weights()

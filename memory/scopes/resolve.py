@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from itertools import count
 
 from memory.caller import Caller
+from memory.database import until_next_write
 from memory.errors import Forbidden
 from memory.history.commits import commit
 from memory.history.projection import scope_state
@@ -38,9 +39,14 @@ class _Target:
     repository: Repository | None = None  # Set when the scope is this repository's, or is to become so.
 
 
+@until_next_write
+def _all_scopes() -> list[Scope]:
+    return list(Scope.objects.all())
+
+
 def view_for(caller: Caller, scope: str = "") -> View:
     """Reading creates nothing: a project that has no memories yet sees `global` alone."""
-    scopes = list(Scope.objects.all())
+    scopes = _all_scopes()
     if scope.strip() == EVERY_SCOPE:
         if not caller.is_owner:
             raise Forbidden("Only the owner can read across projects.", "Name one `scope`, or leave it out.")
@@ -58,7 +64,7 @@ def view_for(caller: Caller, scope: str = "") -> View:
 def scope_for_writing(caller: Caller, scope: str = "") -> Scope:
     """Creates the scope if it is new, and records what is newly known about its repository."""
     with commit(actor=caller.agent, action="add scope") as change:
-        scopes = list(Scope.objects.all())
+        scopes = _all_scopes()
         target = _target(caller, scope, scopes)
         if not _may_reach(caller, target):
             raise _out_of_reach(caller, scopes)
