@@ -6,7 +6,7 @@ import os
 import platform
 import sys
 
-SUITES = ["quality", "agents"]
+SUITES = ["quality", "speed", "scale", "agents"]
 
 
 def main() -> int:
