@@ -12,7 +12,7 @@ import psutil
 
 from helix_sdk import launcher
 from helix_sdk.connection import Connection
-from helix_sdk.home import Home
+from helix_sdk.home import Home, write_private
 
 BIN = Path(sys.executable).parent
 
@@ -22,7 +22,7 @@ class Helix:
         self.home = Home(path)
         self.home.create()
         if not self.home.port.exists():
-            self.home.port.write_text("0")  # Any free port, never the one that a developer's own Helix uses.
+            write_private(self.home.port, "0")  # Any free port, never the one that a developer's own Helix uses.
         self.environment = {**os.environ, "HELIX_HOME": str(path), **environment}
         self.environment.pop("DJANGO_ALLOW_ASYNC_UNSAFE", None)
         self._owner = Connection(self.home)
@@ -35,6 +35,7 @@ class Helix:
             input=input or "",
             capture_output=True,
             encoding="utf-8",
+            errors="replace",
         )
         assert not check or result.returncode == 0, result.stderr
         return result

@@ -1,0 +1,101 @@
+import re
+
+import pytest
+
+from tests.support.store import make_repository
+from tests.support.wire import http
+
+RULES = """# Guide
+
+## Packages
+
+- Use uv, never pip.
+- Lock files are committed.
+
+## Testing
+
+- Tests use anyio rather than asyncio.
+"""
+
+
+def test_a_memory_is_noted_found_forgotten_restored_and_logged(shared_helix, tmp_path):
+    def helix(*arguments, **options):
+        return shared_helix.run(*arguments, cwd=folder, **options).stdout
+
+    folder = make_repository(tmp_path / "cli-flow")
+    memory_id = helix("note", "We chose gRPC for telemetry because it streams").strip()
+    assert memory_id in helix("search", "what protocol sends metrics?")
+    assert "decision · project:cli-flow · user" in helix("list")
+    assert "We chose gRPC" in helix("context")
+    assert memory_id in shared_helix.run("search", "gRPC", "--all").stdout
+    assert memory_id not in shared_helix.run("search", "gRPC").stdout
+
+    assert memory_id in helix("forget", "gRPC for telemetry")
+    assert memory_id not in helix("list")
+    assert memory_id in helix("list", "--status", "forgotten")
+    helix("restore", memory_id)
+    actions = [entry["action"] for entry in shared_helix.json("log") if entry["touched"][0]["id"] == memory_id]
+    assert actions == ["restore", "forget", "note"]
+
+
+def test_status_has_the_fields_of_the_contract(shared_helix):
+    status = shared_helix.json("status")
+    assert (status["url"], status["pid"]) == (shared_helix.url, shared_helix.pid)
+    assert {"version", "memories", "pending"} <= status.keys()
+
+
+def test_helix_alone_opens_one_link_and_prints_another(shared_helix, tmp_path):
+    browser = tmp_path / "browser"
+    browser.write_text(f'#!/bin/sh\nprintf %s "$1" > {tmp_path}/opened\n')
+    browser.chmod(0o700)
+    printed = re.search(r"http://\S+/signin/\S+", shared_helix.run(BROWSER=str(browser)).stdout)[0]
+    for link in ((tmp_path / "opened").read_text(), printed):
+        assert http(shared_helix, "GET", link.removeprefix(shared_helix.url)).getheader("Set-Cookie")
+
+
+def test_stored_text_cannot_drive_the_terminal(shared_helix):
+    scope = ["--scope", "project:terminal"]
+    shared_helix.run("note", "-", *scope, input="[bold]Title\x1b]0;owned\x07 完了")
+    assert "[bold]Title\ufffd]0;owned\ufffd 完了" in shared_helix.run("list", *scope).stdout
+    assert "\\u5b8c\\u4e86" in shared_helix.run("list", *scope, PYTHONIOENCODING="cp1252").stdout
+
+
+@pytest.mark.parametrize(
+    ("arguments", "said"),
+    [
+        (["note", " "], "blank"),
+        (["search", "x", "--scope", "billing"], "project:NAME"),
+        (["restore", "nonsense"], "names no memory"),
+        (["ingest", "no-such-file.md"], "no-such-file.md"),
+        (["config", "no_such_setting", "1"], "no setting"),
+        (["config", "embedding_url", "not a url"], "embedding_url"),
+    ],
+)
+def test_a_failure_is_one_clear_line_and_a_non_zero_exit(shared_helix, arguments, said):
+    result = shared_helix.run(*arguments, check=False)
+    assert (result.returncode, result.stdout, len(result.stderr.splitlines())) == (1, "", 1)
+    assert said in result.stderr
+
+
+def test_ingest_previews_then_stores_then_adds_nothing_even_of_what_was_forgotten(shared_helix, tmp_path):
+    folder = make_repository(tmp_path / "ingested")
+    (folder / "AGENTS.md").write_text(RULES)
+
+    def ingest(*flags):
+        report = shared_helix.json("ingest", folder / "AGENTS.md", *flags)
+        return report["added"], report["already_known"], report["scopes"]
+
+    assert ingest("--dry-run") == ingest() == (3, 0, ["project:ingested"])
+    best = shared_helix.json("search", "how do I install a dependency?", cwd=folder)["memories"][0]
+    assert (best["content"], best["source"]) == ("Packages: Use uv, never pip.", "AGENTS.md")
+    shared_helix.run("forget", best["id"])
+    assert ingest() == ingest("--dry-run") == (0, 3, ["project:ingested"])
+
+
+def test_ingest_keeps_the_good_lines_and_names_the_bad_ones(shared_helix, tmp_path):
+    lines = tmp_path / "facts.jsonl"
+    good = '{"content": "Lines can name a scope", "type": "fact", "scope": "project:lines", "source": "wiki"}'
+    lines.write_text(f'{good}\n{{"content": "Bad scope", "scope": "nowhere"}}\n{{"content": "Torn')
+    result = shared_helix.run("ingest", lines)
+    assert "kept 1 new in project:lines" in result.stdout
+    assert re.search(r"facts.jsonl:2: `scope`.*\n.*facts.jsonl:3", result.stderr)

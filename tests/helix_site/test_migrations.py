@@ -1,0 +1,65 @@
+from contextlib import closing
+
+import pytest
+from django.db import connection, migrations
+from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
+
+from helix_site.daemon.migrate import migrate
+from memory.database import fetch
+from memory.errors import Unavailable
+from strands import cipher, live
+
+ADD_COLUMN = migrations.RunSQL("ALTER TABLE memory_memory ADD COLUMN mood text")
+
+
+@pytest.fixture
+def next_release(monkeypatch):
+    """Makes Django find more migrations than there are, as it would after an upgrade."""
+
+    def add(*operations):
+        load_disk = MigrationLoader.load_disk
+
+        def load_more(loader):
+            load_disk(loader)
+            previous = max(key for key in loader.disk_migrations if key[0] == "memory")
+            for number, operation in enumerate(operations):
+                migration = migrations.Migration(f"900{number}_later", "memory")
+                migration.dependencies, migration.operations = [previous], [operation]
+                previous = "memory", migration.name
+                loader.disk_migrations[previous] = migration
+
+        monkeypatch.setattr(MigrationLoader, "load_disk", load_more)
+
+    return add
+
+
+def columns():
+    return [column[1] for column in fetch("PRAGMA table_info(memory_memory)")]
+
+
+def test_an_upgrade_backs_up_first_and_keeps_the_memories(store, next_release):
+    store.note("Written by the earlier release")
+    next_release(ADD_COLUMN)
+    store.reopen()
+    assert "mood" in columns()
+    assert store.found("earlier release") == ["Written by the earlier release"]
+    [backup] = store.home.backups.glob("*migration*")
+    assert b"earlier release" not in backup.read_bytes()
+    with closing(cipher.connect(backup, live.current().key)) as copy:
+        assert copy.execute("SELECT content FROM memory_memory").fetchall() == [("Written by the earlier release",)]
+
+
+def test_a_failed_upgrade_takes_back_its_earlier_steps_too(store, next_release):
+    store.note("Written by the earlier release")
+    next_release(ADD_COLUMN, migrations.RunSQL("UPDATE no_such_table SET x = 1"))
+    with pytest.raises(Unavailable, match="is as it was"):
+        migrate()
+    assert "mood" not in columns()
+    assert store.listed() == ["Written by the earlier release"]
+
+
+def test_a_store_from_a_newer_helix_is_refused(store):
+    MigrationRecorder(connection).record_applied("memory", "9000_later")
+    with pytest.raises(Unavailable, match="newer Helix"):
+        migrate()

@@ -1,0 +1,30 @@
+"""Many memories at once, with made-up vectors, for tests of the index rather than of the model."""
+
+import numpy as np
+from django.utils import timezone
+
+from memory.caller import owner
+from memory.embedding import selection
+from memory.embedding.base import unit_rows
+from memory.embedding.passages import Embedded
+from memory.history.commits import commit
+from memory.history.state import Origin
+from memory.scopes.resolve import scope_for_writing
+from memory.services import drafts
+from memory.vocabulary import MemoryType
+
+
+def near(text, count, spread, seed=0):
+    """Vectors scattered around the text's own."""
+    _, [centre] = selection.embed([text])
+    noise = np.random.default_rng(seed).normal(size=(count, len(centre))) / len(centre) ** 0.5
+    return unit_rows((centre + spread * noise).astype(np.float32))
+
+
+def store_many(texts, vectors=None, scope="global"):
+    origin = Origin("bulk", "user", timezone.now(), "test", by_user=True)
+    embedded = None if vectors is None else Embedded(selection.current().space, list(vectors[:, None]))
+    with commit(actor="user", action="ingest") as change:
+        home = scope_for_writing(owner(), scope)
+        made = [drafts.Draft(text, MemoryType.FACT, home, origin) for text in texts]
+        return [stored.id for stored in drafts.store(change, made, embedded=embedded)]
