@@ -11,7 +11,7 @@ from pathlib import Path
 from sqlcipher3 import dbapi2 as sqlcipher
 
 from helix_sdk.home import Home
-from memory.errors import InvalidInput, NotFound, Unavailable, explain
+from memory.errors import InvalidInput, NotFound, Unavailable
 from strands import cipher, live
 
 AUTOMATIC = "automatic"
@@ -76,11 +76,7 @@ def is_sound(path: Path, key: bytes) -> bool:
 def put_back(backup: Path) -> None:
     """Overwrites the live store in one transaction. No other connection may be writing to it."""
     store = live.current()
-    with (
-        closing(cipher.connect(backup, store.key)) as source,
-        closing(cipher.connect(store.home.store, store.key)) as target,
-    ):
-        source.backup(target)
+    _copy(backup, store.home.store, store.key)
 
 
 def swap_in(home: Home, name: str, key: bytes) -> Path:
@@ -140,15 +136,19 @@ def _copy_of(path: Path, key: bytes, *, beside: Path) -> Iterator[Path]:
         abandoned.unlink()
     draft = beside.with_name(f"copy-{secrets.token_hex(4)}.tmp")
     try:
-        draft.touch(mode=0o600)
-        with closing(cipher.connect(path, key)) as source, closing(cipher.connect(draft, key)) as copy:
-            source.backup(copy)
+        _copy(path, draft, key)
         if not is_sound(draft, key):
             raise Unavailable("The store is damaged, so it was not copied.", "Run `helix backups restore`.")
         yield draft
-    except (sqlcipher.Error, OSError, MemoryError) as error:
-        cause = explain(error)
-        hint = str(cause) if isinstance(cause, Unavailable) else "Check the disk. Nothing was changed."
-        raise Unavailable("The store could not be copied.", hint) from None
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _copy(source: Path, target: Path, key: bytes) -> None:
+    try:
+        if not target.exists():
+            target.touch(mode=0o600)
+        with closing(cipher.connect(source, key)) as reading, closing(cipher.connect(target, key)) as writing:
+            reading.backup(writing)
+    except (sqlcipher.Error, OSError, MemoryError) as error:
+        raise Unavailable(f"The store could not be copied: {error}. Nothing was changed.", "Check the disk.") from None

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from django.utils import timezone
@@ -21,7 +21,7 @@ from strands.dna import envelope, snapshot, strand_file
 from strands.dna.manifest import MAX_PARENTS, Ancestor, Counts, Manifest
 from strands.embeddings import space_label, text_hash
 from strands.models import Parent
-from strands.selection import narrowed, scopes_named
+from strands.selection import narrowed, scopes_named, settle
 
 Progress = Callable[[float], None]
 
@@ -45,8 +45,9 @@ def export(
     recipients: Sequence[str] = (),
     report_progress: Progress = lambda _: None,
 ) -> Manifest:
-    uids, version = scopes_named(caller, scopes) if scopes else None, current_version()
-    contents = Contents(version, timeline.touched(after=0, through=version), uids, is_whole=uids is None)
+    version = current_version()
+    memories = timeline.touched(after=0, through=version)
+    contents = Contents(version, memories, scopes_named(caller, scopes) if scopes else None, is_whole=not scopes)
     return write(path, contents, passphrase=passphrase, recipients=recipients, report_progress=report_progress)
 
 
@@ -60,6 +61,8 @@ def write(
     report_progress: Progress = lambda _: None,
 ) -> Manifest:
     key, encryption = envelope.new_key(passphrase, recipients)
+    if contents.scopes is not None and settle(contents.memories, contents.scopes):
+        contents = replace(contents, version=current_version())
     strand, space = Strand.get(), IndexState.get().space
     parents = Parent.objects.order_by("device").values(*Ancestor.model_fields) if contents.is_whole else []
     with files.scratch() as database, files.written(path) as target:

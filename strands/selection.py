@@ -3,11 +3,14 @@
 import json
 from collections.abc import Collection, Iterable, Sequence
 
-from memory.caller import Caller
+from memory.caller import OWNER, Caller
 from memory.errors import NotFound
+from memory.history import timeline
+from memory.history.commits import commit
 from memory.history.hashing import RevisionRecord
 from memory.history.intake import BadRevision
-from memory.models import Revision, Scope
+from memory.history.projection import states_of
+from memory.models import Memory, Revision, Scope
 from memory.scopes.resolve import view_for
 
 
@@ -39,6 +42,23 @@ def narrowed(history: Sequence[RevisionRecord], scopes: Collection[str]) -> list
         return tombstones
     shown = [each if each.payload and _scope_of(each) in scopes else each.withheld() for each in history]
     return shown if any(revision.payload for revision in shown) else []
+
+
+def settle(ids: Iterable[str], scopes: Collection[str]) -> bool:
+    """Gives a merged state a revision of its own where those who see only these scopes could not work it out.
+
+    That is a memory moved here on one machine while it was edited on another. Returns whether there was any.
+    """
+    split = []
+    for batch in timeline.batches(ids):
+        merged = Memory.objects.filter(id__in=batch, heads__1__isnull=False).values_list("id", "scope__uid")
+        for memory_id, lineage in timeline.lineages([each for each, scope in merged if scope in scopes]).items():
+            if any(state.scope not in scopes for _, state in lineage.branches()):
+                split.append(memory_id)
+    if split:
+        with commit(actor=OWNER, action="settle") as change:
+            change.put(*states_of(split).values())
+    return bool(split)
 
 
 def _scope_of(revision: RevisionRecord) -> str:

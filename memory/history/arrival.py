@@ -53,8 +53,8 @@ class Arrival:
             projection.erase(buried)
         heads = [head for union in unions if (head := union.merged.head())]
         rows = projection.project(heads)
-        if unsettled := [state for union in unions if (state := union.merged.memory) and _needs_settling(union)]:
-            self.change.put(*unsettled)
+        if unrecorded := [state for union in unions if (state := union.merged.memory) and _is_unrecorded(union)]:
+            self.change.put(*unrecorded)
         return {rows[head.state.id]: head.state for head in heads}
 
     def finish(self) -> None:
@@ -91,17 +91,9 @@ class Arrival:
             Revision.objects.filter(id=revision.id).update(salt=revision.salt, payload=revision.payload)
 
 
-def _needs_settling(union: Union) -> bool:
-    """Whether the merged state needs a revision of its own.
-
-    It does if no new revision records the change, and if its heads lie in different scopes, since a replica that sees
-    one scope alone could not work it out.
-    """
-    if union.merged.is_withheld:
-        return False
-    if not union.new:
-        return union.ours.memory != union.merged.memory
-    return bool(union.ours.revisions) and len({state.scope for _, state in union.merged.branches()}) > 1
+def _is_unrecorded(union: Union) -> bool:
+    """A payload that was withheld until now can change the state, and every change needs a revision."""
+    return not union.new and not union.merged.is_withheld and union.ours.memory != union.merged.memory
 
 
 def _replaced(state: MemoryState | None) -> set[str]:

@@ -37,18 +37,18 @@ def overruled(lineage: Lineage) -> list[MemoryState]:
 
 def flag(change: Change, *, diverged: Collection[str], replacing: Collection[str]) -> set[str]:
     """`diverged` have several heads, and `replacing` came to supersede something. Returns the ids now in dispute."""
-    pairs = [*_keep_overruled(change, diverged), *_reopen_circles(change, replacing), *_rival_corrections(replacing)]
-    flagged: set[str] = set()
-    for pair in sorted({tuple(sorted(pair)) for pair in pairs}):
+    flagged = set(_reopen_circles(change, replacing))
+    pairs = [*_keep_overruled(change, diverged), *_rival_corrections(replacing)]
+    for pair in sorted(set(pairs)):
         if not _was_flagged(*pair):
-            first, second = state_of(pair[0]), state_of(pair[1])
-            moment = max(first.last_said_at, second.last_said_at)
-            change.put(second.linked(Link(Relation.CONTRADICTS.value, first.id, AGENT, moment)))
+            holder, other = map(state_of, pair)
+            change.put(holder.linked(_dispute(holder, other)))
             flagged.update(pair)
     return flagged
 
 
 def _keep_overruled(change: Change, diverged: Collection[str]) -> Iterator[tuple[str, str]]:
+    """The new memory holds the flag: a revision of the old one would sway how later merges break its ties."""
     for ids in timeline.batches(diverged):
         for memory_id, lineage in timeline.lineages(ids).items():
             for rival in overruled(lineage):
@@ -58,7 +58,7 @@ def _keep_overruled(change: Change, diverged: Collection[str]) -> Iterator[tuple
                 yield from ((rival.id, each.id) for each in states_of(standing).values() if _disagree(each, rival))
 
 
-def _reopen_circles(change: Change, replacing: Collection[str]) -> Iterator[tuple[str, str]]:
+def _reopen_circles(change: Change, replacing: Collection[str]) -> Iterator[str]:
     """Each side kept a different one of two memories, which would leave neither."""
     for new_id, old_id in _replacements(replacing):
         if old_id in _successors(new_id, Status.SUPERSEDED):
@@ -66,11 +66,10 @@ def _reopen_circles(change: Change, replacing: Collection[str]) -> Iterator[tupl
             others = _successors(new_id) + _successors(old_id)
             if new.status == Status.SUPERSEDED and not others:
                 for state, other in ((new, old), (old, new)):
-                    link = Link(Relation.CONTRADICTS.value, other.id, AGENT, state.last_said_at)
                     state = replace(state, status=Status.ACTIVE, valid_to=None, folded_into="")
                     state = state.unlinked(Relation.SUPERSEDES, other.id)
-                    change.put(state.linked(link) if state.id > other.id else state)
-                yield new_id, old_id
+                    change.put(state.linked(_dispute(state, other)) if state.id > other.id else state)
+                    yield state.id
 
 
 def _rival_corrections(replacing: Collection[str]) -> Iterator[tuple[str, str]]:
@@ -78,7 +77,7 @@ def _rival_corrections(replacing: Collection[str]) -> Iterator[tuple[str, str]]:
         if len(successors := _successors(old_id)) > 1:
             for theirs, ours in product(states_of(successors).values(), repeat=2):
                 if theirs.id in replacing and ours.id not in replacing and _disagree(theirs, ours):
-                    yield theirs.id, ours.id
+                    yield max(theirs.id, ours.id), min(theirs.id, ours.id)
 
 
 def _replacements(replacing: Collection[str]) -> Iterator[tuple[str, str]]:
@@ -90,6 +89,10 @@ def _replacements(replacing: Collection[str]) -> Iterator[tuple[str, str]]:
 def _successors(memory_id: str, status: Status = Status.ACTIVE) -> list[str]:
     edges = Edge.objects.filter(target=memory_id).values_list("memory__id", "relation", "memory__status")
     return [successor for successor, *rest in edges if rest == [Relation.SUPERSEDES, status]]
+
+
+def _dispute(holder: MemoryState, other: MemoryState) -> Link:
+    return Link(Relation.CONTRADICTS.value, other.id, AGENT, holder.last_said_at)
 
 
 def _disagree(first: MemoryState, second: MemoryState) -> bool:

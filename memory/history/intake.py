@@ -45,7 +45,9 @@ def admit(revision: RevisionRecord) -> Admitted:
     try:
         state = _scope(revision) if revision.kind == Revision.Kind.SCOPE else _memory(revision)
         payload = state.to_payload()
-    except (ValueError, OverflowError, RecursionError):
+    except BadRevision:
+        raise
+    except (InvalidInput, ValueError, OverflowError, RecursionError):
         raise BadRevision("a state cannot be read") from None
     # Compared as text, so that nothing unchecked can ride along in an unknown or a repeated field.
     if payload == revision.payload:

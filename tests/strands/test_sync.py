@@ -1,0 +1,294 @@
+import json
+import os
+import shutil
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from memory.background import tasks
+from memory.errors import Conflict, Forbidden, InvalidInput, Unavailable
+from memory.history.verify import first_broken_version
+from memory.scopes.manage import merge_scopes
+from memory.services import curate
+from strands import identity
+from strands.dna.refusals import Refused
+from strands.identity import Untrusted
+from strands.models import Channel
+from strands.opening import Source, opened
+from strands.sync import channels, credentials, rounds, sending
+from strands.sync.channels import Place, Plan
+from tests.support import s3
+from tests.support.daemon import eventually
+from tests.support.replicas import OWNER
+
+SHOP = Plan("team", ["project:shop"], everything=False, every_minutes=0)
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (path := tmp_path / "dropbox").mkdir()
+    return path
+
+
+@pytest.fixture
+def bucket(tmp_path):
+    if not (server := json.loads(os.environ.get(s3.VARIABLE, "{}"))):
+        pytest.skip("needs the S3 server that .ci/run starts")
+    place = Place(f"s3://{s3.BUCKET}/{os.urandom(6).hex()}", server.pop("endpoint"))
+    credentials.offer(place.location, credentials.Credentials(**server))
+    return place
+
+
+@pytest.fixture
+def team(ann, bob, folder):
+    """Ann owns a channel that Bob is in. Returns the id of a memory that both have."""
+    memory_id = ann.note("The timeout is 30s")
+    start(ann, Place(str(folder)), bob)
+    return memory_id
+
+
+def start(owner, place, *members, plan=SHOP):
+    owner.use()
+    channels.create(caller=OWNER, place=place, plan=plan)
+    for member in members:
+        admit(owner, place, member, plan)
+
+
+def admit(owner, place, member, plan=SHOP):
+    member.use()
+    channels.join(caller=OWNER, place=place, plan=plan, trust=owner.fingerprint)
+    owner.use()
+    channels.add_member("", key=member.key)
+    sync(owner, member, owner)
+
+
+def sync(*replicas):
+    """Returns the last one's round."""
+    for replica in replicas:
+        replica.use()
+        [done] = rounds.sync()
+        assert not done.error
+    return done
+
+
+def files_of(replica, folder, pattern="*.dna"):
+    return sorted(folder.glob(f"helix-sync/{replica.fingerprint.replace('-', '')}-*/{pattern}"))
+
+
+def readable_by(replica, paths):
+    replica.use()
+    with_payloads = []
+    for path in paths:
+        with opened(Source(path), only_to_look=True) as strand:
+            with_payloads += strand.reader.connection.execute("SELECT payload FROM revisions").fetchall()
+    return repr(with_payloads)
+
+
+@pytest.mark.parametrize("first", [0, 1])
+@pytest.mark.parametrize("storage", ["folder", "bucket"])
+def test_concurrent_edits_synced_in_either_order_agree_and_then_go_quiet(request, storage, ann, bob, first):
+    place = request.getfixturevalue(storage)
+    memory_id = ann.note("The timeout is 30s")
+    start(ann, Place(str(place)) if storage == "folder" else place, bob)
+    ann.edit(memory_id, content="The timeout is 60s")
+    bob.edit(memory_id, content="The timeout is 90s")
+    bob.note("We deploy on Fridays")
+    order = (ann, bob)[first:] + (ann, bob)[:first]
+    sync(*order, *order)
+    assert ann.states() == bob.states()
+    assert ann.disputes() == [["The timeout is 60s", "The timeout is 90s"]]
+    assert [(done.received, done.sent_bytes, done.notices) for done in map(sync, order)] == [(0, 0, [])] * 2
+    assert first_broken_version() is None
+
+
+def test_a_bucket_that_refuses_the_keys_says_so_and_they_are_never_stored(ann, bucket):
+    start(ann, bucket)
+    assert credentials.for_location(bucket.location).secret_key not in ann.dump()
+    credentials.offer(bucket.location, credentials.Credentials("tests", "not-the-key"))
+    assert "refused the request" in rounds.sync()[0].error
+
+
+def test_a_bucket_needs_keys_and_a_server(ann, monkeypatch):
+    monkeypatch.delenv("AWS_ACCESS_KEY_ID", raising=False)
+    place = Place("s3://absent/team", f"http://127.0.0.1:{s3.free_ports(1)[0]}")
+    with pytest.raises(Unavailable, match="AWS_ACCESS_KEY_ID"):
+        start(ann, place)
+    credentials.offer(place.location, credentials.Credentials("made", "up"))
+    with pytest.raises(Unavailable, match="cannot be reached"):
+        start(ann, place)
+
+
+def test_each_device_writes_only_its_own_files_and_a_small_change_sends_little(ann, bob, folder, team):
+    for number in range(60):
+        ann.note(f"Fact number {number}")
+    large = sync(ann).sent_bytes
+    before = {path: path.read_bytes() for path in files_of(ann, folder, "*")}
+    assert sync(bob).sent_bytes == 0
+    bob.note("We deploy on Fridays")
+    assert 0 < sync(bob).sent_bytes < 25_000 < large / 3
+    assert {path: path.read_bytes() for path in files_of(ann, folder, "*")} == before
+    assert not [path for path in folder.rglob("*.*") if b"shop" in path.read_bytes()]
+
+
+def test_global_and_other_projects_stay_private_unless_chosen(ann, bob, folder, team):
+    ann.note("PRIVATE: I prefer tabs", scope="global")
+    ann.note("PRIVATE: dear diary", scope="project:diary")
+    assert sync(ann).sent_bytes == 0
+    channels.change(caller=OWNER, name="", share=["project:shop"])
+    sync(ann)
+    assert "PRIVATE" not in readable_by(bob, files_of(ann, folder))
+
+
+def test_your_own_machines_share_everything(ann, bob, folder):
+    start(ann, Place(str(folder)), bob, plan=Plan("mine", [], everything=True, every_minutes=0))
+    ann.note("I prefer tabs", scope="global")
+    bob.note("Posts are Markdown", scope="project:blog")
+    sync(ann, bob, ann)
+    assert ann.active() == bob.active() == ["I prefer tabs", "Posts are Markdown"]
+
+
+def test_a_member_can_neither_write_into_nor_draw_out_a_scope_that_is_private_here(ann, bob, folder, team):
+    bob.note("PRIVATE: dear diary", scope="project:diary")
+    for scope in ("global", "project:diary", "project:blog"):
+        ann.note(f"From Ann in {scope}", scope=scope)
+    channels.change(caller=OWNER, name="", share=["global", "project:diary", "project:blog"])
+    notices = sync(ann, bob).notices
+    assert [notice.split(",")[0] for notice in notices] == ["Left out global", "Left out project:diary"]
+    assert bob.active() == ["From Ann in project:blog", "PRIVATE: dear diary", "The timeout is 30s"]
+    sync(ann)
+    assert "PRIVATE" not in ann.dump()
+    bob.use()
+    channels.change(caller=OWNER, name="", share=["project:diary"])
+    sync(bob, ann)
+    assert "From Ann in project:diary" in bob.active()
+    assert "PRIVATE: dear diary" in ann.active()
+
+
+def test_a_memory_made_private_leaves_the_team_and_is_out_of_its_reach(ann, bob, team):
+    ann.edit(team, scope="project:diary")
+    sync(ann, bob)
+    assert bob.active() == []
+    ann.edit(team, content="PRIVATE: the timeout is a guess")
+    bob.use()
+    curate.restore(caller=OWNER, ids=[team])
+    sync(bob, ann, bob)
+    assert "PRIVATE" not in bob.dump()
+    bob.purge(team)
+    sync(ann)
+    assert ann.active() == ["PRIVATE: the timeout is a guess"]
+
+
+def test_merging_a_shared_scope_into_a_private_one_does_not_publish_it(ann, bob, team):
+    ann.note("PRIVATE: dear diary", scope="project:diary")
+    merge_scopes(caller=OWNER, scope="project:shop", into="project:diary")
+    assert "helix sync share project:diary" in sync(ann).notices[0]
+    sync(bob)
+    assert "PRIVATE" not in bob.dump()
+
+
+def test_a_newcomer_gets_all_and_a_removed_member_nothing_more(ann, bob, cat, folder, team):
+    bob.note("From Bob")
+    sync(bob, ann)
+    channels.remove_member("", member=bob.fingerprint)
+    ann.note("After Bob left")
+    sync(ann)
+    for path in files_of(ann, folder):
+        with pytest.raises(Refused, match="other people's keys"):
+            readable_by(bob, [path])
+    assert "not a member" in sync(bob).notices[0]
+    admit(ann, Place(str(folder)), cat)
+    assert cat.active() == ["After Bob left", "From Bob", "The timeout is 30s"]
+
+
+def test_an_unknown_signers_files_are_ignored_with_a_notice(ann, bob, cat, folder, team):
+    cat.note("Planted")
+    planted = cat.export(ann, bob).path
+    last = files_of(ann, folder)[-1]
+    shutil.copy(planted, last.with_name("0000000099.new.dna"))
+    (stranger := folder / "helix-sync" / f"{'0' * 32}-{'0' * 12}").mkdir()
+    shutil.copy(planted, stranger / "0000000001.all.dna")
+    assert ["unknown signer" in notice for notice in sync(bob).notices] == [True, True]
+    assert bob.active() == ["The timeout is 30s"]
+
+
+def test_a_half_written_file_waits_and_holds_up_no_other(ann, bob, folder, team):
+    for text in ("First", "Second"):
+        ann.note(text)
+        sync(ann)
+    whole = (path := files_of(ann, folder)[-2]).read_bytes()
+    path.write_bytes(whole[:9000])
+    assert "half-written" in sync(bob).notices[0]
+    assert bob.active() == ["Second", "The timeout is 30s"]
+    path.write_bytes(whole)
+    assert (sync(bob).notices, len(bob.active())) == ([], 3)
+
+
+def test_replayed_files_and_an_old_list_of_members_are_ignored_with_a_notice(ann, bob, cat, folder, team):
+    admit(ann, Place(str(folder)), cat)
+    old = (path := files_of(ann, folder)[0]).read_bytes()
+    channels.remove_member("", member=cat.key)
+    sync(ann, bob)
+    files_of(ann, folder, "*.roster")[-1].unlink()
+    path.write_bytes(old)
+    path.with_name("0000000099.all.dna").write_bytes(old)
+    assert sum("replayed" in notice for notice in sync(bob).notices) == 3
+    assert cat.key not in Channel.objects.get().members
+
+
+def test_a_purge_rewrites_this_devices_files_and_spreads(ann, bob, folder, team):
+    [remaining] = ann.purge(team).remaining
+    assert "other devices" in remaining
+    assert "timeout" not in readable_by(ann, files_of(ann, folder))
+    assert sync(bob).purged == 1
+    assert "timeout" not in bob.dump() + readable_by(bob, files_of(bob, folder))
+
+
+def test_a_purge_while_the_folder_is_away_says_so_and_catches_up(ann, folder, team):
+    away = folder.rename(folder.with_name("away"))
+    assert "until its next sync" in ann.purge(team).remaining[0]
+    assert "no folder" in rounds.sync()[0].error
+    away.rename(folder)
+    sync(ann)
+    assert "timeout" not in readable_by(ann, files_of(ann, folder))
+
+
+def test_lost_files_are_written_again_and_many_become_one(ann, bob, folder, team, monkeypatch):
+    ann.note("First")
+    sync(ann)
+    shutil.rmtree(folder / "helix-sync")
+    sync(ann, bob)
+    assert "First" in bob.active()
+    monkeypatch.setattr(sending, "MAX_FILES", 2)
+    for text in ("Second", "Third"):
+        ann.note(text)
+        sync(ann)
+    assert len(files_of(ann, folder)) == 1
+    assert (sync(bob).notices, len(bob.active())) == ([], 4)
+
+
+def test_setting_up_refuses_what_would_be_a_mistake(ann, bob, cat, folder, team):
+    place = Place(str(folder))
+    cat.use()
+    with pytest.raises(InvalidInput, match="Nothing is chosen"):
+        channels.create(caller=OWNER, place=place, plan=Plan("team", [], everything=False, every_minutes=0))
+    with pytest.raises(Conflict, match="helix sync join"):
+        channels.create(caller=OWNER, place=place, plan=SHOP)
+    with cat.unchanged(), pytest.raises(Untrusted):
+        channels.join(caller=OWNER, place=place, plan=SHOP)
+    with pytest.raises(InvalidInput, match="typo"):
+        identity.trust(ann.key[:-1] + ("a" if ann.key[-1] != "a" else "b"))
+    bob.use()
+    with pytest.raises(Forbidden, match="owner"):
+        channels.add_member("", key=cat.key)
+
+
+def test_it_runs_by_itself_when_due(ann, bob, team):
+    ann.note("We deploy on Fridays")
+    sync(ann)
+    bob.use()
+    for minutes_ago, count in ((4, 1), (6, 2)):
+        Channel.objects.update(every_minutes=5, ran_at=timezone.now() - timedelta(minutes=minutes_ago))
+        rounds.start_if_due()
+        eventually(lambda: not tasks.running())
+        assert len(bob.active()) == count
