@@ -2,18 +2,19 @@
 
 import json
 from collections import Counter, defaultdict
+from itertools import groupby
 from typing import Any
 
-from django.db.models import Count, Max, QuerySet
+from django.db.models import Count, Max, QuerySet, Window
+from django.db.models.functions import RowNumber
 
 from mcp_bridge.activity import journal, reports
 from mcp_bridge.models import Activity
 from mcp_bridge.resources import shapes
 from memory.caller import Caller
 from memory.database import writing
-from memory.models import Memory
+from memory.models import Memory, Provenance
 from memory.procedures import parse_procedure
-from memory.recall.listing import Selection, matching
 from memory.scopes.resolve import View, view_for
 from memory.vocabulary import MemoryType, Status
 
@@ -27,12 +28,13 @@ def categories(caller: Caller, scope: str) -> shapes.CategoriesResource:
     with journal.recording(caller, "my-memory") as call:
         call.arguments = {"scope": scope}
         view = view_for(caller, scope)
-        own = matching(view, Selection(agent=caller.agent))
+        newest = _newest_of_each_type(caller.agent, view)
+        memories = Memory.objects.in_bulk([row for _, _, row in newest])
         found = []
-        for kind, count in own.values_list("type").annotate(count=Count("row")).order_by("-count", "type"):
-            recent = dict(own.filter(type=kind).order_by("-row").values_list("id", "content")[:RECENT])
-            previews = [reports.preview(content) for content in recent.values()]
-            found.append(shapes.Category(name=kind, count=count, recent_keys=list(recent), recent_previews=previews))
+        for (kind, count), group in groupby(newest, key=lambda each: each[:2]):
+            recent = [memories[row] for _, _, row in group if row in memories]
+            keys, previews = [each.id for each in recent], [reports.preview(each.content) for each in recent]
+            found.append(shapes.Category(name=kind, count=count, recent_keys=keys, recent_previews=previews))
         call.ids = [key for category in found for key in category["recent_keys"]]
     note = f"{caller.agent} has saved nothing in {view.name} yet."
     return {"categories": found} if found else {"categories": [], "note": note}
@@ -81,6 +83,15 @@ def clear_defaults(agent: str) -> None:
 
 def clear_plans(agent: str) -> None:
     _blank(agent, intent="")
+
+
+def _newest_of_each_type(agent: str, view: View) -> list[tuple[str, int, int]]:
+    """The type, its count and a row. One query, since each would read the whole of the provenance."""
+    saved = Provenance.objects.filter(agent=agent).values("memory_id")
+    ranked = Memory.objects.filter(scope__in=view.scopes, status=Status.ACTIVE, row__in=saved).annotate(
+        total=Window(Count("row"), partition_by="type"), age=Window(RowNumber(), partition_by="type", order_by="-row")
+    )
+    return list(ranked.filter(age__lte=RECENT).order_by("-total", "type", "-row").values_list("type", "total", "row"))
 
 
 def _blank(agent: str, **fields: object) -> None:

@@ -50,11 +50,11 @@ def test_my_memory_holds_what_this_agent_saved_in_this_project(store):
     def save(content, agent="codex", scope=SHOP):
         return store.tool("memory_write", content=content, type="decision", scope=scope, agent=agent)["ids"][0]
 
-    older, newer = save("Carts live in Redis"), save("Orders live in Postgres")
+    saved = [save(f"{name} live in Postgres") for name in ("Carts", "Users", "Fees", "Tags", "Logs", "Orders")]
     save("Mail goes through SES", agent="cursor")
     save("Posts are Markdown", scope="project:blog")
     [category] = read("my-memory")["categories"]
-    assert (category["name"], category["count"], category["recent_keys"]) == ("decision", 2, [newer, older])
+    assert (category["name"], category["count"], category["recent_keys"]) == ("decision", 6, saved[:0:-1])
     assert category["recent_previews"][0] == "Orders live in Postgres"
 
 

@@ -2,6 +2,7 @@ import codecs
 import json
 import plistlib
 import shlex
+import subprocess
 import tomllib
 from pathlib import Path
 
@@ -279,6 +280,18 @@ def test_a_project_gets_only_its_config_files_and_loses_them_again(user, tmp_pat
     assert [each.projects for each in survey(user.helix, user.machine) if each.projects] == [[str(project)]]
     user.connector(agent, project).disconnect()
     assert ([path.name for path in project.iterdir()], user.files()) == ([".git"], {})
+
+
+def test_an_install_path_with_spaces_and_accents_runs_from_a_bare_path(user, monkeypatch):
+    (folder := user.home / "Zoë's tools").mkdir()
+    (folder / "helix-mcp").symlink_to(SHIM)
+    monkeypatch.setattr("sysconfig.get_path", lambda *_: str(folder))
+    user.connect("gemini")
+    settings = json.loads((user.home / ".gemini/settings.json").read_text())
+    assert subprocess.check_output([settings["mcpServers"]["helix"]["command"], "--help"], env={"PATH": ""})
+    hook = settings["hooks"]["BeforeAgent"][0]["hooks"][0]["command"]
+    assert "Zoë" in hook
+    assert subprocess.check_output(hook, shell=True, input=b"", env={"PATH": ""}) == b"{}\n"
 
 
 def test_a_throwaway_installation_is_not_written_into_a_config(user, monkeypatch):
