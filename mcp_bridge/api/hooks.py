@@ -11,7 +11,8 @@ class HookIn(Schema):
     session: str = Field("", description="The conversation's id, so that it is told nothing twice.")
     prompt: str | None = Field(None, description="Null at the start of a conversation.")
     fresh: bool = Field(False, description="The conversation was cleared or compacted.")
-    capture: bool = Field(False, description="Also learn from the prompt.")
+    learn: bool = Field(False, description="Also capture the prompt.")
+    expires: float | None = Field(None, description="The Unix time after which the caller no longer waits.")
 
 
 class HookOut(Schema):
@@ -21,8 +22,4 @@ class HookOut(Schema):
 @router.post("/hooks", response=HookOut)
 def answer_hook(request: HttpRequest, body: HookIn) -> dict[str, str]:
     """The text to add to an agent's conversation, which is often none."""
-    caller = caller_of(request)
-    context = service.context_for(caller, session=body.session, prompt=body.prompt, fresh=body.fresh)
-    if body.capture:  # Afterwards, or the prompt would be recalled as its own answer.
-        service.capture(caller, body.prompt or "")
-    return {"context": context}
+    return {"context": service.context_for(caller_of(request), **body.dict())}

@@ -4,6 +4,7 @@ import json
 import os
 import sys
 import threading
+import time
 from contextlib import suppress
 from itertools import pairwise
 from typing import Any, NoReturn
@@ -41,6 +42,7 @@ def _quietly(arguments: list[str], answers: list[dict[str, Any]]) -> None:
 
 def _handle(arguments: list[str], answers: list[dict[str, Any]]) -> None:
     """Each answer that it appends is better than the last, and is printed if time runs out."""
+    expires = time.time() + _patience()
     options = dict(pairwise(arguments))
     agent = options.get("--agent", "claude-code")
     event = event_in(json.loads(sys.stdin.buffer.read().decode("utf-8-sig", "replace")), agent)
@@ -59,5 +61,5 @@ def _handle(arguments: list[str], answers: list[dict[str, Any]]) -> None:
     prompt = event.prompt[:MAX_PROMPT_CHARS]
     asked = {"session": event.session, "prompt": None if event.is_start else prompt, "fresh": event.is_fresh}
     # Capture was chosen for one agent, not for another that borrows its hooks.
-    asked["capture"] = "--capture" in arguments and event.agent == agent
-    answers.append(event.answer(daemon.api("POST", "/hooks", asked)["context"]))
+    asked["learn"] = "--capture" in arguments and event.agent == agent
+    answers.append(event.answer(daemon.api("POST", "/hooks", {**asked, "expires": expires})["context"]))

@@ -3,6 +3,7 @@
 import html
 import re
 import threading
+import time
 from collections import OrderedDict
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -43,17 +44,27 @@ _conversations: OrderedDict[tuple[str, str], _Conversation] = OrderedDict()
 _lock = threading.Lock()
 
 
-def context_for(caller: Caller, *, session: str, prompt: str | None, fresh: bool = False) -> str:
+def context_for(
+    caller: Caller,
+    *,
+    session: str,
+    prompt: str | None,
+    fresh: bool = False,
+    learn: bool = False,
+    expires: float | None = None,
+) -> str:
     """`prompt` is None at the start. A conversation is briefed once, at its first event, and told nothing twice."""
     with _lock:
         conversation = _conversation(caller.agent, session, fresh=fresh)
-        needs_briefing = not conversation.is_briefed and (bool(session) or prompt is None)
+        was_briefed, shown = conversation.is_briefed, set(conversation.shown)
         conversation.is_briefed = True
     with courtesy.caller_waiting():
-        parts = [
-            _briefing(caller, conversation) if needs_briefing else "",
-            _relevant(caller, conversation, prompt or ""),
-        ]
+        parts = [] if was_briefed or (prompt is not None and not session) else [_briefing(caller, conversation)]
+        parts.append(_relevant(caller, conversation, prompt or ""))
+        if learn:  # Afterwards, or the prompt would be recalled as its own answer.
+            capture(caller, prompt or "")
+    if expires is not None and time.time() > expires:  # The hook has given up, so the next prompt must try again.
+        conversation.is_briefed, conversation.shown = was_briefed, shown
     text = _OWN_TAG.sub(lambda tag: html.escape(tag[0]), "\n\n".join(filter(None, parts)))
     # The extractor drops whatever is inside this tag, so none of it is learned again.
     return f"<helix-memory>\n{text}\n</helix-memory>" if text else ""

@@ -36,6 +36,12 @@ def test_a_conversation_whose_start_was_missed_is_briefed_at_its_first_prompt(st
     assert PORT in told("hello")
 
 
+def test_an_answer_that_came_too_late_is_given_again(store, told):
+    store.note(PORT)
+    told(expires=0)
+    assert PORT in told("hello")
+
+
 def test_a_prompt_gets_only_what_is_clearly_relevant_and_gets_it_once(store, told):
     told()
     store.note(PORT)
