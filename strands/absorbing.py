@@ -20,7 +20,7 @@ Histories = dict[str, list[RevisionRecord]]
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Absorbed:
     version: int | None  # None for a preview, and if the file brought nothing.
     diff: Diff
     conflicts: int  # Memories that now wait for review.
@@ -36,7 +36,7 @@ def scopes_in(strand: Opened, wanted: Collection[str] | None = None) -> ScopeUni
 
 def absorb(
     strand: Opened, arrival: Arrival, *, vet: Callable[[Histories], Histories], report_progress: Progress
-) -> Outcome:
+) -> Absorbed:
     """`vet` may leave out or cut down the histories of each batch."""
     adopter = Adopter(strand.reader, strand.manifest.embedding_space)
     for batch in news(strand, report_progress):
@@ -46,11 +46,11 @@ def absorb(
     return outcome(arrival, adopter)
 
 
-def outcome(arrival: Arrival, adopter: Adopter) -> Outcome:
+def outcome(arrival: Arrival, adopter: Adopter) -> Absorbed:
     change, diff = arrival.change, arrival.builder.finish()
     version = change.version if change and change.revision_ids else None
     needs_embedding = bool(diff.total) and not adopter.is_same_space
-    return Outcome(version, diff, arrival.conflicts, arrival.redacted, needs_embedding, [])
+    return Absorbed(version, diff, arrival.conflicts, arrival.redacted, needs_embedding, [])
 
 
 def news(strand: Opened, report_progress: Progress) -> Iterator[list[History]]:

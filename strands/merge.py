@@ -17,7 +17,7 @@ from memory.learning import consolidation
 from memory.models import Memory, Revision
 from memory.services import purge
 from strands import identity
-from strands.absorbing import Histories, Outcome, Progress, absorb, remember_author, scopes_in
+from strands.absorbing import Absorbed, Histories, Progress, absorb, remember_author, scopes_in
 from strands.opening import Opened, Source, opened
 
 Purges = Literal["refuse", "apply", "skip"]
@@ -26,7 +26,7 @@ Purges = Literal["refuse", "apply", "skip"]
 @dataclass(frozen=True)
 class Preview:
     author: identity.Author
-    merge: Outcome  # What merging would do here.
+    merge: Absorbed  # What merging would do here.
     only_here: Diff  # What this store has, in the file's scopes, that the file lacks.
 
 
@@ -65,7 +65,7 @@ def preview(*, source: Source, report_progress: Progress = lambda _: None) -> Pr
 
 def merge(
     *, caller: Caller, source: Source, purges: Purges = "refuse", report_progress: Progress = lambda _: None
-) -> Outcome:
+) -> Absorbed:
     """One version, or nothing at all."""
     with opened(source) as strand, commit(actor=caller.agent, action=MERGE) as change:
         had_memories, scopes = Memory.objects.exists(), scopes_in(strand)

@@ -14,7 +14,7 @@ from memory.history.union import Union, unite, unite_scopes
 from memory.history.verify import IMPORT
 from memory.models import Memory, Strand
 from strands import backups
-from strands.absorbing import Histories, Outcome, Progress, absorb, all_histories, outcome, remember_author, scopes_in
+from strands.absorbing import Absorbed, Histories, Progress, absorb, all_histories, outcome, remember_author, scopes_in
 from strands.dna.snapshot import History
 from strands.embeddings import Adopter
 from strands.models import Channel
@@ -23,7 +23,7 @@ from strands.opening import Opened, Source, opened
 
 def restore(
     *, caller: Caller, source: Source, replacing: bool = False, report_progress: Progress = lambda _: None
-) -> Outcome:
+) -> Absorbed:
     """The store keeps its own device id, keys, tokens and settings, and what it purged stays purged."""
     with opened(source) as strand, writers_paused():
         if Memory.objects.exists() and not replacing:
@@ -53,7 +53,7 @@ def restore(
 
 def _with_log(
     strand: Opened, change: Change, vet: Callable[[Histories], Histories], report_progress: Progress
-) -> Outcome:
+) -> Absorbed:
     """Keeps every version, so that `log` and `rollback` reach back to before the move."""
     log = adoption.AdoptedLog(change, strand.manifest.version, strand.reader.last_position())
 

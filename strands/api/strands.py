@@ -14,7 +14,7 @@ from memory.background import tasks
 from memory.errors import InvalidInput
 from memory.limits import MAX_REQUEST_BYTES
 from strands import export, files, merge, opening, plain, restore
-from strands.absorbing import Outcome
+from strands.absorbing import Absorbed
 from strands.dna.manifest import Manifest
 from strands.selection import scopes_named
 
@@ -86,7 +86,7 @@ class PreviewTask(TaskOut):
 
 
 class MergeTask(TaskOut):
-    result: Outcome | None
+    result: Absorbed | None
 
 
 @router.post("/export", response=ExportTask)
