@@ -65,6 +65,10 @@ _PASSING = {
     "outcome": r"""\b(?:pass(?:ed|es|ing)?|fail(?:ed|ing)|finished|succeeded|successfully|green|done|fixed
         |work(?:s|ed|ing)|fine|stuck|broke|crashed|error|looks?|funktioniert|geklappt|funciona|работает|готово)\b
         |了。?$|ました。?$""",
+    "defect": r"""\b(?:wrong|missing|undefined|null|empty|broken|typo|bug|flaky|throws|hangs|fails?|complains
+        |unused|stale|slow|twice|expected|but)\b""",
+    "work at hand": r"""\b(?:the|this|that|these|those|my|your) (?:\w+ ){0,2}(?:function|method|variable|loop|line
+        |assertion|test|diff|patch|commit|change|fix|output|result|screenshot|button|dialog|page|file|call)s?\b""",
     "request": r"""^(?:please |pls |now |let's )?(?:add|fix|write|create|make|run|show|check|update|remove|delete
         |rename|refactor|change|move|open|try|look|find|explain|give|tell|help|implement|generate|revert|bump
         |review|replace|set|build|grep|search|scroll|investigate|rewrite|convert|print|read|install|deploy|restart
