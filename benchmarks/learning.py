@@ -1,0 +1,120 @@
+"""What Helix keeps, folds, retires and flags, through the MCP tools of a running daemon, with no language model."""
+
+import asyncio
+import json
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+from benchmarks import stores
+from benchmarks.figures import Figure
+from tests.support.daemon import call
+
+EVALS = Path(__file__).with_name("evals")
+PAIRS, SLICES = "consolidation", "gate"
+# Each bound is for the set named above, in the default set-up.
+TARGETS: dict[str, dict[str, int]] = {
+    "duplicates folded": {"at_least": 26},
+    "corrections superseded": {"at_least": 37},
+    "corrections superseded or flagged": {"at_least": 46},
+    "true facts lost": {"at_most": 1},
+    "distinct facts flagged": {"at_most": 10},
+    "durable slices kept": {"at_least": 48},
+    "junk stored": {"at_most": 5},
+    "still active": {"at_least": 200},
+}
+
+Case = dict[str, Any]
+Counts = dict[str, tuple[int, int]]  # For each measure: how many, of how many.
+
+
+def run() -> list[Figure]:
+    figures = []
+    for setup, environment in (("", {}), (", rules only", {"HELIX_JUDGE_MODEL": "false"})):
+        with stores.running(**environment) as helix:
+            for name, counts in asyncio.run(_measure(helix, with_gate=not setup)).items():
+                has_targets = not setup and name in (PAIRS, SLICES, "recall_memories")
+                for measure, (value, total) in counts.items():
+                    bounds = TARGETS.get(measure, {}) if has_targets else {}
+                    figures.append(
+                        Figure(
+                            f"{name}{setup}: {measure}",
+                            value,
+                            f"of {total}",
+                            bounds.get("at_least"),
+                            bounds.get("at_most"),
+                        )
+                    )
+    return figures
+
+
+async def _measure(helix: Any, *, with_gate: bool) -> dict[str, Counts]:
+    async with helix.mcp() as client:
+        results = {path.stem: await _pairs(helix, client, path) for path in sorted(EVALS.glob(f"{PAIRS}*.jsonl"))}
+        for path in sorted(EVALS.glob(f"{SLICES}*.jsonl")) if with_gate else ():
+            results[path.stem] = await _slices(helix, client, path)
+        results["recall_memories"] = await _consistent(helix, client, EVALS / "recall_memories.jsonl")
+        return results
+
+
+async def _pairs(helix: Any, client: Any, path: Path) -> Counts:
+    cases = _in_own_scopes(path)
+    for scope, case in cases.items():
+        for text in (case["old"], case["new"]):
+            await call(client, "memory_note", text=text, scope=scope)
+    helix.wait()
+    seen = Counter([(case["expect"], _outcome(case, await _listed(client, scope))) for scope, case in cases.items()])
+    total = Counter(case["expect"] for case in cases.values())
+    superseded = seen["supersede", "new alone"]
+    lost = seen["supersede", "old alone"] + seen["coexist", "old alone"] + seen["coexist", "new alone"]
+    return {
+        "duplicates folded": (seen["duplicate", "old alone"] + seen["duplicate", "new alone"], total["duplicate"]),
+        "corrections superseded": (superseded, total["supersede"]),
+        "corrections superseded or flagged": (superseded + seen["supersede", "flagged"], total["supersede"]),
+        "true facts lost": (lost, total["supersede"] + total["coexist"]),
+        "distinct facts flagged": (seen["coexist", "flagged"], total["coexist"]),
+    }
+
+
+def _outcome(case: Case, left: list[Case]) -> str:
+    if len(left) == 2:
+        return "flagged" if "conflicts_with" in left[0] else "both"
+    [only] = left
+    return "new alone" if only["content"] == case["new"] else "old alone"
+
+
+async def _slices(helix: Any, client: Any, path: Path) -> Counts:
+    cases = _in_own_scopes(path)
+    for scope, case in cases.items():
+        await call(client, "memory_write", content=case["text"], scope=scope)
+    helix.wait()
+    kept = junk = 0
+    for scope, case in cases.items():
+        stored = "\n".join(memory["content"] for memory in await _listed(client, scope)).casefold()
+        kept += case["keep"] and bool(stored) and all(part.casefold() in stored for part in case["must_contain"])
+        junk += not case["keep"] and bool(stored)
+    durable = sum(case["keep"] for case in cases.values())
+    return {"durable slices kept": (kept, durable), "junk stored": (junk, len(cases) - durable)}
+
+
+async def _consistent(helix: Any, client: Any, path: Path) -> Counts:
+    memories = _read(path)
+    for memory in memories:
+        await call(client, "memory_write", content=memory["text"], type=memory["type"], scope=memory["scope"])
+    helix.wait()
+    left = [card for scope in {memory["scope"] for memory in memories} for card in await _listed(client, scope)]
+    flagged = sum("conflicts_with" in card for card in left)
+    return {"still active": (len(left), len(memories)), "flagged": (flagged, len(memories))}
+
+
+async def _listed(client: Any, scope: str) -> list[Case]:
+    reply = await call(client, "memory_list", scope=scope, limit=500)
+    return [memory for memory in reply["memories"] if memory["scope"] == scope]
+
+
+def _in_own_scopes(path: Path) -> dict[str, Case]:
+    return {f"project:{path.stem.replace('_', '-')}-{number}": case for number, case in enumerate(_read(path))}
+
+
+def _read(path: Path) -> list[Case]:
+    return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
