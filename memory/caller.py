@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from memory.errors import Forbidden
 
 OWNER = "user"
+HELIX = "helix"  # The actor of what Helix decides by itself.
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from django.utils import timezone
 
-from memory.caller import Caller
+from memory.caller import HELIX, Caller
 from memory.database import writing
 from memory.models import Checkout, Scope
 from memory.scopes.repository import repository_at
@@ -40,5 +40,5 @@ def of_scope(scope_pk: int) -> list[Checkout]:
 
 
 def _scope_of(top: Path) -> Scope | None:
-    view = view_for(Caller("helix", str(top)))
+    view = view_for(Caller(HELIX, str(top)))
     return next((scope for scope in view.scopes.values() if not scope.is_global), None)

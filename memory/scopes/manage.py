@@ -8,6 +8,7 @@ from memory.caller import Caller
 from memory.errors import Conflict, InvalidInput, NotFound
 from memory.history.commits import commit
 from memory.history.projection import scope_state, states_of
+from memory.learning import consolidation
 from memory.models import Memory, Scope
 from memory.models.memories import GLOBAL
 from memory.scopes.names import parse_scope
@@ -64,5 +65,6 @@ def merge_scopes(*, caller: Caller, scope: str, into: str) -> int:
             raise InvalidInput("A merge takes two different projects.", "`helix scopes` lists them.")
         while ids := list(old.memories.values_list("id", flat=True)[:MOVE_BATCH]):
             change.put(*(replace(state, scope=kept.uid) for state in states_of(ids).values()))
+            consolidation.consider(ids)
         change.put_scope(replace(scope_state(old), merged_into=kept.uid))
         return change.version

@@ -4,20 +4,20 @@ from collections.abc import Sequence
 
 from django.utils import timezone
 
-from memory.caller import OWNER, Caller
+from memory.caller import HELIX, OWNER, Caller
 from memory.errors import Conflict, InvalidInput
 from memory.fingerprints import normal_form
 from memory.history.commits import Change, commit
 from memory.history.projection import states_of
-from memory.history.state import Origin
+from memory.history.state import MemoryState, Origin
 from memory.learning import belief, echoes
 from memory.learning.extraction import infer_type
-from memory.models import Memory, Scope
+from memory.models import Edge, Memory, Scope
 from memory.procedures import parse_procedure, procedure_text
 from memory.services import drafts
 from memory.services.lookup import memory_for
 from memory.validation import admitted_text, checked_text, clean_label
-from memory.vocabulary import MemoryType, Status
+from memory.vocabulary import MemoryType, Relation, Status
 
 VERBATIM = "verbatim"
 
@@ -81,7 +81,7 @@ def replace_with(change: Change, caller: Caller, new_id: str, replaced: Sequence
     for old_id in dict.fromkeys(memory.id for memory in replaced if memory.id != new_id):
         states = states_of([old_id, new_id])
         old, new = states[old_id], states[new_id]
-        if old.status == Status.SUPERSEDED and not new.has_link("supersedes", old.id):
+        if old.status == Status.SUPERSEDED and not new.has_link("supersedes", old.id) and not _retired_by_helix(old):
             raise Conflict(
                 "`replaces` names a memory that was already replaced. Nothing was stored.",
                 "Search for the current one, and replace that.",
@@ -90,6 +90,11 @@ def replace_with(change: Change, caller: Caller, new_id: str, replaced: Sequence
             change.put(belief.disputed(old, new, agent=caller.agent, at=change.at))
         elif old.status in (Status.ACTIVE, Status.ARCHIVED):
             change.put(*belief.superseded(old, new, agent=caller.agent, at=change.at))
+
+
+def _retired_by_helix(old: MemoryState) -> bool:
+    """The worker may get there first, while an agent is still settling the `similar` list of its last note."""
+    return Edge.objects.filter(target=old.id, relation=Relation.SUPERSEDES, agent=HELIX).exists()
 
 
 def _with_same_trigger(scope: Scope, content: str) -> list[Memory]:

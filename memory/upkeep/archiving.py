@@ -7,13 +7,13 @@ from datetime import timedelta
 from django.utils import timezone
 
 from memory import options
+from memory.caller import HELIX
 from memory.history.commits import commit
 from memory.history.projection import states_of
 from memory.models import Memory, Usage
 from memory.upkeep import decay, usage
 from memory.vocabulary import Status
 
-ACTOR = "helix"
 ROWS_PER_STEP = 1000
 
 
@@ -26,7 +26,7 @@ def archive_some(after_row: int) -> int | None:
         return None
     usage.flush()
     earliest = now - timedelta(days=min(lives.values()) * -math.log2(decay.FADED))
-    with commit(actor=ACTOR, action="archive") as change:
+    with commit(actor=HELIX, action="archive") as change:
         old = list(Memory.objects.filter(row__gt=after_row, row__lte=last_row, updated_at__lt=earliest))
         used = Usage.objects.in_bulk([memory.row for memory in old])
         faded = [

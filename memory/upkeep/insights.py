@@ -6,6 +6,7 @@ from datetime import UTC, date, datetime, time, timedelta
 
 from django.db.models import Count, Min, Q
 
+from memory.caller import HELIX
 from memory.database import fetch
 from memory.models import Commit, Job, Memory, Tally
 from memory.upkeep import tallies
@@ -63,7 +64,7 @@ def insights(*, days: int) -> Insights:
         by_status[status] += count
         if status == Status.ACTIVE:
             by_type[kind] += count
-    own_changes = Commit.objects.filter(actor="helix", at__gte=start)
+    own_changes = Commit.objects.filter(actor=HELIX, at__gte=start)
     return Insights(
         days=[Day(day, added.get(day.isoformat(), 0), dropped[day], redacted[day]) for day in period],
         by_type=dict(by_type.most_common()),

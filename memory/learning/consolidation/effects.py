@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from memory.anchors import placing
+from memory.caller import HELIX
 from memory.history.commits import Change
 from memory.history.projection import states_of
 from memory.learning import belief, folding
@@ -11,8 +12,6 @@ from memory.learning.consolidation.planning import Act, Step
 from memory.models import Doubt, Edge
 from memory.upkeep import usage
 from memory.vocabulary import Relation
-
-ACTOR = "helix"
 
 
 def action_of(steps: Sequence[Step]) -> str:
@@ -29,11 +28,11 @@ def apply(change: Change, steps: Sequence[Step]) -> None:
     for step in steps:
         old, new = states[step.old.id], states[step.new.id]
         if step.act is Act.SUPERSEDE:
-            closed, new = belief.superseded(old, new, agent=ACTOR, at=change.at)
+            closed, new = belief.superseded(old, new, agent=HELIX, at=change.at)
             old = replace(closed, valid_to=min(step.new.said_at, old.valid_to or step.new.said_at))
         elif step.act is Act.FLAG:
             old, new = belief.unlinked(old, new, Relation.COEXISTS_WITH)
-            new = belief.disputed(old, new, agent=ACTOR, at=change.at)
+            new = belief.disputed(old, new, agent=HELIX, at=change.at)
             Doubt.objects.update_or_create(memory_id=step.new.row, other=old.id, defaults={"reason": step.reason})
         else:
             old, new = belief.unlinked(old, new, Relation.CONTRADICTS)

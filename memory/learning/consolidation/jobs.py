@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from memory.anchors import placing
 from memory.background import courtesy, queue
+from memory.caller import HELIX
 from memory.embedding import download, selection
 from memory.errors import Conflict
 from memory.history.commits import commit
@@ -57,7 +58,7 @@ def _consolidate(memory_id: str, *, earlier_only: bool) -> None:
         claims = claims_of([memory_id, *near]) if near else {}
         if memory_id not in claims or not (steps := planning.plan(memory_id, claims, near)):
             return
-        with commit(actor=effects.ACTOR, action=effects.action_of(steps)) as change:
+        with commit(actor=HELIX, action=effects.action_of(steps)) as change:
             involved = {claim.id: claim for step in steps for claim in (step.old, step.new)}
             if claims_of(involved) != involved:
                 continue

@@ -12,6 +12,7 @@ from memory.learning import consolidation
 from memory.learning.consolidation import planning, rulings
 from memory.learning.judge import Ruling, Verdict
 from memory.models import Job, Memory, Strand
+from memory.scopes.manage import merge_scopes
 from memory.services import curate, remember
 from tests.support.memories import cards, ingest_lines, review_queue, rewrite, said, state
 
@@ -216,3 +217,21 @@ def test_a_model_that_cannot_load_leaves_the_work_to_rules(store, monkeypatch):
     store.drain()
     assert Job.objects.count() == 0
     assert "Cannot load the model." in health.report().notices[0]
+
+
+def test_an_agent_can_settle_a_similar_memory_even_if_the_worker_was_first(store):
+    old = store.note(SHORT)
+    assert [card["id"] for card in store.tool("memory_note", text=LONG)["similar"]] == [old]
+    store.drain()
+    store.note("The timeout is 90s", replaces=[old])
+    store.drain()
+    assert store.listed() == [LONG]
+
+
+def test_merged_scopes_are_weighed_against_each_other(store):
+    store.note(SHORT, scope="project:a")
+    store.note(LONG, scope="project:b")
+    store.drain()
+    merge_scopes(caller=owner(), scope="project:a", into="project:b")
+    store.drain()
+    assert store.listed(scope="project:b") == [LONG]

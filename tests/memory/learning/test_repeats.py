@@ -112,3 +112,13 @@ def test_a_note_that_only_looks_like_a_reply_is_stored(store):
     text = '{"ids": ["a1", "b2"]}'
     store.note(text)
     assert store.listed() == [text]
+
+
+def test_with_the_model_a_paraphrase_is_one_memory_with_two_sources(shared_helix):
+    scope = "project:paraphrase"
+    for agent, text in (("cursor", "We use pnpm"), ("codex", "pnpm is our package manager")):
+        shared_helix.tool("memory_write", content=text, scope=scope, agent=agent)
+    shared_helix.run("wait")
+    [memory] = shared_helix.api("GET", "/memories", scope=scope, only_scope=True)["memories"]
+    origins = shared_helix.api("GET", f"/memories/{memory['id']}")["provenance"]
+    assert [origin["source"] for origin in origins] == ["cursor", "codex"]
