@@ -45,9 +45,11 @@ class Stored:
     is_new: bool
 
 
-def home_scope(caller: Caller, scope: str, content: str) -> Scope:
+def home_scope(caller: Caller, scope: str, content: str, kind: MemoryType | None = None) -> Scope:
     """Without an explicit scope, what is said about the user follows them to every project."""
-    return scope_for_writing(caller, scope or (GLOBAL if is_about_user(content) and caller.may_reach(GLOBAL) else ""))
+    return scope_for_writing(
+        caller, scope or (GLOBAL if is_about_user(content, kind) and caller.may_reach(GLOBAL) else "")
+    )
 
 
 def embed_if_quick(memories: Sequence[tuple[str, str]]) -> Embedded | None:

@@ -41,7 +41,7 @@ def remember(
     embedded = drafts.embed_if_quick([(content, kind)])
     with commit(actor=caller.agent, action="replace" if replaces else "note") as change:
         replaced = to_replace(caller, replaces, scope)
-        home = scope_of_correction(caller, scope, content, replaced)
+        home = scope_of_correction(caller, scope, content, type, replaced)
         origin = Origin(source, caller.agent, timezone.now(), VERBATIM, by_user=caller.is_owner or source == OWNER)
         [stored] = drafts.store(
             change, [drafts.Draft(content, kind, home, origin)], folder=caller.folder, embedded=embedded
@@ -65,9 +65,11 @@ def to_replace(caller: Caller, ids: Sequence[str], scope: str) -> list[Memory]:
     return [memory_for(caller, memory_id, field="replaces", scope=scope) for memory_id in ids]
 
 
-def scope_of_correction(caller: Caller, scope: str, content: str, replaced: Sequence[Memory]) -> Scope:
+def scope_of_correction(
+    caller: Caller, scope: str, content: str, kind: MemoryType | None, replaced: Sequence[Memory]
+) -> Scope:
     """A correction goes where the memory that it corrects is, and never retires another scope's."""
-    home = replaced[0].scope if replaced and not scope else drafts.home_scope(caller, scope, content)
+    home = replaced[0].scope if replaced and not scope else drafts.home_scope(caller, scope, content, kind)
     if elsewhere := next((memory for memory in replaced if memory.scope != home), None):
         raise InvalidInput(
             f"`replaces` names a memory in {elsewhere.scope.name}, but this one would go to {home.name}.",

@@ -27,7 +27,13 @@ _IDENTITY = wording(
 _PREFERENCE = wording(
     r"""\bi(?:'d| would)? (?:(?:really|much|strongly|generally|usually|always|personally|still|now|don't
     |do not) ){0,2}(?:prefer|(?<!'d )(?<!would )like|love|hate|dislike|rather|favou?r|can't stand)\b
-    |\bi (?:always|never|usually) |\bmy (?:preference|preferred|favou?rite|editor|shell)\b|\bnot a fan\b
+    |\bi (?:always|never|usually|normally|mostly|only|tend to|avoid) |\bmy (?:preference|preferred|favou?rite)\b
+    |\bnot (?:a fan|keen on)\b
+    |(?:^|, |\bpersonally )i (?:don't |do not )?(?:use|write|code|develop|work (?:in|on an?|with))\b
+    |\b(?:my|the user's) (?:(?:main|primary|usual|default|dev|work) )?(?:editor|ide|shell|terminal|os|operating system
+    |laptop|machine|computer|browser|keyboard(?: layout)?|language) (?:is|runs)\b
+    |^i(?:'m| am) on (?:an? )?(?:mac|windows|linux|wsl)|^(?:the )?user (?:always|never|usually|works (?:in|on an?))\b
+    |^(?:please |always )*(?:ask|check with|tell|warn) me (?:first|before)\b
     |^(?:the )?(?:user )?(?:prefers|likes|dislikes|hates|wants)\b
     |\b(?:keep|make) (?:your )?(?:answers|replies|responses|explanations)\b
     |^(?:please |always )*(?:answer|reply|respond) (?:(?:to )?me )?in\b|\bich (?:bevorzuge|mag|hasse)|\bprefiero
@@ -46,6 +52,7 @@ _DECISION = wording(
 _CONVENTION = wording(
     r"""\b(?:always|never|must|should(?:n't)?|convention|policy|rule|from now on|going forward|(?:has|have) to
     |(?:is|are) (?:named|prefixed|banned|forbidden|required|not allowed)|(?:snake|camel|kebab|pascal)[_ -]?case
+    |(?:is|are) (?:written|spelled) (?:as|in (?:british|american|english|the))|goe?s? (?:through|via)
     |follows?|immer|nie(?:mals)?|muss|müssen|siempre|nunca|deben?|toujours|jamais|всегда|никогда|должн\w+|нельзя)\b
     |^(?:please )?(?:all|every|each|no|use|prefer|avoid|keep|don't|do not|only) |必须|一律|禁止|不要|总是|统一|必ず
     |常に|こと。?$"""
@@ -80,6 +87,9 @@ _ENTITY = re.compile(
     r"""^(?:[A-Z][\w-]+[ ]){1,2}(?:\([^)]{1,40}\)[ ]|(?:from|on|in)[ ](?:\w+[ ]){1,3})?
         (?:owns|maintains|leads|manages|reviews
           |is[ ](?:our|responsible|in[ ]charge|the[ ](?:\w+[ ]){0,3}(?:who|that|lead|owner)))\b
+    | ^(?:[A-Z][\w-]+[ ]){1,2}(?:is|are)[ ](?:an?|the)[ ](?:[\w-]+[ ]){0,3}
+        (?:vendor|provider|customer|client|partner|team|contact|manager|engineer|designer|maintainer|contractor)\b
+    | ^[a-z]+(?:-[a-z]+)+[ ]is[ ](?:an?|the|our)[ ]
     | \b(?:owned|maintained)[ ]by\b|\bpoint[ ]of[ ]contact\b|(?:'s|\bis)[ ]our[ ](?:internal|in-house)\b""",
     re.VERBOSE,
 )
@@ -91,8 +101,12 @@ _ABOUT_THE_WORK = wording(
 )
 _EVERYWHERE = wording(r"\b(?:all|every|any|across)(?: of)?(?: my)? (?:projects?|repos?(?:itories)?)\b")
 _PERSONAL = wording(r"\b(?:i|me|my)\b")
-# A habit, or a liking for some purpose, may belong to the project at hand.
-_MAY_BE_LOCAL = wording(r"\bi (?:always|never|usually) |\bfor (?!me\b|my\b|indent|new projects|side projects)")
+# A liking for some purpose may belong to the project at hand, unless the purpose is one that every project has.
+_MAY_BE_LOCAL = wording(
+    r"""\bfor (?!me\b|my\b|everything|(?:new|side|personal) projects|indent|(?:test|lint|format|script|debugg|edit)
+    |(?:python|javascript|typescript|go|rust|java|ruby|shell|code|commit|variable|string)s?\b)
+    |\bi (?:always|never|usually|only|use|write)\b.{0,40}\b(?:the|staging|production|prod)\b"""
+)
 _RULES = (
     (_SNIPPET, MemoryType.SNIPPET),
     (_IDENTITY, MemoryType.IDENTITY),
@@ -114,14 +128,19 @@ def infer_type(text: str) -> MemoryType:
     return MemoryType.EPISODE if is_event else MemoryType.FACT
 
 
-def is_about_user(text: str) -> bool:
-    """True only when the statement would hold in any project, since it is then shown in all of them."""
+def is_about_user(text: str, kind: MemoryType | None = None) -> bool:
+    """True only when the statement would hold in any project, since it is then shown in all of them.
+
+    A writer who gives the type `identity` or `preference` has said whom it is about, however it is worded.
+    """
     opening = _opening(text)
     if _ABOUT_THE_WORK.search(opening):
         return False
     if _EVERYWHERE.search(opening) and _PERSONAL.search(opening):
         return True
-    return bool(_IDENTITY.search(opening) or (_PREFERENCE.search(opening) and not _MAY_BE_LOCAL.search(opening)))
+    if kind == MemoryType.IDENTITY or _IDENTITY.search(opening):
+        return True
+    return bool(kind == MemoryType.PREFERENCE or _PREFERENCE.search(opening)) and not _MAY_BE_LOCAL.search(opening)
 
 
 def _opening(text: str) -> str:

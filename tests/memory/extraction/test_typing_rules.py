@@ -49,6 +49,13 @@ def test_only_a_dated_past_event_is_an_episode(text):
         "The user prefers tabs.",
         "I use ruff in all my projects.",
         "Ich heiße Jonas.",
+        "I prefer tabs",
+        "I prefer pytest for testing.",
+        "I always use type hints.",
+        "I use Helix as my editor.",
+        "My laptop runs Arch.",
+        "I'm on a Mac.",
+        "Ask me before installing anything.",
     ],
 )
 def test_a_statement_about_the_person_is_about_the_user(text):
@@ -69,7 +76,16 @@ def test_a_statement_about_the_person_is_about_the_user(text):
         "The user's timezone is stored in the profile table.",
         "The bot must reply in JSON.",
         "Always run the linter.",
+        "I always restart the worker after a deploy.",
+        "I use Redis for sessions.",
+        "My branch is behind.",
     ],
 )
 def test_a_statement_that_may_be_about_one_project_is_not(text):
     assert not is_about_user(text)
+
+
+def test_a_given_type_says_whom_a_statement_is_about_unless_it_names_the_work():
+    assert is_about_user("Tabs, never spaces.", "preference")
+    assert not is_about_user("Tabs in this repo, never spaces.", "preference")
+    assert not is_about_user("Tabs, never spaces.", "convention")

@@ -4,6 +4,7 @@ from email.utils import formatdate
 
 import pytest
 
+from helix_site.doctor.daemon import check_daemon
 from helix_site.preferences import services as preferences
 from memory import health
 from memory.llm import meter, router
@@ -152,6 +153,7 @@ def test_a_missing_key_is_named_and_nothing_waits_for_it(store, turn_on, monkeyp
     monkeypatch.delenv("GEMINI_API_KEY")
     assert learn(store)["status"] == "stored"
     assert "started without GEMINI_API_KEY" in health.report().notices[0]
+    assert any("GEMINI_API_KEY" in check.fix for check in check_daemon() if check.status == "failed")
     assert "free tier" in configured()[0].warning
 
 
