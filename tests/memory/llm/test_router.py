@@ -153,7 +153,7 @@ def test_a_missing_key_is_named_and_nothing_waits_for_it(store, turn_on, monkeyp
     monkeypatch.delenv("GEMINI_API_KEY")
     assert learn(store)["status"] == "stored"
     assert "started without GEMINI_API_KEY" in health.report().notices[0]
-    assert any("GEMINI_API_KEY" in check.fix for check in check_daemon() if check.status == "failed")
+    assert any("GEMINI_API_KEY" in check.detail for check in check_daemon() if check.status == "failed")
     assert "free tier" in configured()[0].warning
 
 
