@@ -31,7 +31,7 @@ Counts = dict[str, tuple[int, int]]  # For each measure: how many, of how many.
 def run() -> list[Figure]:
     figures = []
     for setup, environment in (("", {}), (", rules only", {"HELIX_JUDGE_MODEL": "false"})):
-        with stores.running(**environment) as helix:
+        with stores.running(0, **environment) as helix:
             for name, counts in asyncio.run(_measure(helix, with_gate=not setup)).items():
                 has_targets = not setup and name in (PAIRS, SLICES, "recall_memories")
                 for measure, (value, total) in counts.items():
