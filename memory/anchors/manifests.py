@@ -42,7 +42,7 @@ def find(mention: Mention, tree: Tree) -> Found | None:
 
 def check(anchor: Anchor, tree: Tree) -> Finding:
     declared = _declared(anchor.name, anchor.path, tree)
-    if any(_agree(anchor.detail, version) for version in declared):
+    if tree.cannot_read(anchor.path) or any(_agree(anchor.detail, version) for version in declared):
         return Finding(anchor.path)
     if declared:
         return Finding(problem=f"{anchor.path} now has {anchor.name} {declared[0]}, not {anchor.detail}")

@@ -28,8 +28,7 @@ def check(anchor: Anchor, tree: Tree) -> Finding:
         return Finding(anchor.path)
     if moved := find(Mention(Anchor.Kind.SYMBOL, anchor.name), tree):
         return Finding(moved.path)
-    is_unseen = tree.has(anchor.path) and tree.read(anchor.path) is None
-    if is_unseen or any(_code_lines(anchor.name, tree)):
+    if tree.cannot_read(anchor.path) or any(_code_lines(anchor.name, tree)):
         return Finding(anchor.path)
     return Finding(problem=f"{anchor.name} is no longer in {anchor.path}, or anywhere else in the code")
 

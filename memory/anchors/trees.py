@@ -62,6 +62,10 @@ class Tree:
             pass
         return None
 
+    def cannot_read(self, path: str) -> bool:
+        """It exists, but what it holds is unknown, which is no evidence against a memory."""
+        return self.has(path) and self.read(path) is None
+
     def mentioning(self, word: str) -> list[str]:
         """The text files that hold the whole word."""
         if word not in self._mentioning:

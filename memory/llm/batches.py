@@ -59,7 +59,7 @@ def _ask(task: Task, questions: dict[str, Question]) -> dict[str, Answer]:
     version, shape = current_version(), _shape(task)
     numbered = enumerate([*questions.values(), *(question for question, _ in task.controls)], start=1)
     data = json.dumps({"items": [{"id": number, **question} for number, question in numbered]}, ensure_ascii=False)
-    prompt = Prompt(task.instructions, data, _schema(shape))
+    prompt = Prompt(task.instructions, data, _schema(shape, len(questions) + len(task.controls)))
     if (answered := router.ask(prompt, partial(_checked, task, shape, len(questions)))) is None:
         return {}
     model, by_number = answered
@@ -76,8 +76,9 @@ def _shape(task: Task) -> type[BaseModel]:
     return create_model("Answer", __config__=ConfigDict(extra="forbid"), **fields)
 
 
-def _schema(shape: type[BaseModel]) -> dict[str, Any]:
-    answers = {"type": "array", "items": shape.model_json_schema()}
+def _schema(shape: type[BaseModel], count: int) -> dict[str, Any]:
+    # Without a bound on its lists, a small model goes on adding to them until the time runs out.
+    answers = {"type": "array", "items": shape.model_json_schema(), "maxItems": count}
     return {
         "type": "object",
         "properties": {"answers": answers},

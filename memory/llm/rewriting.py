@@ -3,7 +3,9 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import Field
 
 from memory.index.terms import index_terms, query_terms
 from memory.learning.extraction import Statement
@@ -25,7 +27,10 @@ _TASK = Task(
         f"for a decision. Add nothing. Give its type, one of: {', '.join(MemoryType)}. "
         'Reply with JSON: {"answers": [{"id": 1, "statements": ["..."], "type": "..."}]}'
     ),
-    fields={"statements": list[str], "type": Literal[tuple(kind.value for kind in MemoryType)]},
+    fields={
+        "statements": Annotated[list[str], Field(max_length=MAX_PARTS)],
+        "type": Literal[tuple(kind.value for kind in MemoryType)],
+    },
 )
 
 
@@ -37,7 +42,7 @@ def rewritten(statements: Sequence[Statement]) -> list[list[tuple[Statement, str
 
 def _accepted(statement: Statement, answer: Answer | None) -> list[tuple[Statement, str]]:
     parts = [storable(part).strip() for part in answer.values["statements"]] if answer else []
-    if not answer or not 0 < len(parts) <= MAX_PARTS or not all(parts) or not _is_faithful(statement.content, parts):
+    if not answer or not parts or not all(parts) or not _is_faithful(statement.content, parts):
         return [(statement, "")]
     kind = MemoryType(answer.values["type"])
     # An episode fades and corrects nothing, which a model alone may not decide.

@@ -162,6 +162,13 @@ def test_a_memory_is_anchored_at_the_commit_when_it_was_written(project):
     assert project.outdated(memory_id)
 
 
+def test_files_left_out_of_a_sparse_checkout_condemn_nothing(project):
+    project.commit({"web/package.json": '{"dependencies": {"vue": "3.4.0"}}'})
+    memory_id = project.note("compute_vat in billing/tax.py feeds the Vue 3 client")
+    project.git("sparse-checkout", "set", "docs")
+    assert (Anchor.objects.count(), project.outdated(memory_id)) == (3, None)
+
+
 def test_a_repository_that_is_gone_condemns_nothing(project):
     memory_id = project.note(ABOUT_TAX)
     shutil.rmtree(project.folder)

@@ -55,6 +55,7 @@ def test_each_provider_is_asked_in_its_own_protocol(store, turn_on, name, path, 
     schema = request.body
     for key in schema_at.split("."):
         schema = schema[key]
+    assert schema["properties"]["answers"]["maxItems"] == 1
     answer = schema["properties"]["answers"]["items"]
     assert (answer["additionalProperties"], set(answer["required"])) == (False, set(answer["properties"]))
     assert store.listed(type="project") == [TIDIED]
