@@ -13,6 +13,7 @@ WITNESS_GAIN = 0.3
 MAX_CONFIDENCE = 0.99
 MAX_ORIGINS = 32
 EDIT = "edit"  # The extractor named in the provenance of a rewording.
+NEAR_MISS = "near miss"  # And in that of a possible correction that the gate would have dropped.
 IMPORTANCE = {
     MemoryType.IDENTITY: 0.8,
     MemoryType.DECISION: 0.8,

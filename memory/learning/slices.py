@@ -17,6 +17,7 @@ from memory.embedding.passages import Embedded
 from memory.errors import TooLarge
 from memory.history.commits import commit
 from memory.history.state import Origin
+from memory.learning import belief, near_misses
 from memory.learning.extraction import Extraction, Statement, extract
 from memory.limits import MAX_SLICE_BYTES
 from memory.llm import router
@@ -73,6 +74,9 @@ def observe(*, caller: Caller, text: str, scope: str = "", source: str = "", rep
         return Outcome("queued")
     if not extraction.statements:
         view_for(caller, scope)  # A wrong scope is an error even when there is nothing to put in it.
+        if doubtful := near_misses.corrections_in(text, caller, scope):
+            found = [(statement, belief.NEAR_MISS) for statement in doubtful]
+            return Outcome("stored", _store(found, telling, _embed(doubtful)))
         tallies.count(Counted.DROPPED, extraction.reason)
         return Outcome("skipped", reason=extraction.reason)
     if router.usable():
@@ -147,7 +151,7 @@ def _embed(statements: Sequence[Statement]) -> Embedded | None:
 
 
 def _store(found: Sequence[tuple[Statement, str]], telling: _Telling, embedded: Embedded | None) -> list[str]:
-    """Each statement comes with the model that reworded it, if one did."""
+    """Each statement comes with the name of what extracted it, if that was not the usual rules."""
     caller = telling.caller
     with commit(actor=caller.agent, action="learn") as change:
         made = [
@@ -155,9 +159,9 @@ def _store(found: Sequence[tuple[Statement, str]], telling: _Telling, embedded: 
                 statement.content,
                 statement.type,
                 drafts.home_scope(caller, telling.scope, statement.content),
-                Origin(telling.source, caller.agent, telling.said_at, model or EXTRACTOR, statement.by_user),
+                Origin(telling.source, caller.agent, telling.said_at, extractor or EXTRACTOR, statement.by_user),
             )
-            for statement, model in found
+            for statement, extractor in found
         ]
         stored = drafts.store(change, made, folder=telling.folder, embedded=embedded)
         return list(dict.fromkeys(each.id for each in stored))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from memory.fingerprints import normal_form
+from memory.learning import belief
 from memory.learning.consolidation import precedent
 from memory.learning.consolidation.claims import Claim, in_order_said
 from memory.learning.consolidation.rulings import rule_on
@@ -82,6 +83,8 @@ def _obstacle(old: Claim, new: Claim) -> str:
     """Why a correction cannot be applied unasked."""
     if old.said_at == new.said_at:
         return "they disagree, but were said together"
+    if all(origin.extractor == belief.NEAR_MISS for origin in new.state.origins):
+        return "it reads like a correction, but may have been a passing remark"
     if old.state.pinned:
         return "it would replace a pinned memory"
     if old.state.by_user and not new.state.by_user:

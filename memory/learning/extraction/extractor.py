@@ -41,7 +41,7 @@ class Extraction:
     """Why nothing was kept; empty if something was."""
 
 
-def extract(text: str, embedder: Embedder | None) -> Extraction:
+def extract(text: str, embedder: Embedder | None, *, leniency: float = 0.0) -> Extraction:
     messages = [replace(message, text=_plain(message.text)) for message in split_messages(text)]
     fresh = [replace(message, text=without_own_text(message.text)) for message in messages]
     turns = [turn for message in fresh for turn in split_turns(message)]
@@ -53,7 +53,7 @@ def extract(text: str, embedder: Embedder | None) -> Extraction:
         if passage
     ]
     texts = list(dict.fromkeys(text for _, passage in passages for text in texts_to_score(passage)))
-    scores = dict(zip(texts, durability(texts, embedder), strict=True))
+    scores = {text: score + leniency for text, score in zip(texts, durability(texts, embedder), strict=True)}
 
     said_by_user: dict[str, bool] = {}
     for speaker, passage in passages:

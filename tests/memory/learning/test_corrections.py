@@ -10,6 +10,7 @@ from memory.history.commits import current_version
 from memory.history.undo import undo
 from memory.learning import consolidation
 from memory.learning.consolidation import planning, rulings
+from memory.learning.extraction import extractor
 from memory.learning.judge import Ruling, Verdict
 from memory.models import Job, Memory, Strand
 from memory.scopes.manage import merge_scopes
@@ -235,3 +236,19 @@ def test_merged_scopes_are_weighed_against_each_other(store):
     merge_scopes(caller=owner(), scope="project:a", into="project:b")
     store.drain()
     assert store.listed(scope="project:b") == [LONG]
+
+
+def test_bare_settings_pass_the_gate_and_correct_each_other(store):
+    for text in (SHORT, LONG, SHORT):
+        assert store.tool("memory_write", content=text)["status"] == "stored"
+    store.drain()
+    assert store.listed() == [SHORT]
+
+
+def test_a_correction_that_the_gate_only_just_dropped_is_flagged_and_retires_nothing(store, monkeypatch):
+    monkeypatch.setattr(extractor, "durability", lambda texts, embedder: [-0.5] * len(texts))
+    assert store.tool("memory_write", content=LONG)["status"] == "skipped"
+    old = store.note(SHORT)
+    [new] = store.tool("memory_write", content=LONG)["ids"]
+    store.drain()
+    assert cards(store)[old]["conflicts_with"] == [new]

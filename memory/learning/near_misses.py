@@ -1,0 +1,34 @@
+"""A second look at a slice that the gate only just dropped, in case it corrects something that Helix believes."""
+
+from memory.caller import Caller
+from memory.embedding import selection
+from memory.learning.extraction import Statement, extract
+from memory.learning.judge import Verdict, judge
+from memory.recall.search import search
+from memory.redaction import redact
+from memory.scopes.resolve import View, view_for
+from memory.vocabulary import MemoryType
+
+MAX_CHARS = 300
+LENIENCY = 2.0  # In the gate's log-odds.
+COMPARED = 3
+
+
+def corrections_in(text: str, caller: Caller, scope: str) -> list[Statement]:
+    """Dropping one would leave the old fact standing unquestioned. It may be chatter, so it is only flagged."""
+    embedder = selection.current()
+    if len(text) > MAX_CHARS or not embedder.is_quick:
+        return []
+    statements = extract(text, embedder, leniency=LENIENCY).statements
+    return [statement for statement in statements if _corrects_one(statement, view_for(caller, scope))]
+
+
+def _corrects_one(statement: Statement, view: View) -> bool:
+    if statement.type == MemoryType.EPISODE or redact(statement.content).kinds:
+        return False
+    near = [hit.memory for hit in search(view=view.without_global(), query=statement.content, k=COMPARED).hits]
+    return any(
+        judge(old=memory.content, new=statement.content, similarity=None, entail=None).verdict is Verdict.SUPERSEDES
+        for memory in near
+        if memory.type != MemoryType.EPISODE
+    )
