@@ -1,11 +1,11 @@
-"""Export, import and merge through the command line, with the daemon's peak memory."""
+"""Export, import and merge through the command line, with the peak memory of the daemon and its children."""
 
 import json
 import tempfile
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -82,8 +82,8 @@ def _watching(helix: Any) -> Iterator[Cost]:
     cost, daemon, done = Cost(), psutil.Process(helix.pid), threading.Event()
 
     def sample() -> None:
-        while not done.wait(0.02):
-            cost.megabytes = max(cost.megabytes, daemon.memory_info().rss / 1e6)
+        while not done.wait(0.1):
+            cost.megabytes = max(cost.megabytes, _megabytes(daemon))
 
     sampler, started = threading.Thread(target=sample), time.perf_counter()
     sampler.start()
@@ -93,3 +93,11 @@ def _watching(helix: Any) -> Iterator[Cost]:
         cost.seconds = time.perf_counter() - started
         done.set()
         sampler.join()
+
+
+def _megabytes(daemon: psutil.Process) -> float:
+    total = 0
+    for process in (daemon, *daemon.children()):
+        with suppress(psutil.NoSuchProcess):
+            total += process.memory_info().rss
+    return total / 1e6

@@ -2,12 +2,14 @@
 
 import json
 import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from datetime import UTC, datetime
 from functools import lru_cache
 from typing import Any, TypeVar
 
 from django.db import connection, models, transaction
+from django.db.models.expressions import RawSQL
 
 Value = TypeVar("Value")
 
@@ -63,6 +65,11 @@ def insert_rows(model: type[models.Model], rows: Sequence[Mapping[str, Any]], *,
         cursor.executemany(sql, values)
 
 
+def among(values: Iterable[str | int]) -> RawSQL:
+    """For an `__in` of many values, as one parameter: the ORM takes longer over a long list than SQLite does."""
+    return RawSQL("SELECT value FROM json_each(%s)", [json.dumps(list(values))])
+
+
 def fetch(sql: str, parameters: Sequence[Any] = ()) -> list[tuple[Any, ...]]:
     with connection.cursor() as cursor:
         cursor.execute(sql, parameters)
@@ -78,5 +85,11 @@ def release_cache() -> None:
 
 def _adapter(field: "models.Field[Any, Any]") -> Callable[[Any], Any] | None:
     if isinstance(field, models.DateTimeField):
-        return connection.ops.adapt_datetimefield_value
+        return _stored_time
     return json.dumps if isinstance(field, models.JSONField) else None
+
+
+@lru_cache(maxsize=2048)  # The rows of one batch share most of their times.
+def _stored_time(moment: datetime | None) -> str | None:
+    """As Django's SQLite backend spells it, at a third of the cost."""
+    return moment.astimezone(UTC).isoformat(" ").removesuffix("+00:00") if moment else None

@@ -1,7 +1,6 @@
 """The door that every text passes on its way in: checked, then redacted."""
 
 import json
-import re
 from collections.abc import Mapping
 from datetime import UTC, date, datetime, time
 from typing import Any
@@ -9,12 +8,10 @@ from typing import Any
 from memory.errors import InvalidInput, TooLarge
 from memory.limits import MAX_LABEL_CHARS, MAX_MEMORY_BYTES
 from memory.redaction import redact, redact_value
+from memory.storable import storable
 from memory.upkeep import tallies
 from memory.upkeep.tallies import Counted
 from memory.vocabulary import MemoryType
-
-# NUL ends a string in SQL functions, and half a surrogate pair cannot be encoded at all.
-_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
 def checked_text(text: str, *, field: str, max_bytes: int = MAX_MEMORY_BYTES) -> str:
@@ -55,10 +52,6 @@ def clean_attributes(attributes: Mapping[str, Any]) -> dict[str, Any]:
     text = checked_text(json.dumps(dict(attributes), ensure_ascii=False, default=str), field="attributes")
     cleaned: dict[str, Any] = redact_value(json.loads(text, parse_constant=str))
     return cleaned
-
-
-def storable(text: str) -> str:
-    return _UNSTORABLE.sub("\ufffd", text)
 
 
 def parse_type(name: str, *, field: str = "type") -> MemoryType:

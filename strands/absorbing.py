@@ -1,12 +1,18 @@
 """Reads an opened file into an `Arrival`. Import, merge, preview and sync all come through here."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections import deque
+from collections.abc import Callable, Collection, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
+from itertools import chain
 
+from memory.background.tasks import Progress
+from memory.database import among
 from memory.history import timeline
 from memory.history.arrival import Arrival
 from memory.history.diff import Diff
 from memory.history.hashing import RevisionRecord
+from memory.history.screening import Screened, screener
 from memory.history.union import ScopeUnion, unite, unite_scopes
 from memory.models import Revision
 from strands import identity
@@ -15,7 +21,8 @@ from strands.embeddings import Adopter
 from strands.models import Parent
 from strands.opening import Opened
 
-Progress = Callable[[float], None]
+SCREEN_AFTER, LOOK_AHEAD = 1000, 2
+
 Histories = dict[str, list[RevisionRecord]]
 
 
@@ -31,7 +38,7 @@ class Absorbed:
 
 def scopes_in(strand: Opened, wanted: Collection[str] | None = None) -> ScopeUnion:
     histories = [each for each in strand.reader.scopes() if wanted is None or each.subject in wanted]
-    return unite_scopes(unite({history.subject: history.records() for history in histories}))
+    return unite_scopes(unite(records_of(histories)))
 
 
 def absorb(
@@ -39,8 +46,8 @@ def absorb(
 ) -> Absorbed:
     """`vet` may leave out or cut down the histories of each batch."""
     adopter = Adopter(strand.reader, strand.manifest.embedding_space)
-    for batch in news(strand, report_progress):
-        written = arrival.take(unite(vet({history.subject: history.records() for history in batch})))
+    for batch, histories, screened in prepared(news(strand, report_progress)):
+        written = arrival.take(unite(vet(histories), screened.clean), screened.wordings)
         adopter.adopt(written, {history.subject: history.number for history in batch})
     arrival.finish()
     return outcome(arrival, adopter)
@@ -56,10 +63,8 @@ def outcome(arrival: Arrival, adopter: Adopter) -> Absorbed:
 def news(strand: Opened, report_progress: Progress) -> Iterator[list[History]]:
     """The histories that have something we lack. The rest are never parsed, so a merge costs by its changes."""
     for batch in all_histories(strand, report_progress):
-        ids = timeline.batches(row.id for history in batch for row in history.rows)
-        salts = {
-            key: salt for part in ids for key, salt in Revision.objects.filter(id__in=part).values_list("id", "salt")
-        }
+        ids = among(row.id for history in batch for row in history.rows)
+        salts = dict(Revision.objects.filter(id__in=ids).values_list("id", "salt"))
         # A revision without its salt is one without its payload, which this file may have.
         lacking = {
             row.subject for each in batch for row in each.rows if row.id not in salts or row.salt > salts[row.id]
@@ -81,6 +86,30 @@ def all_histories(strand: Opened, report_progress: Progress) -> Iterator[list[Hi
             batch, size = [], 0
     if batch:
         yield batch
+
+
+def prepared(batches: Iterable[list[History]]) -> Iterator[tuple[list[History], Histories, Screened]]:
+    """Once there proves to be much to do, a child process screens the next batches while this one is stored."""
+    remaining, count = iter(batches), 0
+    for batch in remaining:
+        yield batch, records_of(batch), Screened()
+        if (count := count + len(batch)) >= SCREEN_AFTER:
+            break
+    else:
+        return
+    ahead: deque[tuple[list[History], Histories, Future[Screened]]] = deque()
+    with ThreadPoolExecutor(1) as line, screener() as child:
+        for following in chain(remaining, [None] * LOOK_AHEAD):
+            if following:
+                histories = records_of(following)
+                ahead.append((following, histories, line.submit(child.screen, [*chain(*histories.values())])))
+            if len(ahead) > (LOOK_AHEAD if following else 0):
+                batch, histories, screening = ahead.popleft()
+                yield batch, histories, screening.result()
+
+
+def records_of(histories: Iterable[History]) -> Histories:
+    return {history.subject: history.records() for history in histories}
 
 
 def remember_author(strand: Opened) -> None:

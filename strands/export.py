@@ -1,7 +1,7 @@
 """Writes the store, or part of it, as a `.dna` file."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -9,6 +9,7 @@ from pathlib import Path
 from django.utils import timezone
 
 from memory.background import courtesy
+from memory.background.tasks import Progress
 from memory.caller import Caller
 from memory.history import timeline
 from memory.history.commits import current_version
@@ -22,8 +23,6 @@ from strands.dna.manifest import MAX_PARENTS, Ancestor, Counts, Manifest
 from strands.embeddings import space_label, text_hash
 from strands.models import Parent
 from strands.selection import narrowed, scopes_named, settle
-
-Progress = Callable[[float], None]
 
 
 @dataclass(frozen=True)

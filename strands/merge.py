@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from memory.background.tasks import Progress
 from memory.caller import Caller
 from memory.errors import Conflict
 from memory.history import timeline
@@ -17,7 +18,7 @@ from memory.learning import consolidation
 from memory.models import Memory, Revision
 from memory.services import purge
 from strands import identity
-from strands.absorbing import Absorbed, Histories, Progress, absorb, remember_author, scopes_in
+from strands.absorbing import Absorbed, Histories, absorb, remember_author, scopes_in
 from strands.opening import Opened, Source, opened
 
 Purges = Literal["refuse", "apply", "skip"]

@@ -1,5 +1,6 @@
 """The gates that a file passes, in order: signature, author, decryption."""
 
+import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -15,7 +16,8 @@ from strands.dna.manifest import Manifest
 from strands.dna.refusals import Refused
 from strands.dna.snapshot import Reader
 
-CACHE_KIB = 64 * 1024
+CACHE_KIB = 96 * 1024
+_USUAL_COLLECTION = gc.get_threshold()
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,7 @@ def opened(source: Source, *, only_to_look: bool = False) -> Iterator[Opened]:
 @contextmanager
 def decrypted(file: strand_file.Verified, passphrase: str = "") -> Iterator[Opened]:
     key = envelope.data_key(file.manifest.encryption, identity.existing(), passphrase)
-    with files.scratch() as scratch, file.opened(key, scratch) as reader, _large_cache():
+    with files.scratch() as scratch, file.opened(key, scratch) as reader, _tuned_for_bulk():
         try:
             yield Opened(file.manifest, reader)
         except BadRevision as error:
@@ -68,12 +70,15 @@ def decrypted(file: strand_file.Verified, passphrase: str = "") -> Iterator[Open
 
 
 @contextmanager
-def _large_cache() -> Iterator[None]:
-    """Ids are random, so with the usual cache each look-up would decrypt its pages again."""
+def _tuned_for_bulk() -> Iterator[None]:
     usual = fetch("PRAGMA cache_size")[0][0]
+    # Ids are random, so with the usual cache each look-up would decrypt its pages again.
     fetch(f"PRAGMA cache_size = -{CACHE_KIB}")
+    # A batch is many objects and no cycles, which the collector would walk over and over.
+    gc.set_threshold(100_000)
     try:
         yield
     finally:
+        gc.set_threshold(*_USUAL_COLLECTION)
         if connection.connection:
             fetch(f"PRAGMA cache_size = {usual}")

@@ -1,31 +1,42 @@
 """`import`: makes an empty store, or one that is to be replaced, hold what a file holds."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 
+from memory.background.tasks import Progress
 from memory.caller import Caller
 from memory.database import writers_paused
 from memory.errors import Conflict
 from memory.history import adoption
 from memory.history.arrival import Arrival
 from memory.history.commits import Change, commit, current_version
-from memory.history.hashing import RevisionRecord
 from memory.history.union import Union, unite, unite_scopes
 from memory.history.verify import IMPORT
 from memory.models import Memory, Strand
 from strands import backups
-from strands.absorbing import Absorbed, Histories, Progress, absorb, all_histories, outcome, remember_author, scopes_in
+from strands.absorbing import (
+    Absorbed,
+    Histories,
+    absorb,
+    all_histories,
+    outcome,
+    prepared,
+    records_of,
+    remember_author,
+    scopes_in,
+)
 from strands.dna.snapshot import History
 from strands.embeddings import Adopter
 from strands.models import Channel
 from strands.opening import Opened, Source, opened
+from strands.sync import rounds
 
 
 def restore(
     *, caller: Caller, source: Source, replacing: bool = False, report_progress: Progress = lambda _: None
 ) -> Absorbed:
     """The store keeps its own device id, keys, tokens and settings, and what it purged stays purged."""
-    with opened(source) as strand, writers_paused():
+    with opened(source) as strand, rounds.lock, writers_paused():
         if Memory.objects.exists() and not replacing:
             raise Conflict(
                 "This store already has memories. Nothing was changed.",
@@ -57,22 +68,18 @@ def _with_log(
     """Keeps every version, so that `log` and `rollback` reach back to before the move."""
     log = adoption.AdoptedLog(change, strand.manifest.version, strand.reader.last_position())
 
-    def take(histories: Sequence[History], records: Histories) -> list[Union]:
-        unions = unite(records)
+    def take(histories: Sequence[History], records: Histories, clean: Collection[str] = ()) -> list[Union]:
+        unions = unite(records, clean)
         places = {row.id: (row.version, row.position) for history in histories for row in history.rows}
         log.add(unions, places)
         return unions
 
     scopes = strand.reader.scopes()
-    arrival = Arrival(change, unite_scopes(take(scopes, _records(scopes)), may_join=False), is_logged=True)
+    arrival = Arrival(change, unite_scopes(take(scopes, records_of(scopes)), may_join=False), is_logged=True)
     adopter = Adopter(strand.reader, strand.manifest.embedding_space)
-    for batch in all_histories(strand, report_progress):
-        written = arrival.take(take(batch, vet(_records(batch))))
+    for batch, records, screened in prepared(all_histories(strand, report_progress)):
+        written = arrival.take(take(batch, vet(records), screened.clean), screened.wordings)
         adopter.adopt(written, {history.subject: history.number for history in batch})
     log.close(strand.reader.versions(), strand.manifest.history_head)
     Strand.objects.update(uid=strand.manifest.strand_id)
     return outcome(arrival, adopter)
-
-
-def _records(histories: Sequence[History]) -> dict[str, list[RevisionRecord]]:
-    return {history.subject: history.records() for history in histories}

@@ -16,6 +16,8 @@ logger = logging.getLogger(__name__)
 
 KEPT_FINISHED = 20
 
+Progress = Callable[[float], None]
+
 
 @dataclass
 class Task:

@@ -1,6 +1,6 @@
 """Takes another replica's revisions into the store as one version, or only says what that would change."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from memory.history import disputes, projection, scopes
@@ -10,6 +10,7 @@ from memory.history.hashing import RevisionRecord
 from memory.history.intake import BadRevision
 from memory.history.state import MemoryState
 from memory.history.union import ScopeUnion, Union
+from memory.index.wording import Wording
 from memory.models import Revision
 from memory.vocabulary import Relation, Status
 
@@ -42,7 +43,7 @@ class Arrival:
                 self.change.log_scope(state, merged.get(uid))
             scopes.reproject(merged, renamed=plan.renamed)
 
-    def take(self, unions: Sequence[Union]) -> dict[int, MemoryState]:
+    def take(self, unions: Sequence[Union], wordings: Mapping[str, Wording]) -> dict[int, MemoryState]:
         """Returns the state of each row that was written."""
         for union in unions:
             self._note(union)
@@ -52,7 +53,7 @@ class Arrival:
         if buried := [union.subject for union in unions if union.merged.is_buried and union.ours.revisions]:
             projection.erase(buried)
         heads = [head for union in unions if (head := union.merged.head())]
-        rows = projection.project(heads)
+        rows = projection.project(heads, wordings)
         if unrecorded := [state for union in unions if (state := union.merged.memory) and _is_unrecorded(union)]:
             self.change.put(*unrecorded)
         return {rows[head.state.id]: head.state for head in heads}

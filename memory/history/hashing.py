@@ -9,6 +9,9 @@ from typing import Self
 
 from memory.history.state import timestamp
 
+# The device of a revision that stands in for its one parent, whose payload held a secret and was not stored.
+STAND_IN = "redaction"
+
 
 @dataclass(frozen=True)
 class RevisionRecord:

@@ -9,16 +9,14 @@ from functools import cache, lru_cache
 from pydantic import TypeAdapter
 
 from memory.errors import InvalidInput
-from memory.history.hashing import RevisionRecord
-from memory.history.lineage import STAND_IN, State
-from memory.history.state import Link, MemoryState, Origin, ScopeState
+from memory.history.hashing import STAND_IN, RevisionRecord
+from memory.history.state import Link, MemoryState, Origin, ScopeState, State
 from memory.limits import MAX_LABEL_CHARS, MAX_MEMORY_BYTES
-from memory.models import Revision
-from memory.models.memories import GLOBAL
 from memory.redaction import redact, redact_value
-from memory.validation import storable
+from memory.storable import storable
 
 MAX_RELATION_CHARS = 64
+GLOBAL = "global"  # The models are not imported: `screening` runs this without Django.
 
 _ID = re.compile(r"[0-9a-z]{12}").fullmatch
 _DEVICE = re.compile(r"[0-9a-z]{1,12}").fullmatch
@@ -38,12 +36,14 @@ class Admitted:
     stand_in: RevisionRecord | None = None  # Follows it, and says the same in redacted words.
 
 
-def admit(revision: RevisionRecord) -> Admitted:
+def admit(revision: RevisionRecord, *, is_screened: bool = False) -> Admitted:
+    if is_screened:
+        return Admitted(revision, _readers()[0].validate_json(revision.payload, strict=True))
     _check_envelope(revision)
     if not revision.payload:
         return Admitted(revision, None)
     try:
-        state = _scope(revision) if revision.kind == Revision.Kind.SCOPE else _memory(revision)
+        state = _scope(revision) if revision.kind == "scope" else _memory(revision)
         payload = state.to_payload()
     except BadRevision:
         raise
@@ -61,8 +61,8 @@ def redacted_label(label: str) -> str:
 
 
 def _check_envelope(revision: RevisionRecord) -> None:
-    is_scope, is_tombstone = revision.kind == Revision.Kind.SCOPE, revision.kind == Revision.Kind.TOMBSTONE
-    _require(is_scope or is_tombstone or revision.kind == Revision.Kind.MEMORY, "a revision is of no known kind")
+    is_scope, is_tombstone = revision.kind == "scope", revision.kind == "tombstone"
+    _require(is_scope or is_tombstone or revision.kind == "memory", "a revision is of no known kind")
     _require(_ID(revision.subject) or (is_scope and revision.subject == GLOBAL), "an id is malformed")
     seal = ":".join([revision.digest, revision.salt, *revision.parents])
     _require(_DEVICE(revision.device) and _SEAL(seal), "a revision is malformed")

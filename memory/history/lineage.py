@@ -6,18 +6,15 @@ from functools import cached_property
 from typing import Any
 
 from memory.history import three_way
-from memory.history.hashing import RevisionRecord
+from memory.history.hashing import STAND_IN, RevisionRecord
 from memory.history.projection import Head
-from memory.history.state import MemoryState, ScopeState
+from memory.history.state import MemoryState, ScopeState, State
 from memory.models import Revision
 from memory.vocabulary import Status
 
-# The device of a revision that stands in for its one parent, whose payload held a secret and was not stored.
-STAND_IN = "redaction"
 # Merges that cross have several bases, which are merged in turn. Deeper than this, they go without one.
 MAX_BASE_DEPTH = 8
-
-State = MemoryState | ScopeState
+TOMBSTONE = Revision.Kind.TOMBSTONE.value
 
 
 class Lineage:
@@ -29,7 +26,7 @@ class Lineage:
 
     @property
     def is_buried(self) -> bool:
-        return any(revision.kind == Revision.Kind.TOMBSTONE for revision in self.revisions.values())
+        return any(revision.kind == TOMBSTONE for revision in self.revisions.values())
 
     @cached_property
     def heads(self) -> list[str]:
@@ -39,8 +36,11 @@ class Lineage:
     @cached_property
     def memory(self) -> MemoryState | None:
         """One whose latest state is withheld has left the scopes that we see, so here it counts as forgotten."""
-        if self.is_buried:
+        if not self.revisions or self.is_buried:
             return None
+        if len(self.heads) == 1 and self.revisions[self.heads[0]].payload:  # Nearly every memory.
+            only: MemoryState = self.state(self.heads[0])
+            return only
         state: MemoryState | None = self._merged(self._readable(self._deciding))
         return replace(state, status=Status.FORGOTTEN) if state and self.is_withheld else state
 
@@ -89,10 +89,10 @@ class Lineage:
     def _merged(self, ids: tuple[str, ...], depth: int = 0) -> Any:
         if not ids or depth > MAX_BASE_DEPTH:
             return None
-        is_scope = self.revisions[ids[0]].kind == Revision.Kind.SCOPE
         key = ids if len(ids) == 1 else (*ids, str(depth))
         if key in self._states:
             return self._states[key]
+        is_scope = self.revisions[ids[0]].kind == Revision.Kind.SCOPE
         if len(ids) == 1:
             state = (ScopeState if is_scope else MemoryState).from_payload(self.revisions[ids[0]].payload)
         else:

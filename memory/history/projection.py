@@ -7,10 +7,11 @@ from itertools import count
 
 from django.db.models import Max
 
-from memory.database import insert_rows
+from memory.database import among, insert_rows
 from memory.fingerprints import fingerprint
 from memory.history.state import Link, MemoryState, Origin, ScopeState
 from memory.index import upkeep
+from memory.index.wording import Wording
 from memory.models import Edge, Memory, Provenance, Revision, Scope
 from memory.vocabulary import MemoryType, Status
 
@@ -29,11 +30,11 @@ class Head:
     at: datetime
 
 
-def project(heads: Sequence[Head]) -> dict[str, int]:
+def project(heads: Sequence[Head], wordings: Mapping[str, Wording] | None = None) -> dict[str, int]:
     """Write the rows and index them. Returns each memory's row."""
     if not heads:
         return {}
-    known = Memory.objects.filter(id__in=[head.state.id for head in heads])
+    known = Memory.objects.filter(id__in=among(head.state.id for head in heads))
     before = {memory_id: (row, content) for memory_id, row, content in known.values_list("id", "row", "content")}
     scopes = _scope_keys()
     free_rows = count((Memory.objects.aggregate(last=Max("row"))["last"] or 0) + 1)
@@ -47,7 +48,9 @@ def project(heads: Sequence[Head]) -> dict[str, int]:
     insert_rows(Provenance, [{"memory_id": row, **vars(origin)} for row, state in placed for origin in state.origins])
     insert_rows(Edge, [{"memory_id": row, **vars(link)} for row, state in placed for link in state.links])
     upkeep.reindex(
-        [upkeep.Document.of(state, row, scopes[state.scope]) for row, state in placed], previous=dict(before.values())
+        [upkeep.Document.of(state, row, scopes[state.scope]) for row, state in placed],
+        previous=dict(before.values()),
+        wordings=wordings,
     )
     return rows
 

@@ -101,6 +101,9 @@ class ScopeState:
         return cls(**{**data, "repositories": tuple(data["repositories"])})
 
 
+State = MemoryState | ScopeState
+
+
 def edge_id(source: str, relation: str, target: str) -> str:
     return derived_id("edge", source, relation, target)
 

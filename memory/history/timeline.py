@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from django.db.models import Min
 
+from memory.database import among
 from memory.errors import NotFound
 from memory.history.commits import current_version
 from memory.history.hashing import RevisionRecord
@@ -36,7 +37,8 @@ def require_version(version: int) -> None:
 def lineages(subjects: Collection[str], *, at: int | None = None) -> dict[str, Lineage]:
     """One for each subject; it is empty if the subject did not exist yet."""
     found = defaultdict(list)
-    for version, *values in Revision.objects.filter(subject__in=subjects).values_list("commit_id", *RECORD_FIELDS):
+    wanted = among(subjects)
+    for version, *values in Revision.objects.filter(subject__in=wanted).values_list("commit_id", *RECORD_FIELDS):
         if at is None or version <= at:
             revision = RevisionRecord(*values)
             found[revision.subject].append(revision)

@@ -1,8 +1,9 @@
 """Going back, by writing earlier states as a new version. So it syncs, can be undone, and never revives a purge."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from memory.background.tasks import Progress
 from memory.caller import Caller
 from memory.errors import Conflict, InvalidInput, NotFound
 from memory.history import scopes, timeline
@@ -13,7 +14,6 @@ from memory.history.state import MemoryState, ScopeState
 from memory.models import Revision, Scope
 from memory.vocabulary import Status
 
-Progress = Callable[[float], None]
 Step = tuple[MemoryState, MemoryState]  # As it is, and as it is to be.
 
 

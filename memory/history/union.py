@@ -6,13 +6,14 @@ from dataclasses import dataclass, field
 from memory.history import scopes, timeline
 from memory.history.hashing import RevisionRecord
 from memory.history.intake import BadRevision, admit
-from memory.history.lineage import Lineage, State
+from memory.history.lineage import TOMBSTONE, Lineage
 from memory.history.projection import follow_merges
-from memory.history.state import ScopeState
+from memory.history.state import ScopeState, State
 from memory.models import Revision, Scope
 
 # No real memory comes near this, and merging costs the square of it.
 MAX_HEADS = 64
+_SCOPE = Revision.Kind.SCOPE.value
 
 
 @dataclass
@@ -43,9 +44,11 @@ class ScopeUnion:
         return {uid: self.after[kept].name for uid, kept in self.survivors().items()}
 
 
-def unite(theirs: Mapping[str, Sequence[RevisionRecord]]) -> list[Union]:
+def unite(theirs: Mapping[str, Sequence[RevisionRecord]], screened: Collection[str] = ()) -> list[Union]:
     """Takes each subject's whole history. Leaves out those for which it brings nothing."""
-    unions = (_unite(subject, ours, theirs[subject]) for subject, ours in timeline.lineages(theirs.keys()).items())
+    unions = (
+        _unite(subject, ours, theirs[subject], screened) for subject, ours in timeline.lineages(theirs.keys()).items()
+    )
     return [union for union in unions if union.new or union.revealed]
 
 
@@ -65,15 +68,16 @@ def unite_scopes(unions: Iterable[Union], *, may_join: bool = True) -> ScopeUnio
     return plan
 
 
-def _unite(subject: str, ours: Lineage, theirs: Sequence[RevisionRecord]) -> Union:
-    known, is_buried = ours.revisions, Lineage([*ours.revisions.values(), *theirs]).is_buried
+def _unite(subject: str, ours: Lineage, theirs: Sequence[RevisionRecord], screened: Collection[str]) -> Union:
+    known, is_buried = ours.revisions, any(each.kind == TOMBSTONE for each in (*ours.revisions.values(), *theirs))
     union = Union(subject, ours, ours, [], [], [], set())
     parsed: dict[str, State] = {}
     stand_ins = {}
     for revision in {revision.id: revision for revision in theirs}.values():
         if revision.id in known and (is_buried or known[revision.id].payload or not revision.payload):
             continue
-        admitted = admit(revision.withheld() if is_buried and revision.payload else revision)
+        offered = revision.withheld() if is_buried and revision.payload else revision
+        admitted = admit(offered, is_screened=bool(offered.payload) and offered.id in screened)
         if revision.id not in known:
             union.new.append(admitted.revision)
         elif admitted.revision.payload:
@@ -93,7 +97,7 @@ def _unite(subject: str, ours: Lineage, theirs: Sequence[RevisionRecord]) -> Uni
 
 
 def _check_shape(merged: Lineage, new: Collection[RevisionRecord]) -> None:
-    if len({revision.kind == Revision.Kind.SCOPE for revision in merged.revisions.values()}) > 1:
+    if len({revision.kind == _SCOPE for revision in merged.revisions.values()}) > 1:
         raise BadRevision("one id names both a scope and a memory")
     if merged.is_buried:
         return

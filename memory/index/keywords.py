@@ -13,7 +13,6 @@ from memory.database import fetch
 Rows = NDArray[np.int64]
 
 TABLE = "memory_keywords"
-ENTITY_PREFIX = "§"
 _SHADOW_TABLES = ("data", "idx", "docsize", "config")
 # The ascii tokenizer splits on punctuation and keeps all else, so punctuation is stored in its full-width form.
 _KEEP_WHOLE = str.maketrans({mark: chr(ord(mark) + 0xFEE0) for mark in string.punctuation})

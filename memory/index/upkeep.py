@@ -14,8 +14,7 @@ from memory.database import insert_rows
 from memory.history.state import MemoryState
 from memory.index import damage, keywords, resident, vectors
 from memory.index.catalog import FACETS, OPEN_ENDED, TYPE_CODES, microseconds
-from memory.index.entities import entities_in
-from memory.index.terms import index_terms
+from memory.index.wording import Wording, wording_of
 from memory.models import IndexEntry, Unembedded
 from memory.vocabulary import MemoryType, Status
 
@@ -50,7 +49,9 @@ class Document:
         return self.is_current or (self.status == Status.SUPERSEDED and not self.folded_into)
 
 
-def reindex(documents: Sequence[Document], *, previous: Mapping[int, str]) -> None:
+def reindex(
+    documents: Sequence[Document], *, previous: Mapping[int, str], wordings: Mapping[str, Wording] | None = None
+) -> None:
     """`previous` has the earlier text of each row that is not new. Unchanged text keeps its vectors."""
     searchable = [document for document in documents if document.is_searchable]
     unindex([document.row for document in documents if not document.is_searchable and document.row in previous])
@@ -63,7 +64,7 @@ def reindex(documents: Sequence[Document], *, previous: Mapping[int, str]) -> No
         insert_rows(Unembedded, [{"row": row} for row in waiting], replace=True)
     with damage.watching(damage.Part.KEYWORDS):
         keywords.remove([document.row for document in searchable if document.row in previous])
-        _add(searchable)
+        _add(searchable, wordings or {})
     transaction.on_commit(wakeup.ring)
 
 
@@ -79,13 +80,12 @@ def unindex(rows: Collection[int]) -> None:
     resident.after_commit(lambda index: index.catalog.remove(rows))
 
 
-def _add(documents: Sequence[Document]) -> None:
+def _add(documents: Sequence[Document], ready: Mapping[str, Wording]) -> None:
     facets = np.zeros(len(documents), FACETS)
     entries = []
     for position, document in enumerate(documents):
-        terms = index_terms(document.content)
-        facets[position] = _facets(document, len(terms))
-        terms.update(keywords.ENTITY_PREFIX + entity.key for entity in entities_in(document.content))
+        length, terms = ready.get(document.content) or wording_of(document.content)
+        facets[position] = _facets(document, length)
         entries.append((document.row, terms, keywords.shelf(document.scope_id, current=document.is_current)))
     keywords.add(entries)
     insert_rows(IndexEntry, [{"row": int(line["row"]), "facets": line.tobytes()} for line in facets], replace=True)

@@ -7,7 +7,7 @@ import numpy as np
 from django.db import connection, transaction
 from numpy.typing import NDArray
 
-from memory.database import fetch, insert_rows, writing
+from memory.database import among, fetch, insert_rows, writing
 from memory.embedding.base import Vectors
 from memory.index import resident
 from memory.index.signs import PASSAGE_BITS, pack_signs
@@ -31,7 +31,7 @@ def quantise(vectors: Vectors) -> Quantised:
 def store(space: str, by_row: Mapping[int, Quantised]) -> None:
     """Give waiting memories their vectors, a line per passage. Those of another space are dropped."""
     with writing():
-        rows = list(Unembedded.objects.filter(row__in=by_row).values_list("row", flat=True))
+        rows = list(Unembedded.objects.filter(row__in=among(by_row)).values_list("row", flat=True))
         if not rows or space != IndexState.get().space:
             return
         keys = [(row << PASSAGE_BITS) + number for row in rows for number in range(len(by_row[row]))]
@@ -41,7 +41,7 @@ def store(space: str, by_row: Mapping[int, Quantised]) -> None:
         insert_rows(
             Vector, [{"key": key, "signs": bits.tobytes(), "values": line.tobytes()} for key, bits, line in lines]
         )
-        Unembedded.objects.filter(row__in=rows).delete()
+        Unembedded.objects.filter(row__in=among(rows)).delete()
         resident.after_commit(lambda index: index.signs.add(np.array(keys), signs))
 
 

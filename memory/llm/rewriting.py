@@ -10,7 +10,7 @@ from pydantic import Field
 from memory.index.terms import index_terms, query_terms
 from memory.learning.extraction import Statement
 from memory.llm.batches import Answer, Task, answers_to
-from memory.validation import storable
+from memory.storable import storable
 from memory.vocabulary import MemoryType
 
 MAX_PARTS = 4

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from memory.index import damage, keywords, resident
 from memory.index.catalog import Filter, keep_visible
 from memory.index.entities import entity_key
+from memory.index.wording import ENTITY_PREFIX
 from memory.limits import MAX_RESULTS
 from memory.models import Memory
 from memory.recall.by_keyword import shelves_for
@@ -52,7 +53,7 @@ def _rows_naming(view: View, key: str) -> set[int]:
     wanted = Filter(view.scopes)
     with damage.watching(damage.Part.KEYWORDS):
         if len(key.split()) == 1:
-            rows = keywords.rows_with([keywords.ENTITY_PREFIX + key], shelves_for(wanted), limit=10_000)
+            rows = keywords.rows_with([ENTITY_PREFIX + key], shelves_for(wanted), limit=10_000)
             return set(keep_visible(rows, resident.get().catalog.visible(wanted)).tolist())
     return set()
 

@@ -7,7 +7,7 @@ from memory.models import Memory
 from memory.recall import listing
 from memory.recall.search import search
 from memory.scopes.resolve import View
-from memory.validation import storable
+from memory.storable import storable
 from memory.vocabulary import Status
 
 

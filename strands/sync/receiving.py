@@ -3,13 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from memory.background.tasks import Progress
 from memory.errors import InvalidInput, NotFound, Unavailable
 from memory.history.arrival import Arrival
 from memory.history.commits import commit
 from memory.history.verify import SYNC
 from memory.learning import consolidation
 from memory.models import Memory
-from strands.absorbing import Progress, absorb
+from strands.absorbing import absorb
 from strands.dna import archive, strand_file
 from strands.dna.refusals import Refused
 from strands.models import Channel

@@ -9,12 +9,12 @@ from datetime import timedelta
 from django.utils import timezone
 
 from memory.background import tasks
+from memory.background.tasks import Progress
 from memory.database import writing
 from memory.errors import HelixError
 from memory.history.projection import survivors
 from memory.models import Scope
 from strands import identity
-from strands.absorbing import Progress
 from strands.merge import finish_purges
 from strands.models import Channel
 from strands.sync import names, roster, sharing

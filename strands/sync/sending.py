@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from django.db.models import Min
 
+from memory.background.tasks import Progress
 from memory.history import timeline
 from memory.history.commits import current_version
 from memory.models import Revision, Strand
@@ -18,7 +19,7 @@ from strands.sync.storage import Storage
 MAX_FILES = 200
 
 
-def send(channel: Channel, storage: Storage, listing: Mapping[Name, int], report_progress: export.Progress) -> int:
+def send(channel: Channel, storage: Storage, listing: Mapping[Name, int], report_progress: Progress) -> int:
     """Returns the bytes sent."""
     folder = names.own(0, "").folder
     earlier = sorted(name for name in listing if name.folder == folder and name.kind != names.ROSTER)

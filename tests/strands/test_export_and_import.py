@@ -5,14 +5,16 @@ from dataclasses import replace
 import pytest
 
 from memory.errors import Conflict, InvalidInput, NotFound, Unavailable
+from memory.history import intake, timeline
 from memory.history.commits import commit
 from memory.history.log import log
 from memory.history.undo import rollback
 from memory.history.verify import first_broken_version
 from memory.models import IndexState, Job, Strand, Unembedded
+from memory.redaction import redact
 from memory.services import curate
 from memory.services.ingest import ingest
-from strands import backups, export, identity, plain
+from strands import absorbing, backups, export, identity, plain
 from strands.dna import strand_file
 from strands.identity import Untrusted
 from strands.opening import opened, verify
@@ -220,3 +222,21 @@ def test_a_plain_export_reads_back_without_what_was_forgotten_or_elsewhere(ann, 
     bob.use()
     ingest(caller=OWNER, path=tmp_path / name, as_is=True)
     assert [any(text in found for found in bob.active()) for text in [*kept, "forgotten", "tabs"]] == [1, 1, 0, 0]
+
+
+@pytest.mark.parametrize("child", ["runs", "fails"])
+def test_a_large_import_screened_in_a_child_process_misses_no_secret_and_no_word(ann, bob, monkeypatch, child):
+    ids = [ann.note(f"The zebra{number} cluster runs `make deploy`") for number in range(8)]
+    put_unredacted(ann, ids[6], content=SECRET)
+    source = ann.export(bob)
+    monkeypatch.setattr(timeline, "BATCH", 2)
+    monkeypatch.setattr(absorbing, "SCREEN_AFTER", 1)
+    if child == "fails":
+        monkeypatch.setenv("PYTHONHOME", str(source.path))
+    redacted_here = []
+    monkeypatch.setattr(intake, "_redacted_content", lambda text: redacted_here.append(text) or redact(text).text)
+    assert bob.restore(source).redacted == 1
+    assert len(redacted_here) == {"runs": 3, "fails": 9}[child]
+    assert "f8Kq2mZx" not in bob.dump()
+    assert "zebra7" in bob.found("zebra7", scope="project:shop")[0]
+    assert (len(bob.active()), first_broken_version()) == (8, None)

@@ -35,8 +35,14 @@ def seaweed(weed):
         Path(folder, "s3.json").write_text(json.dumps({"identities": [user]}))
         options = {
             **ports,
-            **{"dir": folder, "ip": "127.0.0.1", "ip.bind": "127.0.0.1", "master.telemetry": "false"},
-            **{"s3": "true", "s3.config": "s3.json", "s3.port.iceberg": 0, "master.volumeSizeLimitMB": 64},
+            "dir": folder,
+            "ip": "127.0.0.1",
+            "ip.bind": "127.0.0.1",
+            "master.telemetry": "false",
+            "s3": "true",
+            "s3.config": "s3.json",
+            "s3.port.iceberg": 0,
+            "master.volumeSizeLimitMB": 64,
         }
         command = [Path(weed).absolute(), "server", *(f"-{name}={value}" for name, value in options.items())]
         server = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)

@@ -1,0 +1,69 @@
+"""Checks revisions and cuts their text into terms in a child process, so that a large import uses a second core.
+
+It only vouches for what is plainly in order. All else, and everything if the child fails, is left to the daemon.
+"""
+
+import pickle
+import subprocess
+import sys
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+
+from memory.history.hashing import RevisionRecord
+from memory.history.intake import BadRevision, admit
+from memory.history.state import MemoryState
+from memory.index.wording import Wording, wording_of
+
+
+@dataclass(frozen=True)
+class Screened:
+    clean: Collection[str] = ()  # The ids of memory revisions that may be stored as they are.
+    wordings: Mapping[str, Wording] = field(default_factory=dict)  # By content.
+
+
+@dataclass(frozen=True)
+class Screener:
+    child: "subprocess.Popen[bytes]"
+
+    def screen(self, revisions: list[RevisionRecord]) -> Screened:
+        assert self.child.stdin and self.child.stdout
+        try:
+            self.child.stdin.write(pickle.dumps(revisions))
+            self.child.stdin.flush()
+            return Screened(*pickle.load(self.child.stdout))
+        except (OSError, EOFError, ValueError, pickle.UnpicklingError):
+            return Screened()
+
+
+@contextmanager
+def screener() -> Iterator[Screener]:
+    """The child ends when its input does, so it cannot outlive the daemon."""
+    command, flags = [sys.executable, "-P", "-m", __name__], getattr(subprocess, "CREATE_NO_WINDOW", 0)
+    pipe, nowhere = subprocess.PIPE, subprocess.DEVNULL  # A traceback could quote a memory.
+    child = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=nowhere, creationflags=flags)
+    try:
+        yield Screener(child)
+    finally:
+        child.kill()
+        with suppress(OSError), child:
+            pass
+
+
+def _screen(revisions: Iterable[RevisionRecord]) -> tuple[set[str], dict[str, Wording]]:
+    clean, doubtful, latest = set(), set(), {}
+    for revision in revisions:
+        with suppress(BadRevision):
+            admitted = admit(revision)
+            if isinstance(admitted.state, MemoryState) and not admitted.stand_in:
+                clean.add(revision.id)
+                latest[revision.subject] = admitted.state.content
+                continue
+        doubtful.add(revision.id)  # A file may give one id twice.
+    return clean - doubtful, {content: wording_of(content) for content in latest.values()}
+
+
+if __name__ == "__main__":
+    while True:  # Until the end of the input raises.
+        sys.stdout.buffer.write(pickle.dumps(_screen(pickle.load(sys.stdin.buffer))))
+        sys.stdout.buffer.flush()
