@@ -2,11 +2,12 @@
 
 from ninja import Router
 
-from memory.api import history, ingest, llm, memories, recall, review, scopes, upkeep
+from memory.api import graph, history, ingest, llm, memories, recall, review, scopes, upkeep
 
 router = Router()
 router.add_router("/memories", memories.router, tags=["memories"])
 router.add_router("", recall.router, tags=["recall"])
+router.add_router("/graph", graph.router, tags=["graph"])
 router.add_router("/scopes", scopes.router, tags=["scopes"])
 router.add_router("/history", history.router, tags=["history"])
 router.add_router("", ingest.router, tags=["ingest"])

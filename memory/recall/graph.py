@@ -56,22 +56,26 @@ def projection(view: View, seeds: Sequence[Memory]) -> "Graph":
 
 
 def overview(view: View, *, limit: int) -> dict[str, Any]:
-    """The newest memories in view, as JSON. An entity is shown only where it joins two of them."""
+    """The newest memories in view, as JSON."""
     newest = newest_active(view, limit + 1)
-    graph = projection(view, newest[:limit])
+    result = as_json(projection(view, newest[:limit]))
+    if not newest:
+        result["note"] = f"No memories are stored in {view.name} yet."
+    elif len(newest) > limit:
+        result["note"] = f"Shows the newest {limit} memories and those linked to them."
+    return result
+
+
+def as_json(graph: "Graph") -> dict[str, Any]:
+    """An entity is shown only where it joins two memories."""
     graph.remove_nodes_from([node for node, degree in graph.degree() if node.startswith(ENTITY) and degree < 2])
-    result: dict[str, Any] = {
+    return {
         "nodes": [_node(node, data) for node, data in graph.nodes(data=True)],
         "edges": [
             {"id": edge_id(start, relation, end), "from": start, "to": end, "relation": relation}
             for start, end, relation in graph.edges(keys=True)
         ],
     }
-    if not newest:
-        result["note"] = f"No memories are stored in {view.name} yet."
-    elif len(newest) > limit:
-        result["note"] = f"Shows the newest {limit} memories and those linked to them."
-    return result
 
 
 def _node(node: str, data: dict[str, Any]) -> dict[str, str]:

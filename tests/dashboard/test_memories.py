@@ -147,9 +147,9 @@ def test_the_panel_says_who_said_it_and_what_it_replaced(dashboard):
     old = dashboard.note("CI runs on Jenkins")
     dashboard.open_memories(open=dashboard.note("CI runs on Buildkite", agent="codex", replaces=old))
 
-    expect(dashboard.panel.get_by_role("region", name="Where it came from")).to_contain_text("stored by codex")
+    expect(dashboard.panel.get_by_role("region", name="Where it came from")).to_contain_text("codex")
     dashboard.check_accessibility()
-    dashboard.panel.get_by_role("button", name="Replaced · superseded CI runs on Jenkins").click()
+    dashboard.panel.get_by_role("button", name="Replaced CI runs on Jenkins").click()
     expect(dashboard.panel).to_contain_text("Superseded")
 
 

@@ -8,6 +8,9 @@ const LONGEST_RETRY_MS = 4000;
 /** Marks a query that is too costly, or too disruptive, to run again on every change. */
 export const NOT_LIVE = { meta: { live: false }, refetchOnWindowFocus: false };
 
+/** For what changes without an event: an agent's reads are not announced. */
+export const POLLED = { refetchInterval: 5000 };
+
 /** One round at a time, so that a stream of changes cannot keep cancelling the fetches that would show it. */
 function refresher(predicate: (query: Query) => boolean) {
   let isWanted = false;

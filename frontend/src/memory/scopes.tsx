@@ -2,7 +2,7 @@ import { Folder, Globe } from "lucide-react";
 import { api } from "@/api/client";
 import type { Choice } from "@/ui/Choices";
 import { number } from "@/ui/format";
-import { Picker } from "@/ui/Picker";
+import { Picker, toggled } from "@/ui/Picker";
 
 const PROJECT = "project:";
 
@@ -55,4 +55,11 @@ export function ScopePicker({ value, onChange, none, isFilter, canCreate }: Prop
       fromTyped={canCreate ? newProject : undefined}
     />
   );
+}
+
+/** Several scopes, where none means all. */
+export function ScopesPicker({ value, onChange }: { value: string[]; onChange: (scopes: string[]) => void }) {
+  const choices = [{ value: "", label: "Every scope" }, ...useScopeChoices()];
+  const choose = (scope: string) => onChange(scope ? toggled(value, scope) : []);
+  return <Picker multiple label="Scopes" choices={choices} chosen={value.length ? value : [""]} onChoose={choose} />;
 }

@@ -13,23 +13,23 @@ import {
 } from "lucide-react";
 import type { Schemas } from "@/api/client";
 import type { Choice } from "@/ui/Choices";
+import { PALETTE } from "@/ui/palette";
 import { words } from "@/ui/format";
 
 export type Memory = Schemas["MemoryOut"];
 export type MemoryType = Schemas["MemoryType"];
 
-/** Mid tones, which read on both themes. They are for marks, never for text. */
 export const TYPES: Record<MemoryType, { icon: LucideIcon; color: string }> = {
-  decision: { icon: Signpost, color: "#8b6cf0" },
-  convention: { icon: Ruler, color: "#3b8bea" },
-  fact: { icon: CircleDot, color: "#17a394" },
-  procedure: { icon: ListOrdered, color: "#e07a2a" },
-  snippet: { icon: Braces, color: "#6aa52b" },
-  preference: { icon: Heart, color: "#e0589b" },
-  identity: { icon: UserRound, color: "#e25555" },
-  project: { icon: FolderKanban, color: "#c4961a" },
-  entity: { icon: Box, color: "#22a2c9" },
-  episode: { icon: CalendarClock, color: "#858d9b" },
+  decision: { icon: Signpost, color: PALETTE.violet },
+  convention: { icon: Ruler, color: PALETTE.blue },
+  fact: { icon: CircleDot, color: PALETTE.teal },
+  procedure: { icon: ListOrdered, color: PALETTE.orange },
+  snippet: { icon: Braces, color: PALETTE.green },
+  preference: { icon: Heart, color: PALETTE.pink },
+  identity: { icon: UserRound, color: PALETTE.red },
+  project: { icon: FolderKanban, color: PALETTE.gold },
+  entity: { icon: Box, color: PALETTE.cyan },
+  episode: { icon: CalendarClock, color: PALETTE.grey },
 };
 
 export function TypeIcon({ type }: { type: string }) {

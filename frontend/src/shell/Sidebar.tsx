@@ -1,6 +1,7 @@
 import clsx from "clsx";
 import { Keyboard, Moon, Search, Sun } from "lucide-react";
 import { Link, useLocation } from "wouter";
+import { api } from "@/api/client";
 import { useStatus } from "@/api/status";
 import { IconButton } from "@/ui/Button";
 import { number } from "@/ui/format";
@@ -15,7 +16,8 @@ export function Sidebar({ isConnected }: { isConnected: boolean }) {
   const [location] = useLocation();
   const { isDark } = useTheme();
   const status = useStatus().data;
-  const counts: Record<string, number | null | undefined> = { "/memories": status?.memories };
+const review = api.useQuery("get", "/api/v1/review", { params: { query: { limit: 0 } } }).data;
+  const counts: Record<string, number | null | undefined> = { "/memories": status?.memories, "/review": review && review.conflict_count + review.outdated_count };
   const activity = status?.pending ? `Working on ${number(status.pending)}` : "Live";
   return (
     <nav aria-label="Pages" className="flex h-full flex-col overflow-y-auto p-2">

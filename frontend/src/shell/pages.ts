@@ -1,10 +1,18 @@
-import { Library, type LucideIcon } from "lucide-react";
-import type { ComponentType } from "react";
+import { Bot, FlaskConical, FolderGit2, Inbox, Library, type LucideIcon, Waypoints } from "lucide-react";
+import { type ComponentType, lazy } from "react";
 import { MemoriesPage } from "@/pages/memories/MemoriesPage";
 
-type PageEntry = { path: string; title: string; icon: LucideIcon; key: string; group: string; view: ComponentType };
+function page(title: string, key: string, icon: LucideIcon, group: string, view: ComponentType) {
+  return { title, key, icon, group, view, path: `/${title.toLowerCase()}` };
+}
 
 /** The sidebar, the palette, the routes and the `g` shortcuts all come from this list. */
-export const PAGES: PageEntry[] = [
-  { path: "/memories", title: "Memories", icon: Library, key: "m", group: "", view: MemoriesPage },
+// biome-ignore format: one page a line
+export const PAGES = [
+  page("Memories", "m", Library, "", MemoriesPage),
+  page("Review", "r", Inbox, "", lazy(() => import("@/pages/review/ReviewPage"))),
+  page("Projects", "p", FolderGit2, "", lazy(() => import("@/pages/projects/ProjectsPage"))),
+  page("Playground", "l", FlaskConical, "Explore", lazy(() => import("@/pages/playground/PlaygroundPage"))),
+  page("Graph", "h", Waypoints, "Explore", lazy(() => import("@/pages/graph/GraphPage"))),
+  page("Agents", "a", Bot, "Manage", lazy(() => import("@/pages/agents/AgentsPage"))),
 ];

@@ -47,3 +47,7 @@ export function Picker({ multiple, isFilter, onChoose, ...list }: Props) {
     </Popover.Root>
   );
 }
+
+export function toggled(values: string[], value: string): string[] {
+  return values.includes(value) ? values.filter((each) => each !== value) : [...values, value];
+}

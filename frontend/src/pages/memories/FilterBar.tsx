@@ -1,12 +1,13 @@
 import clsx from "clsx";
 import { Pin } from "lucide-react";
 import { api } from "@/api/client";
+import { OWNER } from "@/memory/actors";
 import { ScopePicker } from "@/memory/scopes";
 import { type Memory, TYPE_CHOICES } from "@/memory/types";
 import { Toolbar } from "@/shell/Page";
 import { Button } from "@/ui/Button";
 import { words } from "@/ui/format";
-import { Picker } from "@/ui/Picker";
+import { Picker, toggled } from "@/ui/Picker";
 import { SearchBox } from "@/ui/SearchBox";
 import type { Filters } from "./useMemoryList";
 
@@ -28,7 +29,7 @@ export function FilterBar({ filters, rows, onChange, onClear, onLeave }: Props) 
   const agents = api.useQuery("get", "/api/v1/agents").data?.map((agent) => agent.name) ?? [];
   const types = filters.type.split(",").filter(Boolean);
   const toggleType = (type: string) =>
-    onChange({ type: (types.includes(type) ? types.filter((each) => each !== type) : [...types, type]).join(",") });
+    onChange({ type: toggled(types, type).join(",") });
   const byName = (filter: "source" | "agent", names: string[]) => (
     <Picker
       isFilter
@@ -48,7 +49,7 @@ export function FilterBar({ filters, rows, onChange, onClear, onLeave }: Props) 
         "source",
         rows.map((row) => row.source),
       )}
-      {byName("agent", ["user", ...agents])}
+      {byName("agent", [OWNER, ...agents])}
       <Picker
         isFilter
         label="Status"

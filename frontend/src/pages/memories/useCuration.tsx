@@ -1,5 +1,6 @@
-import { ArchiveRestore, FolderInput, Link2, type LucideIcon, Pin, PinOff, Trash2 } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { ArchiveRestore, Flame, FolderInput, Link2, type LucideIcon, Pin, PinOff, Trash2 } from "lucide-react";
+import { useDialog } from "@/ui/useDialog";
+import { PurgeDialog } from "./PurgeDialog";
 import { forget, pin, restore } from "@/memory/curate";
 import type { Memory } from "@/memory/types";
 import { MoveDialog } from "./MoveDialog";
@@ -9,8 +10,7 @@ export type Action = { label: string; icon: LucideIcon; keys?: string[]; run: ()
 
 /** What can be done to one memory or many. The panel, the bulk bar and the keyboard all offer this one list. */
 export function useCuration() {
-  const [dialog, setDialog] = useState<ReactNode>(null);
-  const onClose = () => setDialog(null);
+  const { dialog, show, close: onClose } = useDialog();
 
   const actions = (targets: Memory[]): Action[] => {
     const ids = targets.map((memory) => memory.id);
@@ -28,13 +28,13 @@ export function useCuration() {
         label: "Move",
         icon: FolderInput,
         keys: ["m"],
-        run: () => setDialog(<MoveDialog ids={ids} onClose={onClose} />),
+        run: () => show(<MoveDialog ids={ids} onClose={onClose} />),
       }),
       ...some(isKept, {
         label: "Relate",
         icon: Link2,
         keys: ["r"],
-        run: () => setDialog(<RelateDialog from={targets.filter(isKept)} onClose={onClose} />),
+        run: () => show(<RelateDialog from={targets.filter(isKept)} onClose={onClose} />),
       }),
       ...some((memory) => memory.status !== "active", {
         label: "Restore",
@@ -42,6 +42,7 @@ export function useCuration() {
         run: () => restore(ids),
       }),
       ...some(isKept, { label: "Forget", icon: Trash2, keys: ["Backspace", "Delete"], run: () => forget(ids) }),
+...some(Boolean, { label: "Purge", icon: Flame, run: () => show(<PurgeDialog ids={ids} onClose={onClose} />) }),
     ];
   };
 

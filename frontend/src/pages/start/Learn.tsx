@@ -1,6 +1,8 @@
 import { useState } from "react";
 import { useLocation } from "wouter";
-import { client } from "@/api/client";
+import { FolderSearch } from "lucide-react";
+import { NOT_LIVE } from "@/api/live";
+import { api, client } from "@/api/client";
 import { useTask } from "@/api/useTask";
 import { MemoryLine } from "@/memory/MemoryLine";
 import { ScopePicker } from "@/memory/scopes";
@@ -20,10 +22,10 @@ type Report = {
   preview: { content: string; type: string; scope: string }[];
 };
 
-const SUGGESTIONS = { "Claude Code conversations": "~/.claude/projects", "Codex conversations": "~/.codex/sessions" };
 
 export function Learn() {
   const [, navigate] = useLocation();
+  const sources = api.useQuery("get", "/api/v1/sources", undefined, NOT_LIVE).data ?? [];
   const [choice, setChoice] = useState({ path: "", scope: "" });
   const task = useTask<Report, { path: string; dry_run: boolean }>((run) => {
     // At `/`, the first stored memory would replace this page with the list, with a step still to go.
@@ -54,24 +56,12 @@ export function Learn() {
           Preview
         </Button>
       </Form>
-      <p className="flex flex-wrap gap-x-3 text-muted text-xs">
-        Or look in
-        {Object.entries(SUGGESTIONS).map(([name, path]) => (
-          <button
-            key={name}
-            type="button"
-            className="link"
-            disabled={task.isPending}
-            onClick={() => {
-              choose({ path });
-              run(true, path);
-            }}
-          >
-            {name}
-          </button>
-        ))}
-      </p>
-      {task.isPending && <Progress label="Reading" fraction={task.fraction} />}
+      <div className="flex flex-wrap gap-2 empty:hidden">
+{sources.map(({ path, title }) => (
+<Button key={path} icon={FolderSearch} title={path} disabled={task.isPending} onClick={() => { choose({ path }); run(true, path); }}>{title}</Button>
+))}
+</div>
+{task.isPending && <Progress label="Reading" fraction={task.fraction} />}
       <Failure error={task.error} />
       {report?.problems.length ? <Callout tone="warn">{report.problems.slice(0, 3).join(" ")}</Callout> : null}
       {report && !report.dry_run && <Callout tone="good">Learned {memories(report.added)}.</Callout>}

@@ -3,6 +3,7 @@ import { useOverlay } from "@/shell/overlays";
 import { Column, Page } from "@/shell/Page";
 import { Button } from "@/ui/Button";
 import { Section } from "@/ui/Card";
+import { Connections } from "../agents/Connections";
 import { Learn } from "./Learn";
 import { TryQuestion } from "./TryQuestion";
 
@@ -24,8 +25,10 @@ export default function StartPage() {
             Tell one agent something, and the others know it too. It stays on this machine, encrypted.
           </p>
         </div>
-        <Section
-          title="2. Teach it what you already know"
+        <Section title="1. Connect your agents" text="One click adds Helix to an agent's config, after a backup.">
+<Connections />
+</Section>
+<Section title="2. Teach it what you already know"
           text="A repository, a Markdown file, or earlier conversations. You see a preview before anything is stored."
         >
           <Learn />

@@ -8,7 +8,10 @@ import { CopyButton } from "@/ui/Copyable";
 import { Loaded } from "@/ui/Loaded";
 import type { Action } from "../useCuration";
 import { Editor } from "./Editor";
-import { Evidence } from "./Evidence";
+import { Links } from "./Links";
+import { Provenance } from "./Provenance";
+import { Recallers } from "./Recallers";
+import { Revisions } from "./Revisions";
 import { Properties } from "./Properties";
 
 type Props = {
@@ -52,7 +55,10 @@ export function DetailPanel({ id, isEditing, onEdit, onOpen, actionsFor }: Props
                 {memory.outdated && <Callout tone="warn">May be outdated: {memory.outdated}</Callout>}
                 <Properties memory={memory} />
               </div>
-              <Evidence memory={memory} onOpen={onOpen} />
+              <Provenance origins={memory.provenance} />
+<Links id={memory.id} links={memory.links} onOpen={onOpen} />
+<Recallers id={memory.id} />
+<Revisions revisions={memory.revisions} />
             </div>
           )}
         </Loaded>

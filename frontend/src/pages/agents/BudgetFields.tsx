@@ -1,0 +1,19 @@
+import type { Schemas } from "@/api/client";
+import { Field } from "@/ui/Field";
+import { Segments } from "@/ui/Segments";
+
+type Budget = Schemas["BudgetIn"];
+
+export const TIERS = { A: "Full", B: "Trimmed", C: "Minimal" };
+
+export function BudgetFields({ budget, onChange }: { budget: Budget; onChange: (budget: Budget) => void }) {
+  return (
+    <div className="flex flex-wrap gap-4">
+      <div>
+        <p className="mb-1.5 font-medium text-soft text-xs">Detail of a recall</p>
+        <Segments label="Detail of a recall" value={budget.tier ?? "A"} options={TIERS} onChange={(tier) => onChange({ ...budget, tier, tokens: null })} />
+      </div>
+      <Field label="Tokens a recall" type="number" placeholder="The tier's own" value={budget.tokens ?? ""} onChange={(tokens) => onChange({ ...budget, tokens: tokens ? Number(tokens) : null })} />
+    </div>
+  );
+}

@@ -1,0 +1,25 @@
+import { toast } from "sonner";
+import { body, client } from "@/api/client";
+import { Confirm } from "@/ui/Confirm";
+import { memories } from "@/ui/format";
+import { Sentence } from "@/ui/Sentence";
+import { useUrlState } from "@/ui/useUrlState";
+
+export function PurgeDialog({ ids, onClose }: { ids: string[]; onClose: () => void }) {
+  const [{ open }, change] = useUrlState("open");
+  const purge = async () => {
+    if (ids.includes(open)) change({ open: "" });
+    const { remaining } = await body(client.POST("/api/v1/purge", { body: { ids } }));
+    const warning = { description: <Sentence text={remaining.join(" ")} />, duration: Infinity, closeButton: true };
+    toast(`Purged ${memories(ids.length)}`, remaining.length ? warning : {});
+  };
+  return (
+    <Confirm
+      title={`Purge ${memories(ids.length)}?`}
+      text="This erases the text, its history and every copy that Helix keeps. It cannot be undone. To hide a memory and keep the way back, forget it instead."
+      action="Purge for good"
+      run={purge}
+      onClose={onClose}
+    />
+  );
+}

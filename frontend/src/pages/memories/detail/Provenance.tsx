@@ -1,0 +1,25 @@
+import { Bot, UserRound } from "lucide-react";
+import type { Schemas } from "@/api/client";
+import { actorName, OWNER } from "@/memory/actors";
+import { Time } from "@/ui/Time";
+import { Part } from "./Part";
+
+export function Provenance({ origins }: { origins: Schemas["OriginOut"][] }) {
+  return (
+    <Part title="Where it came from">
+      {origins.map(({ source, agent, by_user, extractor, said_at }, index) => (
+        <li key={index} className="flex gap-2.5">
+          {by_user ? <UserRound className="mt-0.5 text-muted" /> : <Bot className="mt-0.5 text-muted" />}
+          <div className="wrap-anywhere min-w-0 flex-1">
+            {source === OWNER ? "You" : source}
+            <p className="text-muted text-xs">
+              {by_user ? "Your own words" : "Inferred"}
+              {agent !== source && ` · stored by ${actorName(agent)}`} · {extractor}
+            </p>
+          </div>
+          <Time at={said_at} className="text-muted text-xs leading-5" />
+        </li>
+      ))}
+    </Part>
+  );
+}
