@@ -178,3 +178,14 @@ def test_a_long_list_loads_as_it_scrolls_and_draws_only_what_shows(dashboard, tm
         expect(page.get_by_role("list", name="Memories")).to_have_css("height", "6000px")
 
     assert dashboard.rows.count() < 50
+
+
+def test_a_purge_asks_first_and_leaves_nothing_to_restore(dashboard):
+    page = dashboard.open_memories(status="any", open=dashboard.note("The door code is on the wombat mug"))
+    dashboard.button("Purge").click()
+    expect(dashboard.dialog).to_contain_text("cannot be undone")
+    dashboard.button("Purge for good").click()
+
+    dashboard.sees("No memories match")
+    expect(page.get_by_text("wombat")).to_have_count(0)
+    assert "wombat" not in str(dashboard.helix.api("GET", "/history"))

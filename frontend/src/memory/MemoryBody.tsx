@@ -3,6 +3,10 @@ import { Copyable } from "@/ui/Copyable";
 
 const FENCED = /^```.*\n([\s\S]*?)\n```$/m;
 
+export function withoutFences(content: string): string {
+  return content.replace(/^```[\w+-]*$/gm, "").trim();
+}
+
 /** A memory in full. Whatever it holds is set as text, never as markup. */
 export function MemoryBody({ memory }: { memory: Schemas["MemoryDetail"] }) {
   if (memory.procedure) return <Steps {...memory.procedure} />;

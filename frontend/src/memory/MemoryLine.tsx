@@ -1,3 +1,4 @@
+import { withoutFences } from "./MemoryBody";
 import { scopeLabel } from "./scopes";
 import { TypeIcon } from "./types";
 
@@ -5,7 +6,7 @@ export function MemoryLine({ memory }: { memory: { type: string; content: string
   return (
     <>
       <TypeIcon type={memory.type} />
-      <span className="min-w-0 flex-1 truncate">{memory.content}</span>
+      <span className="min-w-0 flex-1 truncate">{withoutFences(memory.content)}</span>
       <span className="max-w-28 shrink-0 truncate text-muted text-xs">{scopeLabel(memory.scope)}</span>
     </>
   );

@@ -13,8 +13,8 @@ import {
 } from "lucide-react";
 import type { Schemas } from "@/api/client";
 import type { Choice } from "@/ui/Choices";
-import { PALETTE } from "@/ui/palette";
 import { words } from "@/ui/format";
+import { PALETTE } from "@/ui/palette";
 
 export type Memory = Schemas["MemoryOut"];
 export type MemoryType = Schemas["MemoryType"];

@@ -23,7 +23,7 @@ export function Shortcuts({ onClose }: { onClose: () => void }) {
       "Close, deselect": "Esc",
     },
     Review: { "Keep the older, the newer, both": "1 2 B", "Still true, forget": "Y F" },
-"Go to": Object.fromEntries(PAGES.map((page) => [page.title, `G ${page.key.toUpperCase()}`])),
+    "Go to": Object.fromEntries(PAGES.map((page) => [page.title, `G ${page.key.toUpperCase()}`])),
   };
   return (
     <Dialog title="Keyboard shortcuts" onClose={onClose}>

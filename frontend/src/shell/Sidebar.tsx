@@ -16,8 +16,11 @@ export function Sidebar({ isConnected }: { isConnected: boolean }) {
   const [location] = useLocation();
   const { isDark } = useTheme();
   const status = useStatus().data;
-const review = api.useQuery("get", "/api/v1/review", { params: { query: { limit: 0 } } }).data;
-  const counts: Record<string, number | null | undefined> = { "/memories": status?.memories, "/review": review && review.conflict_count + review.outdated_count };
+  const review = api.useQuery("get", "/api/v1/review", { params: { query: { limit: 0 } } }).data;
+  const counts: Record<string, number | null | undefined> = {
+    "/memories": status?.memories,
+    "/review": review && review.conflict_count + review.outdated_count,
+  };
   const activity = status?.pending ? `Working on ${number(status.pending)}` : "Live";
   return (
     <nav aria-label="Pages" className="flex h-full flex-col overflow-y-auto p-2">

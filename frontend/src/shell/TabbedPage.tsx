@@ -11,10 +11,18 @@ export function TabbedPage({ title, tabs, actions }: Props) {
   const names = Object.keys(tabs);
   return (
     <Page title={title} actions={actions}>
-      <Tabs.Root value={names.includes(tab) ? tab : names[0]} onValueChange={(next) => change({ tab: next })} className="flex min-h-0 flex-1 flex-col">
+      <Tabs.Root
+        value={names.includes(tab) ? tab : names[0]}
+        onValueChange={(next) => change({ tab: next })}
+        className="flex min-h-0 flex-1 flex-col"
+      >
         <Tabs.List aria-label={title} className="flex shrink-0 gap-1 overflow-x-auto border-b px-3 py-2">
           {names.map((name) => (
-            <Tabs.Trigger key={name} value={name} className="h-7 whitespace-nowrap rounded-md px-2.5 font-medium text-muted hover:text-ink aria-selected:bg-chosen aria-selected:text-ink">
+            <Tabs.Trigger
+              key={name}
+              value={name}
+              className="h-7 whitespace-nowrap rounded-md px-2.5 font-medium text-muted hover:text-ink aria-selected:bg-chosen aria-selected:text-ink"
+            >
               {words(name)}
             </Tabs.Trigger>
           ))}

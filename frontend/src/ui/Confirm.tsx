@@ -9,7 +9,9 @@ export function Confirm({ text, run, ...dialog }: Props) {
   const submit = useSubmit(() => run().then(dialog.onClose));
   return (
     <FormDialog danger submit={submit} {...dialog}>
-      <p className="text-soft"><Sentence text={text} /></p>
+      <p className="text-soft">
+        <Sentence text={text} />
+      </p>
     </FormDialog>
   );
 }

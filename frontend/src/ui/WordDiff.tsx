@@ -15,9 +15,25 @@ export function WordDiff({ before, after, onlyAfter }: Props) {
       {parts.map(({ value, added, removed }, index) => {
         const text = value.join("");
         if (!added && !removed) return text;
-        if (onlyAfter) return added && <mark key={index} className="rounded-sm bg-warn-wash px-0.5 text-warn">{text}</mark>;
-        if (added) return <ins key={index} className="rounded-sm bg-good-wash px-0.5 text-good no-underline">{text}</ins>;
-        return <del key={index} className="mr-0.5 rounded-sm bg-bad-wash px-0.5 text-bad">{text}</del>;
+        if (onlyAfter)
+          return (
+            added && (
+              <mark key={index} className="rounded-sm bg-warn-wash px-0.5 text-warn">
+                {text}
+              </mark>
+            )
+          );
+        if (added)
+          return (
+            <ins key={index} className="rounded-sm bg-good-wash px-0.5 text-good no-underline">
+              {text}
+            </ins>
+          );
+        return (
+          <del key={index} className="mr-0.5 rounded-sm bg-bad-wash px-0.5 text-bad">
+            {text}
+          </del>
+        );
       })}
     </p>
   );
@@ -28,5 +44,7 @@ function compare(before: string, after: string) {
     { value: [before], removed: true, added: false },
     { value: [after], removed: false, added: true },
   ];
-  return diffArrays<string>(before.match(TOKEN) ?? [], after.match(TOKEN) ?? [], { maxEditLength: MAX_EDITS }) ?? wholly;
+  return (
+    diffArrays<string>(before.match(TOKEN) ?? [], after.match(TOKEN) ?? [], { maxEditLength: MAX_EDITS }) ?? wholly
+  );
 }

@@ -30,19 +30,41 @@ export function Activity() {
     getNextPageParam: (page) => page.next_before,
     ...POLLED,
   });
-  const clearing = <Confirm title="Clear the activity log?" text="This clears it for every agent. Memories are not touched." action="Clear" run={() => client.DELETE("/api/v1/activity")} onClose={close} />;
+  const clearing = (
+    <Confirm
+      title="Clear the activity log?"
+      text="This clears it for every agent. Memories are not touched."
+      action="Clear"
+      run={() => client.DELETE("/api/v1/activity")}
+      onClose={close}
+    />
+  );
   const actions = (
     <>
-      <Picker isFilter label="Agent" choices={[{ value: "", label: "Any agent" }, ...names]} chosen={[agent]} onChoose={(name) => change({ agent: name })} />
+      <Picker
+        isFilter
+        label="Agent"
+        choices={[{ value: "", label: "Any agent" }, ...names]}
+        chosen={[agent]}
+        onChoose={(name) => change({ agent: name })}
+      />
       <Button onClick={() => show(clearing)}>Clear</Button>
     </>
   );
   return (
     <Section title="What agents read and wrote" actions={actions}>
       <Loaded query={query}>
-        {({ pages }) => <Rows empty="No calls yet.">{pages.flatMap((page) => page.entries.map((entry) => <Entry key={entry.id} entry={entry} />))}</Rows>}
+        {({ pages }) => (
+          <Rows empty="No calls yet.">
+            {pages.flatMap((page) => page.entries.map((entry) => <Entry key={entry.id} entry={entry} />))}
+          </Rows>
+        )}
       </Loaded>
-      {query.hasNextPage && <Button busy={query.isFetchingNextPage} onClick={() => query.fetchNextPage()}>Show older</Button>}
+      {query.hasNextPage && (
+        <Button busy={query.isFetchingNextPage} onClick={() => query.fetchNextPage()}>
+          Show older
+        </Button>
+      )}
       {dialog}
     </Section>
   );
@@ -58,11 +80,15 @@ function Entry({ entry }: { entry: Schemas["ActivityEntry"] }) {
           <span className="font-mono text-soft text-xs">{entry.action}</span>
           {entry.error && <Badge tone="bad">{words(entry.error)}</Badge>}
           <span className="text-muted text-xs">
-            {[scopeLabel(entry.scope), memories(entry.memory_count), `${Math.round(entry.milliseconds)} ms`].filter(Boolean).join(" · ")}
+            {[scopeLabel(entry.scope), memories(entry.memory_count), `${Math.round(entry.milliseconds)} ms`]
+              .filter(Boolean)
+              .join(" · ")}
           </span>
         </p>
         {entry.memories.slice(0, SHOWN).map(({ id, preview }) => (
-          <Link key={id} href={memoryPath(id)} className="block truncate text-muted leading-6 hover:text-accent">{preview || id}</Link>
+          <Link key={id} href={memoryPath(id)} className="block truncate text-muted leading-6 hover:text-accent">
+            {preview || id}
+          </Link>
         ))}
       </div>
       <Time at={entry.at} className="text-muted text-xs leading-5" />

@@ -14,7 +14,15 @@ export default function AgentsPage() {
   const { dialog, show, close } = useDialog();
   return (
     <>
-      <TabbedPage title="Agents" tabs={TABS} actions={<Button icon={KeyRound} onClick={() => show(<TokenDialog onClose={close} />)}>New token</Button>} />
+      <TabbedPage
+        title="Agents"
+        tabs={TABS}
+        actions={
+          <Button icon={KeyRound} onClick={() => show(<TokenDialog onClose={close} />)}>
+            New token
+          </Button>
+        }
+      />
       {dialog}
     </>
   );

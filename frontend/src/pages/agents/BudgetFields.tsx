@@ -11,9 +11,20 @@ export function BudgetFields({ budget, onChange }: { budget: Budget; onChange: (
     <div className="flex flex-wrap gap-4">
       <div>
         <p className="mb-1.5 font-medium text-soft text-xs">Detail of a recall</p>
-        <Segments label="Detail of a recall" value={budget.tier ?? "A"} options={TIERS} onChange={(tier) => onChange({ ...budget, tier, tokens: null })} />
+        <Segments
+          label="Detail of a recall"
+          value={budget.tier ?? "A"}
+          options={TIERS}
+          onChange={(tier) => onChange({ ...budget, tier, tokens: null })}
+        />
       </div>
-      <Field label="Tokens a recall" type="number" placeholder="The tier's own" value={budget.tokens ?? ""} onChange={(tokens) => onChange({ ...budget, tokens: tokens ? Number(tokens) : null })} />
+      <Field
+        label="Tokens a recall"
+        type="number"
+        placeholder="The tier's own"
+        value={budget.tokens ?? ""}
+        onChange={(tokens) => onChange({ ...budget, tokens: tokens ? Number(tokens) : null })}
+      />
     </div>
   );
 }

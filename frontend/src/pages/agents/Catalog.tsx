@@ -14,7 +14,15 @@ export function Catalog() {
   return (
     <>
       <Section title="Tools" text="What an agent can call over MCP, in the words that it reads.">
-        <Loaded query={query}>{({ tools }) => <Rows>{tools.map((tool) => <Tool key={tool.name} tool={tool} />)}</Rows>}</Loaded>
+        <Loaded query={query}>
+          {({ tools }) => (
+            <Rows>
+              {tools.map((tool) => (
+                <Tool key={tool.name} tool={tool} />
+              ))}
+            </Rows>
+          )}
+        </Loaded>
       </Section>
       <Resources />
     </>
@@ -36,7 +44,9 @@ function Tool({ tool }: { tool: Schemas["CatalogTool"] }) {
   );
   return (
     <Disclosure summary={summary}>
-      <p><Sentence text={tool.description} /></p>
+      <p>
+        <Sentence text={tool.description} />
+      </p>
       <Facts facts={Object.fromEntries(inputs)} />
     </Disclosure>
   );

@@ -10,11 +10,18 @@ import { Sentence } from "@/ui/Sentence";
 import { Checkbox } from "@/ui/Switch";
 
 export function ConnectDialog({ agent, onClose }: { agent: Schemas["FoundAgent"]; onClose: () => void }) {
-  const [choices, setChoices] = useState({ project: "", http: agent.transport === "http", hooks: agent.hooks || !agent.connected, capture: agent.capture });
+  const [choices, setChoices] = useState({
+    project: "",
+    http: agent.transport === "http",
+    hooks: agent.hooks || !agent.connected,
+    capture: agent.capture,
+  });
   const submit = useSubmit((action: "preview" | "connect" | "disconnect") => {
     const capture = agent.supports_hooks && choices.hooks ? choices.capture : null;
     const request = { body: { ...choices, capture, agent: agent.name, dry_run: action === "preview" } };
-    return body(client.POST(action === "disconnect" ? "/api/v1/connections/disconnect" : "/api/v1/connections/connect", request));
+    return body(
+      client.POST(action === "disconnect" ? "/api/v1/connections/disconnect" : "/api/v1/connections/connect", request),
+    );
   });
   const choose = (changes: Partial<typeof choices>) => {
     setChoices({ ...choices, ...changes });
@@ -22,33 +29,64 @@ export function ConnectDialog({ agent, onClose }: { agent: Schemas["FoundAgent"]
   };
   return (
     <Dialog title={`Connect ${agent.title}`} onClose={onClose}>
-      {agent.supports_project && <Field label="Only in this project" placeholder="Empty: everywhere" value={choices.project} onChange={(project) => choose({ project })} />}
+      {agent.supports_project && (
+        <Field
+          label="Only in this project"
+          placeholder="Empty: everywhere"
+          value={choices.project}
+          onChange={(project) => choose({ project })}
+        />
+      )}
       <div className="space-y-2">
-        <Checkbox label="Connect over HTTP with a token, not stdio" disabled={!agent.supports_http} isOn={choices.http} onChange={(http) => choose({ http })} />
+        <Checkbox
+          label="Connect over HTTP with a token, not stdio"
+          disabled={!agent.supports_http}
+          isOn={choices.http}
+          onChange={(http) => choose({ http })}
+        />
         {agent.supports_hooks && (
           <>
-            <Checkbox label="Load context by itself, through hooks" isOn={choices.hooks} onChange={(hooks) => choose({ hooks })} />
-            <Checkbox label="Learn from my prompts" disabled={!choices.hooks} isOn={choices.capture} onChange={(capture) => choose({ capture })} />
+            <Checkbox
+              label="Load context by itself, through hooks"
+              isOn={choices.hooks}
+              onChange={(hooks) => choose({ hooks })}
+            />
+            <Checkbox
+              label="Learn from my prompts"
+              disabled={!choices.hooks}
+              isOn={choices.capture}
+              onChange={(capture) => choose({ capture })}
+            />
           </>
         )}
       </div>
       {submit.data && <Outcome outcome={submit.data} />}
       <Failure error={submit.error} />
       <div className="flex justify-end gap-2">
-        {agent.projects.includes(choices.project) && <Button onClick={() => submit.mutate("disconnect")}>Disconnect</Button>}
+        {agent.projects.includes(choices.project) && (
+          <Button onClick={() => submit.mutate("disconnect")}>Disconnect</Button>
+        )}
         <Button onClick={() => submit.mutate("preview")}>Preview</Button>
-        <Button look="primary" busy={submit.isPending} onClick={() => submit.mutate("connect")}>Connect</Button>
+        <Button look="primary" busy={submit.isPending} onClick={() => submit.mutate("connect")}>
+          Connect
+        </Button>
       </div>
     </Dialog>
   );
 }
 
 function Outcome({ outcome: { files = [], notes = [], entry, dry_run } }: { outcome: Schemas["Outcome"] }) {
-  const changes = files.map(({ path, changed }) => `${changed ? (dry_run ? "Would change" : "Changed") : "No change to"} \`${path}\`.`);
+  const changes = files.map(
+    ({ path, changed }) => `${changed ? (dry_run ? "Would change" : "Changed") : "No change to"} \`${path}\`.`,
+  );
   return (
     <>
       <Callout tone={dry_run ? "neutral" : "good"}>
-        {[...changes, ...notes].map((line) => <p key={line}><Sentence text={line} /></p>)}
+        {[...changes, ...notes].map((line) => (
+          <p key={line}>
+            <Sentence text={line} />
+          </p>
+        ))}
       </Callout>
       {entry && <Copyable text={entry} label="Copy the entry" />}
     </>

@@ -16,7 +16,10 @@ type Found = Schemas["FoundAgent"];
 
 export function ConnectionsTab() {
   return (
-    <Section title="Agents on this machine" text="Connecting changes only Helix's entry in an agent's config, after a backup.">
+    <Section
+      title="Agents on this machine"
+      text="Connecting changes only Helix's entry in an agent's config, after a backup."
+    >
       <Connections />
     </Section>
   );
@@ -34,8 +37,22 @@ export function Connections() {
           <>
             <Rows empty="Helix found no agent on this machine.">
               {shown.map((agent) => (
-                <Row key={agent.name} icon={<Bot />} title={<>{agent.title}{agent.connected && <Badge tone="good">Connected</Badge>}</>} detail={<Sentence text={describe(agent)} />}>
-                  <IconButton label={`Options for ${agent.title}`} icon={Settings2} onClick={() => show(<ConnectDialog agent={agent} onClose={close} />)} />
+                <Row
+                  key={agent.name}
+                  icon={<Bot />}
+                  title={
+                    <>
+                      {agent.title}
+                      {agent.connected && <Badge tone="good">Connected</Badge>}
+                    </>
+                  }
+                  detail={<Sentence text={describe(agent)} />}
+                >
+                  <IconButton
+                    label={`Options for ${agent.title}`}
+                    icon={Settings2}
+                    onClick={() => show(<ConnectDialog agent={agent} onClose={close} />)}
+                  />
                   <Button onClick={() => toggle(agent)}>{agent.connected ? "Disconnect" : "Connect"}</Button>
                 </Row>
               ))}

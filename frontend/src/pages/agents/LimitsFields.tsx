@@ -7,8 +7,15 @@ type Limits = Schemas["Limits"];
 export function LimitsFields({ limits, onChange }: { limits: Limits; onChange: (limits: Limits) => void }) {
   return (
     <div className="flex flex-wrap items-center gap-4">
-      <ScopesPicker value={limits.scopes ?? []} onChange={(scopes) => onChange({ ...limits, scopes: scopes.length ? scopes : null })} />
-      <Checkbox label="Read only" isOn={!!limits.read_only} onChange={(read_only) => onChange({ ...limits, read_only })} />
+      <ScopesPicker
+        value={limits.scopes ?? []}
+        onChange={(scopes) => onChange({ ...limits, scopes: scopes.length ? scopes : null })}
+      />
+      <Checkbox
+        label="Read only"
+        isOn={!!limits.read_only}
+        onChange={(read_only) => onChange({ ...limits, read_only })}
+      />
     </div>
   );
 }

@@ -23,13 +23,22 @@ export function Roster() {
   const isActive = (agent: Agent) => sessions?.some(({ name, status }) => name === agent.name && status === "active");
   const confirmDeletion = (token_id: number) =>
     show(
-      <Confirm title="Delete this token?" text="Whatever uses it loses access at once." action="Delete" onClose={close} run={() => client.DELETE("/api/v1/agents/tokens/{token_id}", { params: { path: { token_id } } })} />,
+      <Confirm
+        title="Delete this token?"
+        text="Whatever uses it loses access at once."
+        action="Delete"
+        onClose={close}
+        run={() => client.DELETE("/api/v1/agents/tokens/{token_id}", { params: { path: { token_id } } })}
+      />,
     );
   return (
     <Loaded query={query}>
       {(agents) => (
         <>
-          <Section title="Agents" text="Everything that has connected. An agent reaches the tools and resources, and nothing else.">
+          <Section
+            title="Agents"
+            text="Everything that has connected. An agent reaches the tools and resources, and nothing else."
+          >
             <Rows empty="No agent has connected yet. The Connect tab sets one up.">
               {agents.map((agent) => (
                 <Row
@@ -37,14 +46,26 @@ export function Roster() {
                   icon={<Bot />}
                   title={
                     <>
-                      <Link href={`/agents?tab=activity&agent=${encodeURIComponent(agent.name)}`} className="hover:text-accent">{agent.name}</Link>
+                      <Link
+                        href={`/agents?tab=activity&agent=${encodeURIComponent(agent.name)}`}
+                        className="hover:text-accent"
+                      >
+                        {agent.name}
+                      </Link>
                       {agent.revoked && <Badge tone="bad">Revoked</Badge>}
                       {isActive(agent) && <Badge tone="good">Active</Badge>}
                     </>
                   }
                   detail={
                     <>
-                      {agent.last_used ? <>Used <Time at={agent.last_used} /></> : "Has not called a tool yet"} · {reach(agent.limits)} · {number(agent.budget.tokens)} tokens a recall
+                      {agent.last_used ? (
+                        <>
+                          Used <Time at={agent.last_used} />
+                        </>
+                      ) : (
+                        "Has not called a tool yet"
+                      )}{" "}
+                      · {reach(agent.limits)} · {number(agent.budget.tokens)} tokens a recall
                     </>
                   }
                 >
@@ -62,9 +83,18 @@ export function Roster() {
                     key={token.id}
                     icon={<KeyRound />}
                     title={[agent.name, token.label].filter(Boolean).join(" · ")}
-                    detail={<>Made <Time at={token.created_at} /> · {reach(token.limits)}{token.default_scope && ` · starts in ${scopeLabel(token.default_scope)}`}</>}
+                    detail={
+                      <>
+                        Made <Time at={token.created_at} /> · {reach(token.limits)}
+                        {token.default_scope && ` · starts in ${scopeLabel(token.default_scope)}`}
+                      </>
+                    }
                   >
-                    <IconButton label={`Delete token ${token.id}`} icon={Trash2} onClick={() => confirmDeletion(token.id)} />
+                    <IconButton
+                      label={`Delete token ${token.id}`}
+                      icon={Trash2}
+                      onClick={() => confirmDeletion(token.id)}
+                    />
                   </Row>
                 )),
               )}

@@ -16,7 +16,9 @@ export function TokenDialog({ onClose }: { onClose: () => void }) {
     return (
       <Dialog title={`Token for ${wanted.name}`} onClose={onClose}>
         <p className="text-soft">
-          <Sentence text={`Copy it now: it is shown only once. Send it as a bearer token to \`${location.origin}/mcp\`.`} />
+          <Sentence
+            text={`Copy it now: it is shown only once. Send it as a bearer token to \`${location.origin}/mcp\`.`}
+          />
         </p>
         <Copyable text={submit.data.token} label="Copy the token" />
       </Dialog>
@@ -25,10 +27,20 @@ export function TokenDialog({ onClose }: { onClose: () => void }) {
   return (
     <FormDialog title="New token" action="Create" submit={submit} onClose={onClose}>
       <div className="grid gap-3 sm:grid-cols-2">
-        <Field label="Agent" required placeholder="my-script" value={wanted.name} onChange={(name) => change({ name })} />
+        <Field
+          label="Agent"
+          required
+          placeholder="my-script"
+          value={wanted.name}
+          onChange={(name) => change({ name })}
+        />
         <Field label="Label" placeholder="Optional" value={wanted.label} onChange={(label) => change({ label })} />
       </div>
-      <ScopePicker none="No default scope" value={wanted.default_scope ?? ""} onChange={(default_scope) => change({ default_scope })} />
+      <ScopePicker
+        none="No default scope"
+        value={wanted.default_scope ?? ""}
+        onChange={(default_scope) => change({ default_scope })}
+      />
       <LimitsFields limits={wanted} onChange={change} />
     </FormDialog>
   );

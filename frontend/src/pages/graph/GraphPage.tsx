@@ -30,22 +30,49 @@ export default function GraphPage() {
     expand(id);
   };
   return (
-    <Page title="Graph" note={query.data && `${count(graph.nodes.length, "node")}, ${count(graph.edges.length, "edge")}`}>
+    <Page
+      title="Graph"
+      note={query.data && `${count(graph.nodes.length, "node")}, ${count(graph.edges.length, "edge")}`}
+    >
       <Toolbar>
         <GraphSearch scope={scope || "*"} nodes={graph.nodes} onFind={find} />
         <ScopePicker isFilter none="Every scope" value={scope} onChange={(next) => change({ scope: next })} />
         <Picker label="Size" choices={SIZES} chosen={[size]} onChoose={(next) => change({ limit: next })} />
-        <Segments label="Cluster by" value={clusterBy} options={{ scope: "By project", type: "By type" }} onChange={(next) => change({ by: next })} />
+        <Segments
+          label="Cluster by"
+          value={clusterBy}
+          options={{ scope: "By project", type: "By type" }}
+          onChange={(next) => change({ by: next })}
+        />
       </Toolbar>
       <Loaded query={query}>
         {() =>
           graph.nodes.length ? (
             <div className="relative min-h-0 flex-1">
-              <Canvas key={`${scope} ${size} ${clusterBy}`} data={graph} clusterBy={clusterBy} selected={node?.id ?? ""} onSelect={select} onExpand={find} />
-              {node && <NodeCard node={node} graph={graph} isExpanding={isExpanding} onSelect={select} onExpand={() => expand(node.id)} />}
+              <Canvas
+                key={`${scope} ${size} ${clusterBy}`}
+                data={graph}
+                clusterBy={clusterBy}
+                selected={node?.id ?? ""}
+                onSelect={select}
+                onExpand={find}
+              />
+              {node && (
+                <NodeCard
+                  node={node}
+                  graph={graph}
+                  isExpanding={isExpanding}
+                  onSelect={select}
+                  onExpand={() => expand(node.id)}
+                />
+              )}
             </div>
           ) : (
-            <Empty icon={Waypoints} title="Nothing to draw yet" text="Memories appear here, joined by their links and by the things that they name." />
+            <Empty
+              icon={Waypoints}
+              title="Nothing to draw yet"
+              text="Memories appear here, joined by their links and by the things that they name."
+            />
           )
         }
       </Loaded>

@@ -12,10 +12,18 @@ const LARGEST_LIVE = 1000;
 
 /** The newest memories, with whatever the user has expanded in this scope. */
 export function useGraph(scope: string, limit: number) {
-  const query = api.useQuery("get", "/api/v1/graph", { params: { query: { scope, limit } } }, limit > LARGEST_LIVE ? NOT_LIVE : {});
+  const query = api.useQuery(
+    "get",
+    "/api/v1/graph",
+    { params: { query: { scope, limit } } },
+    limit > LARGEST_LIVE ? NOT_LIVE : {},
+  );
   const [pieces, setPieces] = useState<(GraphData & { scope: string })[]>([]);
   const [isExpanding, setExpanding] = useState(false);
-  const graph = useMemo(() => union([...pieces.filter((piece) => piece.scope === scope), query.data ?? { nodes: [], edges: [] }]), [pieces, scope, query.data]);
+  const graph = useMemo(
+    () => union([...pieces.filter((piece) => piece.scope === scope), query.data ?? { nodes: [], edges: [] }]),
+    [pieces, scope, query.data],
+  );
 
   const expand = async (node: string) => {
     setExpanding(true);
@@ -31,6 +39,11 @@ export function useGraph(scope: string, limit: number) {
 }
 
 function union(pieces: GraphData[]): GraphData {
-  const distinct = <T extends { id: string }>(items: T[]) => [...new Map(items.map((item) => [item.id, item])).values()];
-  return { nodes: distinct(pieces.flatMap((piece) => piece.nodes)), edges: distinct(pieces.flatMap((piece) => piece.edges)) };
+  const distinct = <T extends { id: string }>(items: T[]) => [
+    ...new Map(items.map((item) => [item.id, item])).values(),
+  ];
+  return {
+    nodes: distinct(pieces.flatMap((piece) => piece.nodes)),
+    edges: distinct(pieces.flatMap((piece) => piece.edges)),
+  };
 }

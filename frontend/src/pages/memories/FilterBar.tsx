@@ -28,8 +28,7 @@ type Props = {
 export function FilterBar({ filters, rows, onChange, onClear, onLeave }: Props) {
   const agents = api.useQuery("get", "/api/v1/agents").data?.map((agent) => agent.name) ?? [];
   const types = filters.type.split(",").filter(Boolean);
-  const toggleType = (type: string) =>
-    onChange({ type: toggled(types, type).join(",") });
+  const toggleType = (type: string) => onChange({ type: toggled(types, type).join(",") });
   const byName = (filter: "source" | "agent", names: string[]) => (
     <Picker
       isFilter

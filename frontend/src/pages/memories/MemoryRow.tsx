@@ -1,6 +1,7 @@
 import clsx from "clsx";
 import { Pin } from "lucide-react";
 import { Marks } from "@/memory/Marks";
+import { withoutFences } from "@/memory/MemoryBody";
 import { ScopeIcon, scopeLabel } from "@/memory/scopes";
 import { type Memory, TypeIcon } from "@/memory/types";
 import { words } from "@/ui/format";
@@ -17,11 +18,7 @@ type Props = {
 };
 
 export function MemoryRow({ memory, isCurrent, isSelected, onOpen, onToggle }: Props) {
-  const [first, ...rest] = memory.content
-    .replace(/^```.*$/gm, "")
-    .trim()
-    .slice(0, SHOWN_CHARS)
-    .split("\n");
+  const [first, ...rest] = withoutFences(memory.content).slice(0, SHOWN_CHARS).split("\n");
   return (
     <div
       className={clsx(

@@ -1,9 +1,9 @@
 import { ArchiveRestore, Flame, FolderInput, Link2, type LucideIcon, Pin, PinOff, Trash2 } from "lucide-react";
-import { useDialog } from "@/ui/useDialog";
-import { PurgeDialog } from "./PurgeDialog";
 import { forget, pin, restore } from "@/memory/curate";
 import type { Memory } from "@/memory/types";
+import { useDialog } from "@/ui/useDialog";
 import { MoveDialog } from "./MoveDialog";
+import { PurgeDialog } from "./PurgeDialog";
 import { RelateDialog } from "./RelateDialog";
 
 export type Action = { label: string; icon: LucideIcon; keys?: string[]; run: () => unknown };
@@ -42,7 +42,7 @@ export function useCuration() {
         run: () => restore(ids),
       }),
       ...some(isKept, { label: "Forget", icon: Trash2, keys: ["Backspace", "Delete"], run: () => forget(ids) }),
-...some(Boolean, { label: "Purge", icon: Flame, run: () => show(<PurgeDialog ids={ids} onClose={onClose} />) }),
+      ...some(Boolean, { label: "Purge", icon: Flame, run: () => show(<PurgeDialog ids={ids} onClose={onClose} />) }),
     ];
   };
 

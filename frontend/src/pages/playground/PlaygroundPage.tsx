@@ -18,7 +18,9 @@ export default function PlaygroundPage() {
   const [given, change] = useUrlState("q", "tool", "agent", "scope", "budget", "date");
   const agents = api.useQuery("get", "/api/v1/agents").data?.filter((agent) => !agent.revoked) ?? [];
   const scopes = api.useQuery("get", "/api/v1/scopes").data;
-  const largest = scopes?.filter(({ name }) => name !== "global").sort((one, other) => other.memories - one.memories)[0];
+  const largest = scopes
+    ?.filter(({ name }) => name !== "global")
+    .sort((one, other) => other.memories - one.memories)[0];
   const isBriefing = given.tool === "context";
   const call = {
     agent: given.agent || NEW_AGENT,
@@ -29,25 +31,73 @@ export default function PlaygroundPage() {
     as_of: given.date && new Date(`${given.date}T23:59:59`).toJSON(),
   };
   const isAsked = isBriefing || call.query !== "";
-  const query = api.useQuery("post", "/api/v1/agents/playground", { body: call }, { enabled: isAsked, placeholderData: keepPreviousData });
+  const query = api.useQuery(
+    "post",
+    "/api/v1/agents/playground",
+    { body: call },
+    { enabled: isAsked, placeholderData: keepPreviousData },
+  );
   return (
-    <Page title="Playground" actions={<Segments label="Tool" value={isBriefing ? "context" : "search"} options={{ search: "Search", context: "Briefing" }} onChange={(tool) => change({ tool })} />}>
+    <Page
+      title="Playground"
+      actions={
+        <Segments
+          label="Tool"
+          value={isBriefing ? "context" : "search"}
+          options={{ search: "Search", context: "Briefing" }}
+          onChange={(tool) => change({ tool })}
+        />
+      }
+    >
       <Toolbar>
-        <SearchBox label={isBriefing ? "Describe a task" : "Ask as an agent would"} value={given.q} onChange={(q) => change({ q })} />
-        <Picker label="Agent" choices={[{ value: "", label: "A new agent" }, ...agents.map(({ name }) => ({ value: name, label: name }))]} chosen={[given.agent]} onChoose={(agent) => change({ agent })} />
+        <SearchBox
+          label={isBriefing ? "Describe a task" : "Ask as an agent would"}
+          value={given.q}
+          onChange={(q) => change({ q })}
+        />
+        <Picker
+          label="Agent"
+          choices={[{ value: "", label: "A new agent" }, ...agents.map(({ name }) => ({ value: name, label: name }))]}
+          chosen={[given.agent]}
+          onChoose={(agent) => change({ agent })}
+        />
         <ScopePicker value={call.scope} onChange={(scope) => change({ scope })} />
-        <input type="number" min={1} aria-label="Budget in tokens" placeholder="Token budget" value={given.budget} onChange={(event) => change({ budget: event.target.value })} className="control h-7 min-h-0 w-32" />
+        <input
+          type="number"
+          min={1}
+          aria-label="Budget in tokens"
+          placeholder="Token budget"
+          value={given.budget}
+          onChange={(event) => change({ budget: event.target.value })}
+          className="control h-7 min-h-0 w-32"
+        />
         {!isBriefing && (
           <label className="ml-1 flex items-center gap-1.5 text-muted">
             As of
-            <input type="date" max="9999-12-31" value={given.date} onChange={(event) => change({ date: event.target.value })} className={`control h-7 min-h-0 w-34 ${given.date && "text-ink"}`} />
+            <input
+              type="date"
+              max="9999-12-31"
+              value={given.date}
+              onChange={(event) => change({ date: event.target.value })}
+              className={`control h-7 min-h-0 w-34 ${given.date && "text-ink"}`}
+            />
           </label>
         )}
       </Toolbar>
       {isAsked ? (
-        <Loaded query={query}>{(rehearsal) => <Column wide><Rehearsal rehearsal={rehearsal} /></Column>}</Loaded>
+        <Loaded query={query}>
+          {(rehearsal) => (
+            <Column wide>
+              <Rehearsal rehearsal={rehearsal} />
+            </Column>
+          )}
+        </Loaded>
       ) : (
-        <Empty icon={FlaskConical} title="See what an agent would get" text="Type a question to see the exact reply, why each memory ranks where it does, and what the budget cut. Nothing here counts as use." />
+        <Empty
+          icon={FlaskConical}
+          title="See what an agent would get"
+          text="Type a question to see the exact reply, why each memory ranks where it does, and what the budget cut. Nothing here counts as use."
+        />
       )}
     </Page>
   );

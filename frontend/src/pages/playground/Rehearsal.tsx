@@ -20,11 +20,18 @@ export function Rehearsal({ rehearsal }: { rehearsal: Schemas["RehearsalOut"] })
       <Section title="Candidates" text={`${sent} sent, ${memories.length - sent} cut by the budget`}>
         <Rows empty="Nothing in this scope matches.">
           {memories.map((memory) => (
-            <li key={memory.id} className={clsx("flex gap-3 px-4 py-3", memory.fate === "cut" && "bg-sunken text-muted")}>
-              <span className="mt-0.5"><TypeIcon type={memory.type} /></span>
+            <li
+              key={memory.id}
+              className={clsx("flex gap-3 px-4 py-3", memory.fate === "cut" && "bg-sunken text-muted")}
+            >
+              <span className="mt-0.5">
+                <TypeIcon type={memory.type} />
+              </span>
               <div className="min-w-0 flex-1 space-y-2">
                 <div className="flex items-start gap-2">
-                  <Link href={memoryPath(memory.id)} className="wrap-anywhere line-clamp-3 flex-1 hover:text-accent">{memory.content}</Link>
+                  <Link href={memoryPath(memory.id)} className="wrap-anywhere line-clamp-3 flex-1 hover:text-accent">
+                    {memory.content}
+                  </Link>
                   <Marks memory={memory} />
                   {memory.fate !== "sent" && <Badge tone="warn">{memory.fate === "cut" ? "Cut" : "Shortened"}</Badge>}
                 </div>

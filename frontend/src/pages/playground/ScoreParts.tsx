@@ -1,7 +1,13 @@
 import type { Schemas } from "@/api/client";
 import { PALETTE } from "@/ui/palette";
 
-const PARTS = { meaning: PALETTE.teal, keywords: PALETTE.blue, subject: PALETTE.violet, graph: PALETTE.orange, standing: PALETTE.grey };
+const PARTS = {
+  meaning: PALETTE.teal,
+  keywords: PALETTE.blue,
+  subject: PALETTE.violet,
+  graph: PALETTE.orange,
+  standing: PALETTE.grey,
+};
 const SMALLEST_SHOWN = 0.005;
 
 export function ScoreParts({ score, best }: { score: Schemas["ScoreOut"]; best: number }) {

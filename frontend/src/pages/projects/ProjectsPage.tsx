@@ -27,7 +27,12 @@ export default function ProjectsPage() {
                 <Section title="Everywhere" text="Agents see these in every project.">
                   <Rows>
                     {[
-                      <Row key="global" icon={<ScopeIcon scope="global" />} title={<ScopeLink scope="global" />} detail="Who you are and how you like to work">
+                      <Row
+                        key="global"
+                        icon={<ScopeIcon scope="global" />}
+                        title={<ScopeLink scope="global" />}
+                        detail="You and your preferences"
+                      >
                         <span className="text-muted tabular-nums">{memories(everywhere)}</span>
                       </Row>,
                     ]}
@@ -36,10 +41,24 @@ export default function ProjectsPage() {
                 <Section title="By project" text="An agent sees the project that it works in, and never another.">
                   <Rows empty="A project appears when an agent first writes from inside its repository.">
                     {projects.map((project) => (
-                      <Row key={project.name} icon={<ScopeIcon scope={project.name} />} title={<ScopeLink scope={project.name} />} detail={repositoryOf(project)}>
+                      <Row
+                        key={project.name}
+                        icon={<ScopeIcon scope={project.name} />}
+                        title={<ScopeLink scope={project.name} />}
+                        detail={repositoryOf(project)}
+                      >
                         <span className="mr-2 text-muted tabular-nums">{memories(project.memories)}</span>
-                        <IconButton label={`Rename ${scopeLabel(project.name)}`} icon={Pencil} onClick={() => show(<RenameDialog scope={project.name} onClose={close} />)} />
-                        <IconButton label={`Merge ${scopeLabel(project.name)}`} icon={GitMerge} disabled={projects.length < 2} onClick={() => show(<MergeDialog project={project} onClose={close} />)} />
+                        <IconButton
+                          label={`Rename ${scopeLabel(project.name)}`}
+                          icon={Pencil}
+                          onClick={() => show(<RenameDialog scope={project.name} onClose={close} />)}
+                        />
+                        <IconButton
+                          label={`Merge ${scopeLabel(project.name)}`}
+                          icon={GitMerge}
+                          disabled={projects.length < 2}
+                          onClick={() => show(<MergeDialog project={project} onClose={close} />)}
+                        />
                       </Row>
                     ))}
                   </Rows>
@@ -55,9 +74,15 @@ export default function ProjectsPage() {
 }
 
 function ScopeLink({ scope }: { scope: string }) {
-  return <Link href={listPath({ scope })} className="hover:text-accent">{scopeLabel(scope)}</Link>;
+  return (
+    <Link href={listPath({ scope })} className="hover:text-accent">
+      {scopeLabel(scope)}
+    </Link>
+  );
 }
 
 function repositoryOf(project: Schemas["ScopeOut"]): string {
-  return project.remotes.join(", ") || (project.has_repository ? "A repository with no remote" : "Not tied to a repository");
+  return (
+    project.remotes.join(", ") || (project.has_repository ? "A repository with no remote" : "Not tied to a repository")
+  );
 }

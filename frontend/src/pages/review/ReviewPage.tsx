@@ -24,7 +24,11 @@ export default function ReviewPage() {
           waiting ? (
             <Questions questions={questionsIn(queue)} />
           ) : (
-            <Empty icon={CheckCheck} title="Nothing to review" text="When two memories may conflict, or the code moves on from one, Helix keeps them and asks you here." />
+            <Empty
+              icon={CheckCheck}
+              title="Nothing to review"
+              text="When two memories may conflict, or the code moves on from one, Helix keeps them and asks you here."
+            />
           )
         }
       </Loaded>
@@ -52,21 +56,42 @@ function Questions({ questions }: { questions: Question[] }) {
           <Kbd keys="J K" spoken /> moves between them. Every answer can be undone.
         </p>
         {questions.map((question, position) => (
-          <QuestionCard key={question.id} question={question} isCurrent={position === index} onFocus={() => moveTo(position)} />
+          <QuestionCard
+            key={question.id}
+            question={question}
+            isCurrent={position === index}
+            onFocus={() => moveTo(position)}
+          />
         ))}
       </div>
     </Column>
   );
 }
 
-function QuestionCard({ question, isCurrent, onFocus }: { question: Question; isCurrent: boolean; onFocus: () => void }) {
+function QuestionCard({
+  question,
+  isCurrent,
+  onFocus,
+}: {
+  question: Question;
+  isCurrent: boolean;
+  onFocus: () => void;
+}) {
   const card = useRef<HTMLElement>(null);
   const [first, second] = question.memories;
   useEffect(() => {
     if (isCurrent) card.current?.scrollIntoView({ block: "nearest" });
   }, [isCurrent]);
   return (
-    <article ref={card} aria-current={isCurrent} onFocus={onFocus} className={clsx("scroll-my-14 overflow-hidden rounded-xl border", isCurrent && "border-accent/70 ring-3 ring-accent/10")}>
+    <article
+      ref={card}
+      aria-current={isCurrent}
+      onFocus={onFocus}
+      className={clsx(
+        "scroll-my-14 overflow-hidden rounded-xl border",
+        isCurrent && "border-accent/70 ring-3 ring-accent/10",
+      )}
+    >
       <header className="flex items-start gap-2.5 border-b px-4 py-2.5">
         <Badge tone={second ? "bad" : "warn"}>{second ? "Conflict" : "Outdated"}</Badge>
         <h2 className="wrap-anywhere flex-1 text-soft">{question.reason}</h2>

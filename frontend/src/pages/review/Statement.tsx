@@ -15,8 +15,11 @@ export function Statement({ memory, against = memory, title }: { memory: Memory;
         <WordDiff before={against.content} after={memory.content} onlyAfter />
       </div>
       <p className="text-muted text-xs">
-        {scopeLabel(memory.scope)} · from {actorName(memory.source)} · <Time at={memory.valid_from} /> · {percent(memory.confidence)} sure ·{" "}
-        <Link href={memoryPath(memory.id)} className="link">Open</Link>
+        {scopeLabel(memory.scope)} · from {actorName(memory.source)} · <Time at={memory.valid_from} /> ·{" "}
+        {percent(memory.confidence)} sure ·{" "}
+        <Link href={memoryPath(memory.id)} className="link">
+          Open
+        </Link>
       </p>
     </div>
   );

@@ -21,16 +21,25 @@ function aboutConflict({ older, newer, reason, since }: Schemas["ConflictOut"]):
     key,
     run: () =>
       act(async () => {
-        const changed = await body(client.POST("/api/v1/review/settle", { body: { older: older.id, newer: newer.id, keep } }));
+        const changed = await body(
+          client.POST("/api/v1/review/settle", { body: { older: older.id, newer: newer.id, keep } }),
+        );
         announce(keep === "both" ? "Kept both" : `Kept the ${keep} one`, changed);
       }),
   });
-  return { id: older.id + newer.id, reason, since, memories: [older, newer], answers: [answer("older", "1"), answer("newer", "2"), answer("both", "b")] };
+  return {
+    id: older.id + newer.id,
+    reason,
+    since,
+    memories: [older, newer],
+    answers: [answer("older", "1"), answer("newer", "2"), answer("both", "b")],
+  };
 }
 
 function aboutOutdated({ memory, reason, since }: Schemas["OutdatedOut"]): Question {
   const ids = [memory.id];
-  const confirm = () => act(async () => announce("Confirmed", await body(client.POST("/api/v1/review/confirm", { body: { ids } }))));
+  const confirm = () =>
+    act(async () => announce("Confirmed", await body(client.POST("/api/v1/review/confirm", { body: { ids } }))));
   const answers = [
     { label: "Still true", key: "y", run: confirm },
     { label: "Forget it", key: "f", run: () => forget(ids) },

@@ -1,8 +1,8 @@
+import { FolderSearch } from "lucide-react";
 import { useState } from "react";
 import { useLocation } from "wouter";
-import { FolderSearch } from "lucide-react";
-import { NOT_LIVE } from "@/api/live";
 import { api, client } from "@/api/client";
+import { NOT_LIVE } from "@/api/live";
 import { useTask } from "@/api/useTask";
 import { MemoryLine } from "@/memory/MemoryLine";
 import { ScopePicker } from "@/memory/scopes";
@@ -21,7 +21,6 @@ type Report = {
   problems: string[];
   preview: { content: string; type: string; scope: string }[];
 };
-
 
 export function Learn() {
   const [, navigate] = useLocation();
@@ -57,11 +56,22 @@ export function Learn() {
         </Button>
       </Form>
       <div className="flex flex-wrap gap-2 empty:hidden">
-{sources.map(({ path, title }) => (
-<Button key={path} icon={FolderSearch} title={path} disabled={task.isPending} onClick={() => { choose({ path }); run(true, path); }}>{title}</Button>
-))}
-</div>
-{task.isPending && <Progress label="Reading" fraction={task.fraction} />}
+        {sources.map(({ path, title }) => (
+          <Button
+            key={path}
+            icon={FolderSearch}
+            title={path}
+            disabled={task.isPending}
+            onClick={() => {
+              choose({ path });
+              run(true, path);
+            }}
+          >
+            {title}
+          </Button>
+        ))}
+      </div>
+      {task.isPending && <Progress label="Reading" fraction={task.fraction} />}
       <Failure error={task.error} />
       {report?.problems.length ? <Callout tone="warn">{report.problems.slice(0, 3).join(" ")}</Callout> : null}
       {report && !report.dry_run && <Callout tone="good">Learned {memories(report.added)}.</Callout>}

@@ -26,9 +26,10 @@ export default function StartPage() {
           </p>
         </div>
         <Section title="1. Connect your agents" text="One click adds Helix to an agent's config, after a backup.">
-<Connections />
-</Section>
-<Section title="2. Teach it what you already know"
+          <Connections />
+        </Section>
+        <Section
+          title="2. Teach it what you already know"
           text="A repository, a Markdown file, or earlier conversations. You see a preview before anything is stored."
         >
           <Learn />

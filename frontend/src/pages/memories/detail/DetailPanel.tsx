@@ -9,10 +9,10 @@ import { Loaded } from "@/ui/Loaded";
 import type { Action } from "../useCuration";
 import { Editor } from "./Editor";
 import { Links } from "./Links";
+import { Properties } from "./Properties";
 import { Provenance } from "./Provenance";
 import { Recallers } from "./Recallers";
 import { Revisions } from "./Revisions";
-import { Properties } from "./Properties";
 
 type Props = {
   id: string;
@@ -56,9 +56,9 @@ export function DetailPanel({ id, isEditing, onEdit, onOpen, actionsFor }: Props
                 <Properties memory={memory} />
               </div>
               <Provenance origins={memory.provenance} />
-<Links id={memory.id} links={memory.links} onOpen={onOpen} />
-<Recallers id={memory.id} />
-<Revisions revisions={memory.revisions} />
+              <Links id={memory.id} links={memory.links} onOpen={onOpen} />
+              <Recallers id={memory.id} />
+              <Revisions revisions={memory.revisions} />
             </div>
           )}
         </Loaded>

@@ -14,7 +14,11 @@ export function Links({ id, links, onOpen }: { id: string; links: Link[]; onOpen
     <Part title="Links">
       {links.map((link, index) => (
         <li key={index} className="flex items-center gap-2">
-          <button type="button" onClick={() => onOpen(link.id)} className="min-w-0 flex-1 rounded text-left hover:text-accent">
+          <button
+            type="button"
+            onClick={() => onOpen(link.id)}
+            className="min-w-0 flex-1 rounded text-left hover:text-accent"
+          >
             <span className="block text-muted text-xs">{relationName(link.relation, link.is_outgoing)}</span>
             <span className="wrap-anywhere line-clamp-3">{link.content}</span>
           </button>

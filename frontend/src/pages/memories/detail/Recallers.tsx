@@ -6,7 +6,12 @@ import { Time } from "@/ui/Time";
 import { Part } from "./Part";
 
 export function Recallers({ id }: { id: string }) {
-  const { data } = api.useQuery("get", "/api/v1/activity/memories/{memory_id}", { params: { path: { memory_id: id } } }, POLLED);
+  const { data } = api.useQuery(
+    "get",
+    "/api/v1/activity/memories/{memory_id}",
+    { params: { path: { memory_id: id } } },
+    POLLED,
+  );
   return (
     <Part title="Recalled by">
       {data?.map((recaller) => (

@@ -18,7 +18,9 @@ export function Revisions({ revisions }: { revisions: Schemas["RevisionOut"][] }
               <span className="font-mono text-muted text-xs">v{revision.version}</span>
               <span className="flex-1">
                 {words(revision.action)} <span className="text-muted">by {actorName(revision.actor)}</span>
-                {earlier && earlier.status !== revision.status && <span className="text-muted"> · now {revision.status}</span>}
+                {earlier && earlier.status !== revision.status && (
+                  <span className="text-muted"> · now {revision.status}</span>
+                )}
               </span>
               <Time at={revision.at} className="text-muted text-xs" />
             </p>

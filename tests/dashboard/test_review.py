@@ -1,0 +1,29 @@
+from playwright.sync_api import expect
+
+
+def conflict(dashboard, older, newer):
+    """Two events, which Helix never replaces by itself, flagged by an agent."""
+    ids = [
+        dashboard.helix.tool("memory_write", content=text, type="episode", scope=dashboard.scope)["ids"][0]
+        for text in (older, newer)
+    ]
+    dashboard.helix.tool("memory_relate", from_id=ids[1], to_id=ids[0], relation="contradicts")
+    return ids
+
+
+def test_conflicts_show_their_differing_words_and_are_settled_by_keyboard(dashboard):
+    kept = conflict(dashboard, "The outage lasted an hour", "The outage lasted a day")
+    older, newer = conflict(dashboard, "Staging moved to eu-west-1", "Staging moved to us-east-2")
+    page = dashboard.open("/review")
+    cards = page.get_by_role("article")
+    expect(cards.first.locator("mark")).to_have_text(["eu-west-1", "us-east-2"])
+    dashboard.check_accessibility()
+
+    page.keyboard.press("2")
+    expect(cards.first).to_contain_text("The outage")
+    page.keyboard.press("b")
+    dashboard.sees("Kept both")
+
+    statuses = [dashboard.stored(each)["status"] for each in (older, newer, *kept)]
+    assert statuses == ["superseded", "active", "active", "active"]
+    expect(cards.filter(has_text="The outage")).to_have_count(0)
