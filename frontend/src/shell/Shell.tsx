@@ -26,7 +26,7 @@ export function Shell() {
 
   useHotkeys({
     c: () => open("composer"),
-    "[Shift]+?": () => open("shortcuts"),
+    "Shift+?": () => open("shortcuts"),
     "$mod+z": undoLatest,
     ...Object.fromEntries(PAGES.map((page) => [`g ${page.key}`, () => navigate(page.path)])),
   });

@@ -1,4 +1,16 @@
-import { Bot, FlaskConical, FolderGit2, Inbox, Library, type LucideIcon, Waypoints } from "lucide-react";
+import {
+  Bot,
+  ChartColumn,
+  Dna,
+  FlaskConical,
+  FolderGit2,
+  History,
+  Inbox,
+  Library,
+  type LucideIcon,
+  Settings,
+  Waypoints,
+} from "lucide-react";
 import { type ComponentType, lazy } from "react";
 import { MemoriesPage } from "@/pages/memories/MemoriesPage";
 
@@ -14,5 +26,9 @@ export const PAGES = [
   page("Projects", "p", FolderGit2, "", lazy(() => import("@/pages/projects/ProjectsPage"))),
   page("Playground", "l", FlaskConical, "Explore", lazy(() => import("@/pages/playground/PlaygroundPage"))),
   page("Graph", "h", Waypoints, "Explore", lazy(() => import("@/pages/graph/GraphPage"))),
+  page("Timeline", "t", History, "Explore", lazy(() => import("@/pages/timeline/TimelinePage"))),
+  page("Insights", "i", ChartColumn, "Explore", lazy(() => import("@/pages/insights/InsightsPage"))),
   page("Agents", "a", Bot, "Manage", lazy(() => import("@/pages/agents/AgentsPage"))),
+  page("Strands", "d", Dna, "Manage", lazy(() => import("@/pages/strands/StrandsPage"))),
+  page("Settings", "s", Settings, "Manage", lazy(() => import("@/pages/settings/SettingsPage"))),
 ];

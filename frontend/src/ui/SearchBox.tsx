@@ -8,7 +8,8 @@ type Props = { label: string; value: string; onChange: (value: string) => void; 
 /** `/` focuses it. Enter, the down arrow and Escape hand the keyboard back to the page. */
 export function SearchBox({ label, value, onChange, onEnter }: Props) {
   const input = useRef<HTMLInputElement>(null);
-  useHotkeys({ "[Shift]+/": () => input.current?.select() });
+  const focus = () => input.current?.select();
+  useHotkeys({ "/": focus, "Shift+/": focus }); // Some layouts need Shift to type it.
   const onKeyDown = (event: KeyboardEvent<HTMLInputElement>) => {
     if (event.nativeEvent.isComposing || !["Enter", "ArrowDown", "Escape"].includes(event.key)) return;
     event.preventDefault();

@@ -35,10 +35,7 @@ export function Roster() {
     <Loaded query={query}>
       {(agents) => (
         <>
-          <Section
-            title="Agents"
-            text="Everything that has connected. An agent reaches the tools and resources, and nothing else."
-          >
+          <Section title="Who has connected" text="An agent reaches the tools and resources, and nothing else.">
             <Rows empty="No agent has connected yet. The Connect tab sets one up.">
               {agents.map((agent) => (
                 <Row

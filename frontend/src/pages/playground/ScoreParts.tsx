@@ -7,6 +7,7 @@ const PARTS = {
   subject: PALETTE.violet,
   graph: PALETTE.orange,
   standing: PALETTE.grey,
+  outdated: PALETTE.red,
 };
 const SMALLEST_SHOWN = 0.005;
 

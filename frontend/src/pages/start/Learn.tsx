@@ -7,10 +7,10 @@ import { useTask } from "@/api/useTask";
 import { MemoryLine } from "@/memory/MemoryLine";
 import { ScopePicker } from "@/memory/scopes";
 import { Button } from "@/ui/Button";
-import { Callout, Failure } from "@/ui/Callout";
+import { Callout } from "@/ui/Callout";
 import { Form } from "@/ui/Form";
 import { memories, number } from "@/ui/format";
-import { Progress } from "@/ui/Progress";
+import { TaskState } from "@/ui/TaskState";
 
 /** `IngestReport` in memory/services/ingest.py. A task's result has no schema. */
 type Report = {
@@ -26,7 +26,7 @@ export function Learn() {
   const [, navigate] = useLocation();
   const sources = api.useQuery("get", "/api/v1/sources", undefined, NOT_LIVE).data ?? [];
   const [choice, setChoice] = useState({ path: "", scope: "" });
-  const task = useTask<Report, { path: string; dry_run: boolean }>((run) => {
+  const task = useTask((run: { path: string; dry_run: boolean }) => {
     // At `/`, the first stored memory would replace this page with the list, with a step still to go.
     navigate("/start", { replace: true });
     return client.POST("/api/v1/ingest", { body: { scope: choice.scope, ...run } });
@@ -36,7 +36,7 @@ export function Learn() {
     if (!task.isPending) task.reset();
   };
   const run = (dry_run: boolean, path = choice.path) => task.mutate({ path: path.trim(), dry_run });
-  const report = task.data;
+  const report = task.data as Report | undefined;
   return (
     <>
       <Form className="flex flex-wrap items-center gap-2" onSubmit={() => run(true)}>
@@ -71,8 +71,7 @@ export function Learn() {
           </Button>
         ))}
       </div>
-      {task.isPending && <Progress label="Reading" fraction={task.fraction} />}
-      <Failure error={task.error} />
+      <TaskState label="Reading" task={task} />
       {report?.problems.length ? <Callout tone="warn">{report.problems.slice(0, 3).join(" ")}</Callout> : null}
       {report && !report.dry_run && <Callout tone="good">Learned {memories(report.added)}.</Callout>}
       {report?.dry_run && <Preview report={report} onAccept={() => run(false)} />}

@@ -7,6 +7,7 @@ import { Callout } from "@/ui/Callout";
 import { CopyButton } from "@/ui/Copyable";
 import { Loaded } from "@/ui/Loaded";
 import type { Action } from "../useCuration";
+import { Anchors } from "./Anchors";
 import { Editor } from "./Editor";
 import { Links } from "./Links";
 import { Properties } from "./Properties";
@@ -57,6 +58,7 @@ export function DetailPanel({ id, isEditing, onEdit, onOpen, actionsFor }: Props
               </div>
               <Provenance origins={memory.provenance} />
               <Links id={memory.id} links={memory.links} onOpen={onOpen} />
+              <Anchors anchors={memory.anchors} />
               <Recallers id={memory.id} />
               <Revisions revisions={memory.revisions} />
             </div>

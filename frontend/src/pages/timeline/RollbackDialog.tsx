@@ -1,0 +1,38 @@
+import { useEffect } from "react";
+import { announce } from "@/api/actions";
+import { client } from "@/api/client";
+import { useTask } from "@/api/useTask";
+import { Changes } from "@/memory/Changes";
+import { FormDialog } from "@/ui/Dialog";
+import { TaskState } from "@/ui/TaskState";
+
+export function RollbackDialog({ version, onClose }: { version: number; onClose: () => void }) {
+  const start = (dry_run: boolean) =>
+    client.POST("/api/v1/history/{version}/rollback", { params: { path: { version }, query: { dry_run } } });
+  const preview = useTask(() => start(true));
+  const rollback = useTask(
+    () => start(false),
+    (done) => {
+      announce(`Rolled back to version ${version}`, done);
+      onClose();
+    },
+  );
+  const { mutate: startPreview } = preview;
+  useEffect(() => startPreview(), [startPreview]);
+  const diff = preview.data?.diff;
+  return (
+    <FormDialog
+      title={`Roll back to version ${version}`}
+      action="Roll back"
+      submit={rollback}
+      disabled={!diff?.total && !diff?.scopes.length}
+      onClose={onClose}
+    >
+      <p className="text-soft">
+        This is what would change. A rollback is a new version, so it can be undone. What was purged stays purged.
+      </p>
+      <TaskState label="Comparing" task={preview} />
+      {diff && <Changes diff={diff} none="Everything already stands as it did then." />}
+    </FormDialog>
+  );
+}

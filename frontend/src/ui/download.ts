@@ -1,0 +1,3 @@
+export function download(url: string, name: string): void {
+  Object.assign(document.createElement("a"), { href: url, download: name }).click();
+}
