@@ -6,7 +6,7 @@ import os
 import platform
 import sys
 
-SUITES = ["quality", "learning", "speed", "scale", "agents", "strands"]
+SUITES = ["quality", "learning", "speed", "scale", "agents", "strands", "dashboard"]
 
 
 def main() -> int:

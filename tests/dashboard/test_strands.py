@@ -1,0 +1,78 @@
+from playwright.sync_api import expect
+
+PASSPHRASE = "a made-up strand passphrase"
+
+
+def test_a_strand_is_exported_then_verified_previewed_and_merged_elsewhere(dashboard, dashboard_of, helix, tmp_path):
+    dashboard.note("Tax rates come from the ibex service")
+    dashboard.note("This one stays at home", scope="project:private")
+    page = dashboard.open("/strands")
+    dashboard.pick("Scopes", dashboard.scope.removeprefix("project:"))
+    page.keyboard.press("Escape")
+    page.get_by_label("Passphrase").fill(PASSPHRASE)
+    page.get_by_label("Repeat it").fill(PASSPHRASE)
+    with page.expect_download() as download:
+        dashboard.button("Export").click()
+    download.value.save_as(strand := tmp_path / "team.dna")
+
+    other = dashboard_of(helix)
+    page = other.open("/strands")
+    page.get_by_label("Drop a .dna file").set_input_files(strand)
+    other.sees("Not trusted yet")
+    page.get_by_label("The file's passphrase").fill(PASSPHRASE)
+    other.button("Preview the merge").click()
+    expect(page.get_by_role("list", name="Changes")).to_contain_text("ibex service")
+    expect(other.button("Merge")).to_be_disabled()
+    other.check_accessibility()
+
+    page.get_by_label("I have checked this fingerprint").check()
+    other.button("Merge").click()
+    other.sees("Merged: 1 change")
+    arrived = helix.api("GET", "/memories", scope="*")["memories"]
+    assert [memory["content"] for memory in arrived] == ["Tax rates come from the ibex service"]
+
+    page.get_by_role("tab", name="Keys").click()
+    other.button("Stop trusting").click()
+    other.sees("You trust only your own key.")
+
+
+def test_a_file_that_is_no_strand_is_refused(dashboard):
+    page = dashboard.open("/strands")
+    page.get_by_label("Drop a .dna file").set_input_files({"name": "x.dna", "mimeType": "text/plain", "buffer": b"no"})
+    expect(page.get_by_role("main").get_by_role("alert")).to_be_visible()
+    expect(dashboard.button("Preview the merge")).to_have_count(0)
+
+
+def test_a_channel_is_started_synced_and_left(dashboard, tmp_path):
+    dashboard.note("Shared with the team")
+    page = dashboard.open("/strands", tab="sync")
+    dashboard.button("New channel").click()
+    page.get_by_label("Place").fill(str(tmp_path))
+    page.get_by_label("Share everything").check()
+    dashboard.button("Create").click()
+
+    dashboard.button("Sync now").click()
+    dashboard.sees("Received 0 changes")
+    assert any(path.is_file() for path in tmp_path.rglob("*"))
+    dashboard.check_accessibility()
+
+    dashboard.button("Leave").click()
+    dashboard.button("Leave the channel").click()
+    dashboard.sees("Nothing is synced.")
+
+
+def test_a_backup_is_made_and_restored(dashboard):
+    dashboard.note("Known before the backup")
+    page = dashboard.open("/strands", tab="backups")
+    dashboard.button("Back up now").click()
+    made = page.get_by_role("listitem").filter(has_text="Manual")
+    expect(made).to_have_count(1)
+    dashboard.note("A mistake made afterwards")
+
+    made.get_by_role("button", name="Restore").click()
+    dashboard.button("Restore this backup").click()
+
+    expect(dashboard.dialog).to_have_count(0)
+    dashboard.open_memories()
+    expect(dashboard.rows).to_have_count(1)
+    expect(dashboard.rows).to_contain_text(["Known before the backup"])
