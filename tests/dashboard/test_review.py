@@ -1,3 +1,5 @@
+import subprocess
+
 from playwright.sync_api import expect
 
 
@@ -27,3 +29,29 @@ def test_conflicts_show_their_differing_words_and_are_settled_by_keyboard(dashbo
     statuses = [dashboard.stored(each)["status"] for each in (older, newer, *kept)]
     assert statuses == ["superseded", "active", "active", "active"]
     expect(cards.filter(has_text="The outage")).to_have_count(0)
+
+
+def test_a_memory_that_the_code_left_behind_gives_its_reason_and_is_confirmed(dashboard, tmp_path):
+    def git(*arguments):
+        identity = ["-c", "user.name=Test", "-c", "user.email=test@example.test"]
+        subprocess.run(["git", *identity, *arguments], cwd=tmp_path, check=True, capture_output=True)
+
+    (tmp_path / "billing").mkdir()
+    (tmp_path / "billing" / "tax.py").write_text("RATE = 0.2\n")
+    for command in (["init"], ["add", "."], ["commit", "-m", "Add tax"]):
+        git(*command)
+    memory_id = dashboard.note("Tax is computed in billing/tax.py", scope="", folder=tmp_path)
+    page = dashboard.open("/memories", open=memory_id)
+    expect(dashboard.panel.get_by_role("region", name="Checked against the code")).to_contain_text("billing/tax.py")
+
+    git("rm", "billing/tax.py")
+    git("commit", "-m", "Drop tax")
+    dashboard.helix.api("POST", "/anchors/check")
+    dashboard.sees("May be outdated")
+    page.keyboard.press("g")
+    page.keyboard.press("r")
+
+    expect(page.get_by_role("article").get_by_role("heading")).to_contain_text("billing/tax.py")
+    page.keyboard.press("y")
+    dashboard.sees("Nothing to review")
+    assert dashboard.stored(memory_id)["outdated"] is None

@@ -58,7 +58,11 @@ export function Shell() {
           <Sidebar isConnected={isConnected} />
         </Modal>
       )}
-      <Toaster theme={theme} position="bottom-right" toastOptions={{ className: "font-sans pointer-events-auto" }} />
+      <Toaster
+        theme={theme}
+        position="bottom-right"
+        toastOptions={{ className: "font-sans pointer-events-auto bg-raised! text-ink! border-edge! py-3!" }}
+      />
     </OpenOverlay>
   );
 }

@@ -16,12 +16,12 @@ export function TabbedPage({ title, tabs, actions }: Props) {
         onValueChange={(next) => change({ tab: next })}
         className="flex min-h-0 flex-1 flex-col"
       >
-        <Tabs.List aria-label={title} className="flex shrink-0 gap-1 overflow-x-auto border-b px-3 py-2">
+        <Tabs.List aria-label={title} className="flex shrink-0 overflow-x-auto border-b px-2 py-2 sm:gap-1 sm:px-3">
           {names.map((name) => (
             <Tabs.Trigger
               key={name}
               value={name}
-              className="h-7 whitespace-nowrap rounded-md px-2.5 font-medium text-muted hover:text-ink aria-selected:bg-chosen aria-selected:text-ink"
+              className="h-7 whitespace-nowrap rounded-md px-2 font-medium sm:px-2.5 text-muted hover:text-ink aria-selected:bg-chosen aria-selected:text-ink"
             >
               {words(name)}
             </Tabs.Trigger>

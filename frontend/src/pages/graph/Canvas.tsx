@@ -4,7 +4,7 @@ import { useEffect, useEffectEvent, useRef, useState } from "react";
 import { useTheme } from "@/shell/theme";
 import { IconButton } from "@/ui/Button";
 import { Empty } from "@/ui/Empty";
-import { type ClusterBy, type Drawn, draw, layoutRequest, smallestLabelled } from "./drawing";
+import { type ClusterBy, type Drawn, draw, layoutRequest } from "./drawing";
 import type { Layout } from "./layout.worker";
 import { createRenderer, type Renderer } from "./renderer";
 import type { GraphData } from "./useGraph";
@@ -53,10 +53,6 @@ export function Canvas({ data, clusterBy, selected, onSelect, onExpand }: Props)
   }, [graph, isDark]);
 
   useEffect(() => {
-    renderer?.setSetting("labelRenderedSizeThreshold", smallestLabelled(data));
-  }, [renderer, data]);
-
-  useEffect(() => {
     if (renderer && layout) highlight(renderer, selected);
   }, [renderer, layout, selected]);
 
@@ -77,7 +73,7 @@ export function Canvas({ data, clusterBy, selected, onSelect, onExpand }: Props)
         aria-busy={!layout}
         className="absolute inset-0"
       />
-      <div className="absolute right-3 bottom-3 flex rounded-lg border bg-raised p-0.5 shadow-xs">
+      <div className="absolute bottom-3 left-3 flex rounded-lg border bg-raised p-0.5 shadow-xs">
         <IconButton label="Zoom in" icon={ZoomIn} onClick={() => renderer?.getCamera().zoomIn()} />
         <IconButton label="Zoom out" icon={ZoomOut} onClick={() => renderer?.getCamera().zoomOut()} />
         <IconButton label="Fit" icon={Maximize} onClick={() => renderer?.getCamera().reset()} />
@@ -98,7 +94,7 @@ function highlight(renderer: Renderer, selected: string): void {
   const camera = renderer.getCamera();
   const { x, y } = renderer.graphToFramedGraph(graph.getNodeAttributes(selected));
   void camera.animate(
-    { x, y, ratio: Math.min(camera.getState().ratio, 8 / Math.sqrt(graph.order)) },
+    { x, y, ratio: Math.min(camera.getState().ratio, 11 / Math.sqrt(graph.order)) },
     { duration: 300 },
   );
 }

@@ -27,7 +27,7 @@ export default function GraphPage() {
   useHotkeys({ Escape: () => select("") });
   const find = (id: string) => {
     select(id);
-    expand(id);
+    expand(id, { quietly: true });
   };
   return (
     <Page

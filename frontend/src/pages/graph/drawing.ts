@@ -7,6 +7,7 @@ import type { GraphData } from "./useGraph";
 
 export type ClusterBy = "scope" | "type";
 export type Drawn = {
+  id: string;
   x: number;
   y: number;
   kind: "memory" | "entity" | "cluster";
@@ -15,8 +16,7 @@ export type Drawn = {
   color?: string;
 };
 
-const LABEL_CHARS = 28;
-const FEW_NODES = 70;
+const LABEL_CHARS = 26;
 const ENTITY_SCALE = 1.45;
 
 /** An entity joins the cluster of the first memory that names it. Nodes already drawn start from where they are. */
@@ -42,23 +42,15 @@ export function layoutRequest(
   };
 }
 
-function nodeSize(data: GraphData): number {
-  return Math.max(1.6, Math.min(6, 70 / Math.sqrt(data.nodes.length)));
-}
-
-/** In a crowd only shared names are labelled, until zooming has made the memories as large as they are. */
-export function smallestLabelled(data: GraphData): number {
-  return data.nodes.length <= FEW_NODES ? 0 : nodeSize(data) * ENTITY_SCALE * 0.99;
-}
-
 export function draw(graph: Graph<Drawn>, data: GraphData, layout: Layout): void {
   const points = new Map(layout.nodes.map(({ id, x, y }) => [id, { x, y }]));
-  const size = nodeSize(data);
+  const size = Math.max(1.6, Math.min(6, 70 / Math.sqrt(data.nodes.length)));
   graph.clear();
   for (const { id, kind, type, label } of data.nodes) {
     const line = label.replace(/\s+/g, " ");
     graph.addNode(id, {
       ...(points.get(id) as { x: number; y: number }),
+      id,
       kind,
       label: line.length > LABEL_CHARS ? `${line.slice(0, LABEL_CHARS - 1)}…` : line,
 
@@ -67,6 +59,6 @@ export function draw(graph: Graph<Drawn>, data: GraphData, layout: Layout): void
     });
   }
   for (const { id, x, y } of layout.clusters)
-    graph.addNode(`cluster:${id}`, { x, y, kind: "cluster", label: id, size: 0.01 });
+    graph.addNode(`cluster:${id}`, { id: `cluster:${id}`, x, y, kind: "cluster", label: id, size: 0.01 });
   for (const { id, start, end } of data.edges) graph.addEdgeWithKey(id, start, end);
 }

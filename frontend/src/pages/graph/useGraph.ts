@@ -25,13 +25,14 @@ export function useGraph(scope: string, limit: number) {
     [pieces, scope, query.data],
   );
 
-  const expand = async (node: string) => {
+  const expand = async (node: string, { quietly = false } = {}) => {
     setExpanding(true);
     await act(async () => {
       const piece = await body(client.GET("/api/v1/graph/around", { params: { query: { node, scope } } }));
       const added = union([graph, piece]).nodes.length - graph.nodes.length;
       if (added) setPieces((earlier) => [...earlier, { ...piece, scope }]);
-      toast(added ? `Added ${count(added, "node")}` : "Its neighbours are already shown", { id: "expansion" });
+      if (added || !quietly)
+        toast(added ? `Added ${count(added, "node")}` : "Its neighbours are already shown", { id: "expansion" });
     });
     setExpanding(false);
   };

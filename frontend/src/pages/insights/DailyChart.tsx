@@ -2,6 +2,7 @@ import { Bar, CartesianGrid, ComposedChart, Legend, Line, Tooltip, XAxis, YAxis 
 
 type Props = { days: { day: string }[]; series: { key: string; name: string; color: string }[]; asLines?: boolean };
 
+const COMPACT = new Intl.NumberFormat("en", { notation: "compact" });
 const AXIS = { axisLine: false, tickLine: false, tick: { fill: "var(--color-muted)", fontSize: 11 } };
 const TOOLTIP = {
   background: "var(--color-raised)",
@@ -22,7 +23,7 @@ export function DailyChart({ days, series, asLines }: Props) {
     >
       <CartesianGrid vertical={false} stroke="var(--color-line)" />
       <XAxis dataKey="day" tickFormatter={dayName} minTickGap={32} {...AXIS} />
-      <YAxis width="auto" allowDecimals={false} {...AXIS} />
+      <YAxis width={44} tickFormatter={COMPACT.format} niceTicks="snap125" allowDecimals={false} {...AXIS} />
       <Tooltip
         contentStyle={TOOLTIP}
         itemStyle={{ color: "var(--color-ink)" }}

@@ -42,40 +42,42 @@ export function FilterBar({ filters, rows, onChange, onClear, onLeave }: Props) 
   return (
     <Toolbar>
       <SearchBox label="Search memories" value={filters.q} onChange={(q) => onChange({ q })} onEnter={onLeave} />
-      <ScopePicker isFilter none="Every scope" value={filters.scope} onChange={(scope) => onChange({ scope })} />
-      <Picker isFilter multiple label="Type" choices={TYPE_CHOICES} chosen={types} onChoose={toggleType} />
-      {byName(
-        "source",
-        rows.map((row) => row.source),
-      )}
-      {byName("agent", [OWNER, ...agents])}
-      <Picker
-        isFilter
-        label="Status"
-        choices={STATUSES}
-        chosen={[filters.status]}
-        onChoose={(status) => onChange({ status })}
-      />
-      <button
-        type="button"
-        aria-label="Only pinned"
-        title="Only pinned"
-        aria-pressed={!!filters.pinned}
-        onClick={() => onChange({ pinned: filters.pinned ? "" : "true" })}
-        className={clsx(
-          "grid size-7 place-items-center rounded-md border",
-          filters.pinned
-            ? "border-accent/30 bg-accent-wash text-accent"
-            : "border-edge border-dashed text-muted hover:bg-hover",
+      <div className="flex max-w-full gap-1.5 overflow-x-auto [scrollbar-width:none]">
+        <ScopePicker isFilter none="Every scope" value={filters.scope} onChange={(scope) => onChange({ scope })} />
+        <Picker isFilter multiple label="Type" choices={TYPE_CHOICES} chosen={types} onChoose={toggleType} />
+        {byName(
+          "source",
+          rows.map((row) => row.source),
         )}
-      >
-        <Pin className="size-3.5" />
-      </button>
-      {onClear && (
-        <Button look="quiet" onClick={onClear}>
-          Clear
-        </Button>
-      )}
+        {byName("agent", [OWNER, ...agents])}
+        <Picker
+          isFilter
+          label="Status"
+          choices={STATUSES}
+          chosen={[filters.status]}
+          onChoose={(status) => onChange({ status })}
+        />
+        <button
+          type="button"
+          aria-label="Only pinned"
+          title="Only pinned"
+          aria-pressed={!!filters.pinned}
+          onClick={() => onChange({ pinned: filters.pinned ? "" : "true" })}
+          className={clsx(
+            "grid size-7 shrink-0 place-items-center rounded-md border",
+            filters.pinned
+              ? "border-accent/30 bg-accent-wash text-accent"
+              : "border-edge border-dashed text-muted hover:bg-hover",
+          )}
+        >
+          <Pin className="size-3.5" />
+        </button>
+        {onClear && (
+          <Button look="quiet" onClick={onClear}>
+            Clear
+          </Button>
+        )}
+      </div>
     </Toolbar>
   );
 }

@@ -111,6 +111,7 @@ function Typed({
         aria-label={label}
         type={isNumber ? "number" : "text"}
         step="any"
+        placeholder="Not set"
         spellCheck={false}
         disabled={disabled}
         value={text}

@@ -2,6 +2,7 @@ import { useState } from "react";
 import { announce, useSubmit } from "@/api/actions";
 import { body, client, type Schemas } from "@/api/client";
 import { ApiError } from "@/api/errors";
+import { actorName } from "@/memory/actors";
 import { Button } from "@/ui/Button";
 import { Callout, Failure } from "@/ui/Callout";
 import { Form } from "@/ui/Form";
@@ -36,7 +37,7 @@ export function Editor({ memory, onDone }: { memory: Schemas["MemoryDetail"]; on
         <Callout tone="warn">
           <p className="font-medium">This memory changed while you were editing it.</p>
           <p>
-            The last change was by {memory.revisions[0]?.actor}.
+            The last change was by {actorName(memory.revisions[0]?.actor ?? "")}.
             {memory.status !== seen.status && ` It is now ${memory.status}.`} Your text is not saved yet.
           </p>
           {memory.content !== seen.content && (
