@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from memory.index import keywords
 from memory.index.catalog import Filter, Mask, keep_visible
 from memory.index.keywords import Rows
-from memory.index.terms import index_terms
+from memory.index.terms import index_terms, plain
 from memory.recall.weights import Weights
 
 _YEAR = re.compile(r"(?:19|20)\d\d")
@@ -22,6 +22,7 @@ _YEAR = re.compile(r"(?:19|20)\d\d")
 class KeywordEvidence:
     """Each term's share of the query. Rare terms come with their rows; common ones are looked for in the text."""
 
+    row_count: int
     shares: dict[str, float] = field(default_factory=dict)
     rows_by_term: dict[str, Rows] = field(default_factory=dict)
     with_common_terms: Rows = field(default_factory=lambda: np.empty(0, np.int64))
@@ -31,6 +32,10 @@ class KeywordEvidence:
         return [term for term in self.shares if term not in self.rows_by_term]
 
     @property
+    def common_share(self) -> float:
+        return sum(self.shares[term] for term in self.common_terms)
+
+    @property
     def unknown_codes(self) -> list[str]:
         """Terms such as an error code or a port that no memory has. Not years: dates are rarely in the text."""
         absent = (term for term, rows in self.rows_by_term.items() if not len(rows))
@@ -38,28 +43,31 @@ class KeywordEvidence:
 
     def coverage(self, rows: Sequence[int]) -> list[float]:
         """By the rare terms alone."""
-        known, totals = self._totals
-        positions = np.searchsorted(known, rows).clip(max=len(known) - 1)
-        covered: list[float] = np.where(known[positions] == rows, totals[positions], 0).tolist()
+        covered: list[float] = self._by_row[rows].tolist()
         return covered
 
     def common_coverage(self, text: str) -> float:
-        common = self.common_terms
-        present = index_terms(text) if common else ()
+        if not (common := self.common_terms):
+            return 0.0
+        # Stemming leaves a word's start alone, so most words need not be cut into terms at all.
+        starts = re.compile("|".join(re.escape(term[:2]) for term in common), re.IGNORECASE)
+        present = index_terms(" ".join(filter(starts.search, plain(text).split())))
         return sum(self.shares[term] for term in common if term in present)
 
     def best(self, count: int) -> set[int]:
         """Ties go to the newest."""
-        rows, totals = self._totals
-        return {*rows[np.argsort(totals, kind="stable")[-count:]].tolist(), *self.with_common_terms.tolist()} - {0}
+        rows = np.flatnonzero(self._by_row > 0)
+        if len(rows) > count:
+            keys = self._by_row[rows] + rows * (1e-6 / self.row_count)
+            rows = rows[np.argpartition(keys, -count)[-count:]]
+        return {*rows.tolist(), *self.with_common_terms.tolist()}
 
     @cached_property
-    def _totals(self) -> tuple[Rows, NDArray[np.float64]]:
-        """Every row that has a rare term, in order, with its coverage. Row 0 keeps them from being empty."""
-        lists = [np.zeros(1, np.int64), *self.rows_by_term.values()]
-        shares = np.repeat([0.0, *(self.shares[term] for term in self.rows_by_term)], [len(each) for each in lists])
-        rows, positions = np.unique(np.concatenate(lists), return_inverse=True)
-        return rows, np.bincount(positions, shares).astype(np.float64)
+    def _by_row(self) -> NDArray[np.float32]:
+        totals = np.zeros(self.row_count, np.float32)
+        for term, rows in self.rows_by_term.items():
+            totals[rows] += self.shares[term]
+        return totals
 
 
 def gather(terms: Sequence[str], wanted: Filter, mask: Mask, weights: Weights, *, prefix: str = "") -> KeywordEvidence:
@@ -68,7 +76,7 @@ def gather(terms: Sequence[str], wanted: Filter, mask: Mask, weights: Weights, *
     population = int(np.count_nonzero(mask))
     # A cut by age alone is safe only when the shelves hold nothing that the filter hides.
     limit = -1 if wanted.types or wanted.as_of else weights.common_term_rows
-    evidence = KeywordEvidence()
+    evidence = KeywordEvidence(len(mask))
     for term, found in zip(terms, keywords.rows_with_each(terms, shelves, limit=limit), strict=True):
         rows = keep_visible(found, mask)
         if len(found) == limit:
@@ -80,7 +88,8 @@ def gather(terms: Sequence[str], wanted: Filter, mask: Mask, weights: Weights, *
         evidence.shares[term] = _rarity(frequency, population)
     total = sum(evidence.shares.values())
     evidence.shares = {term: rarity / total for term, rarity in evidence.shares.items()}
-    if common := sorted(evidence.common_terms, key=lambda term: -evidence.shares[term]):
+    if evidence.common_share > 0.5:  # Otherwise the rare terms find the better candidates.
+        common = sorted(evidence.common_terms, key=lambda term: -evidence.shares[term])
         evidence.with_common_terms = keep_visible(_with_most_of(common, shelves, weights.by_keyword), mask)
     return evidence
 

@@ -27,7 +27,7 @@ class Pool:
         self.notices: list[str] = []
         self.scores: dict[int, Score] = {}
         self.turns: dict[int, conversations.Turn] = {}
-        self.keywords = by_keyword.KeywordEvidence()
+        self.keywords = by_keyword.KeywordEvidence(len(self.mask))
         self.centre: Vectors | None = None
         embedding = _embedder.submit(selection.embed, [query])  # On another core, while this one reads the keywords.
 
@@ -52,9 +52,15 @@ class Pool:
 
     def finalists(self, k: int) -> list[Hit]:
         """The best so far, with the parts of their scores that need their text."""
-        waits_on_text = self.turns or self.keywords.common_terms
-        count = k + (self.weights.finalists if waits_on_text else self.weights.spare_finalists)
-        rows = sorted(self.scores, key=lambda row: (-self.scores[row].relevance, -row))[:count]
+        ranked = sorted(self.scores, key=lambda row: (-self.scores[row].relevance, -row))
+        rows = ranked[: k + self.weights.spare_finalists]
+        # Those further down come too, if what their text may add could still carry them into the first k.
+        at_stake = self.weights.keywords * self.keywords.common_share + self.weights.speaker * bool(self.turns)
+        if at_stake and len(ranked) > len(rows):
+            needed = self.scores[ranked[k - 1]].relevance - at_stake
+            rows += [
+                row for row in ranked[len(rows) : k + self.weights.finalists] if self.scores[row].relevance > needed
+            ]
         hits = []
         for memory in memories_at(rows):
             if self.wanted.admits(memory):  # A write may have landed since the mask was made.

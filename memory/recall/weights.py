@@ -6,11 +6,11 @@ class Weights:
     """Every number that recall depends on. Scores are in units of cosine similarity."""
 
     # Candidates
-    by_meaning: int = 64  # Up to 5,000 memories; it then grows with the cube root of their number.
+    by_meaning: int = 48  # Up to 5,000 memories; it then grows with the cube root of their number.
     by_keyword: int = 32
-    common_term_rows: int = 2000  # A term in more memories than this is checked on finalists, not fetched.
+    common_term_rows: int = 5000  # A term in more memories than this is checked on finalists, not fetched.
     spare_finalists: int = 6  # Beyond those asked for, since standing and repeats may move some down.
-    finalists: int = 64  # When part of a score waits on the text.
+    finalists: int = 64  # The most beyond those asked for, when part of a score waits on the text.
 
     # Fusion
     keywords: float = 0.9  # For having every term of the query, each weighted by its rarity.
