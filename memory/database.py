@@ -77,6 +77,12 @@ def fetch(sql: str, parameters: Sequence[Any] = ()) -> list[tuple[Any, ...]]:
     return rows
 
 
+def fetch_among(model: type[models.Model], columns: str, key: str, values: Iterable[object]) -> list[tuple[Any, ...]]:
+    """`filter(key__in=values).values_list(columns)`, for queries on every write: building one costs ten times more."""
+    sql = f"SELECT {columns} FROM {model._meta.db_table} WHERE {key} IN (SELECT value FROM json_each(%s))"
+    return fetch(sql, [json.dumps(list(values))])
+
+
 def release_cache() -> None:
     """Frees the pages that this thread's connection has cached."""
     if connection.connection is not None:

@@ -10,7 +10,7 @@ from django.db import connection
 
 from memory import signals
 from memory.anchors import checking, placing, watch
-from memory.background import queue, wakeup
+from memory.background import courtesy, queue, wakeup
 from memory.embedding import download
 from memory.index import backlog, rebuild
 from memory.learning import consolidation, slices
@@ -19,8 +19,6 @@ from memory.upkeep import rounds, tallies, usage
 logger = logging.getLogger(__name__)
 
 IDLE_SECONDS = 2.0
-# Lets a burst of writes finish before the worker competes with it for the interpreter.
-SETTLE_SECONDS = 0.05
 QUIET_START_SECONDS = 300
 _STEPS: list[Callable[[], bool]] = [
     rebuild.step,
@@ -67,6 +65,7 @@ class Worker(threading.Thread):
 
     def run(self) -> None:
         while not self._stopping.is_set():
+            courtesy.await_lull()
             wakeup.bell.clear()
             for chore in _chores:
                 if time.monotonic() >= chore.due:
@@ -74,8 +73,8 @@ class Worker(threading.Thread):
                     chore.due = time.monotonic() + chore.every_seconds
             if step():
                 signals.progressed.send_robust(Worker)
-            elif wakeup.bell.wait(IDLE_SECONDS):
-                self._stopping.wait(SETTLE_SECONDS)
+            else:
+                wakeup.bell.wait(IDLE_SECONDS)
         _guarded(usage.flush)
         _guarded(tallies.flush)
         connection.close()

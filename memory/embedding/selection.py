@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -13,6 +14,7 @@ from memory.embedding.onnx import OnnxEmbedder
 from memory.errors import Unavailable
 
 RETRY_SECONDS = 10
+aside = ThreadPoolExecutor(8, thread_name_prefix="helix-embed")  # For callers that have other work meanwhile.
 
 
 @dataclass(frozen=True)

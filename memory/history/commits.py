@@ -1,6 +1,7 @@
 """The only way to change a memory or a scope: inside `commit`, which logs, projects and indexes in one transaction."""
 
-from collections.abc import Iterator, Sequence
+import json
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import partial
@@ -9,7 +10,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from memory import signals
-from memory.database import insert_rows, writing
+from memory.database import fetch, fetch_among, insert_rows, writing
 from memory.history import projection
 from memory.history.hashing import RevisionRecord, commit_hash
 from memory.history.state import MemoryState, ScopeState
@@ -22,19 +23,20 @@ class Change:
     def __init__(self) -> None:
         self.follow_log()
         self.at = timezone.now()
-        self.device = Strand.get().device
+        [(self.device,)] = fetch_among(Strand, "device", "id", [1]) or [(Strand.get().device,)]
         self.revision_ids: list[str] = []
         self.is_kept_empty = False
 
     def follow_log(self) -> None:
         """Takes the place after the last stored version."""
-        last_version, self.previous_hash = Commit.objects.values_list("version", "hash").last() or (0, "")
+        last = fetch(f"SELECT version, hash FROM {Commit._meta.db_table} ORDER BY version DESC LIMIT 1")
+        last_version, self.previous_hash = last[0] if last else (0, "")
         self.version = last_version + 1
 
     def put(self, *states: MemoryState) -> dict[str, int]:
         """Make these the current states. Returns each memory's row."""
         latest = {state.id: state for state in states}
-        heads = dict(Memory.objects.filter(id__in=latest).values_list("id", "heads"))
+        heads = _heads_of(latest)
         revisions = [
             self._seal(Revision.Kind.MEMORY, state.id, heads.get(state.id, []), state.to_payload())
             for state in latest.values()
@@ -54,7 +56,7 @@ class Change:
 
     def bury(self, ids: Sequence[str]) -> None:
         """Erase every payload of these memories, and leave tombstones that no merge or rollback overrides."""
-        heads = dict(Memory.objects.filter(id__in=ids).values_list("id", "heads"))
+        heads = _heads_of(ids)
         self.append([self._seal(Revision.Kind.TOMBSTONE, subject, heads.get(subject, []), "") for subject in ids])
         projection.erase(ids)
 
@@ -93,10 +95,15 @@ def current_version() -> int:
     return Commit.objects.values_list("version", flat=True).last() or 0
 
 
+def _heads_of(ids: Iterable[str]) -> dict[str, list[str]]:
+    return {memory_id: json.loads(heads) for memory_id, heads in fetch_among(Memory, "id, heads", "id", ids)}
+
+
 def _close(change: Change, actor: str, action: str) -> None:
     version, at, revisions = change.version, change.at, change.revision_ids
     chained = commit_hash(
         previous=change.previous_hash, version=version, at=at, actor=actor, action=action, revisions=revisions
     )
-    Commit.objects.create(version=version, at=at, actor=actor, action=action, size=len(revisions), hash=chained)
+    described = {"version": version, "at": at, "actor": actor, "action": action}
+    insert_rows(Commit, [{**described, "size": len(revisions), "hash": chained}])
     transaction.on_commit(partial(signals.committed.send_robust, Commit, version=version, action=action, actor=actor))

@@ -5,9 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import count
 
-from django.db.models import Max
-
-from memory.database import among, insert_rows
+from memory.database import fetch, fetch_among, insert_rows
 from memory.fingerprints import fingerprint
 from memory.history.state import Link, MemoryState, Origin, ScopeState
 from memory.index import upkeep
@@ -34,10 +32,10 @@ def project(heads: Sequence[Head], wordings: Mapping[str, Wording] | None = None
     """Write the rows and index them. Returns each memory's row."""
     if not heads:
         return {}
-    known = Memory.objects.filter(id__in=among(head.state.id for head in heads))
-    before = {memory_id: (row, content) for memory_id, row, content in known.values_list("id", "row", "content")}
+    known = fetch_among(Memory, "id, row, content", "id", (head.state.id for head in heads))
+    before = {memory_id: (row, content) for memory_id, row, content in known}
     scopes = _scope_keys()
-    free_rows = count((Memory.objects.aggregate(last=Max("row"))["last"] or 0) + 1)
+    free_rows = count((fetch(f"SELECT max(row) FROM {Memory._meta.db_table}")[0][0] or 0) + 1)
     rows = {head.state.id: before[head.state.id][0] if head.state.id in before else next(free_rows) for head in heads}
 
     if old_rows := [row for row, _ in before.values()]:
@@ -88,7 +86,9 @@ def erase(ids: Sequence[str]) -> None:
 
 def states_of(ids: Iterable[str]) -> dict[str, MemoryState]:
     """The current state of each id that exists."""
-    memories = Memory.objects.filter(id__in=list(ids)).select_related("scope").prefetch_related("provenance", "edges")
+    if not (ids := list(ids)):
+        return {}
+    memories = Memory.objects.filter(id__in=ids).select_related("scope").prefetch_related("provenance", "edges")
     return {memory.id: _state(memory) for memory in memories}
 
 
@@ -101,7 +101,7 @@ def scope_state(scope: Scope) -> ScopeState:
 
 
 def _scope_keys() -> dict[str, int]:
-    scopes = list(Scope.objects.values_list("uid", "pk", "merged_into"))
+    scopes = fetch(f"SELECT uid, id, merged_into FROM {Scope._meta.db_table}")
     keys = {uid: key for uid, key, _ in scopes}
     return {uid: keys[kept] for uid, kept in follow_merges({uid: into for uid, _, into in scopes}).items()}
 

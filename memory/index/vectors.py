@@ -7,7 +7,7 @@ import numpy as np
 from django.db import connection, transaction
 from numpy.typing import NDArray
 
-from memory.database import among, fetch, insert_rows, writing
+from memory.database import fetch, fetch_among, insert_rows, writing
 from memory.embedding.base import Vectors
 from memory.index import resident
 from memory.index.signs import PASSAGE_BITS, pack_signs
@@ -31,8 +31,8 @@ def quantise(vectors: Vectors) -> Quantised:
 def store(space: str, by_row: Mapping[int, Quantised]) -> None:
     """Give waiting memories their vectors, a line per passage. Those of another space are dropped."""
     with writing():
-        rows = list(Unembedded.objects.filter(row__in=among(by_row)).values_list("row", flat=True))
-        if not rows or space != IndexState.get().space:
+        rows = [row for (row,) in fetch_among(Unembedded, "row", "row", by_row)]
+        if not rows or [(space,)] != fetch_among(IndexState, "space", "id", [1]):
             return
         keys = [(row << PASSAGE_BITS) + number for row in rows for number in range(len(by_row[row]))]
         values = np.concatenate([by_row[row] for row in rows])
@@ -41,7 +41,10 @@ def store(space: str, by_row: Mapping[int, Quantised]) -> None:
         insert_rows(
             Vector, [{"key": key, "signs": bits.tobytes(), "values": line.tobytes()} for key, bits, line in lines]
         )
-        Unembedded.objects.filter(row__in=among(rows)).delete()
+        fetch(
+            f"DELETE FROM {Unembedded._meta.db_table} WHERE row IN (SELECT value FROM json_each(%s))",
+            [json.dumps(rows)],
+        )
         resident.after_commit(lambda index: index.signs.add(np.array(keys), signs))
 
 

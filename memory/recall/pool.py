@@ -1,7 +1,7 @@
 """The candidates of one search, each scored by both meaning and keywords, whichever of them found it."""
 
 from collections.abc import Mapping
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 
 import numpy as np
 
@@ -17,8 +17,6 @@ from memory.recall.score import Hit, Score
 from memory.recall.weights import Weights
 from memory.scopes.resolve import View
 
-_embedder = ThreadPoolExecutor(4, thread_name_prefix="helix-embed")
-
 
 class Pool:
     def __init__(self, query: str, view: View, wanted: Filter, k: int, weights: Weights, *, as_you_type: bool) -> None:
@@ -29,7 +27,9 @@ class Pool:
         self.turns: dict[int, conversations.Turn] = {}
         self.keywords = by_keyword.KeywordEvidence(len(self.mask))
         self.centre: Vectors | None = None
-        embedding = _embedder.submit(selection.embed, [query])  # On another core, while this one reads the keywords.
+        embedding = selection.aside.submit(
+            selection.embed, [query]
+        )  # On another core, while this one reads the keywords.
 
         terms = query_terms(query)
         self.phrase = "" if query.isalnum() else query.casefold()  # One word is already covered by its term.

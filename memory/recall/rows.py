@@ -1,4 +1,4 @@
-"""Loads a search's finalists. The ORM's query building and per-field converters would be a third of a search."""
+"""Loads memories on the hot paths, where the ORM's query building and converters would be a third of the time."""
 
 import json
 from collections.abc import Collection
@@ -6,17 +6,24 @@ from datetime import UTC, datetime
 
 from django.db import DEFAULT_DB_ALIAS
 
-from memory.database import fetch
+from memory.database import fetch_among
 from memory.models import Memory
 
 # `attributes` is left deferred, so it loads only if something reads it.
 _NAMES = [field.attname for field in Memory._meta.concrete_fields if field.name != "attributes"]
-_SELECT = f"SELECT {', '.join(_NAMES)} FROM {Memory._meta.db_table} WHERE row IN (SELECT value FROM json_each(%s))"
 
 
 def memories_at(rows: Collection[int]) -> list[Memory]:
+    return _memories("row", rows)
+
+
+def memories_with_ids(ids: Collection[str]) -> list[Memory]:
+    return _memories("id", ids)
+
+
+def _memories(key: str, wanted: Collection[object]) -> list[Memory]:
     memories = []
-    for values in fetch(_SELECT, [json.dumps(list(rows))]):
+    for values in fetch_among(Memory, ", ".join(_NAMES), key, wanted) if wanted else ():
         aware = [value.replace(tzinfo=UTC) if isinstance(value, datetime) else value for value in values]
         memory = Memory.from_db(DEFAULT_DB_ALIAS, _NAMES, aware)
         memory.heads = json.loads(memory.heads)

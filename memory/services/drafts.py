@@ -1,6 +1,7 @@
 """The one path by which notes, extracted statements and imports become memories."""
 
 from collections.abc import Mapping, Sequence
+from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -8,8 +9,9 @@ from typing import Any
 
 from memory.anchors import placing
 from memory.caller import OWNER, Caller
+from memory.database import fetch_among
 from memory.embedding import selection
-from memory.embedding.passages import Embedded, embed_memories
+from memory.embedding.passages import WHOLE_BYTES, Embedded, embed_memories
 from memory.errors import Unavailable
 from memory.fingerprints import fingerprint, normal_form
 from memory.history.commits import Change
@@ -21,6 +23,7 @@ from memory.learning import belief, consolidation
 from memory.learning.extraction import is_about_user
 from memory.models import Memory, Scope
 from memory.models.memories import GLOBAL
+from memory.recall.rows import memories_at
 from memory.scopes.resolve import scope_for_writing
 from memory.services.lookup import survivor_of
 from memory.upkeep import usage
@@ -60,6 +63,13 @@ def embed_if_quick(memories: Sequence[tuple[str, str]]) -> Embedded | None:
     return None
 
 
+def embed_meanwhile(content: str, kind: MemoryType) -> Embedded | Future[Embedded | None] | None:
+    """A short text is embedded on another core while it is stored. A long one would keep other writers waiting."""
+    if len(content) > WHOLE_BYTES:
+        return embed_if_quick([(content, kind)])
+    return selection.aside.submit(embed_if_quick, [(content, kind)])
+
+
 def embed_edited(edited: Sequence[tuple[int, MemoryState]]) -> None:
     """Takes each row with its new state, so that the next search knows the new wording."""
     if embedded := embed_if_quick([(state.content, state.type) for _, state in edited]):
@@ -71,7 +81,7 @@ def store(
     drafts: Sequence[Draft],
     *,
     folder: str = "",
-    embedded: Embedded | None = None,
+    embedded: Embedded | Future[Embedded | None] | None = None,
     imported: bool = False,
     as_is: bool = False,
 ) -> list[Stored]:
@@ -100,8 +110,6 @@ def store(
             retold[state.id] = draft.origin.said_at
         results.append(Stored(state.id, is_new))
     rows = change.put(*changed.values())
-    if embedded:
-        _keep_vectors(embedded, [rows[stored.id] if stored.is_new else None for stored in results])
     if retold:
         usage.note_retold(retold)
     new = [states[stored.id] for stored in results if stored.is_new]
@@ -109,6 +117,8 @@ def store(
     placing.place_new(lasting, folder)
     if not as_is:
         consolidation.consider_new(state.id for state in lasting)
+    if embedded := embedded.result() if isinstance(embedded, Future) else embedded:
+        _keep_vectors(embedded, [rows[stored.id] if stored.is_new else None for stored in results])
     return results
 
 
@@ -124,9 +134,9 @@ def _keep_vectors(embedded: Embedded, rows: Sequence[int | None]) -> None:
 
 
 def _earlier_tellings(drafts: Sequence[Draft], *, imported: bool) -> dict[tuple[int, str], str]:
-    same = Memory.objects.filter(fingerprint__in={fingerprint(draft.content) for draft in drafts})
+    same = fetch_among(Memory, "row", "fingerprint", {fingerprint(draft.content) for draft in drafts})
     known: dict[tuple[int, str], str] = {}
-    for found in same.order_by("row"):
+    for found in sorted(memories_at([row for (row,) in same]), key=lambda memory: memory.row):
         memory = (survivor_of(found.id) if found.folded_into else None) or found
         key = found.scope_id, normal_form(found.content)
         if memory.status == Status.ACTIVE and memory.scope_id == found.scope_id:

@@ -38,7 +38,7 @@ def remember(
         return drafts.Stored(quoted, is_new=False)
     kind = type or infer_type(content)
     source = clean_label(source, field="source") or caller.agent
-    embedded = drafts.embed_if_quick([(content, kind)])
+    embedded = drafts.embed_meanwhile(content, kind)
     with commit(actor=caller.agent, action="replace" if replaces else "note") as change:
         replaced = to_replace(caller, replaces, scope)
         home = scope_of_correction(caller, scope, content, type, replaced)
