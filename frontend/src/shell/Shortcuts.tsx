@@ -22,7 +22,7 @@ export function Shortcuts({ onClose }: { onClose: () => void }) {
       Forget: "⌫",
       "Close, deselect": "Esc",
     },
-    Review: { "Keep the older, the newer, both": "1 2 B", "Still true, forget": "Y F" },
+    Review: { "Keep older, newer, both": "1 2 B", "Still true, forget": "Y F" },
     "Go to": Object.fromEntries(PAGES.map((page) => [page.title, `G ${page.key.toUpperCase()}`])),
   };
   return (

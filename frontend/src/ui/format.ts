@@ -1,3 +1,5 @@
+const NUMBER = new Intl.NumberFormat("en");
+const MOMENT = new Intl.DateTimeFormat("en", { dateStyle: "medium", timeStyle: "short" });
 const UNITS: [seconds: number, suffix: string][] = [
   [86_400, "d"],
   [3600, "h"],
@@ -5,7 +7,7 @@ const UNITS: [seconds: number, suffix: string][] = [
 ];
 
 export function number(value: number): string {
-  return value.toLocaleString("en");
+  return NUMBER.format(value);
 }
 
 export function count(value: number, one: string, many = `${one}s`): string {
@@ -26,7 +28,7 @@ export function words(name: string): string {
 }
 
 export function moment(iso: string): string {
-  return new Date(iso).toLocaleString("en", { dateStyle: "medium", timeStyle: "short" });
+  return MOMENT.format(new Date(iso));
 }
 
 export function ago(iso: string, now: number): string {

@@ -8,7 +8,7 @@ export const FONT = "Inter Variable, sans-serif";
 export const LABEL_PX = 11;
 const LINE_PX = 15;
 const MOST_LABELS = 80;
-const MOST_TRIED = 400;
+const CROWD = 130;
 // Shared names come first, and may cover a memory's dot. A memory's label covers nothing.
 const ORDER = { cluster: 0, entity: 1, memory: 2 };
 
@@ -26,7 +26,9 @@ export function placeLabels(renderer: Renderer): Map<string, Side> {
   const taken: Box[] = [];
   const sides = new Map<string, Side>();
   ruler.font = `${LABEL_PX}px ${FONT}`;
-  for (const { id, kind, label, x, y, radius } of inView.slice(0, MOST_TRIED)) {
+  // In a crowd only names are labelled. Zooming in brings the rest.
+  const wanted = inView.length > CROWD ? inView.filter(({ kind }) => kind !== "memory") : inView;
+  for (const { id, kind, label, x, y, radius } of wanted) {
     const length = ruler.measureText(label).width + LABEL_PX;
     if (kind === "cluster") {
       taken.push({ left: x - length, right: x + length, y: y - LINE_PX });

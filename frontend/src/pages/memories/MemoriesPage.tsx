@@ -36,6 +36,7 @@ export function MemoriesPage() {
   };
   const step = (by: number) => {
     const next = rows[Math.max(cursor + by, 0)];
+    (document.activeElement as HTMLElement | null)?.blur(); // Or Enter would open the row last clicked.
     if (next) (open ? show : setCursorId)(next.id);
   };
   const clearFilters = () => change(Object.fromEntries(FILTERS.map((name) => [name, ""])));

@@ -1,6 +1,6 @@
-import { keepPreviousData, useInfiniteQuery } from "@tanstack/react-query";
+import { infiniteQueryOptions, keepPreviousData, useInfiniteQuery } from "@tanstack/react-query";
 import { useMemo } from "react";
-import { body, client, type Schemas } from "@/api/client";
+import { body, client, queryClient, type Schemas } from "@/api/client";
 import type { MemoryType } from "@/memory/types";
 import { useDebounced } from "@/ui/useDebounced";
 
@@ -9,19 +9,20 @@ export type Filters = Record<(typeof FILTERS)[number], string>;
 
 const FIRST_PAGE = 60;
 const LATER_PAGES = 300;
+const KEPT_MS = 3000;
 
-export function useMemoryList(filters: Filters) {
+function listing({ q = "", scope = "", type = "", status, source = "", agent = "", pinned }: Partial<Filters>) {
   const selection = {
-    q: useDebounced(filters.q.trim()),
-    scope: filters.scope || "*",
-    only_scope: filters.scope.startsWith("project:"),
-    type: filters.type.split(",").filter(Boolean) as MemoryType[],
-    status: (filters.status || "active") as Schemas["MemoryOut"]["status"],
-    source: filters.source,
-    agent: filters.agent,
-    pinned: filters.pinned ? true : undefined,
+    q,
+    scope: scope || "*",
+    only_scope: scope.startsWith("project:"),
+    type: type.split(",").filter(Boolean) as MemoryType[],
+    status: (status || "active") as Schemas["Status"],
+    source,
+    agent,
+    pinned: pinned ? true : undefined,
   };
-  const query = useInfiniteQuery({
+  return infiniteQueryOptions({
     queryKey: ["memories", selection],
     queryFn: ({ pageParam: cursor }) => {
       const limit = cursor ? LATER_PAGES : FIRST_PAGE;
@@ -29,9 +30,19 @@ export function useMemoryList(filters: Filters) {
     },
     initialPageParam: "",
     getNextPageParam: (page) => page.next_cursor,
-    placeholderData: keepPreviousData,
-    gcTime: 0,
+    gcTime: KEPT_MS,
   });
+}
+
+/** Asked for beside the daemon's status and not after it, so that the first paint has rows. */
+export function prefetchFirstPage(): void {
+  if (["/", "/memories"].includes(location.pathname + location.search))
+    void queryClient.prefetchInfiniteQuery(listing({}));
+}
+
+export function useMemoryList(filters: Filters) {
+  const options = listing({ ...filters, q: useDebounced(filters.q.trim()) });
+  const query = useInfiniteQuery({ ...options, placeholderData: keepPreviousData });
   const rows = useMemo(() => query.data?.pages.flatMap((page) => page.memories) ?? [], [query.data]);
-  return { query, rows, total: query.data?.pages[0]?.total, key: JSON.stringify(selection) };
+  return { query, rows, total: query.data?.pages[0]?.total, key: JSON.stringify(options.queryKey) };
 }

@@ -2,6 +2,7 @@ import clsx from "clsx";
 import { Link } from "wouter";
 import type { Schemas } from "@/api/client";
 import { Marks } from "@/memory/Marks";
+import { withoutFences } from "@/memory/MemoryBody";
 import { memoryPath } from "@/memory/paths";
 import { TypeIcon } from "@/memory/types";
 import { Badge } from "@/ui/Badge";
@@ -30,7 +31,7 @@ export function Rehearsal({ rehearsal }: { rehearsal: Schemas["RehearsalOut"] })
               <div className="min-w-0 flex-1 space-y-2">
                 <div className="flex items-start gap-2">
                   <Link href={memoryPath(memory.id)} className="wrap-anywhere line-clamp-3 flex-1 hover:text-accent">
-                    {memory.content}
+                    {withoutFences(memory.content)}
                   </Link>
                   <Marks memory={memory} />
                   {memory.fate !== "sent" && <Badge tone="warn">{memory.fate === "cut" ? "Cut" : "Shortened"}</Badge>}
