@@ -38,13 +38,18 @@ export function useLiveUpdates(): boolean {
   useEffect(() => {
     let socket: WebSocket;
     let timer: number | undefined;
+    let lull: number | undefined;
     let failures = 0;
     const connect = () => {
       socket = new WebSocket(`ws://${location.host}/ws`);
       socket.onmessage = (message) => {
         failures = 0;
         setConnected(true);
-        void (JSON.parse(message.data).type === "progress" ? refreshStatus() : refreshAll());
+        if (JSON.parse(message.data).type !== "progress") return void refreshAll();
+        void refreshStatus();
+        // Background work changes things that are not versions, such as outdated marks and the queue.
+        clearTimeout(lull);
+        lull = window.setTimeout(refreshAll, PAUSE_MS);
       };
       socket.onclose = () => {
         setConnected(false);
@@ -55,6 +60,7 @@ export function useLiveUpdates(): boolean {
     connect();
     return () => {
       clearTimeout(timer);
+      clearTimeout(lull);
       socket.onclose = null;
       socket.close();
     };
