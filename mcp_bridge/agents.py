@@ -3,6 +3,8 @@
 import hashlib
 import re
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 
 from django.utils import timezone
@@ -12,12 +14,15 @@ from mcp_bridge.models import Agent, Token
 from memory.caller import OWNER, Caller
 from memory.database import writing
 from memory.errors import Forbidden, InvalidInput, NotFound
+from memory.models import Scope
 from memory.redaction import redact
 from memory.scopes.names import parse_scope
 from memory.validation import clean_label
 
 MAX_NAME_CHARS = 64
 SEEN_PRECISION = timedelta(minutes=1)
+
+_rights_changes = 0
 
 
 def agent_name(text: str) -> str:
@@ -45,16 +50,35 @@ def issue_token(
     return stored, token
 
 
-def delete_token(token_id: int) -> None:
+def rights_changes() -> int:
+    """What a token was found to allow holds for as long as this keeps its value."""
+    return _rights_changes
+
+
+@contextmanager
+def _changing_rights() -> Iterator[None]:
+    global _rights_changes
     with writing():
+        yield
+    _rights_changes += 1
+
+
+def delete_token(token_id: int) -> None:
+    with _changing_rights():
         if not Token.objects.filter(pk=token_id).delete()[0]:
             raise NotFound("No token has that number.", "`helix agents` lists them.")
 
 
 def set_limits(*, caller: Caller, name: str, limits: Limits) -> None:
     """They bind the agent's shim, its hooks and all of its tokens, and may be set before it first connects."""
-    with writing():
+    with _changing_rights():
         Agent.objects.update_or_create(name=agent_name(name), defaults=limits.as_stored(caller))
+
+
+def follow_rename(instance: Scope, **_: object) -> None:
+    """A token names its default scope, and would otherwise start a new one under the old name."""
+    old_name = Scope.objects.filter(pk=instance.pk).values("name")
+    Token.objects.filter(default_scope__in=old_name).update(default_scope=instance.name)
 
 
 def token_digest(token: str) -> str:
@@ -80,7 +104,7 @@ def mark_seen(agent: Agent) -> None:
 
 def set_revoked(*, name: str, revoked: bool) -> None:
     """Revoking deletes the agent's tokens, and stops the shim from enrolling under that name."""
-    with writing():
+    with _changing_rights():
         agent = Agent.objects.filter(name=agent_name(name)).first()
         if agent is None:
             raise NotFound("No agent has that name.", "`helix agents` lists them.")

@@ -29,11 +29,6 @@ def writing() -> Iterator[None]:
             _writes += 1
 
 
-def writes_so_far() -> int:
-    """Whatever was read under one value of this is current for as long as it keeps that value."""
-    return _writes
-
-
 def until_next_write(read: Callable[[], Value]) -> Callable[[], Value]:
     """Keeps the result of a small query that every request makes. Callers must not change it."""
     kept = lru_cache(maxsize=1)(lambda _: read())

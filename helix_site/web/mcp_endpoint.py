@@ -11,13 +11,14 @@ from starlette.types import Receive, Scope, Send
 from helix_sdk.credentials import FOLDER_HEADER
 from helix_site.web.replies import send_problem
 from mcp_bridge.access import caller_from
+from mcp_bridge.agents import rights_changes
 from mcp_bridge.server import CALLER, build_server
 from mcp_bridge.threads import off_loop
 from memory.caller import Caller
-from memory.database import writes_so_far
 from memory.errors import HelixError
+from strands import live
 
-RECHECK_SECONDS = 30  # A check is also what marks an agent as seen.
+RECHECK_SECONDS = 1  # A check also marks an agent as seen, and notices tokens that a restored backup took back.
 MAX_KEPT = 256
 
 
@@ -27,7 +28,7 @@ class McpEndpoint:
         self._manager = StreamableHTTPSessionManager(build_server(), json_response=True, stateless=True)
         self._started = asyncio.Event()
         self.task: asyncio.Task[None] | None = None
-        self._checked_at = (0, 0.0)
+        self._checked_at = (0, False, 0.0)
         self._callers: dict[tuple[str | None, str | None], Caller] = {}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -42,8 +43,8 @@ class McpEndpoint:
         await self._manager.handle_request(scope, receive, send)
 
     async def _caller(self, headers: Headers) -> Caller:
-        """Revoking or limiting an agent is a write, so an answer holds until the next one."""
-        now = writes_so_far(), time.monotonic() // RECHECK_SECONDS
+        """Checking a token costs a query and a change of thread, so a burst of calls shares one check."""
+        now = rights_changes(), live.is_ready(), time.monotonic() // RECHECK_SECONDS
         if now != self._checked_at or len(self._callers) > MAX_KEPT:
             self._checked_at, self._callers = now, {}
         callers, key = self._callers, (headers.get("Authorization"), headers.get(FOLDER_HEADER))

@@ -3,7 +3,8 @@
 import importlib
 import threading
 import time
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,8 @@ TOKENIZER_FILE = "tokenizer.json"
 DEFAULT_SPACE = f"onnx/{REPOSITORY}"
 MAX_TOKENS = 256
 IDLE_SECONDS = 20
+BULK_TEXTS = 200
+TOKENS_PER_RUN = 192  # Larger runs spill out of the processor's cache.
 
 
 class OnnxEmbedder:
@@ -33,8 +36,11 @@ class OnnxEmbedder:
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         session, tokenizer = self._load()
-        # One text a run: the model picks its int8 scales per batch, so batch mates would change a text's vector.
-        return unit_rows(np.stack([_mean_state(session, tokenizer.encode(text).ids) for text in texts]))
+        encoded = [tokenizer.encode(text).ids for text in texts]
+        states: dict[int, Vectors] = {}
+        for positions in _runs(encoded):
+            states.update(zip(positions, _mean_states(session, [encoded[each] for each in positions]), strict=True))
+        return unit_rows(np.stack([states[position] for position in range(len(texts))]))
 
     def release_if_idle(self) -> None:
         with self._lock:
@@ -57,11 +63,25 @@ class OnnxEmbedder:
             return self._loaded
 
 
-def _mean_state(session: Any, token_ids: Sequence[int]) -> Vectors:
-    ids = np.array([token_ids], dtype=np.int64)
+def _runs(encoded: Sequence[Sequence[int]]) -> Iterator[list[int]]:
+    """Which texts go through the model together.
+
+    It picks its int8 scales per run, so company adds about as much noise as the int8 weights do. Only bulk work
+    accepts that, for a quarter more speed, and only among texts of one length, so that there is no padding.
+    """
+    by_length = defaultdict(list)
+    for position, ids in enumerate(encoded):
+        by_length[len(ids)].append(position)
+    for length, positions in by_length.items():
+        size = max(TOKENS_PER_RUN // length, 1) if len(encoded) >= BULK_TEXTS else 1
+        yield from (positions[start : start + size] for start in range(0, len(positions), size))
+
+
+def _mean_states(session: Any, token_ids: Sequence[Sequence[int]]) -> Vectors:
+    ids = np.array(token_ids, dtype=np.int64)
     inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-    state: Vectors = session.run(None, inputs)[0][0].mean(axis=0)
-    return state
+    states: Vectors = session.run(None, inputs)[0].mean(axis=1)
+    return states
 
 
 def _open_tokenizer(path: Path) -> Any:

@@ -9,7 +9,8 @@ from memory.errors import Unavailable
 from memory.index import damage, vectors
 from memory.models import IndexState, Memory, Unembedded
 
-BATCH = 128
+BATCH = 64
+QUICK_BATCH = 1024
 THREADS = 2
 
 
@@ -18,7 +19,9 @@ def step() -> bool:
     embedder = selection.current()
     if IndexState.get().space != embedder.space:
         vectors.start_over(embedder.space)
-    rows = list(Unembedded.objects.order_by("-row").values_list("row", flat=True)[:BATCH])
+    rows = list(
+        Unembedded.objects.order_by("-row").values_list("row", flat=True)[: QUICK_BATCH if embedder.is_quick else BATCH]
+    )
     if not rows or selection.is_resting():
         return False
     waiting = _texts(rows)
