@@ -1,4 +1,5 @@
 from django.apps import AppConfig
+from django.db.models.signals import pre_save
 
 
 class McpBridgeConfig(AppConfig):
@@ -6,11 +7,14 @@ class McpBridgeConfig(AppConfig):
     verbose_name = "Agents"
 
     def ready(self) -> None:
+        from mcp_bridge import agents
         from mcp_bridge.activity import journal
         from mcp_bridge.tools import receipts
         from memory import signals
         from memory.background import worker
+        from memory.models import Scope
 
         worker.schedule(receipts.drop_expired, every_seconds=600)
         worker.schedule(journal.flush_gently, every_seconds=5)
+        pre_save.connect(agents.follow_rename, sender=Scope)
         signals.purged.connect(journal.erase_purged)

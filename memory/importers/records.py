@@ -24,6 +24,7 @@ class Fact:
     attributes: Mapping[str, Any] = field(default_factory=dict)
     is_rule: bool = False  # It comes from a file of instructions for agents.
     where: str = ""
+    is_dated_by_file: bool = False  # `said_at` is only when its file was last changed.
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +37,7 @@ class Slice:
     said_at: datetime | None = None
     by_user: bool = True
     where: str = ""
+    is_dated_by_file: bool = False  # `said_at` is only when its file was last changed.
 
 
 @dataclass(frozen=True, slots=True)

@@ -36,6 +36,10 @@ class Source:
         self._fraction = max(self._fraction, read / max(self._size, 1))
         return self._fraction
 
+    @property
+    def path_being_read(self) -> Path | None:
+        return self._reading.path if self._reading else None
+
     def __iter__(self) -> Iterator[Record]:
         return in_order(self._records())
 

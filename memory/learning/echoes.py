@@ -12,6 +12,7 @@ from memory.services.lookup import survivor_of
 # Fewer words than this around a quotation ("Noted:", "From memory") add nothing to it.
 MIN_OWN_WORDS = 4
 MAX_CITATIONS = 20
+EXCERPT_CHARS = 100
 _CITED_ID = re.compile(r"""\[([0-9a-z]{12}) · |\bid\\?["']\s?:\s?\\?["']([0-9a-z]{12})""")
 _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|\w+")
 
@@ -24,7 +25,14 @@ def echoed_id(caller: Caller, text: str, scope: str) -> str | None:
     visible = view_for(caller, scope).scopes
     for in_briefing, in_reply in _CITED_ID.findall(text)[:MAX_CITATIONS]:
         if (memory := survivor_of(in_briefing or in_reply)) and memory.scope_id in visible:
-            return memory.id
+            # A citation after other words is a correction or a new fact, and must not be lost as an echo.
+            return memory.id if in_reply or text.startswith(TITLE) or _quotes(text, memory.content) else None
     if text.startswith(TITLE):
         raise InvalidInput("That is Helix's own briefing. Nothing was stored.", "Send only what is new.")
     return None
+
+
+def _quotes(text: str, content: str) -> bool:
+    """Whole, or cut short as a briefing cuts a long one."""
+    said, stored = (f" {' '.join(_WORD.findall(each))} " for each in (text, content))
+    return stored in said or ("…" in text and stored[:EXCERPT_CHARS] in said)

@@ -117,7 +117,7 @@ def _target(caller: Caller, requested: str, scopes: list[Scope]) -> _Target:
     if repository and name in map(project_scope, repository.names):
         own = _repository_target(repository, scopes)
         # Inside `hobby/api`, `project:api` means this repository even if `work/api` took the name first.
-        if named is None or named.repositories or named == own.scope:
+        if named is None or named == own.scope or (named.repositories and not _shares_root(repository, named)):
             return own
     return _Target(name, named)
 
@@ -136,11 +136,17 @@ def _known_as(repository: Repository, scopes: list[Scope]) -> Scope | None:
     # Projects started from one template share a root commit, so two different remotes outrank it.
     for mark in (*repository.marks, repository.path_mark):
         for scope in scopes:
-            if mark in scope.repositories and not (
-                mark.startswith("root:") and repository.remote and has_remote(scope)
+            is_ambiguous = mark.startswith("root:") and repository.remote and has_remote(scope)
+            # A folder that has been this scope's before has only had its remote changed.
+            if mark in scope.repositories and (
+                not is_ambiguous or scope.checkouts.filter(folder=repository.top).exists()
             ):
                 return scope
     return None
+
+
+def _shares_root(repository: Repository, scope: Scope) -> bool:
+    return f"root:{repository.root_commit}" in scope.repositories
 
 
 def _new_scope(name: str, marks: tuple[str, ...], scopes: list[Scope]) -> ScopeState:

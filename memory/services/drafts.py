@@ -40,6 +40,7 @@ class Draft:
     origin: Origin
     attributes: Mapping[str, Any] = field(default_factory=dict)
     status: Status = Status.ACTIVE
+    has_own_date: bool = False  # For an import: its record says when it was said.
 
 
 @dataclass(frozen=True)
@@ -84,12 +85,13 @@ def store(
     embedded: Embedded | Future[Embedded | None] | None = None,
     imported: bool = False,
     as_is: bool = False,
+    follow_folds: bool = True,
 ) -> list[Stored]:
     """An exact repeat adds provenance to the memory that it repeats. Anything new is queued to be weighed and anchored.
 
     An import may be run again, so it never brings back what it added before and has since been retired.
     """
-    known = _earlier_tellings(drafts, imported=imported)
+    known = _earlier_tellings(drafts, imported=imported, follow_folds=follow_folds)
     states = states_of(set(known.values()))
     changed: dict[str, MemoryState] = {}
     retold: dict[str, datetime] = {}
@@ -133,17 +135,27 @@ def _keep_vectors(embedded: Embedded, rows: Sequence[int | None]) -> None:
         vectors.store(embedded.space, by_row)
 
 
-def _earlier_tellings(drafts: Sequence[Draft], *, imported: bool) -> dict[tuple[int, str], str]:
+def _earlier_tellings(drafts: Sequence[Draft], *, imported: bool, follow_folds: bool) -> dict[tuple[int, str], str]:
     same = fetch_among(Memory, "row", "fingerprint", {fingerprint(draft.content) for draft in drafts})
     known: dict[tuple[int, str], str] = {}
+    dates = {
+        (draft.scope.pk, normal_form(draft.content)): draft.origin.said_at
+        for draft in drafts
+        if draft.has_own_date and draft.status == Status.ACTIVE
+    }
     for found in sorted(memories_at([row for (row,) in same]), key=lambda memory: memory.row):
-        memory = (survivor_of(found.id) if found.folded_into else None) or found
+        memory = (survivor_of(found.id) if found.folded_into and follow_folds else None) or found
         key = found.scope_id, normal_form(found.content)
         if memory.status == Status.ACTIVE and memory.scope_id == found.scope_id:
             known[key] = memory.id
-        elif imported:
+        elif imported and not _was_said_again(memory, dates.get(key)):
             known.setdefault(key, memory.id)
     return known
+
+
+def _was_said_again(retired: Memory, said_at: datetime | None) -> bool:
+    """A value can change back."""
+    return bool(retired.status == Status.SUPERSEDED and said_at and retired.valid_to and said_at > retired.valid_to)
 
 
 def _new_state(draft: Draft, change: Change) -> MemoryState:

@@ -1,9 +1,12 @@
 """Forgetting by description, which must never take the wrong memory."""
 
+import re
 from dataclasses import dataclass
 
 from memory.caller import Caller
 from memory.fingerprints import normal_form
+from memory.index.entities import entities_in
+from memory.index.terms import index_terms
 from memory.recall.search import Hit, search
 from memory.scopes.resolve import view_for
 from memory.services import curate
@@ -13,6 +16,7 @@ MAX_CANDIDATES = 10
 CLEAR_COVERAGE = 0.9
 CLEAR_COSINE = 0.8
 CLEAR_LEAD = 0.3
+_NEGATION = re.compile(r"\b(?:no|not|never|stopped|dropped)\b|n['’]t\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -41,4 +45,11 @@ def _clear_match(query: str, hits: list[Hit]) -> Hit | None:
         if other.score.coverage >= min(best.score.coverage, CLEAR_COVERAGE)
         or best.score.match - other.score.match < CLEAR_LEAD
     ]
-    return best if fits and not rivals and not best.memory.pinned else None
+    return best if fits and not (rivals or best.memory.pinned or _says_otherwise(query, best.memory.content)) else None
+
+
+def _says_otherwise(query: str, content: str) -> bool:
+    """A correction resembles the fact that it replaced, but differs in a number, a name or a negation."""
+    particulars = " ".join([*re.findall(r"\w*\d\w*", query), *(entity.name for entity in entities_in(query))])
+    lacks_one = not index_terms(particulars) <= index_terms(content)
+    return lacks_one or bool(_NEGATION.search(query)) != bool(_NEGATION.search(content))

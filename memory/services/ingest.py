@@ -24,6 +24,7 @@ from memory.scopes.names import parse_scope, scope_named_after
 from memory.scopes.repository import repository_at
 from memory.scopes.resolve import scope_for_writing, view_for
 from memory.services import curate, drafts
+from memory.services.dating import dated
 from memory.validation import admitted_text, clean_attributes, clean_label, clean_text
 from memory.vocabulary import MemoryType, Status
 
@@ -67,7 +68,7 @@ def ingest(
     if source.folder and repository_at(str(source.folder)):
         caller = replace(caller, folder=str(source.folder))
     run = _Run(caller, scope and parse_scope(scope), as_is, IngestReport(source.format, dry_run))
-    records = iter(source)
+    records = dated(source)
     while batch := list(islice(records, BATCH)):
         run.take(batch)
         report_progress(source.fraction)
@@ -140,6 +141,7 @@ class _Run:
                 folder=turn.folder,
                 said_at=turn.said_at,
                 by_user=statement.by_user,
+                is_dated_by_file=turn.is_dated_by_file,
             )
 
     def _place(self, fact: Fact) -> _Place:
@@ -156,7 +158,9 @@ class _Run:
         said_at = min(fact.said_at or self.started_at, self.started_at)
         origin = Origin(fact.source, self.caller.agent, said_at, self.report.format, fact.by_user)
         status = Status.SUPERSEDED if fact.superseded else Status.ACTIVE
-        return drafts.Draft(fact.content, fact.type or MemoryType.FACT, scope, origin, fact.attributes, status)
+        is_dated = fact.said_at is not None and not fact.is_dated_by_file
+        kind = fact.type or MemoryType.FACT
+        return drafts.Draft(fact.content, kind, scope, origin, fact.attributes, status, has_own_date=is_dated)
 
     def _preview(self, facts: list[Fact]) -> None:
         places = dict.fromkeys(map(self._place, facts))

@@ -31,6 +31,7 @@ def remember(
     source: str = "",
     replaces: Sequence[str] = (),
     field: str = "text",
+    updates_procedure: bool = False,
 ) -> drafts.Stored:
     """The id is final, and the very next search finds the memory."""
     content = admitted_text(text, field=field)
@@ -43,12 +44,12 @@ def remember(
         replaced = to_replace(caller, replaces, scope)
         home = scope_of_correction(caller, scope, content, type, replaced)
         origin = Origin(source, caller.agent, timezone.now(), VERBATIM, by_user=caller.is_owner or source == OWNER)
-        [stored] = drafts.store(
-            change, [drafts.Draft(content, kind, home, origin)], folder=caller.folder, embedded=embedded
-        )
-        if kind == MemoryType.PROCEDURE:
-            replaced += _with_same_trigger(home, content)
+        draft = drafts.Draft(content, kind, home, origin)
+        # Naming what it replaces overrules a fold that took this text for a repeat.
+        [stored] = drafts.store(change, [draft], folder=caller.folder, embedded=embedded, follow_folds=not replaced)
         replace_with(change, caller, stored.id, replaced)
+        if updates_procedure:
+            replace_with(change, caller, stored.id, _with_same_trigger(home, content), is_implied=True)
     return stored
 
 
@@ -58,7 +59,9 @@ def learn(*, caller: Caller, trigger: str, steps: Sequence[str], scope: str = ""
     if not (steps := [step.strip() for step in steps if step.strip()]):
         raise InvalidInput("`steps` is empty.", "Give at least one step.")
     text = procedure_text(trigger, steps)
-    return remember(caller=caller, text=text, type=MemoryType.PROCEDURE, scope=scope, field="steps")
+    return remember(
+        caller=caller, text=text, type=MemoryType.PROCEDURE, scope=scope, field="steps", updates_procedure=True
+    )
 
 
 def to_replace(caller: Caller, ids: Sequence[str], scope: str) -> list[Memory]:
@@ -78,8 +81,10 @@ def scope_of_correction(
     return home
 
 
-def replace_with(change: Change, caller: Caller, new_id: str, replaced: Sequence[Memory]) -> None:
-    """An agent cannot retire a pinned memory; its correction waits beside it for the owner."""
+def replace_with(
+    change: Change, caller: Caller, new_id: str, replaced: Sequence[Memory], *, is_implied: bool = False
+) -> None:
+    """An agent cannot retire a pinned memory, nor the user's own word without naming it. Both then wait for review."""
     for old_id in dict.fromkeys(memory.id for memory in replaced if memory.id != new_id):
         states = states_of([old_id, new_id])
         old, new = states[old_id], states[new_id]
@@ -88,7 +93,7 @@ def replace_with(change: Change, caller: Caller, new_id: str, replaced: Sequence
                 "`replaces` names a memory that was already replaced. Nothing was stored.",
                 "Search for the current one, and replace that.",
             )
-        if old.pinned and old.status == Status.ACTIVE and not caller.is_owner:
+        if (old.pinned or (is_implied and old.by_user)) and old.status == Status.ACTIVE and not caller.is_owner:
             change.put(belief.disputed(old, new, agent=caller.agent, at=change.at))
         elif old.status in (Status.ACTIVE, Status.ARCHIVED):
             change.put(*belief.superseded(old, new, agent=caller.agent, at=change.at))

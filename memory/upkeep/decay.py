@@ -24,10 +24,11 @@ def half_lives(options: Options) -> dict[MemoryType, float]:
 
 
 def strength(memory: Memory, use: Usage | None, now: datetime, options: Options) -> float:
-    """1 when just written, changed or recalled. Each doubling of its recalls makes it last a half-life longer."""
+    """1 when just written, restated or recalled. Each doubling of its recalls makes it last a half-life longer."""
     half_life = half_lives(options).get(MemoryType(memory.type))
     if half_life is None or memory.pinned or memory.importance >= IMPORTANT:
         return 1.0
-    recalls, recalled_at = (use.recalls, use.recalled_at) if use else (0, None)
-    idle_days = max((now - max(memory.updated_at, recalled_at or memory.updated_at)).total_seconds() / 86400, 0)
+    recalls, used_at = (use.recalls, [use.recalled_at, use.retold_at]) if use else (0, [])
+    last_used = max([memory.updated_at, *filter(None, used_at)])
+    idle_days = max((now - last_used).total_seconds() / 86400, 0)
     return math.pow(0.5, idle_days / (half_life * (1 + math.log2(1 + recalls))))

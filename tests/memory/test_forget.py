@@ -41,3 +41,17 @@ def test_a_query_that_only_resembles_the_last_memory_does_not_remove_it(store, q
 def test_it_takes_an_id_or_a_query(store, arguments):
     with pytest.raises(InvalidInput, match="either `id` or `query`"):
         store.tool("memory_forget", **arguments)
+
+
+@pytest.mark.parametrize(
+    ("stored", "query"),
+    [
+        ("The billing service request timeout is 90s", "The billing service request timeout is 30s"),
+        ("We no longer use Jenkins", "We use Jenkins"),
+        ("The billing service keeps its invoices in MySQL", "The billing service keeps its invoices in Postgres"),
+    ],
+)
+def test_forgetting_an_old_fact_never_removes_its_correction(store, stored, query):
+    memory_id = store.note(stored)
+    reply = store.tool("memory_forget", query=query)
+    assert (reply["removed"], reply["candidates"][0]["id"]) == ([], memory_id)

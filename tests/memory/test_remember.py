@@ -106,3 +106,39 @@ def test_a_statement_about_the_user_goes_to_global_unless_a_scope_is_named(store
         "project:shop",
         "project:other",
     ]
+
+
+def test_a_note_that_ends_in_a_citation_is_not_taken_for_an_echo(store):
+    old = store.note("Timeout is 30s")
+    assert store.note(f"- Timeout is 30s [{old} · tester]") == old
+    assert store.note(f"Timeout is 90s [{old} · tester]") != old
+
+
+def test_lists_under_one_heading_do_not_replace_each_other(store):
+    for step in ("tag the commit", "notify support"):
+        store.tool("memory_write", content=f"Release checklist:\n- {step}", type="procedure")
+    assert len(store.listed()) == 2
+
+
+def test_an_agents_steps_wait_beside_the_users_own(store):
+    own = remember.learn(caller=owner(), trigger="Deploying", steps=["Ask first"]).id
+    store.tool("memory_learn", trigger="Deploying", steps=["Push to main"])
+    assert store.tool("memory_list")["memories"][0]["conflicts_with"] == [own]
+
+
+def test_replaces_overrules_a_fold(store):
+    old = store.note("We use pnpm")
+    store.note("pnpm is our package manager", agent="other")
+    store.drain()
+    assert store.listed() == ["We use pnpm"]
+    store.note("pnpm is our package manager", replaces=old)
+    store.drain()
+    assert store.listed() == ["pnpm is our package manager"]
+
+
+@pytest.mark.parametrize(
+    "text", ["The user never sees raw card numbers", "The user's role is admin until onboarding ends"]
+)
+def test_a_fact_about_a_products_users_stays_in_its_project(store, tmp_path, text):
+    store.note(text, folder=make_repository(tmp_path / "shop"))
+    assert Memory.objects.get().scope.name == "project:shop"

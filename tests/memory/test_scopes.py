@@ -2,6 +2,7 @@ import shutil
 
 import pytest
 
+from mcp_bridge import agents
 from mcp_bridge.resources import read_resource
 from memory.caller import Caller, owner
 from memory.errors import Forbidden, InvalidInput, NotFound
@@ -152,3 +153,22 @@ def test_a_merge_moves_the_memories_and_the_repository_and_can_be_undone(store, 
     assert [(scope.name, scope.memories) for scope in manage.list_scopes()] == [("project:new", 2)]
     undo(caller=owner(), version=version)
     assert store.listed(folder=folder) == [FACT]
+
+
+def test_a_repository_keeps_its_scope_when_its_remote_changes(store, tmp_path):
+    folder = make_repository(tmp_path / "api", "git@example.com:old-org/api")
+    store.note("Routes are listed in src/routes.py", folder=folder)
+    store.drain()
+    git(folder, "remote", "set-url", "origin", "git@example.com:new-org/api")
+    repository._inspect.cache_clear()
+    clone = shutil.copytree(folder, tmp_path / "fork/api")
+    assert len(store.listed(folder=clone, scope="project:api")) == len(store.listed(folder=folder)) == 1
+    assert scope_of(store, folder=folder) == scope_of(store, folder=clone) == "project:api"
+
+
+def test_a_tokens_default_scope_follows_a_rename(store):
+    store.note(FACT, scope="project:a")
+    token, _ = agents.issue_token(caller=owner(), name="cursor", default_scope="project:a")
+    manage.rename_scope(caller=owner(), scope="project:a", name="project:b")
+    token.refresh_from_db()
+    assert token.default_scope == "project:b"

@@ -9,7 +9,7 @@ from memory.history.commits import Change
 from memory.history.projection import states_of
 from memory.learning import belief, folding
 from memory.learning.consolidation.planning import Act, Step
-from memory.models import Doubt, Edge
+from memory.models import Doubt, Edge, Outdated
 from memory.upkeep import usage
 from memory.vocabulary import Relation
 
@@ -46,5 +46,7 @@ def _fold(change: Change, step: Step) -> None:
     redirected = [folding.redirected(state, gone.id, kept.id) for state in states_of(pointing).values()]
     change.put(*folding.folded(kept.state, gone.state, at=change.at), *redirected)
     usage.hand_over(from_row=gone.row, to_row=kept.row)
+    if Outdated.objects.filter(memory_id=step.old.row).exists():
+        placing.unanchor([step.old.id])  # Saying it again vouches for it against today's code.
     placing.hand_over(from_row=gone.row, to_row=kept.row)
     Doubt.objects.filter(memory_id=gone.row).update(memory_id=kept.row)

@@ -12,8 +12,8 @@ _ROLE = (
     r"|consultant|freelancer|contractor|maintainer|sre|cto|dba|intern|beginner|teacher)"
 )
 _IDENTITY = wording(
-    rf"""\b(?:my|the user's) (?:name|role|title|job(?: title)?|time ?zone|pronouns|background|working hours
-    |(?:first|native) language|(?:github )?(?:handle|username)) (?:is
+    rf"""\b(?:my (?:role|title|background)|(?:my|the user's) (?:name|job(?: title)?|time ?zone|pronouns|working hours
+    |(?:first|native) language|(?:github )?(?:handle|username))) (?:is
     |are)\b(?! (?:\w+ed|shown|kept|read|sent|set) )|(?:^|[,.] |please |can )call me (?!when|if|back|at|on)
     |\bi go by\b|\b(?:i'm|i am|i work as|^(?:the )?user is) (?:an?|the) (?:[\w/+#-]+ ){{0,4}}{_ROLE}\b
     |\b(?:i'm|i am|^(?:the )?user is) (?:(?:based|located|living) in|(?:\S+ )?colou?r.?blind|dyslexic|new to
@@ -32,7 +32,8 @@ _PREFERENCE = wording(
     |(?:^|, |\bpersonally )i (?:don't |do not )?(?:use|write|code|develop|work (?:in|on an?|with))\b
     |\b(?:my|the user's) (?:(?:main|primary|usual|default|dev|work) )?(?:editor|ide|shell|terminal|os|operating system
     |laptop|machine|computer|browser|keyboard(?: layout)?|language) (?:is|runs)\b
-    |^i(?:'m| am) on (?:an? )?(?:mac|windows|linux|wsl)|^(?:the )?user (?:always|never|usually|works (?:in|on an?))\b
+    |^i(?:'m| am) on (?:an? )?(?:mac|windows|linux|wsl)
+    |^(?:user (?:always|never|usually)|(?:the )?user works (?:in|on an?))\b
     |^(?:please |always )*(?:ask|check with|tell|warn) me (?:first|before)\b
     |^(?:the )?(?:user )?(?:prefers|likes|dislikes|hates|wants)\b
     |\b(?:keep|make) (?:your )?(?:answers|replies|responses|explanations)\b
