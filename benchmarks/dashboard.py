@@ -10,10 +10,12 @@ from tests.support import browser as chromium
 
 SIZE = 100_000
 LOADS = 5
+TAB_START_MS = 1000  # A new profile's processes are still starting, and would compete with the page for the CPU.
 ROW = "ul[aria-label=Memories] li"
 # Timed inside the page, from the start of navigation, so that the driver's own delays do not count.
 _WHEN_ROWS_ARE_PAINTED = f"""
-window.painted = new Promise((resolve) => {{
+window.painted = new Promise((resolve, reject) => {{
+  setTimeout(reject, 60000, new Error("no rows appeared"));
   const look = () => requestAnimationFrame(document.querySelector("{ROW}") ? () => resolve(performance.now()) : look);
   look();
 }});
@@ -41,7 +43,8 @@ def _first_page(browser: Any, helix: Any) -> tuple[float, int]:
         responses: list[Any] = []
         page.on("response", lambda response: responses.append(response))
         page.add_init_script(_WHEN_ROWS_ARE_PAINTED)
-        page.goto("/")
-        page.wait_for_selector(ROW)
+        page.wait_for_timeout(TAB_START_MS)
+        page.goto("/", wait_until="commit")
+        painted = page.evaluate("window.painted")
         scripts = [response.body() for response in responses if response.url.endswith(".js")]
-        return page.evaluate("window.painted"), sum(len(gzip.compress(script)) for script in scripts)
+        return painted, sum(len(gzip.compress(script)) for script in scripts)
