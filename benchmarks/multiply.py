@@ -47,7 +47,8 @@ def multiply(path: Path, size: int) -> None:
         origin = Origin(f"notes-{count}", "user", timezone.now(), "benchmark", by_user=True)
         made = [drafts.Draft(f"{texts[one]} {texts[other]}", MemoryType.FACT, scope, origin) for one, other in pairs]
         with commit(actor="user", action="ingest") as change:
-            added = drafts.store(change, made, embedded=Embedded(selection.current().space, list(mixed[:, None])))
+            embedded = Embedded(selection.current().space, list(mixed[:, None]))
+            added = drafts.store(change, made, embedded=embedded, as_is=True)
         count += sum(each.is_new for each in added)
     connection.close()
 
