@@ -31,7 +31,7 @@ class Change:
         """Takes the place after the last stored version."""
         last = fetch(f"SELECT version, hash FROM {Commit._meta.db_table} ORDER BY version DESC LIMIT 1")
         last_version, self.previous_hash = last[0] if last else (0, "")
-        self.version = last_version + 1
+        self.version: int = last_version + 1
 
     def put(self, *states: MemoryState) -> dict[str, int]:
         """Make these the current states. Returns each memory's row."""
