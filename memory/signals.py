@@ -1,8 +1,9 @@
-"""News for the apps above this one. Each is sent after its transaction commits, and holds no memory text."""
+"""News for the apps above this one. It holds no memory text, and all but `erasing` is sent after the commit."""
 
 from django.dispatch import Signal
 
 committed = Signal()  # version: int, action: str, actor: str
+erasing = Signal()  # ids: list[str]. In the transaction, while their revisions can still be read.
 progressed = Signal()  # Background work moved on; `memory.health.report` has the figures.
 purged = Signal()  # ids: list[str]
 recalled = Signal()  # caller: Caller, ids: list[str]

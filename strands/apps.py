@@ -10,6 +10,7 @@ class StrandsConfig(AppConfig):
         from strands import erasure, files, upkeep
         from strands.sync import rounds
 
+        signals.erasing.connect(erasure.on_erasing)
         signals.purged.connect(erasure.on_purged)
         worker.schedule(upkeep.caretaker.tick, every_seconds=30)
         worker.schedule(files.drop_stale, every_seconds=600)

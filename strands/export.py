@@ -22,7 +22,7 @@ from strands.dna import envelope, snapshot, strand_file
 from strands.dna.manifest import MAX_PARENTS, Ancestor, Counts, Manifest
 from strands.embeddings import space_label, text_hash
 from strands.models import Parent
-from strands.selection import narrowed, scopes_named, settle
+from strands.selection import outgoing, scopes_named, settle
 
 
 @dataclass(frozen=True)
@@ -116,8 +116,9 @@ def _histories(
             revision = RevisionRecord(*values)
             histories[revision.subject].append(revision)
             places[revision.id] = (version, row) if contents.is_whole else (0, 0)
+    leaving = histories if scopes is None else outgoing(histories, scopes)
     for subject in subjects:
-        if shown := histories[subject] if scopes is None else narrowed(histories[subject], scopes):
+        if shown := leaving.get(subject):
             yield subject, [snapshot.Row.of(revision, *places[revision.id]) for revision in shown]
 
 

@@ -34,6 +34,29 @@ class Parent(models.Model):
         return f"{self.strand_id} v{self.version}"
 
 
+class Burial(models.Model):
+    """A scope that a purged memory was once in. Its history no longer says so."""
+
+    subject = models.CharField(max_length=12)
+    scope = models.CharField(max_length=12)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["subject", "scope"], name="one_burial_a_scope")]
+
+    def __str__(self) -> str:
+        return self.subject
+
+
+class Departure(models.Model):
+    """A channel that this home left. Its members would take a file with an earlier number for a replay."""
+
+    uid = models.CharField(max_length=12, primary_key=True)
+    sequence = models.PositiveBigIntegerField()
+
+    def __str__(self) -> str:
+        return self.uid
+
+
 class Channel(models.Model):
     """One place through which this home syncs, and how far it has come there."""
 

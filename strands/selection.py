@@ -1,9 +1,10 @@
 """Which scopes leave the store, and how a memory's history is cut down to them."""
 
 import json
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from memory.caller import OWNER, Caller
+from memory.database import among
 from memory.errors import NotFound
 from memory.history import timeline
 from memory.history.commits import commit
@@ -12,6 +13,7 @@ from memory.history.intake import BadRevision
 from memory.history.projection import states_of
 from memory.models import Memory, Revision, Scope
 from memory.scopes.resolve import view_for
+from strands.models import Burial
 
 
 def scopes_named(caller: Caller, names: Iterable[str]) -> set[str]:
@@ -35,13 +37,35 @@ def with_absorbed(uids: Iterable[str]) -> set[str]:
 def narrowed(history: Sequence[RevisionRecord], scopes: Collection[str]) -> list[RevisionRecord]:
     """What those who see only these scopes may know of one memory: nothing, unless it was ever in one of them.
 
-    Its revisions in other scopes go without their payloads. A purge erased where the memory was, so its tombstone
-    always goes.
+    Its revisions in other scopes go without their payloads. A purged one does not say where it was, so it is cut down
+    to its tombstones.
     """
     if tombstones := [revision for revision in history if revision.kind == Revision.Kind.TOMBSTONE]:
         return tombstones
     shown = [each if each.payload and _scope_of(each) in scopes else each.withheld() for each in history]
     return shown if any(revision.payload for revision in shown) else []
+
+
+def outgoing(
+    histories: Mapping[str, Sequence[RevisionRecord]], scopes: Collection[str]
+) -> dict[str, list[RevisionRecord]]:
+    """What may leave with these scopes. A purge does only if the memory is known to have been in one of them."""
+    burials = Burial.objects.filter(subject__in=among(histories.keys())).values_list("subject", "scope")
+    buried_here = {subject for subject, scope in burials if scope in scopes}
+    return {
+        subject: shown
+        for subject, history in histories.items()
+        if (shown := narrowed(history, scopes)) and (subject in buried_here or shown[0].kind != Revision.Kind.TOMBSTONE)
+    }
+
+
+def note_burials(ids: Iterable[str]) -> None:
+    """Call it before their payloads are erased."""
+    for batch in timeline.batches(ids):
+        revisions = (each for lineage in timeline.lineages(batch).values() for each in lineage.revisions.values())
+        places = {(each.subject, _scope_of(each)) for each in revisions if each.payload}
+        burials = [Burial(subject=subject, scope=scope) for subject, scope in places]
+        Burial.objects.bulk_create(burials, ignore_conflicts=True)
 
 
 def settle(ids: Iterable[str], scopes: Collection[str]) -> bool:

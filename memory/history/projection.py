@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import count
 
+from memory import signals
 from memory.database import fetch, fetch_among, insert_rows
 from memory.fingerprints import fingerprint
 from memory.history.state import Link, MemoryState, Origin, ScopeState
@@ -78,6 +79,7 @@ def follow_merges(merged_into: Mapping[str, str]) -> dict[str, str]:
 
 
 def erase(ids: Sequence[str]) -> None:
+    signals.erasing.send(Memory, ids=list(ids))
     Revision.objects.filter(subject__in=ids, kind=Revision.Kind.MEMORY).update(salt="", payload="")
     memories = Memory.objects.filter(id__in=ids)
     upkeep.unindex(list(memories.values_list("row", flat=True)))

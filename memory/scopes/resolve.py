@@ -9,8 +9,9 @@ from memory.errors import Forbidden
 from memory.history.commits import commit
 from memory.history.projection import scope_state
 from memory.history.state import ScopeState
+from memory.history.verify import MERGE, SYNC
 from memory.ids import derived_id, new_id
-from memory.models import Scope
+from memory.models import Revision, Scope
 from memory.models.memories import GLOBAL
 from memory.scopes.names import EVERY_SCOPE, parse_scope, project_scope
 from memory.scopes.repository import Repository, repository_at
@@ -117,16 +118,24 @@ def _target(caller: Caller, requested: str, scopes: list[Scope]) -> _Target:
     if repository and name in map(project_scope, repository.names):
         own = _repository_target(repository, scopes)
         # Inside `hobby/api`, `project:api` means this repository even if `work/api` took the name first.
-        if named is None or named == own.scope or (named.repositories and not _shares_root(repository, named)):
+        if named is None or named == own.scope or not (_is_free(named) or _shares_root(repository, named)):
             return own
     return _Target(name, named)
 
 
 def _repository_target(repository: Repository, scopes: list[Scope]) -> _Target:
     names = [project_scope(name) for name in repository.names] or [project_scope("root")]
-    unclaimed = (scope for name in names for scope in scopes if scope.name == name and not scope.repositories)
+    unclaimed = (scope for name in names for scope in scopes if scope.name == name and _is_free(scope))
     found = _known_as(repository, scopes) or next(unclaimed, None)
     return _Target(names[0], surviving(found, scopes), repository)
+
+
+def _is_free(scope: Scope) -> bool:
+    """Whether a repository may take it by name alone. One that came from elsewhere may be a team's namesake."""
+    if scope.repositories:
+        return False
+    actions = Revision.objects.filter(subject=scope.uid).order_by("row").values_list("commit__action", flat=True)
+    return actions.first() not in (MERGE, SYNC)
 
 
 def _known_as(repository: Repository, scopes: list[Scope]) -> Scope | None:

@@ -13,7 +13,7 @@ from memory.ids import new_id
 from memory.scopes.resolve import scope_for_writing
 from strands import identity, public_keys
 from strands.dna.manifest import MAX_RECIPIENTS
-from strands.models import Channel
+from strands.models import Channel, Departure
 from strands.selection import scopes_named, with_absorbed
 from strands.sync import names, roster, rounds
 from strands.sync.storage import storage_at
@@ -91,6 +91,8 @@ def join(*, caller: Caller, place: Place, plan: Plan, trust: str = "") -> Channe
         with writing():
             channel = _new_channel(caller, place, plan, uid=latest.channel, owner=latest.owner)
             channel.roster_number, channel.members = latest.number, latest.members
+            if departure := Departure.objects.filter(uid=channel.uid).first():
+                channel.sequence = departure.sequence
             channel.save()
             identity.trust(latest.owner)
         return _status(channel)
@@ -99,7 +101,9 @@ def join(*, caller: Caller, place: Place, plan: Plan, trust: str = "") -> Channe
 def leave(name: str) -> None:
     """The memories stay here, and this device's files stay there for the others."""
     with rounds.lock, writing():
-        named(name).delete()
+        channel = named(name)
+        Departure.objects.update_or_create(uid=channel.uid, defaults={"sequence": channel.sequence})
+        channel.delete()
 
 
 def add_member(name: str, *, key: str, member_name: str = "") -> ChannelStatus:
@@ -135,9 +139,9 @@ def change(
         if (share or unshare) and channel.shares_everything:
             raise InvalidInput("This channel shares every scope.", "Leave it, and join again with --scope.")
         if share or unshare:
-            added, dropped = with_absorbed(_uids(caller, share)), scopes_named(caller, unshare)
+            added, dropped = _uids(caller, share), scopes_named(caller, unshare)
             channel.scopes = sorted({*channel.scopes, *added} - dropped)
-            channel.declined = sorted({*channel.declined, *dropped} - added)
+            channel.declined = sorted({*channel.declined, *dropped} - with_absorbed(added))
             channel.sent_through, channel.seen, channel.floors = None, [], {}
         if every_minutes is not None:
             channel.every_minutes = every_minutes

@@ -88,7 +88,7 @@ def _merge(channel: Channel, strand: Opened, name: Name, tally: Received, report
         outcome = absorb(strand, arrival, vet=admission.vet, report_progress=report_progress)
         if had_memories:
             consolidation.consider(arrival.reworded)
-        channel.scopes = sorted({*channel.scopes, *(admission.accepted or ())})
+        channel.scopes = sorted({*channel.scopes, *admission.new})
         channel.seen.append(str(name))
         if name.kind == names.SNAPSHOT:
             channel.floors[name.folder] = name.number
@@ -96,7 +96,4 @@ def _merge(channel: Channel, strand: Opened, name: Name, tally: Received, report
     tally.changes += outcome.diff.total
     tally.conflicts += outcome.conflicts
     tally.purged += arrival.purged
-    tally.notices += [
-        f"Left out {scope}, which is private here. `helix sync share {scope}` shares it both ways."
-        for scope in admission.held_back
-    ]
+    tally.notices += admission.notices

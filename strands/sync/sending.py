@@ -2,15 +2,15 @@
 
 from collections.abc import Mapping
 
-from django.db.models import Min
+from django.db.models import Exists, Min, OuterRef, Q
 
 from memory.background.tasks import Progress
 from memory.history import timeline
 from memory.history.commits import current_version
-from memory.models import Revision, Strand
+from memory.models import Memory, Revision, Strand
 from strands import export
 from strands.models import Channel
-from strands.selection import narrowed
+from strands.selection import outgoing
 from strands.sync import names, sharing
 from strands.sync.names import Name
 from strands.sync.receiving import actor, address
@@ -49,13 +49,21 @@ def _next_contents(channel: Channel, earlier: list[Name]) -> tuple[export.Conten
         return export.Contents(version, timeline.touched(after=0, through=version), scopes), names.SNAPSHOT
     later = Revision.objects.filter(commit_id__gt=channel.sent_through, commit_id__lte=version)
     # What came through this channel is in it already.
-    news = later.exclude(commit__actor=actor(channel)) | later.filter(device=Strand.get().device)
+    is_ours = ~Q(commit__actor=actor(channel)) | Q(device=Strand.get().device)
+    news = later.filter(is_ours | _sender_is_behind(channel.sent_through))
     subjects = list(news.values("subject").annotate(first=Min("row")).order_by("first").values_list("subject", "kind"))
     uids = {subject for subject, kind in subjects if kind == Revision.Kind.SCOPE}
     memories = list(dict.fromkeys(subject for subject, _ in subjects if subject not in uids))
     if scopes is not None:
         uids, memories = uids & scopes, _ever_in(scopes, memories)
     return export.Contents(version, memories, scopes), names.CHANGES if uids or memories else ""
+
+
+def _sender_is_behind(sent_through: int) -> Q:
+    """They wrote without an edit or a purge that we have, and may have dropped it while the memory was private."""
+    forked = Memory.objects.filter(id=OuterRef("subject"), heads__1__isnull=False)
+    buried = Revision.objects.filter(subject=OuterRef("subject"), kind=Revision.Kind.TOMBSTONE)
+    return Q(Exists(forked)) | Q(Exists(buried.filter(commit_id__lte=sent_through)), kind=Revision.Kind.MEMORY)
 
 
 def _is_unbroken(channel: Channel, earlier: list[Name]) -> bool:
@@ -65,5 +73,7 @@ def _is_unbroken(channel: Channel, earlier: list[Name]) -> bool:
 
 
 def _ever_in(scopes: set[str], memories: list[str]) -> list[str]:
-    lineages = (each for ids in timeline.batches(memories) for each in timeline.lineages(ids).items())
-    return [subject for subject, lineage in lineages if narrowed(list(lineage.revisions.values()), scopes)]
+    found: list[str] = []
+    for ids in timeline.batches(memories):
+        found += outgoing({key: list(each.revisions.values()) for key, each in timeline.lineages(ids).items()}, scopes)
+    return found

@@ -1,8 +1,9 @@
 """What passes through a channel. A scope that is here and was not chosen neither leaves nor is written to."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
+from memory.history.projection import survivors
 from memory.history.union import ScopeUnion
 from memory.models import Memory, Scope
 from memory.models.memories import GLOBAL
@@ -23,7 +24,8 @@ class Admission:
 
     scope_union: ScopeUnion
     accepted: Collection[str] | None
-    held_back: list[str]  # Names of scopes.
+    new: Collection[str] = ()  # The accepted scopes that were not here before.
+    notices: Sequence[str] = ()
 
     def vet(self, histories: Histories) -> Histories:
         if (accepted := self.accepted) is None:
@@ -39,11 +41,21 @@ def admission(channel: Channel, strand: Opened) -> Admission:
     """A scope that is new here comes in, and is shared from then on, unless it is one of our private projects."""
     plan, chosen = scopes_in(strand), shared(channel)
     if chosen is None:
-        return Admission(plan, None, [])
+        return Admission(plan, None)
     kept, offered = plan.survivors(), {history.subject for history in strand.reader.scopes()}
     private = {*Scope.objects.values_list("uid", flat=True), GLOBAL} - chosen
     touched = {kept.get(uid, uid) for uid in private}
-    declined = set(channel.declined)
     held = {uid for uid in offered if kept[uid] in touched}
-    names = sorted({plan.after[kept[uid]].name for uid in held - declined})
-    return Admission(scopes_in(strand, offered - held) if held else plan, (chosen | offered) - held, names)
+    missed = {kept[uid] for uid in held - set(channel.declined)}
+    ours = survivors()
+    blockers = {ours.get(uid, uid) for uid in private if kept.get(uid) in missed}
+    notices = sorted(
+        _left_out(plan.after[kept[uid]].name, plan.before.get(uid, plan.after[uid]).name) for uid in blockers
+    )
+    taken = scopes_in(strand, offered - held) if held else plan
+    return Admission(taken, (chosen | offered) - held, offered - held - ours.keys(), notices)
+
+
+def _left_out(offered: str, private: str) -> str:
+    reason = "which" if offered == private else f"which is one project with {private} for the sender, and that"
+    return f"Left out {offered}, {reason} is private here. `helix sync share {private}` shares it both ways."

@@ -7,10 +7,12 @@ import pytest
 from django.utils import timezone
 
 from memory.background import tasks
+from memory.caller import Caller
 from memory.errors import Conflict, Forbidden, InvalidInput, Unavailable
+from memory.history.undo import undo
 from memory.history.verify import first_broken_version
 from memory.scopes.manage import merge_scopes
-from memory.services import curate
+from memory.services import curate, remember
 from strands import identity
 from strands.dna.refusals import Refused
 from strands.identity import Untrusted
@@ -21,6 +23,7 @@ from strands.sync.channels import Place, Plan
 from tests.support import s3
 from tests.support.daemon import eventually
 from tests.support.replicas import OWNER
+from tests.support.store import make_repository
 
 SHOP = Plan("team", ["project:shop"], everything=False, every_minutes=0)
 
@@ -292,3 +295,100 @@ def test_it_runs_by_itself_when_due(ann, bob, team):
         rounds.start_if_due()
         eventually(lambda: not tasks.running())
         assert len(bob.active()) == count
+
+
+def test_a_purge_in_a_scope_that_is_no_longer_shared_leaves_the_members_their_copies(ann, bob, team):
+    ann.use()
+    channels.change(caller=OWNER, name="", unshare=["project:shop"])
+    ann.purge(team)
+    assert sync(ann, bob).purged == 0
+    assert bob.active() == ["The timeout is 30s"]
+
+
+def test_a_private_purge_is_in_no_team_file_and_no_projects_export(ann, bob, cat, team):
+    private = ann.note("Dear diary", scope="project:diary")
+    ann.purge(private)
+    sync(ann, bob)
+    cat.pull(ann, scopes=["project:shop"])
+    assert private not in bob.dump() + cat.dump()
+
+
+def test_a_purge_that_arrived_is_passed_on_with_its_scope(ann, bob, cat, team):
+    cat.pull(bob, scopes=["project:shop"])
+    ann.purge(team)
+    sync(bob)
+    cat.pull(bob, scopes=["project:shop"])
+    assert cat.active() == []
+
+
+@pytest.mark.parametrize("scope", ["", "project:api"])
+def test_a_private_repository_does_not_claim_the_teams_namesake(ann, bob, cat, team, tmp_path, scope):
+    ann.note("The API is versioned", scope="project:api")
+    channels.change(caller=OWNER, name="", share=["project:api"])
+    sync(ann, bob)
+    hobby = make_repository(tmp_path / "hobby" / "api", remote="https://example.com/hobby/api.git")
+    in_hobby = Caller("codex", folder=str(hobby))
+    remember.remember(caller=in_hobby, text="PRIVATE: it runs on a toaster", scope=scope)
+    sync(bob, ann)
+    assert "PRIVATE" not in ann.dump()
+    assert "hobby" not in ann.dump()
+    cat.restore(ann.export(cat))
+    remember.remember(caller=in_hobby, text="A restored scope is one's own", scope=scope)
+    assert len(cat.listed(scope="project:api")) == 2
+
+
+@pytest.mark.parametrize("shared_again", [[], ["project:shop"]])
+def test_undoing_a_merge_into_a_shared_scope_makes_the_other_private_again(ann, bob, team, shared_again):
+    ann.note("Dear diary", scope="project:diary")
+    version = merge_scopes(caller=OWNER, scope="project:diary", into="project:shop")
+    channels.change(caller=OWNER, name="", share=shared_again)
+    sync(ann, bob)
+    bob.note("From Bob")
+    sync(bob, ann)
+    undo(caller=OWNER, version=version)
+    ann.note("PRIVATE: written afterwards", scope="project:diary")
+    assert channels.listed()[0].scopes == ["project:shop"]
+    sync(ann, bob)
+    assert "PRIVATE" not in bob.dump()
+
+
+def test_a_member_who_left_and_joins_again_is_heard(ann, bob, folder, team):
+    for _ in range(2):
+        bob.use()
+        channels.change(caller=OWNER, name="", share=["project:shop"])
+        sync(bob, ann)
+    bob.use()
+    channels.leave("")
+    shutil.rmtree(files_of(bob, folder)[0].parent)
+    channels.join(caller=OWNER, place=Place(str(folder)), plan=SHOP)
+    bob.note("Bob is back")
+    assert sync(bob, ann).notices == []
+    assert "Bob is back" in ann.active()
+
+
+@pytest.mark.parametrize("is_purged", [False, True])
+def test_what_was_dropped_while_a_memory_was_private_arrives_once_it_is_back(ann, bob, team, is_purged):
+    ann.edit(team, scope="project:diary")
+    if is_purged:
+        bob.purge(team)
+    else:
+        bob.edit(team, importance=0.9)
+    sync(bob, ann)
+    ann.edit(team, scope="project:shop")
+    sync(ann, bob, ann, bob)
+    assert [state.importance for state in ann.states().values()] == ([] if is_purged else [0.9])
+    assert ann.states() == bob.states()
+    assert [sync(each).sent_bytes for each in (ann, bob)] == [0, 0]
+
+
+def test_a_teammates_merge_names_the_private_scope_and_sharing_it_catches_up(ann, bob, team):
+    bob.note("Bob's cart", scope="project:cart")
+    ann.note("Ann's cart", scope="project:cart")
+    merge_scopes(caller=OWNER, scope="project:cart", into="project:shop")
+    [notice] = sync(ann, bob).notices
+    assert notice.startswith("Left out project:shop")
+    assert "`helix sync share project:cart`" in notice
+    channels.change(caller=OWNER, name="", share=["project:cart"])
+    assert sync(bob).notices == []
+    sync(ann)
+    assert ann.active() == bob.active() == ["Ann's cart", "Bob's cart", "The timeout is 30s"]
