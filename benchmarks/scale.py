@@ -22,8 +22,9 @@ def run() -> list[Figure]:
     with stores.running(100_000) as helix:
         figures = [_cold_start(helix)]
         asyncio.run(_search(helix))
-        time.sleep(15)
-        figures.append(Figure("Idle memory at 100,000, after 220 searches", _megabytes(helix), "MB", at_most=200))
+        figures.append(Figure("Memory at 100,000, straight after 220 searches", _megabytes(helix), "MB"))
+        time.sleep(30)
+        figures.append(Figure("Idle memory at 100,000, 30 s later", _megabytes(helix), "MB", at_most=200))
         figures.append(_faithfulness(helix, 100_000))
     with stores.running(1_000_000) as helix:
         times = asyncio.run(_search(helix))

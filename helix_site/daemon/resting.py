@@ -7,8 +7,11 @@ from mcp_bridge import threads
 from memory.background import courtesy
 from memory.database import release_cache
 from memory.embedding import selection
+from memory.index import resident
 
 CHECK_SECONDS = 2
+# From here the index outweighs the model, and a search has no time to spare for loading it again.
+LARGE_STORE = 300_000
 
 _calls_at_last_check = _calls_at_last_rest = -1
 
@@ -21,7 +24,8 @@ def rest_if_quiet() -> None:
             _calls_at_last_rest = calls
             threads.release_caches()
         release_cache()
-        selection.release_if_idle()
+        if resident.row_count() < LARGE_STORE:
+            selection.release_if_idle()
         if gc.get_count()[1:] != (0, 0):  # Otherwise next to nothing was made since the last collection.
             gc.collect()
         footprint.give_back_memory()

@@ -40,6 +40,11 @@ def get() -> Resident:
         return loaded
 
 
+def row_count() -> int:
+    """About how many memories are in memory. Loads nothing."""
+    return len(_loaded.catalog.columns["scope"]) if _loaded else 0
+
+
 def after_commit(change: Callable[[Resident], None]) -> None:
     def apply() -> None:
         if _loaded is not None:
