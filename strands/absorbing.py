@@ -49,8 +49,17 @@ def absorb(
     for batch, histories, screened in prepared(news(strand, report_progress)):
         written = arrival.take(unite(vet(histories), screened.clean), screened.wordings)
         adopter.adopt(written, {history.subject: history.number for history in batch})
+    arrival.bury_duplicates(lambda ids: vet({memory_id: [_tombstone(memory_id, strand)] for memory_id in ids}).keys())
     arrival.finish()
     return outcome(arrival, adopter)
+
+
+def _tombstone(memory_id: str, strand: Opened) -> RevisionRecord:
+    """Never stored: a purge that only follows from the file is vetted as if the file had held it."""
+    kind, manifest = Revision.Kind.TOMBSTONE.value, strand.manifest
+    return RevisionRecord.seal(
+        kind=kind, subject=memory_id, parents=[], device=manifest.device, at=manifest.created_at, payload=""
+    )
 
 
 def outcome(arrival: Arrival, adopter: Adopter) -> Absorbed:

@@ -44,17 +44,41 @@ def described(path: Path) -> Backup:
 
 def back_up(reason: str, *, sparing: Path | None = None) -> Path:
     """Older ones are dropped only once the new one is known to be sound."""
+    with _copying:
+        path = _take(reason)
+        _rotate(reason, sparing)
+    return path
+
+
+@contextmanager
+def kept_if_successful(reason: str) -> Iterator[Path]:
+    """A backup from before one transaction. If that fails, nothing changed, so the backups stay as they were."""
+    path = _take(reason)
+    try:
+        yield path
+    except Exception:
+        with _copying:
+            path.unlink(missing_ok=True)
+        raise
+    _rotate(reason)
+
+
+def _take(reason: str) -> Path:
     store = live.current()
     with _copying:
         path = _new_path(store.home, reason)
         # Recent commits may still be in the WAL, where a plain file copy would miss them.
         with _copy_of(store.home.store, store.key, beside=path) as draft:
             draft.replace(path)
-        kept = KEPT_AUTOMATIC if reason == AUTOMATIC else KEPT_PER_OTHER_REASON
-        for old in sorted(store.home.backups.glob(f"*-{reason}.db"))[:-kept]:
+    return path
+
+
+def _rotate(reason: str, sparing: Path | None = None) -> None:
+    kept = KEPT_AUTOMATIC if reason == AUTOMATIC else KEPT_PER_OTHER_REASON
+    with _copying:
+        for old in sorted(live.current().home.backups.glob(f"*-{reason}.db"))[:-kept]:
             if old != sparing:
                 old.unlink()
-    return path
 
 
 def verified(home: Home, name: str, key: bytes) -> Path:

@@ -1,6 +1,7 @@
 """`import`: makes an empty store, or one that is to be replaced, hold what a file holds."""
 
 from collections.abc import Callable, Collection, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 
 from memory.background.tasks import Progress
@@ -42,10 +43,8 @@ def restore(
                 "This store already has memories. Nothing was changed.",
                 "Use `helix merge` to combine the two, or `helix import --replace` to start over from the file.",
             )
-        notices = []
-        if Memory.objects.exists():
-            notices.append(f"The earlier store is kept as the backup {backups.back_up('replace').name}.")
-        with commit(actor=caller.agent, action=IMPORT) as change:
+        safeguard = backups.kept_if_successful("replace") if Memory.objects.exists() else nullcontext()
+        with safeguard as backup, commit(actor=caller.agent, action=IMPORT) as change:
             tombstones = adoption.empty_store(change)
 
             def with_tombstones(histories: Histories) -> Histories:
@@ -59,6 +58,7 @@ def restore(
             change.append([tombstone for each in tombstones.values() for tombstone in each])
             Channel.objects.update(sent_through=None, seen=[], floors={})
             remember_author(strand)
+        notices = [f"The earlier store is kept as the backup {backup.name}."] if backup else []
         return replace(done, version=current_version(), notices=notices)
 
 
@@ -81,5 +81,6 @@ def _with_log(
         written = arrival.take(take(batch, vet(records), screened.clean), screened.wordings)
         adopter.adopt(written, {history.subject: history.number for history in batch})
     log.close(strand.reader.versions(), strand.manifest.history_head)
+    arrival.bury_duplicates()
     Strand.objects.update(uid=strand.manifest.strand_id)
     return outcome(arrival, adopter)

@@ -1,11 +1,13 @@
 """Takes another replica's revisions into the store as one version, or only says what that would change."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from memory.history import disputes, projection, scopes
+from memory.database import among
+from memory.history import disputes, projection, scopes, timeline
 from memory.history.commits import Change
 from memory.history.diff import DiffBuilder
+from memory.history.folds import with_folded
 from memory.history.hashing import RevisionRecord
 from memory.history.intake import BadRevision
 from memory.history.state import MemoryState
@@ -17,7 +19,7 @@ from memory.vocabulary import Relation, Status
 
 @dataclass
 class Arrival:
-    """Scopes first, then memories batch by batch, then `finish`. Without a `change`, nothing is written."""
+    """Scopes, memories batch by batch, `bury_duplicates`, then `finish`. Without a `change`, nothing is written."""
 
     change: Change | None
     scope_union: ScopeUnion
@@ -28,6 +30,9 @@ class Arrival:
     conflicts: int = 0
     _diverged: list[str] = field(default_factory=list)
     _replacing: set[str] = field(default_factory=set)
+    _buried: set[str] = field(default_factory=set)
+    _folds: dict[str, str] = field(default_factory=dict)  # Each `folded_into` that changed.
+    _new_duplicates: set[str] = field(default_factory=set)
 
     def __post_init__(self) -> None:
         plan = self.scope_union
@@ -58,6 +63,23 @@ class Arrival:
             self.change.put(*unrecorded)
         return {rows[head.state.id]: head.state for head in heads}
 
+    def bury_duplicates(self, permitted: Callable[[list[str]], Collection[str]] = list) -> None:
+        """Purges what one replica folded into a memory that another purged. `permitted` rules on those that we had."""
+        tombstones = Revision.objects.filter(kind=Revision.Kind.TOMBSTONE, subject__in=among(self._folds.values()))
+        buried = self._buried | set(tombstones.values_list("subject", flat=True))
+        for batch in timeline.batches(sorted(set(with_folded(buried, self._folds)) - buried)):
+            doomed = [memory_id for memory_id in batch if memory_id in self._new_duplicates]
+            doomed += permitted([memory_id for memory_id in batch if memory_id not in self._new_duplicates])
+            shown = {} if self.change else projection.states_of(doomed)
+            for memory_id in doomed:
+                self.builder.add_purged(memory_id, shown.get(memory_id))
+            self.purged += doomed
+            if self.change:
+                self.change.bury(doomed)
+        gone = set(self.purged)
+        self._diverged = [memory_id for memory_id in self._diverged if memory_id not in gone]
+        self._replacing -= gone
+
     def finish(self) -> None:
         if self.change:
             flagged = disputes.flag(self.change, diverged=self._diverged, replacing=self._replacing)
@@ -69,12 +91,18 @@ class Arrival:
             raise BadRevision("a memory's scope is missing")
         before, after = union.ours.memory, union.merged.memory
         if after is None:
+            if union.merged.is_buried:
+                self._buried.add(union.subject)
             if before:
                 self.purged.append(before.id)
                 # Only a preview may still show the text.
                 self.builder.add_purged(before.id, None if self.change else before)
             return
         self.builder.add(before, after)
+        if after.folded_into != (before.folded_into if before else ""):
+            self._folds[after.id] = after.folded_into
+            if before is None:
+                self._new_duplicates.add(after.id)
         self.redacted += bool(union.stand_ins)
         if after.status == Status.ACTIVE and (before is None or before.content != after.content):
             self.reworded.append(after.id)

@@ -11,6 +11,7 @@ from memory.database import writing
 from memory.errors import Forbidden, explain
 from memory.fingerprints import fingerprint
 from memory.history.commits import commit
+from memory.history.folds import with_folded
 from memory.history.state import MemoryState
 from memory.index import rebuild
 from memory.learning import slices
@@ -33,7 +34,7 @@ def purge(*, caller: Caller, ids: Sequence[str], scope: str = "") -> Purged:
     if not caller.is_owner:
         raise Forbidden("Only the owner can purge.", "Use memory_forget, or ask the user to run `helix purge`.")
     with commit(actor=caller.agent, action="purge") as change:
-        doomed = _with_folded([memory_for(caller, memory_id, scope=scope).id for memory_id in ids])
+        doomed = with_folded([memory_for(caller, memory_id, scope=scope).id for memory_id in ids])
         wordings = _wordings(doomed)
         change.bury(doomed)
         slices.strike_from_queue(wordings)
@@ -53,16 +54,6 @@ def drop_cached_text() -> None:
     with writing():
         CachedAnswer.objects.all().delete()
     tasks.drop_finished()
-
-
-def _with_folded(ids: list[str]) -> list[str]:
-    family = dict.fromkeys(ids)
-    while ids:
-        # The first condition lets the planner use the partial index.
-        folded = Memory.objects.filter(folded_into__gt="", folded_into__in=ids).values_list("id", flat=True)
-        ids = [memory_id for memory_id in folded if memory_id not in family]
-        family.update(dict.fromkeys(ids))
-    return list(family)
 
 
 def _wordings(ids: list[str]) -> set[str]:

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from sqlcipher3 import dbapi2 as sqlcipher
 
+from memory.errors import InvalidInput
 from memory.history.hashing import RevisionRecord
 from memory.history.state import timestamp
 from strands import cipher
@@ -55,6 +56,11 @@ class Row(NamedTuple):
         spelled = {"parents": ",".join(revision.parents), "at": timestamp(revision.at)}
         return cls(**{**vars(revision), **spelled}, version=version, position=position)
 
+    @property
+    def size(self) -> int:
+        """What it counts towards the limit on a history."""
+        return len(self.payload) + len(self.parents) + 256
+
     def record(self) -> RevisionRecord:
         parents = self.parents.split(",") if self.parents else []
         return RevisionRecord(*self[:3], parents, self.device, read_time(self.at), *self[6:9])
@@ -85,6 +91,12 @@ class Writer:
 
     def add(self, rows: list[Row], embedding: Embedding | None = None) -> None:
         """One subject's whole history. Scopes go first."""
+        if sum(row.size for row in rows) > MAX_HISTORY_BYTES:
+            subject = rows[0].subject
+            raise InvalidInput(
+                f"The history of {subject} is over {MAX_HISTORY_BYTES >> 20} MiB, which no Helix could import.",
+                f"Save its text as a new memory, run `helix purge {subject}`, and try again.",
+            )
         if embedding:
             self.connection.execute("INSERT INTO vectors VALUES (?,?,?,?)", (self.revisions + 1, *embedding))
         self.connection.executemany("INSERT INTO revisions VALUES (?,?,?,?,?,?,?,?,?,?,?)", rows)
@@ -154,7 +166,7 @@ class Reader:
             for values in group:
                 rows.append(row := Row._make(values[:-1]))
                 number = number or values[-1]
-                if (size := size + len(row.payload) + len(row.parents) + 256) > MAX_HISTORY_BYTES:
+                if (size := size + row.size) > MAX_HISTORY_BYTES:
                     raise damaged(f"one memory's history is over {MAX_HISTORY_BYTES >> 20} MiB")
             yield History(subject, rows, number)
 

@@ -15,7 +15,7 @@ from memory.redaction import redact
 from memory.services import curate
 from memory.services.ingest import ingest
 from strands import absorbing, backups, export, identity, plain
-from strands.dna import strand_file
+from strands.dna import snapshot, strand_file
 from strands.identity import Untrusted
 from strands.opening import opened, verify
 from strands.selection import scopes_named
@@ -240,3 +240,33 @@ def test_a_large_import_screened_in_a_child_process_misses_no_secret_and_no_word
     assert "f8Kq2mZx" not in bob.dump()
     assert "zebra7" in bob.found("zebra7", scope="project:shop")[0]
     assert (len(bob.active()), first_broken_version()) == (8, None)
+
+
+def test_a_history_that_could_not_be_imported_is_not_exported(ann, bob, tmp_path, monkeypatch):
+    monkeypatch.setattr(snapshot, "MAX_HISTORY_BYTES", 2000)
+    memory_id = ann.note("The timeout is 30s")
+    for seconds in range(4):
+        ann.edit(memory_id, content=f"The timeout is {seconds}s")
+    with pytest.raises(InvalidInput, match=f"helix purge {memory_id}"):
+        ann.export(bob)
+    assert not list(tmp_path.glob("*.dna*"))
+    ann.note("We time out after a while")
+    ann.purge(memory_id)
+    bob.restore(ann.export(bob))
+    assert bob.active() == ["We time out after a while"]
+
+
+def test_a_refused_replacement_leaves_the_backups_as_they_were(ann, bob, monkeypatch):
+    ann.note("We deploy on Fridays")
+    source = ann.export(bob)
+    bob.note("Only here")
+    for _ in range(backups.KEPT_PER_OTHER_REASON):
+        backups.back_up("replace")
+    before = backups.listed(bob.home)
+    with monkeypatch.context() as patch:
+        patch.setattr(intake, "MAX_MEMORY_BYTES", 5)
+        with bob.unchanged(), pytest.raises(InvalidInput, match="over the limit"):
+            bob.restore(source, replacing=True)
+    assert backups.listed(bob.home) == before
+    bob.restore(source, replacing=True)
+    assert backups.listed(bob.home)[1:] == before[:-1]

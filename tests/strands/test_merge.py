@@ -2,8 +2,10 @@ import pytest
 
 from memory.caller import owner
 from memory.errors import Conflict
+from memory.history.commits import commit
 from memory.history.undo import undo
 from memory.history.verify import first_broken_version
+from memory.learning.folding import folded
 from memory.models import Job, Memory
 from memory.scopes.manage import list_scopes, merge_scopes, rename_scope
 from memory.services import curate, remember
@@ -215,3 +217,36 @@ def test_merging_two_scopes_both_ways_leaves_one_with_every_memory(ann, bob, sha
     exchange(ann, bob)
     assert scopes(ann) == scopes(bob)
     assert list(scopes(ann).values()) == [3] == [Memory.objects.count()]
+
+
+def fold(replica, duplicate, into):
+    states = replica.states()
+    with commit(actor="helix", action="fold") as change:
+        change.put(*folded(states[into], states[duplicate], at=change.at))
+
+
+@pytest.mark.parametrize("way", ["the purge arrives", "the fold arrives", "the fold replaces the store"])
+def test_duplicates_folded_elsewhere_are_purged_with_their_memory(ann, bob, shared, way):
+    first, second = bob.note("Our timeout is thirty seconds"), bob.note("Half a minute is the timeout")
+    fold(bob, second, into=first)
+    fold(bob, first, into=shared)
+    ann.purge(shared)
+    receiver, sender = (bob, ann) if way == "the purge arrives" else (ann, bob)
+    take = receiver.restore if way == "the fold replaces the store" else receiver.merge
+    take(sender.export(receiver))
+    assert "timeout" not in receiver.dump()
+    assert first_broken_version() is None
+
+
+def test_a_fold_into_a_purged_memory_erases_one_of_ours_only_with_consent(ann, bob, shared):
+    duplicate = ann.note("Our timeout is thirty seconds")
+    bob.pull(ann)
+    fold(bob, duplicate, into=shared)
+    ann.purge(shared)
+    source = bob.export(ann)
+    with ann.unchanged():
+        assert preview(source=source).merge.diff.counts["purged"] == 1
+        with pytest.raises(Conflict, match="would purge"):
+            ann.merge(source, "refuse")
+    ann.merge(source, "apply")
+    assert "timeout" not in ann.dump()
