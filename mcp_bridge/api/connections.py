@@ -30,7 +30,7 @@ class DisconnectIn(Schema):
 
 class ConnectIn(DisconnectIn):
     http: bool = False
-    scope: str = Field("", description="With `http`, the token's default scope.")
+    scope: str | None = Field(None, description="With `http`, the token's default scope. Null leaves it as it is.")
     hooks: bool = True
     capture: bool | None = Field(None, description="Learn from the user's prompts. Null leaves it as it is.")
 

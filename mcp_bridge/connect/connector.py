@@ -21,7 +21,7 @@ PLACEHOLDER = "TOKEN"
 @dataclass(frozen=True)
 class Choices:
     http: bool = False
-    scope: str = ""  # The token's default.
+    scope: str | None = ""  # The token's default. None leaves it as it is.
     hooks: bool = True
     capture: bool | None = None  # None leaves it as it is, which at first is off.
 
@@ -116,12 +116,14 @@ class Connector:
             command += ["--folder", "${workspaceFolder}"]
         return entries.stdio_entry(place.shape, command, entries.environment_for(self.daemon.home, self.machine), old)
 
-    def _http_entry(self, place: Place, config: ConfigFile, scope: str) -> dict[str, Any]:
+    def _http_entry(self, place: Place, config: ConfigFile, scope: str | None) -> dict[str, Any]:
         old, variable = config.get(place.shape.key, SERVER), tokens.variable_for(self.client.name)
         by_variable = self.project is not None or config.may_be_committed()
         if by_variable and not place.shape.variable:
             raise _refusal(f"{place.file} may be committed, so it must hold no token.", "Leave out --http.")
         token = (entries.wiring_of(old) or entries.Wiring()).token
+        if scope is None:
+            scope = tokens.default_scope(self._ledger, place.file)
         terms = {"name": self.client.name, "default_scope": scope}
         if by_variable != (token == variable) or not tokens.still_serves(
             self.daemon, self._ledger, place.file, terms, token

@@ -25,6 +25,11 @@ def still_serves(daemon: Connection, ledger: Ledger, file: Path, terms: dict[str
     return any(token["id"] == record["id"] for agent in daemon.api("GET", "/agents") for token in agent["tokens"])
 
 
+def default_scope(ledger: Ledger, file: Path) -> str:
+    record = ledger.tokens.get(str(file))
+    return str(record["terms"]["default_scope"]) if record else ""
+
+
 def issue(daemon: Connection, file: Path, terms: dict[str, Any]) -> tuple[str, dict[str, Any]]:
     """The token, and the ledger's record of it."""
     made = daemon.api("POST", "/agents/tokens", {**terms, "label": str(file)[-200:]})
