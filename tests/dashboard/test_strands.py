@@ -1,3 +1,5 @@
+import json
+
 from playwright.sync_api import expect
 
 PASSPHRASE = "a made-up strand passphrase"
@@ -34,6 +36,24 @@ def test_a_strand_is_exported_then_verified_previewed_and_merged_elsewhere(dashb
     page.get_by_role("tab", name="Keys").click()
     other.button("Stop trusting").click()
     other.sees("You trust only your own key.")
+
+
+def test_plain_exports_come_with_a_warning_and_hold_only_the_chosen_scope(dashboard):
+    dashboard.note("The café closes at six")
+    dashboard.note("Not for the plain file", scope="project:private")
+    page, saved = dashboard.open("/strands"), {}
+    dashboard.pick("Scopes", dashboard.scope.removeprefix("project:"))
+    page.keyboard.press("Escape")
+
+    for format in ("Markdown", "JSON Lines"):
+        page.get_by_role("radio", name=format).click()
+        dashboard.sees("This file is not encrypted.")
+        with page.expect_download() as download:
+            dashboard.button("Export").click()
+        saved[download.value.suggested_filename] = download.value.path().read_text(encoding="utf-8").splitlines()
+
+    assert [line for line in saved["helix.md"] if line.startswith("- ")] == ["- The café closes at six"]
+    assert [json.loads(line)["content"] for line in saved["helix.jsonl"]] == ["The café closes at six"]
 
 
 def test_a_file_that_is_no_strand_is_refused(dashboard):
