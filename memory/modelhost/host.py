@@ -74,7 +74,7 @@ class ModelHost:
 
     def _run(self, task: Task, model: str, inputs: Sequence[object]) -> list[list[float]]:
         if not is_installed():
-            raise Unavailable(f"{model} needs sentence-transformers.", "Install `helix-strand[full]`.")
+            raise Unavailable(f"{model} needs sentence-transformers.", "Install Helix with the `full` extra.")
         with self._lock:
             setback = self._setbacks.get(model)
             if setback and time.monotonic() < setback.retry_at:

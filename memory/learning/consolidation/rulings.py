@@ -9,7 +9,7 @@ from memory.modelhost import Inference, is_installed
 from memory.modelhost.shared import host
 
 NOT_INSTALLED = (
-    "Rules alone compare memories, so fewer repeats are folded. Install `helix-strand[full]` for the judge's model."
+    "Rules alone compare memories, so fewer repeats are folded. The `full` extra adds the judge's model."
 )
 
 _failure = ""
