@@ -40,6 +40,7 @@ def _needed(name: str, description: str = "", kind: Kind = Kind.TEXT) -> Paramet
 
 
 _SCOPE = Parameter("scope", Kind.LABEL, "global or project:NAME")
+_SAME_SCOPE = Parameter("scope", Kind.LABEL)  # Spelled out in the first four tools only, to save tokens.
 _K = Parameter("k", Kind.COUNT, "Most results")
 _BUDGET = Parameter("budget_tokens", Kind.COUNT)
 _REPLACES = Parameter("replaces", Kind.IDS, "Id of the memory this outdates")
@@ -91,7 +92,7 @@ _TOOLS = (
     Tool(
         "memory_forget",
         "Remove a wrong memory by `id` or `query`. An unclear query removes nothing and returns candidates.",
-        (Parameter("id", Kind.IDS), Parameter("query", Kind.TEXT), _SCOPE),
+        (Parameter("id", Kind.IDS), Parameter("query", Kind.TEXT), _SAME_SCOPE),
         writing.forget,
         writes=True,
     ),
@@ -99,7 +100,7 @@ _TOOLS = (
         "memory_list",
         "Page through memories, newest first.",
         (
-            _SCOPE,
+            _SAME_SCOPE,
             Parameter("type", Kind.LABEL),
             Parameter("limit", Kind.COUNT),
             Parameter("cursor", Kind.LABEL, "The last next_cursor"),
@@ -116,19 +117,19 @@ _TOOLS = (
     Tool(
         "memory_about",
         "What is known about one service, file, library or person, and what is related. Use before changing it.",
-        (_needed("subject"), _SCOPE, _K),
+        (_needed("subject"), _SAME_SCOPE, _K),
         reading.about,
     ),
     Tool(
         "memory_how",
         "Get saved steps for a situation. Use before a routine such as a release or a migration.",
-        (_needed("situation"), _SCOPE, _K),
+        (_needed("situation"), _SAME_SCOPE, _K),
         reading.how,
     ),
     Tool(
         "memory_learn",
         "Save steps that worked, for memory_how to find.",
-        (_needed("trigger", "When to use them"), _needed("steps", kind=Kind.LINES), _SCOPE),
+        (_needed("trigger", "When to use them"), _needed("steps", kind=Kind.LINES), _SAME_SCOPE),
         writing.learn,
         writes=True,
     ),

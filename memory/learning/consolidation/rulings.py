@@ -8,9 +8,7 @@ from memory.learning.judge import Ruling, judge
 from memory.modelhost import Inference, is_installed
 from memory.modelhost.shared import host
 
-NOT_INSTALLED = (
-    "Rules alone compare memories, so fewer repeats are folded. The `full` extra adds the judge's model."
-)
+NOT_INSTALLED = "Rules alone compare memories, so fewer repeats are folded. The `full` extra adds the judge's model."
 
 _failure = ""
 
