@@ -8,6 +8,7 @@ from hypothesis import settings
 
 from helix_sdk.home import Home
 from tests.support.daemon import Helix
+from tests.support.hub import running_hub
 from tests.support.provision import CACHES
 
 # Before anything reads them: no test sees the developer's home folder, keychain, browser, keys or Helix.
@@ -85,3 +86,9 @@ def shared_helix(tmp_path_factory):
     running = Helix(tmp_path_factory.mktemp("shared")).start()
     yield running
     running.stop()
+
+
+@pytest.fixture
+def hub():
+    with running_hub() as server:
+        yield server

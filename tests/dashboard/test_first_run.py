@@ -2,8 +2,6 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.helix_site.test_model_download import hub  # noqa: F401
-
 
 def test_an_empty_store_shows_the_first_steps_until_an_agent_writes(dashboard_of, helix):
     dashboard = dashboard_of(helix)
@@ -33,7 +31,7 @@ def test_a_file_is_previewed_then_learned_then_asked_about(dashboard, tmp_path):
     expect(page.get_by_role("link", name="quokka linter")).to_be_visible()
 
 
-def test_the_models_download_shows_a_bar_until_it_is_done(dashboard_of, new_helix, hub, tmp_path):  # noqa: F811
+def test_the_models_download_shows_a_bar_until_it_is_done(dashboard_of, new_helix, hub, tmp_path):
     endpoint = f"http://127.0.0.1:{hub.server_port}"
     helix = new_helix(HF_HUB_CACHE=str(tmp_path / "models"), HF_ENDPOINT=endpoint, HF_HUB_OFFLINE="0").start()
     dashboard = dashboard_of(helix)
