@@ -11,10 +11,12 @@ from pathlib import Path
 from sqlcipher3 import dbapi2 as sqlcipher
 
 from helix_sdk.home import Home
+from memory.background import courtesy
 from memory.errors import InvalidInput, NotFound, Unavailable
 from strands import cipher, live
 
 AUTOMATIC = "automatic"
+PAGES_PER_STEP = 64
 KEPT_AUTOMATIC, KEPT_PER_OTHER_REASON = 7, 3
 
 _STAMP = "%Y%m%dT%H%M%S%f"
@@ -173,6 +175,9 @@ def _copy(source: Path, target: Path, key: bytes) -> None:
         if not target.exists():
             target.touch(mode=0o600)
         with closing(cipher.connect(source, key)) as reading, closing(cipher.connect(target, key)) as writing:
-            reading.backup(writing)
+            # One read transaction, or each write to the store would start the copy again.
+            reading.execute("BEGIN")
+            reading.execute("SELECT count(*) FROM sqlite_schema").fetchall()
+            reading.backup(writing, pages=PAGES_PER_STEP, progress=lambda *_: courtesy.give_way())
     except (sqlcipher.Error, OSError, MemoryError) as error:
         raise Unavailable(f"The store could not be copied: {error}. Nothing was changed.", "Check the disk.") from None
