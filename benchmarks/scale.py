@@ -47,6 +47,7 @@ async def _search(helix: Any) -> list[float]:
 
 async def _after_idle(helix: Any) -> float:
     async with helix.mcp() as client:
+        await searcher(client)(corpus.sentences()[-2])  # A client's very first call also fetches the tool list.
         await asyncio.sleep(IDLE_SECONDS)
         return await milliseconds(searcher(client), corpus.sentences()[-1])
 

@@ -41,9 +41,15 @@ async def _measure(scratch: Path) -> list[Figure]:
         texts = corpus.sentences()[-WRITES:]
         writes = await side_by_side({"peer": partial(peer.store, other)}, texts)
         writes |= await side_by_side({"5,000": noter(ours["5,000"])}, texts)
-        small.stop()
-        peer_rate = 1000 * len(writes["peer"]) / sum(writes["peer"])
-        return [*_search_figures(searches), *_write_figures(writes), *await _ingest(medium, ours, scratch, peer_rate)]
+    peer_rate = 1000 * len(writes["peer"]) / sum(writes["peer"])
+    # With the other servers gone, so that none of their background work shares the two cores.
+    with stores.running(10_000) as helix:
+        async with helix.mcp() as client:
+            return [
+                *_search_figures(searches),
+                *_write_figures(writes),
+                *await _ingest(helix, client, scratch, peer_rate),
+            ]
 
 
 def _search_figures(times: dict[str, list[float]]) -> list[Figure]:
@@ -66,7 +72,7 @@ def _write_figures(times: dict[str, list[float]]) -> list[Figure]:
     ]
 
 
-async def _ingest(helix: Any, clients: dict[str, Any], scratch: Path, peer_rate: float) -> list[Figure]:
+async def _ingest(helix: Any, client: Any, scratch: Path, peer_rate: float) -> list[Figure]:
     """One import alone, for its rate, then another with an agent searching beside it."""
     alone, watched = scratch / "alone.jsonl", scratch / "watched.jsonl"
     corpus.write_json_lines(alone, corpus.sentences()[10_000 : 10_000 + INGESTED], stores.SCOPE)
@@ -77,7 +83,7 @@ async def _ingest(helix: Any, clients: dict[str, Any], scratch: Path, peer_rate:
     rate = INGESTED / (time.perf_counter() - start)
 
     importing = asyncio.create_task(asyncio.to_thread(helix.run, "ingest", watched, "--as-is"))
-    search, queries, times = searcher(clients["10,000"]), corpus.queries(QUERIES, store_size=10_000), list[float]()
+    search, queries, times = searcher(client), corpus.queries(QUERIES, store_size=10_000), list[float]()
     while not importing.done():
         times.append(await milliseconds(search, queries[len(times) % QUERIES]))
         await asyncio.sleep(0.05)
