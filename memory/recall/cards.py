@@ -1,11 +1,10 @@
 """A memory as agents see it."""
 
-import json
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from memory.database import fetch
+from memory.database import fetch, fetch_among
 from memory.models import Edge, Memory, Outdated
 from memory.procedures import parse_procedure
 from memory.vocabulary import Relation, Status
@@ -55,9 +54,7 @@ def warnings(memories: Sequence[Memory]) -> dict[str, Card]:
 
 
 def outdated_reasons(rows: Sequence[int]) -> dict[int, str]:
-    wanted = "SELECT value FROM json_each(%s)"
-    sql = f"SELECT memory_id, reason FROM {Outdated._meta.db_table} WHERE memory_id IN ({wanted})"
-    return dict(fetch(sql, [json.dumps(rows)]))
+    return dict(fetch_among(Outdated, "memory_id, reason", "memory_id", rows))
 
 
 def _conflicts(memories: Sequence[Memory]) -> dict[str, list[str]]:
