@@ -61,7 +61,7 @@ pins:
 	touch $@
 
 .venv/.dev-installed: .venv/.installed
-	$(PIP) --editable '.[full,dev]'
+	$(PIP) --editable '.[full,postgres,dev]'
 	touch $@
 
 $(NODE_MODULES): frontend/package-lock.json
