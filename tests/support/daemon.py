@@ -18,8 +18,8 @@ BIN = Path(sys.executable).parent
 
 
 class Helix:
-    def __init__(self, path, **environment):
-        self.home = Home(path)
+    def __init__(self, path, *, programs=BIN, **environment):
+        self.home, self.programs = Home(path), programs
         self.home.create()
         if not self.home.port.exists():
             write_private(self.home.port, "0")  # Any free port, never the one that a developer's own Helix uses.
@@ -29,7 +29,7 @@ class Helix:
 
     def run(self, *arguments, check=True, cwd=None, input=None, **environment):
         result = subprocess.run(
-            [BIN / "helix", *map(str, arguments)],
+            [self.programs / "helix", *map(str, arguments)],
             env={**self.environment, **environment},
             cwd=cwd or self.home.path,
             input=input or "",
@@ -75,7 +75,7 @@ class Helix:
 
     def shim(self, *arguments, cwd=None, **environment):
         return subprocess.Popen(
-            [BIN / "helix-mcp", "serve", "--stdio", *arguments],
+            [self.programs / "helix-mcp", "serve", "--stdio", *arguments],
             env={**self.environment, **environment},
             cwd=cwd or self.home.path,
             stdin=subprocess.PIPE,
@@ -91,7 +91,7 @@ class Helix:
 
         if transport == "stdio":
             shim = StdioServerParameters(
-                command=str(BIN / "helix-mcp"),
+                command=str(self.programs / "helix-mcp"),
                 args=["serve", "--stdio", *(["--agent", agent] if agent else [])],
                 env=self.environment,
                 cwd=cwd or self.home.path,
