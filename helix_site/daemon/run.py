@@ -8,7 +8,7 @@ from filelock import FileLock, Timeout
 
 from helix_sdk.home import Home
 from helix_sdk.version import ALREADY_RUNNING
-from helix_site.daemon import footprint, logs
+from helix_site.daemon import footprint, logs, upgrade
 from memory.errors import HelixError
 
 
@@ -16,15 +16,21 @@ def run(*, port: int | None) -> int:
     """Returns the exit status. The lock comes before the heavy imports, so a second daemon costs next to nothing."""
     os.umask(0o077)
     home = Home.default()
+    if upgrade.must_stand_back(home):
+        print("Helix is starting over after an upgrade.", file=sys.stderr)
+        return ALREADY_RUNNING
     try:
         home.create()
         home.path.chmod(0o700)
         with FileLock(home.daemon_lock, timeout=0, mode=0o600):
-            _serve(home, port)
+            passphrase = _serve(home, port)
+        if home.awaits_successor():
+            upgrade.start_successor(home, passphrase)
     except Timeout:
         print("Helix is already running in this home. `helix stop` stops it.", file=sys.stderr)
         return ALREADY_RUNNING
     except HelixError as error:
+        home.succession.unlink(missing_ok=True)  # So that the next client starts it, and hears why it cannot run.
         print(error, file=sys.stderr)
         return 1
     except OSError as error:
@@ -33,7 +39,8 @@ def run(*, port: int | None) -> int:
     return 0
 
 
-def _serve(home: Home, port: int | None) -> None:
+def _serve(home: Home, port: int | None) -> str:
+    """Returns the passphrase that it was started with, if that still opens the store."""
     # Taken out of the environment, so that child processes do not inherit it.
     passphrase = os.environ.pop("HELIX_PASSPHRASE", "")
     os.environ.update(DJANGO_SETTINGS_MODULE="helix_site.settings", HELIX_HOME=str(home.path))
@@ -49,8 +56,16 @@ def _serve(home: Home, port: int | None) -> None:
             store.unlock(passphrase)
         from helix_site.daemon.server import serve
 
+    key_file = _key_file(home)
     try:
         serve(home, port)
     finally:
         home.daemon.unlink(missing_ok=True)
         store.shut()
+    return passphrase if _key_file(home) == key_file else ""
+
+
+def _key_file(home: Home) -> bytes:
+    with suppress(OSError):
+        return home.key.read_bytes()
+    return b""

@@ -12,10 +12,12 @@ from typing import Any
 import daphne.server  # isort: skip  # It installs the reactor that the next imports rely on.
 from daphne import http_protocol
 from twisted.internet import defer
+from twisted.internet.task import LoopingCall
 
 from helix_sdk.home import Announcement, Home, write_private
 from helix_sdk.version import VERSION
 from helix_site.asgi import application, mcp_endpoint
+from helix_site.daemon import upgrade
 from helix_site.web.replies import REQUEST_TOO_LARGE, problem_body
 from mcp_bridge.access import DAEMON_SECRET
 from memory.errors import Unavailable
@@ -40,6 +42,8 @@ class InMemoryRequest(http_protocol.WebRequest):  # type: ignore[misc]
             self.content.write(data)
 
     def process(self) -> Any:
+        if self.server.give_way_to_new_code():
+            return self.loseConnection()  # Clients find the successor as they would after a stop, and ask again.
         if not self.is_too_large:
             return super().process()
         self.setResponseCode(413)
@@ -53,6 +57,7 @@ class Daemon(daphne.server.Server):  # type: ignore[misc]
 
     def __init__(self, home: Home, port: int | None) -> None:
         self.home, self.asked_port, self.has_failed = home, port, False
+        self._is_giving_way = False
         super().__init__(
             application,
             endpoints=[_endpoint(_usual_port(home) if port is None else port)],
@@ -66,6 +71,8 @@ class Daemon(daphne.server.Server):  # type: ignore[misc]
         announcement = Announcement(os.getpid(), listener.getHost().port, VERSION, DAEMON_SECRET)
         write_private(self.home.port, str(announcement.port))
         write_private(self.home.daemon, json.dumps(announcement._asdict()))
+        self.home.succession.unlink(missing_ok=True)
+        LoopingCall(self.give_way_to_new_code).start(upgrade.CHECK_SECONDS, now=False)
         logger.info("listening", extra={"port": announcement.port, "version": VERSION})
         print(f"Helix is listening on {announcement.url}", file=sys.stdout, flush=True)
 
@@ -75,6 +82,15 @@ class Daemon(daphne.server.Server):  # type: ignore[misc]
         else:
             self.has_failed = True
             self.stop()
+
+    def give_way_to_new_code(self) -> bool:
+        if not self._is_giving_way and upgrade.is_due():
+            self._is_giving_way = True
+            logger.info("code replaced")
+            with suppress(OSError):  # Then it just stops, and the next client starts the new one.
+                self.home.succession.touch()
+            self.stop()
+        return self._is_giving_way
 
     def kill_all_applications(self) -> Any:
         """Unlike daphne's own, this copes with finished requests, and also ends the MCP task."""

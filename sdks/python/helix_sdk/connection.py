@@ -13,6 +13,7 @@ from helix_sdk.credentials import FOLDER_HEADER, RETRY_HEADER, local_token
 from helix_sdk.errors import HelixError
 from helix_sdk.greeting import Line, greet
 from helix_sdk.home import Announcement, Home
+from helix_sdk.launcher import launch
 from helix_sdk.version import is_older
 
 ATTEMPTS = 4
@@ -79,8 +80,6 @@ class Connection:
             self.close()
             line = greet(self.home)
             if line is None or is_older(line.daemon.version):
-                from helix_sdk.launcher import launch  # Its imports would slow every client's start.
-
                 line = launch(self.home)
             line.http.sock.settimeout(self.timeout)
             self._local.line = line

@@ -2,8 +2,11 @@
 
 import json
 import os
+import time
 from pathlib import Path
 from typing import NamedTuple, Self
+
+SUCCESSION_SECONDS = 30
 
 
 class Announcement(NamedTuple):
@@ -29,6 +32,7 @@ class Home:
         self.daemon = self.path / "daemon.json"
         self.daemon_lock = self.path / "daemon.lock"
         self.launch_lock = self.path / "launch.lock"
+        self.succession = self.path / "succession"
 
     @classmethod
     def default(cls) -> Self:
@@ -49,6 +53,13 @@ class Home:
             return Announcement(int(data["pid"]), int(data["port"]), str(data["version"]), str(data["secret"]))
         except (OSError, ValueError, KeyError, TypeError):
             return None
+
+    def awaits_successor(self) -> bool:
+        """Whether the daemon is starting over after an upgrade. One that died at it is not waited for long."""
+        try:
+            return abs(time.time() - self.succession.stat().st_mtime) < SUCCESSION_SECONDS
+        except OSError:
+            return False
 
 
 def write_private(path: Path, text: str) -> None:

@@ -1,4 +1,7 @@
-"""Starts and stops a home's daemon."""
+"""Starts and stops a home's daemon.
+
+Clients import this at their start: after an upgrade, a late import would bring new code into an old process.
+"""
 
 import os
 import shutil
@@ -6,11 +9,11 @@ import subprocess
 import sys
 import threading
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from http.client import HTTPException
 from importlib.util import find_spec
-
-from filelock import FileLock, Timeout
+from pathlib import Path
 
 from helix_sdk.errors import HelixError
 from helix_sdk.greeting import Line, greet
@@ -19,20 +22,19 @@ from helix_sdk.version import ALREADY_RUNNING, is_older
 
 START_SECONDS = 120
 STOP_SECONDS = 30
+DAEMON_ARGUMENTS = ("-P", "-m", "helix_site.daemon")
 
 
 def launch(home: Home) -> Line:
     """Returns a line to a daemon at least as new as this client. Of several clients at once, one does the work."""
     try:
         home.create()
-        with FileLock(home.launch_lock, timeout=START_SECONDS, mode=0o600):
+        with _holding(home, home.launch_lock, START_SECONDS):
             line = greet(home)
             if line and is_older(line.daemon.version) and find_spec("helix_site"):
                 stop(home)
                 line = None
             return line or _start(home)
-    except Timeout:
-        raise _not_answering(home) from None
     except OSError as error:
         raise HelixError(
             f"Helix cannot use {home.path}: {error.strerror}.", "Point HELIX_HOME at a folder that you can write to."
@@ -41,16 +43,25 @@ def launch(home: Home) -> Line:
 
 def stop(home: Home) -> bool:
     """Returns once the daemon has let go of the store; False if none was running."""
-    line = greet(home, timeout=STOP_SECONDS)
+    while not (line := greet(home, timeout=STOP_SECONDS)) and home.awaits_successor():
+        time.sleep(0.1)
     if line is None:
         return False
     with suppress(OSError, HTTPException):
         line.http.request("POST", "/api/v1/daemon/stop", headers={"Authorization": f"Bearer {line.daemon.secret}"})
         line.http.getresponse().read()
     line.http.close()
+    with _holding(home, home.daemon_lock, STOP_SECONDS):
+        return True
+
+
+@contextmanager
+def _holding(home: Home, lock: Path, patience: float) -> Iterator[None]:
+    from filelock import FileLock, Timeout  # It would slow every client's start.
+
     try:
-        with FileLock(home.daemon_lock, timeout=STOP_SECONDS, mode=0o600):
-            return True
+        with FileLock(lock, timeout=patience, mode=0o600):
+            yield
     except Timeout:
         raise _not_answering(home) from None
 
@@ -94,7 +105,7 @@ def spawn(home: Home) -> "subprocess.Popen[bytes]":
 
 def _command() -> list[str]:
     if find_spec("helix_site"):
-        return [sys.executable, "-P", "-m", "helix_site.daemon"]
+        return [sys.executable, *DAEMON_ARGUMENTS]
     if helix := shutil.which("helix"):
         return [helix, "serve"]
     raise HelixError(

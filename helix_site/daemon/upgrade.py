@@ -1,0 +1,34 @@
+"""A daemon whose code was replaced gives way to the new code.
+
+If it stayed, whatever it imported late or ran as a child would be of the other version, and the static files that it
+listed at start would be gone.
+"""
+
+import os
+import sys
+from importlib import metadata
+
+from helix_sdk import launcher, version
+from helix_sdk.home import Home
+
+CHECK_SECONDS = 1
+_IS_SUCCESSOR = "HELIX_IS_SUCCESSOR"
+
+
+def is_due() -> bool:
+    """Not in the middle of an installation: pip writes a package's list of files last."""
+    return version.was_replaced() and any(found.files for found in metadata.distributions(name="helix-strand"))
+
+
+def must_stand_back(home: Home) -> bool:
+    """The successor goes first, since it has the old daemon's environment and an agent's shim may not."""
+    return not os.environ.pop(_IS_SUCCESSOR, "") and home.awaits_successor()
+
+
+def start_successor(home: Home, passphrase: str) -> None:
+    """In this very process where the system allows, so that a terminal or a service manager keeps hold of it."""
+    os.environ.update({_IS_SUCCESSOR: "1", "HELIX_PASSPHRASE": passphrase})
+    if sys.platform == "win32":
+        launcher.spawn(home)
+    else:
+        os.execv(sys.executable, [sys.executable, *launcher.DAEMON_ARGUMENTS])
