@@ -29,6 +29,7 @@ class Home:
         self.backups = self.path / "backups"
         self.logs = self.path / "logs"
         self.port = self.path / "port"
+        self.team = self.path / "team"  # Exists if this home's memory is shared with a team.
         self.daemon = self.path / "daemon.json"
         self.daemon_lock = self.path / "daemon.lock"
         self.launch_lock = self.path / "launch.lock"
