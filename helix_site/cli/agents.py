@@ -5,6 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from helix_site.cli.common import AsJson, api, print_json, say
+from memory.phrasing import counted
 
 app = typer.Typer()
 agents = typer.Typer(help="List agents, limit them, and see what they did.")
@@ -88,7 +89,7 @@ def budget(
         print_json(current)
         return
     for each in (*current["budgets"], current["fallback"]):
-        say(f"{each['name']}  tier {each['tier']}, {each['budget_tokens']:,} tokens, {each['k']} results")
+        say(f"{each['name']}  tier {each['tier']}, {each['budget_tokens']:,} tokens, {counted(each['k'], 'result')}")
 
 
 @agents.command()

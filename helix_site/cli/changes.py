@@ -3,6 +3,7 @@
 from typing import Any
 
 from helix_site.cli.common import say
+from memory.phrasing import counted
 
 PREVIEW_LINES = 30
 _SIGNS = {"added": "+", "restored": "+", "edited": "~", "changed": "~", "purged": "!"}
@@ -11,7 +12,7 @@ _SIGNS = {"added": "+", "restored": "+", "edited": "~", "changed": "~", "purged"
 def summary(diff: dict[str, Any]) -> str:
     parts = [f"{count:,} {kind}" for kind, count in diff["counts"].items()]
     if count := len(diff["scopes"]):
-        parts.append(f"{count} {'scope' if count == 1 else 'scopes'}")
+        parts.append(counted(count, "scope"))
     return ", ".join(parts) or "no changes"
 
 

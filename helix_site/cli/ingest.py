@@ -6,6 +6,8 @@ import typer
 from helix_sdk.errors import HelixError
 from helix_site.cli.common import AsJson, api, print_json, remark, say
 from helix_site.cli.progress import await_background, follow
+from helix_site.cli.prompts import full_path
+from memory.phrasing import counted
 
 app = typer.Typer()
 
@@ -19,7 +21,7 @@ def ingest(
     as_json: AsJson = False,
 ) -> None:
     """Learn from files."""
-    request = {"path": str(path.expanduser().absolute()), "scope": scope, "dry_run": dry_run, "as_is": as_is}
+    request = {"path": full_path(path), "scope": scope, "dry_run": dry_run, "as_is": as_is}
     report = follow(api("POST", "/ingest", request), "Reading")
     if not dry_run:
         await_background(until=lambda status: not status["unembedded"])
@@ -48,4 +50,4 @@ def _print_report(report: dict[str, Any]) -> None:
     for problem in report["problems"]:
         remark(problem)
     if (more := report["problem_count"] - len(report["problems"])) > 0:
-        remark(f"…and {more:,} more problems.")
+        remark(f"…and {counted(more, 'more problem')}.")

@@ -34,7 +34,7 @@ def note(
         print_json(memory)
         return
     say(memory["id"])
-    remark(f"{'Saved' if reply['is_new'] else 'Already known'} as a {memory['type']} in {memory['scope']}.")
+    remark(f"{'Saved' if reply['is_new'] else 'Already known'} in {memory['scope']}, with the type {memory['type']}.")
     if memory["content"].count("[redacted:") > text.count("[redacted:"):
         remark("A secret in it was left out.")
 

@@ -11,6 +11,7 @@ from helix_site.cli.changes import PREVIEW_LINES, print_diff, summary
 from helix_site.cli.common import AsJson, api, print_json, remark, say
 from helix_site.cli.progress import follow
 from helix_site.cli.prompts import STRAND_PASSPHRASE, Trust, Yes, confirm, full_path, secret, vouch, who
+from memory.phrasing import memories
 
 app = typer.Typer()
 
@@ -31,7 +32,7 @@ def export(
     format = _PLAIN.get(file.suffix.lower(), "dna")
     if format != "dna" and to:
         raise HelixError(f"A {file.suffix} export is not encrypted, so it has no recipients.", "Name a .dna file.")
-    if file.suffix != ".dna" and os.path.isfile(file):  # noqa: PTH113 - It never raises.
+    if file.suffix != ".dna" and os.path.isfile(full_path(file)):  # noqa: PTH113 - It never raises.
         confirm(f"Overwrite {file}?", yes=yes)
     passphrase = os.environ.get(STRAND_PASSPHRASE, "")
     if format == "dna" and not to:
@@ -41,7 +42,7 @@ def export(
     if as_json:
         print_json(done)
         return
-    say(f"Exported {_memories(done['memories'])} to {file} ({done['size']:,} bytes).")
+    say(f"Exported {memories(done['memories'])} to {file} ({done['size']:,} bytes).")
     remark("" if format == "dna" else "It is not encrypted.")
 
 
@@ -55,7 +56,7 @@ def verify(file: Path, yes: Yes = False, as_json: AsJson = False) -> None:
     manifest = found["manifest"]
     say(f"{file} is intact, and signed by {who(found['author'])}.")
     say(f"Strand {manifest['strand_id']} at version {manifest['version']:,} ({manifest['kind']}).")
-    say(f"{_memories(manifest['counts']['memories'])}, written {manifest['created_at'][:10]}.")
+    say(f"{memories(manifest['counts']['memories'])}, written {manifest['created_at'][:10]}.")
 
 
 @app.command("import")
@@ -118,7 +119,7 @@ def merge(
             print_diff(preview["diff"], limit=PREVIEW_LINES)
         doomed = 0 if no_purge else preview["diff"]["counts"].get("purged", 0)
         if preview["diff"]["total"] or preview["diff"]["scopes"]:
-            warning = f" It purges {_memories(doomed)} for good; --no-purge keeps them." if doomed else ""
+            warning = f" It purges {memories(doomed)} for good; --no-purge keeps them." if doomed else ""
             confirm(f"Merge {summary(preview['diff'])}?{warning}", yes=False)
         purges = purges if doomed or no_purge else "refuse"  # Only those that the user was shown.
     done = follow(api("POST", "/strands/merge", {**source, "purges": purges}), "Merging")
@@ -155,14 +156,10 @@ def _report(verb: str, outcome: dict[str, Any], as_json: bool, *, is_listed: boo
         + (f" Now at version {outcome['version']}." if outcome["version"] else "")
     )
     if outcome["conflicts"]:
-        say(f"{_memories(outcome['conflicts'])} were corrected differently on the two sides. See `helix review`.")
+        say(f"The two sides corrected {memories(outcome['conflicts'])} differently. See `helix review`.")
     if outcome["redacted"]:
-        say(f"Secrets were removed from {_memories(outcome['redacted'])}.")
+        say(f"Secrets were removed from {memories(outcome['redacted'])}.")
     if outcome["needs_embedding"] and outcome["version"]:
         remark("The file is from another embedding model, so vectors are being made anew. `helix wait` follows that.")
     for notice in outcome["notices"]:
         say(notice)
-
-
-def _memories(count: int) -> str:
-    return f"{count:,} {'memory' if count == 1 else 'memories'}"

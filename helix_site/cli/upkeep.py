@@ -6,6 +6,7 @@ import typer
 
 from helix_site.cli.common import AsJson, api, print_json, remark, say
 from helix_site.cli.progress import await_background
+from memory.phrasing import counted
 
 app = typer.Typer()
 
@@ -19,14 +20,14 @@ def insights(days: Days = 30, as_json: AsJson = False) -> None:
     if as_json:
         print_json(report)
         return
-    say(f"Added in {days} days: {sum(day['added'] for day in report['days']):,}")
+    say(f"Added in {counted(days, 'day')}: {sum(day['added'] for day in report['days']):,}")
     titles = {"by_type": "Active", "learned": "Changed by Helix", "dropped": "Dropped", "redacted": "Secrets removed"}
     for key, title in titles.items():
         say(f"{title}: {sum(report[key].values()):,}")
         for name, count in report[key].items():
             say(f"{count:>9,}  {name}")
     for job in report["failures"]:
-        say(f"A {job['kind']} job has failed {job['attempts']} times: {job['error']}")
+        say(f"The {job['kind']} job has failed {counted(job['attempts'], 'time')}: {job['error']}")
 
 
 @app.command()
@@ -46,8 +47,9 @@ def usage(days: Days = 30, as_json: AsJson = False) -> None:
     for used in report["models"]:
         cost = "" if used["cost"] is None else f", about ${used['cost']:.4f}"
         say(
-            f"{used['model']}, {days} days: {used['calls']:,} calls ({used['failures']:,} failed), "
-            f"{used['cache_hits']:,} cached answers, {used['tokens_in']:,} tokens in, {used['tokens_out']:,} out{cost}"
+            f"{used['model']}, {counted(days, 'day')}: {counted(used['calls'], 'call')} ({used['failures']:,} failed), "
+            f"{counted(used['cache_hits'], 'cached answer')}, "
+            f"{used['tokens_in']:,} tokens in, {used['tokens_out']:,} out{cost}"
         )
 
 

@@ -6,7 +6,7 @@ import { Button } from "@/ui/Button";
 import { Row, Rows, Section } from "@/ui/Card";
 import { FormDialog } from "@/ui/Dialog";
 import { Field } from "@/ui/Field";
-import { number } from "@/ui/format";
+import { count, number } from "@/ui/format";
 import { Loaded } from "@/ui/Loaded";
 import { useDialog } from "@/ui/useDialog";
 import { BudgetFields, TIERS } from "../agents/BudgetFields";
@@ -35,7 +35,7 @@ export function Budgets() {
                 <Row
                   key={name}
                   title={name === EVERYONE ? "Any other agent" : name}
-                  detail={`${TIERS[tier]} · ${number(budget_tokens)} tokens · ${k} results`}
+                  detail={`${TIERS[tier]} · ${number(budget_tokens)} tokens · ${count(k, "result")}`}
                 >
                   {is_set && (
                     <Button
