@@ -1,6 +1,7 @@
 """`helix sync` and its set-up."""
 
 import os
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -14,12 +15,6 @@ from helix_site.cli.prompts import Trust, Yes, confirm, full_path, vouch, who
 app = typer.Typer()
 
 Channel = Annotated[str, typer.Option(help="The channel's name here. Needed only when there are several.")]
-Location = Annotated[str, typer.Argument(help="A folder, or s3://BUCKET/PREFIX.")]
-Scopes = Annotated[list[str] | None, typer.Option("--scope", help="A scope to share. May be repeated.")]
-Everything = Annotated[bool, typer.Option("--all", help="Share every scope, `global` too: for your own machines.")]
-Every = Annotated[int, typer.Option(min=0, metavar="MINUTES", help="How often it runs by itself. 0: never.")]
-Endpoint = Annotated[str, typer.Option(envvar="AWS_ENDPOINT_URL", help="The URL of a bucket that is not Amazon's.")]
-Region = Annotated[str, typer.Option(envvar="AWS_REGION")]
 
 
 @app.callback(invoke_without_command=True)
@@ -29,42 +24,58 @@ def sync(context: typer.Context, channel: Channel = "", yes: Yes = False, as_jso
         _run(channel, as_json=as_json)
 
 
+@dataclass
+class _SetUp:
+    """The options that `init` and `join` share. Typer reads them from the fields, and runs `__post_init__`."""
+
+    location: Annotated[str, typer.Argument(help="A folder, or s3://BUCKET/PREFIX.")]
+    scopes: Annotated[list[str] | None, typer.Option("--scope", help="A scope to share. May be repeated.")] = None
+    everything: Annotated[
+        bool, typer.Option("--all", help="Share every scope, `global` too: for your own machines.")
+    ] = False
+    every: Annotated[int, typer.Option(min=0, metavar="MINUTES", help="How often it runs by itself. 0: never.")] = 5
+    channel: Channel = "default"
+    endpoint: Annotated[
+        str, typer.Option(envvar="AWS_ENDPOINT_URL", help="The URL of a bucket that is not Amazon's.")
+    ] = ""
+    region: Annotated[str, typer.Option(envvar="AWS_REGION")] = ""
+    yes: Yes = False
+
+    def place(self) -> dict[str, str]:
+        if self.location.startswith("s3://"):
+            return {"location": self.location.rstrip("/"), "endpoint": self.endpoint, "region": self.region}
+        if "://" in self.location:
+            raise HelixError("Helix syncs through a folder or an S3 bucket.", "Give a path, or s3://BUCKET/PREFIX.")
+        return {"location": full_path(Path(self.location))}
+
+    def request(self) -> dict[str, object]:
+        shared = {"scopes": self.scopes or [], "everything": self.everything}
+        return {**self.place(), **shared, "name": self.channel, "every_minutes": self.every}
+
+
 @app.command()
-def init(
-    location: Location,
-    scopes: Scopes = None,
-    everything: Everything = False,
-    every: Every = 5,
-    channel: Channel = "default",
-    endpoint: Endpoint = "",
-    region: Region = "",
-    yes: Yes = False,
-) -> None:
+@dataclass
+class Init(_SetUp):
     """Start a channel, which this home's key will own."""
-    plan = {"name": channel, "scopes": scopes or [], "everything": everything, "every_minutes": every}
-    _post("init", **_place(location, endpoint, region), **plan)
-    _run(channel)
-    say("On each other machine run `helix sync join`, and add the key that it prints with `helix sync add`.")
+
+    def __post_init__(self) -> None:
+        _post("init", **self.request())
+        _run(self.channel)
+        say("On each other machine run `helix sync join`, and add the key that it prints with `helix sync add`.")
 
 
 @app.command()
-def join(
-    location: Location,
-    scopes: Scopes = None,
-    everything: Everything = False,
-    every: Every = 5,
-    channel: Channel = "default",
-    endpoint: Endpoint = "",
-    region: Region = "",
-    trust: Trust = "",
-    yes: Yes = False,
-) -> None:
+@dataclass
+class Join(_SetUp):
     """Join a channel. Scopes that are new here come in; of your own, only those that you name go out."""
-    place = _place(location, endpoint, region)
-    if len(owners := _post("owners", **place)) == 1:
-        trust = vouch(owners[0], trust=trust, yes=yes)
-    _post("join", **place, name=channel, scopes=scopes or [], everything=everything, every_minutes=every, trust=trust)
-    _run(channel)
+
+    trust: Trust = ""
+
+    def __post_init__(self) -> None:
+        if len(owners := _post("owners", **self.place())) == 1:
+            self.trust = vouch(owners[0], trust=self.trust, yes=self.yes)
+        _post("join", **self.request(), trust=self.trust)
+        _run(self.channel)
 
 
 @app.command()
@@ -140,21 +151,13 @@ def _run(channel: str, *, as_json: bool = False) -> None:
         if not each["error"]:
             say(f"{each['channel']}: {each['received']:,} changed here; sent {each['sent_bytes']:,} bytes.")
         if each["purged"]:
-            say(f"  {each['purged']:,} were purged by another device, and are now gone here too.")
+            say(f"  Another device purged {each['purged']:,}, now gone here too.")
         if each["conflicts"]:
-            say(f"  {each['conflicts']:,} were corrected differently on two devices. See `helix review`.")
+            say(f"  Two devices corrected {each['conflicts']:,} differently. See `helix review`.")
         for notice in each["notices"]:
             say(f"  {notice}")
     if errors := [f"{each['channel']}: {each['error']}" for each in rounds if each["error"]]:
         raise HelixError("\n".join(errors))
-
-
-def _place(location: str, endpoint: str, region: str) -> dict[str, str]:
-    if location.startswith("s3://"):
-        return {"location": location.rstrip("/"), "endpoint": endpoint, "region": region}
-    if "://" in location:
-        raise HelixError("Helix syncs through a folder or an S3 bucket.", "Give a path, or s3://BUCKET/PREFIX.")
-    return {"location": full_path(Path(location))}
 
 
 def _post(route: str, **body: object) -> Any:
