@@ -4,6 +4,8 @@ import os
 import subprocess
 from pathlib import Path
 
+from memory.children import NO_WINDOW
+
 TIMEOUT_SECONDS = 20
 
 
@@ -20,7 +22,7 @@ def git(folder: Path | str, *arguments: str, also_ok: int = 0) -> str | None:
             env=environment,
             timeout=TIMEOUT_SECONDS,
             check=False,
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            creationflags=NO_WINDOW,
         )
     except (OSError, ValueError, subprocess.SubprocessError):
         return None

@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 from helix_sdk.connection import Reply, error_in
 from helix_sdk.errors import HelixError
 from mcp_bridge.connect.entries import Wiring
+from memory.children import NO_WINDOW
 
 TIMEOUT_SECONDS = 60
 _VERSION = "2025-11-25"
@@ -47,7 +48,7 @@ def _over_stdio(wiring: Wiring, folder: Path) -> list[bytes]:
             cwd=folder,
             capture_output=True,
             timeout=TIMEOUT_SECONDS,
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            creationflags=NO_WINDOW,
         )
     except OSError as error:
         raise HelixError(f"Its command {wiring.command[0]} cannot be run: {error.strerror}.") from None

@@ -1,14 +1,11 @@
 """Fetches the built-in model once, in a child process, so that the hub's client never weighs on the daemon."""
 
 import logging
-import os
-import subprocess
-import sys
 import threading
 import time
 from dataclasses import dataclass
 
-from memory import signals
+from memory import children, signals
 from memory.background import wakeup
 from memory.embedding import selection
 from memory.embedding.hub import cached_file
@@ -17,6 +14,7 @@ from memory.embedding.onnx import DEFAULT_SPACE, MODEL_FILE, REPOSITORY, TOKENIZ
 logger = logging.getLogger(__name__)
 
 RETRY_SECONDS = 300
+_QUIET = {"HF_HUB_DISABLE_TELEMETRY": "1", "HF_HUB_DISABLE_IMPLICIT_TOKEN": "1"}
 
 
 @dataclass
@@ -48,11 +46,8 @@ def start_if_needed() -> None:
 
 
 def _run(download: Download) -> None:
-    command = [sys.executable, "-m", "memory.embedding.fetch", REPOSITORY, TOKENIZER_FILE, MODEL_FILE]
-    environment = {**os.environ, "HF_HUB_DISABLE_TELEMETRY": "1", "HF_HUB_DISABLE_IMPLICIT_TOKEN": "1"}
-    pipe = subprocess.PIPE
     try:
-        with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, env=environment) as child:
+        with children.start("memory.embedding.fetch", REPOSITORY, TOKENIZER_FILE, MODEL_FILE, settings=_QUIET) as child:
             for line in child.stdout or ():
                 download.fraction = float(line)
                 signals.progressed.send_robust(Download)

@@ -10,6 +10,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 
+from memory import children
 from memory.history.hashing import RevisionRecord
 from memory.history.intake import BadRevision, admit
 from memory.history.state import MemoryState
@@ -39,9 +40,7 @@ class Screener:
 @contextmanager
 def screener() -> Iterator[Screener]:
     """The child ends when its input does, so it cannot outlive the daemon."""
-    command, flags = [sys.executable, "-P", "-m", __name__], getattr(subprocess, "CREATE_NO_WINDOW", 0)
-    pipe, nowhere = subprocess.PIPE, subprocess.DEVNULL  # A traceback could quote a memory.
-    child = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=nowhere, creationflags=flags)
+    child = children.start(__name__)
     try:
         yield Screener(child)
     finally:

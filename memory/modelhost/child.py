@@ -6,6 +6,7 @@ import sys
 import threading
 from typing import IO
 
+from memory.children import claim_pipes
 from memory.modelhost.models import Models
 from memory.modelhost.protocol import Failure, Message, Task, receive, send
 
@@ -20,18 +21,6 @@ def main(idle_seconds: float) -> None:
             send(outgoing, _answer(models, requests.get(timeout=idle_seconds)))
     except queue.Empty:
         os._exit(0)  # An orderly shutdown would wait for the listener, and there is nothing to save.
-
-
-def claim_pipes() -> tuple[IO[bytes], IO[bytes]]:
-    """Move the protocol to private descriptors, where no library's print can reach it.
-
-    Standard input moves too: on Windows, loading a DLL hangs while another thread is reading it.
-    """
-    incoming, outgoing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    nowhere = os.open(os.devnull, os.O_RDWR)
-    os.dup2(nowhere, 0)
-    os.dup2(nowhere, 1)
-    return incoming, outgoing
 
 
 def _listen(incoming: IO[bytes], requests: queue.SimpleQueue[Message]) -> None:

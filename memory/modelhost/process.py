@@ -1,17 +1,13 @@
 """The daemon's handle on one child process."""
 
 import contextlib
-import os
-import subprocess
-import sys
 import threading
-from pathlib import Path
 from typing import IO, cast
 
+from memory import children
 from memory.modelhost.protocol import Message, receive, send
 
 DOWNLOAD_SECONDS = 1800.0
-_IMPORT_ROOT = Path(__file__).resolve().parents[2]
 _SETTINGS = {
     "HF_HUB_DISABLE_TELEMETRY": "1",
     "DO_NOT_TRACK": "1",
@@ -32,15 +28,7 @@ class ChildGone(Exception):
 
 class Child:
     def __init__(self, idle_seconds: float) -> None:
-        self._process = subprocess.Popen(
-            # -P: a package named `memory` in the daemon's working folder must not be the one that runs.
-            [sys.executable, "-P", "-m", "memory.modelhost.child", str(idle_seconds)],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,  # A library's warning or traceback may quote the text.
-            env=_environment(),
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        )
+        self._process = children.start("memory.modelhost.child", str(idle_seconds), settings=_SETTINGS)
         self._requests = cast(IO[bytes], self._process.stdin)
         self._replies = cast(IO[bytes], self._process.stdout)
         # Without this, a child that left when idle would linger as a zombie until the next call.
@@ -83,14 +71,3 @@ class Child:
             raise ChildGone from None
         finally:
             watchdog.cancel()
-
-
-def _environment() -> dict[str, str]:
-    """The daemon's own, less its passphrases and provider keys."""
-    inherited = {
-        name: value
-        for name, value in os.environ.items()
-        if not (name.startswith("HELIX_") or name.endswith("_API_KEY"))
-    }
-    search_path = os.pathsep.join(filter(None, [str(_IMPORT_ROOT), os.environ.get("PYTHONPATH")]))
-    return inherited | _SETTINGS | {"PYTHONPATH": search_path}

@@ -90,7 +90,7 @@ def test_the_child_dies_with_a_parent_killed_mid_load():
 
 def test_prints_stay_off_the_protocol_pipe():
     script = (
-        "import os; from memory.modelhost.child import claim_pipes; _, out = claim_pipes();"
+        "import os; from memory.children import claim_pipes; _, out = claim_pipes();"
         "print('noise', flush=True); os.write(1, b'noise'); out.write(b'reply'); out.flush()"
     )
     assert subprocess.run([sys.executable, "-c", script], input=b"", capture_output=True).stdout == b"reply"
