@@ -62,7 +62,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # A legacy code page cannot show every memory.
     try:
-        app()
+        app(windows_expand_args=False)  # It would put file names for a note's `*`, and values for its `$VARIABLES`.
     except HelixError as error:
         typer.secho(inert(str(error)), err=True, fg="red")
         sys.exit(1)

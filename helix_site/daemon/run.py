@@ -60,7 +60,8 @@ def _serve(home: Home, port: int | None) -> str:
     try:
         serve(home, port)
     finally:
-        home.daemon.unlink(missing_ok=True)
+        with suppress(OSError):  # Windows refuses while a client is reading it, and clients know a stale one.
+            home.daemon.unlink()
         store.shut()
     return passphrase if _key_file(home) == key_file else ""
 

@@ -8,12 +8,11 @@ from pathlib import Path
 
 from helix_sdk.errors import HelixError
 from helix_sdk.home import Home
+from helix_sdk.launcher import DAEMON_ARGUMENTS
 from helix_sdk.version import ALREADY_RUNNING
 from mcp_bridge.connect.config_file import write_whole
 from mcp_bridge.connect.entries import environment_for
 from mcp_bridge.connect.machine import Machine
-
-_ARGUMENTS = ["-P", "-m", "helix_site.daemon"]
 
 
 def file_for(home: Home, machine: Machine) -> Path:
@@ -36,7 +35,7 @@ def set_enabled(home: Home, machine: Machine, *, enabled: bool) -> Path:
         elif machine.is_windows:
             write_whole(path, _batch_file(environment), 0o644)
         elif machine.platform == "darwin":
-            job = {"ProgramArguments": [sys.executable, *_ARGUMENTS], "EnvironmentVariables": environment}
+            job = {"ProgramArguments": [sys.executable, *DAEMON_ARGUMENTS], "EnvironmentVariables": environment}
             write_whole(path, plistlib.dumps({"Label": path.stem, "RunAtLoad": True, **job}), 0o644)
         else:
             write_whole(path, _unit(environment), 0o644)
@@ -56,7 +55,7 @@ def _unit(environment: dict[str, str]) -> bytes:
         "Description=Helix, the memory of your coding agents",
         "[Service]",
         *(f"Environment={quoted(f'{name}={value}')}" for name, value in environment.items()),
-        f"ExecStart={quoted(sys.executable)} {' '.join(_ARGUMENTS)}",
+        f"ExecStart={quoted(sys.executable)} {' '.join(DAEMON_ARGUMENTS)}",
         f"SuccessExitStatus={ALREADY_RUNNING}",
         "Restart=on-failure",
         "RestartSec=10",
@@ -72,6 +71,6 @@ def _batch_file(environment: dict[str, str]) -> bytes:
         "@echo off",
         "chcp 65001 >nul",  # This file is UTF-8.
         *(f'set "{name}={value}"' for name, value in environment.items()),
-        f'start "" "{windowless}" {" ".join(_ARGUMENTS)}',
+        f'start "" "{windowless}" {" ".join(DAEMON_ARGUMENTS)}',
     ]
     return ("\r\n".join(lines) + "\r\n").replace("%", "%%").encode()

@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 import zipfile
@@ -27,6 +28,20 @@ def test_the_ten_operations_work_in_the_folders_scope(shared_helix, tmp_path):
         assert helix.how("release pysdk")["procedures"][0]["steps"] == ["tag, then push", "announce"]
         assert helix.list(limit=1)["next_cursor"]
         assert helix.forget(note) == {"removed": [note]}
+
+
+def test_it_works_in_a_program_with_many_open_files(shared_helix):
+    resource = pytest.importorskip("resource")
+    limits = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (max(limits[0], 2048), limits[1]))
+    held = [os.open(os.devnull, os.O_RDONLY) for _ in range(1100)]
+    try:
+        with Helix("py-busy", home=shared_helix.home.path) as helix:
+            assert [helix.list(scope="project:pybusy") for _ in range(2)] == [{"memories": []}] * 2
+    finally:
+        for descriptor in held:
+            os.close(descriptor)
+        resource.setrlimit(resource.RLIMIT_NOFILE, limits)
 
 
 def test_a_token_brings_its_own_limits(shared_helix):

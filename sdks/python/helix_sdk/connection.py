@@ -2,7 +2,7 @@
 
 import json
 import os
-import select
+import selectors
 import threading
 from collections.abc import Mapping
 from http.client import HTTPException
@@ -96,4 +96,8 @@ def error_in(reply: Reply) -> HelixError:
 
 def _has_hung_up(line: Line) -> bool:
     """An idle connection has nothing to read unless the other end has closed it."""
-    return line.http.sock is None or bool(select.select([line.http.sock], [], [], 0)[0])
+    if line.http.sock is None:
+        return True
+    with selectors.DefaultSelector() as selector:  # `select` itself fails in a program with over 1,024 open files.
+        selector.register(line.http.sock, selectors.EVENT_READ)
+        return bool(selector.select(0))

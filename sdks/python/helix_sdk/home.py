@@ -6,6 +6,8 @@ import time
 from pathlib import Path
 from typing import NamedTuple, Self
 
+from helix_sdk.files import written
+
 SUCCESSION_SECONDS = 30
 
 
@@ -65,9 +67,5 @@ class Home:
 
 def write_private(path: Path, text: str) -> None:
     """Whole or not at all, on disk before it returns, and readable by the owner alone."""
-    draft = path.with_name(f"{path.name}.{os.getpid()}.tmp")
-    with open(draft, "w", encoding="utf-8", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-        file.write(text)
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(path)
+    with written(path) as file:
+        file.write(text.encode())

@@ -11,11 +11,13 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from http.client import HTTPException
 from importlib.util import find_spec
 from pathlib import Path
 
 from helix_sdk.errors import HelixError
+from helix_sdk.files import open_privately
 from helix_sdk.greeting import Line, greet
 from helix_sdk.home import Home
 from helix_sdk.version import ALREADY_RUNNING, is_older
@@ -85,22 +87,23 @@ def _start(home: Home) -> Line:
 
 
 def spawn(home: Home) -> "subprocess.Popen[bytes]":
-    if sys.platform == "win32":
-        flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
-    else:
-        flags = 0
-    path = home.logs / "start.log"
-    with open(path, "wb", opener=lambda name, mode: os.open(name, mode, 0o600)) as log:
-        return subprocess.Popen(
+    with open(home.logs / "start.log", "wb", opener=open_privately) as log:
+        start = partial(
+            subprocess.Popen[bytes],
             _command(),
             cwd=home.path,
             env={**os.environ, "HELIX_HOME": str(home.path)},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
             stderr=log,
-            start_new_session=True,
-            creationflags=flags,
         )
+        if sys.platform == "win32":
+            apart = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
+            # An agent may keep its servers in a job that ends them with it. Not every job lets a process leave.
+            with suppress(PermissionError):
+                return start(creationflags=apart | subprocess.CREATE_BREAKAWAY_FROM_JOB)
+            return start(creationflags=apart)
+        return start(start_new_session=True)
 
 
 def _command() -> list[str]:
