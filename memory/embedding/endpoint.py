@@ -6,17 +6,17 @@ from collections.abc import Sequence
 from http.client import HTTPException
 from urllib.error import HTTPError
 from urllib.parse import urlsplit
-from urllib.request import ProxyHandler, Request, build_opener
+from urllib.request import Request
 
 import numpy as np
 
 from memory.embedding.base import Vectors, unit_rows
 from memory.errors import Unavailable
+from memory.outbound import opener_for
 
 BATCH = 64  # Gemini takes at most 100 texts a request.
 QUERY_TIMEOUT_SECONDS = 10
 BATCH_TIMEOUT_SECONDS = 120
-_LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _FIXES = {
     401: "Check the key in the variable that `embedding_key_variable` names.",
     403: "Check that the key may use this model.",
@@ -31,7 +31,7 @@ class EndpointEmbedder:
     def __init__(self, *, url: str, model: str, key_variable: str) -> None:
         self.url, self.model, self.key_variable = url.rstrip("/"), model, key_variable
         self.space = f"{urlsplit(url).netloc}/{model}"
-        self._opener = build_opener(ProxyHandler({} if urlsplit(url).hostname in _LOOPBACK else None))
+        self._opener = opener_for(url)
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         return np.concatenate([self._ask(texts[start : start + BATCH]) for start in range(0, len(texts), BATCH)])

@@ -3,33 +3,24 @@
 import json
 from http.client import HTTPException
 from urllib.error import HTTPError
-from urllib.parse import urlsplit
-from urllib.request import HTTPRedirectHandler, ProxyHandler, Request, build_opener
+from urllib.request import Request
 
 from memory.llm.dialects import Prompt, Reply, call_for, reply_in
 from memory.llm.failures import MINUTE, Failure, failure_for
 from memory.llm.providers import Provider
+from memory.outbound import opener_for
 
 TIMEOUT_SECONDS = 60
 MAX_REPLY_BYTES = 1_000_000
-_LOOPBACK = ("127.0.0.1", "localhost", "::1")
-
-
-class _NoRedirects(HTTPRedirectHandler):
-    """Text and keys go to the address in the settings, and nowhere else."""
-
-    def redirect_request(self, *_: object, **__: object) -> None:
-        return None
 
 
 def send(provider: Provider, prompt: Prompt) -> Reply:
     call = call_for(provider, prompt)
     headers = {"Content-Type": "application/json", **call.headers}
     try:
-        opener = build_opener(_NoRedirects, ProxyHandler({} if urlsplit(provider.url).hostname in _LOOPBACK else None))
         request = Request(provider.url.rstrip("/") + call.path, json.dumps(call.body).encode(), headers)
         try:
-            with opener.open(request, timeout=TIMEOUT_SECONDS) as response:
+            with opener_for(provider.url).open(request, timeout=TIMEOUT_SECONDS) as response:
                 return reply_in(provider, json.loads(response.read(MAX_REPLY_BYTES)))
         except HTTPError as error:
             with error:
