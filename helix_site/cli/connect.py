@@ -133,4 +133,5 @@ def _suggest_next_steps(http: bool) -> None:
     if sources := find_sources(Machine.current(), Path.cwd())[:5]:
         say("To start with what is already written down:")
         for source in sources:
-            say(f"  helix ingest {shlex.quote(source.path)}  # {source.title}")
+            path = f'"{source.path}"' if sys.platform == "win32" else shlex.quote(source.path)
+            say(f"  helix ingest {path}  # {source.title}")

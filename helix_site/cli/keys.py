@@ -8,7 +8,7 @@ import typer
 from helix_sdk.errors import HelixError
 from helix_sdk.home import write_private
 from helix_site.cli.common import AsJson, api, print_json, remark, say
-from helix_site.cli.prompts import STRAND_PASSPHRASE, Yes, confirm, secret, who
+from helix_site.cli.prompts import STRAND_PASSPHRASE, Yes, confirm, full_path, secret, who
 
 app = typer.Typer()
 
@@ -47,6 +47,7 @@ def distrust(key: Annotated[str, typer.Argument(help="A key, fingerprint or name
 @app.command()
 def export(file: Path, yes: Yes = False) -> None:
     """Write this home's secret identity key to a file, under a passphrase."""
+    file = Path(full_path(file))
     try:
         if file.exists():
             confirm(f"Overwrite {file}?", yes=yes)
@@ -61,7 +62,7 @@ def export(file: Path, yes: Yes = False) -> None:
 def import_identity(file: Path, yes: Yes = False) -> None:
     """Take the identity in a file from `helix keys export` as this home's."""
     try:
-        with file.open(encoding="utf-8", errors="replace") as opened:
+        with Path(full_path(file)).open(encoding="utf-8", errors="replace") as opened:
             text = opened.read(MAX_IDENTITY_BYTES)
     except OSError as error:
         raise HelixError(f"{file} cannot be read: {error.strerror}.", "Check the path.") from None
