@@ -1,12 +1,13 @@
 """What counts as an exact repeat."""
 
 import hashlib
-import unicodedata
+
+from memory.normal_forms import normalised
 
 
 def normal_form(text: str) -> str:
     """Ignores what a retelling changes by accident. Inner case and indentation stay, since they matter in code."""
-    text = unicodedata.normalize("NFC", text).strip().removesuffix(".")
+    text = normalised("NFC", text).strip().removesuffix(".")
     lines = text.splitlines()
     text = "\n".join(line.rstrip() for line in lines) if len(lines) > 1 else " ".join(text.split())
     return text[:1].lower() + text[1:]

@@ -13,7 +13,8 @@ def new_id() -> str:
 
 def derived_id(*parts: str) -> str:
     """The same parts give the same id on every machine."""
-    return _spell(int.from_bytes(hashlib.sha256("\0".join(parts).encode()).digest()[:8]))
+    data = "\0".join(parts).encode(errors="surrogatepass")  # A folder's name may not be UTF-8.
+    return _spell(int.from_bytes(hashlib.sha256(data).digest()[:8]))
 
 
 def _spell(number: int) -> str:

@@ -11,7 +11,7 @@ _PROVIDER = "(gemini|openai|ollama|compatible)"
 
 
 class Options(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, extra="forbid", str_max_length=1000)
 
     embedding_model: str = Field(
         default="",
@@ -38,7 +38,9 @@ class Options(BaseModel):
         description="Language models to try, in order: any of gemini,openai,ollama,compatible. Setting it sends "
         f"redacted memories to them. Empty: none. {GEMINI_WARNING}",
     )
-    llm_daily_cap: int = Field(default=200, ge=0, description="The most calls in a day (UTC). Then rules work alone.")
+    llm_daily_cap: int = Field(
+        default=200, ge=0, le=10**9, description="The most calls in a day (UTC). Then rules work alone."
+    )
     gemini_model: str = Field(default="gemini-3.5-flash-lite", description="Its key comes from GEMINI_API_KEY.")
     gemini_url: str = Field(
         default="https://generativelanguage.googleapis.com/v1beta", pattern=_URL, description="Gemini's base URL."

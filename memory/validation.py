@@ -8,7 +8,7 @@ from typing import Any
 from memory.errors import InvalidInput, TooLarge
 from memory.limits import MAX_LABEL_CHARS, MAX_MEMORY_BYTES
 from memory.redaction import redact, redact_value
-from memory.storable import storable
+from memory.storable import storable, storable_data
 from memory.upkeep import tallies
 from memory.upkeep.tallies import Counted
 from memory.vocabulary import MemoryType
@@ -49,7 +49,7 @@ def clean_label(label: str, *, field: str) -> str:
 def clean_attributes(attributes: Mapping[str, Any]) -> dict[str, Any]:
     if not attributes:
         return {}
-    text = checked_text(json.dumps(dict(attributes), ensure_ascii=False, default=str), field="attributes")
+    text = checked_text(json.dumps(storable_data(attributes), ensure_ascii=False, default=str), field="attributes")
     cleaned: dict[str, Any] = redact_value(json.loads(text, parse_constant=str))
     return cleaned
 
@@ -69,6 +69,6 @@ def parse_moment(text: str, *, field: str) -> datetime:
         pass
     try:
         moment = datetime.fromisoformat(text.strip())
-    except ValueError:
+        return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+    except (ValueError, OverflowError):
         raise InvalidInput(f"`{field}` is not a date.", "Write it as 2026-03-31 or 2026-03-31T14:00:00Z.") from None
-    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)

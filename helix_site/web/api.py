@@ -15,6 +15,7 @@ from helix_site.doctor import api as doctor
 from helix_site.preferences import api as preferences
 from helix_site.web import daemon_api, recovery_api
 from helix_site.web.auth import Access
+from helix_site.web.parsing import CleaningParser
 from helix_site.web.replies import problem_body, status_of
 from memory.errors import HelixError, InvalidInput, explain
 
@@ -27,7 +28,8 @@ class HelixApi(NinjaAPI):
 
 
 # Swagger would otherwise send the schema's address to an online validator.
-api = HelixApi(title="Helix", version=VERSION, auth=Access(), docs=Swagger(settings={"validatorUrl": None}))
+_docs = Swagger(settings={"validatorUrl": None})
+api = HelixApi(title="Helix", version=VERSION, auth=Access(), docs=_docs, parser=CleaningParser())
 api.add_router("", daemon_api.router)
 api.add_router("", doctor.router)
 api.add_router("", recovery_api.router)
@@ -58,4 +60,4 @@ def _on_invalid_field(request: HttpRequest, error: ValidationError) -> HttpRespo
 
 @api.exception_handler(HttpError)
 def _on_unreadable_body(request: HttpRequest, error: HttpError) -> HttpResponse:
-    return problem_response(InvalidInput("The request's body is not JSON.", "Send a JSON object in UTF-8."))
+    return problem_response(InvalidInput("The request's body is not JSON, or not an object.", "Send one in UTF-8."))

@@ -17,6 +17,7 @@ from mcp_bridge.connect.sources import FoundSource, find_sources
 from mcp_bridge.connect.survey import FoundAgent, survey
 from memory.api.common import caller_of
 from memory.errors import InvalidInput
+from memory.paths import chosen_path
 from strands import live
 
 router = Router(tags=["connections"])
@@ -79,7 +80,7 @@ def list_sources(request: HttpRequest) -> list[FoundSource]:
 @contextmanager
 def _connector(body: DisconnectIn) -> Iterator[Connector]:
     # The connector also runs in the user's shell, so it asks for tokens as any client would.
-    daemon, project = Connection(live.current().home), Path(body.project).expanduser() if body.project else None
+    daemon, project = Connection(live.current().home), chosen_path(body.project) if body.project else None
     try:
         with _as_refusals():
             yield Connector(client_named(body.agent), daemon, Machine.current(), project, dry_run=body.dry_run)

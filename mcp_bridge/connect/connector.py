@@ -1,5 +1,6 @@
 """Connects and disconnects one agent. Every file is read and checked before any is written."""
 
+import os
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -47,7 +48,7 @@ class Connector:
     def __init__(
         self, client: Client, daemon: Connection, machine: Machine, project: Path | None, *, dry_run: bool
     ) -> None:
-        if project and not (project.is_absolute() and project.is_dir()):
+        if project and not (project.is_absolute() and os.path.isdir(project)):  # noqa: PTH112 - It never raises.
             raise HelixError("The project is not a folder.", "Give the full path of one.", code="invalid")
         self.client, self.daemon, self.machine, self.project, self.dry_run = client, daemon, machine, project, dry_run
         self.outcome = Outcome(client.name, client.title, dry_run)

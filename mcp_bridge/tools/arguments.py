@@ -10,7 +10,11 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any
 
-from memory.errors import InvalidInput
+from memory.errors import InvalidInput, TooLarge
+from memory.limits import MAX_PAGE
+from memory.storable import storable
+
+MAX_COUNT = 10**9  # Far past where each tool clamps it, and small enough for any column.
 
 
 class Kind(Enum):
@@ -63,14 +67,14 @@ def _is_unset(parameter: Parameter, value: object) -> bool:
 def _text(name: str, value: object) -> str:
     if isinstance(value, bool) or not isinstance(value, str | int | float):
         raise InvalidInput(f"`{name}` must be text.", "Pass a string.")
-    return str(value)
+    return storable(str(value))
 
 
 def _count(name: str, value: object) -> int:
     with suppress(ValueError, TypeError, OverflowError):
         number = float(value)  # type: ignore[arg-type]
         if not isinstance(value, bool) and math.isfinite(number) and number >= 1:
-            return int(number)
+            return min(int(number), MAX_COUNT)
     raise InvalidInput(f"`{name}` must be a whole number of 1 or more.", "Pass one, or leave it out.")
 
 
@@ -82,7 +86,10 @@ def _lines(name: str, value: object) -> list[str]:
 
 
 def _words(name: str, value: object) -> list[str]:
-    return [word for line in _lines(name, value) for word in re.split(r"[\s,\[\]\"']+", line) if word]
+    words = [word for line in _lines(name, value) for word in re.split(r"[\s,\[\]\"']+", line) if word]
+    if len(words) > MAX_PAGE:
+        raise TooLarge(f"`{name}` has over {MAX_PAGE} items.", "Send fewer at once.")
+    return words
 
 
 _COERCERS = {

@@ -15,7 +15,8 @@ MAX_PER_SCOPE = 8
 
 def register(folder: str) -> Checkout | None:
     """None outside a repository, and for one that has no scope yet."""
-    if (repository := repository_at(folder)) is None or (scope := _scope_of(repository.top)) is None:
+    repository = repository_at(folder)
+    if repository is None or not repository.has_storable_path or (scope := _scope_of(repository.top)) is None:
         return None
     with writing():
         seen = {"scope": scope, "seen_at": timezone.now()}

@@ -31,7 +31,7 @@ _TELLS_OF_REMOVAL = re.compile(
 def place_new(states: Sequence[MemoryState], folder: str) -> None:
     """The commit is noted now, since the code may move on before the job runs."""
     in_projects = [state for state in states if state.scope != GLOBAL]
-    if (repository := repository_at(folder)) is None:
+    if (repository := repository_at(folder)) is None or not repository.has_storable_path:
         place(state.id for state in in_projects)
     elif ids := [state.id for state in in_projects if mentions_in(state.content)]:
         top = repository.top

@@ -1,10 +1,9 @@
-from pathlib import Path
-
 from django.http import HttpRequest
 from ninja import Field, Router, Schema
 
 from memory.api.common import TaskOut, caller_of
 from memory.background import tasks
+from memory.paths import chosen_path
 from memory.services.ingest import ingest
 
 router = Router()
@@ -21,7 +20,7 @@ class IngestIn(Schema):
 def start_ingest(request: HttpRequest, body: IngestIn) -> tasks.Task:
     """Starts a task whose result counts what was added, already known and skipped."""
     caller, choices = caller_of(request), body.dict(exclude={"path"})
-    path = Path(body.path).expanduser()
+    path = chosen_path(body.path)
     return tasks.start("ingest", lambda task: ingest(caller=caller, path=path, report_progress=task.report, **choices))
 
 

@@ -13,6 +13,8 @@ def parse_date(value: object) -> datetime | None:
     """An aware time, in UTC unless the value says otherwise. Raises ValueError with the end of a sentence."""
     if value is None or (isinstance(value, str) and not value.strip()):
         return None
+    if isinstance(value, list | dict):
+        raise ValueError(_UNREADABLE)
     text = str(value).strip()
     try:
         moment = _from_epoch(float(text)) if _EPOCH.fullmatch(text) else datetime.fromisoformat(text)

@@ -60,6 +60,7 @@ class Part:
 
 
 def detect(file: File) -> Part:
+    file.require_plausible_size()
     if file.is_binary or _WEB_PAGE.match(file.head):
         raise UnknownFormat(f"{file.name} is not plain text.", "Save it as Markdown or plain text, and ingest that.")
     if not file.head.strip():

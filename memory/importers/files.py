@@ -6,19 +6,26 @@ import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import IO, Self, cast
 
-from memory.errors import InvalidInput
+from memory.errors import InvalidInput, TooLarge
+from memory.storable import storable
 
 HEAD_CHARS = 64 * 1024
 MAX_LINE_CHARS = 16 * 1024 * 1024
+MAX_WHOLE_CHARS = 1024 * 1024
+# Real text packs to a tenth or so. A file made to exhaust its reader packs to a thousandth, or far less.
+MAX_EXPANSION = 200
+_ALWAYS_UNPACKED = 1024 * 1024
 # Stands for bytes in an encoding that we would have to guess. No decoder yields a lone surrogate by itself.
 UNDECODABLE = "\udcff"
 
+# A damaged offset or name in an archive shows as a ValueError.
+ZIP_DAMAGE = (zipfile.BadZipFile, NotImplementedError, ValueError, OverflowError)
 _ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
 _GZIP_MAGIC = b"\x1f\x8b"
 _BOMS = (
@@ -56,6 +63,17 @@ def _encoding(head: bytes) -> str:
     return "utf-8-sig"
 
 
+def is_plausible(packed: int, unpacked: int) -> bool:
+    return unpacked <= _ALWAYS_UNPACKED + MAX_EXPANSION * packed
+
+
+def too_expansive(name: str) -> TooLarge:
+    return TooLarge(
+        f"{name} unpacks to over {MAX_EXPANSION} times its size, which real text does not.",
+        "If you trust it, unpack it and ingest the result.",
+    )
+
+
 @dataclass
 class File:
     """A file on disk or in an archive. `name` is short and relative, since it ends up in memories."""
@@ -64,11 +82,12 @@ class File:
     size: int
     open_bytes: Callable[[], IO[bytes]]
     path: Path | None = None
+    packed_size: int | None = None  # In an archive.
     _raw: IO[bytes] | None = None
 
     @classmethod
     def at(cls, path: Path, name: str) -> Self:
-        return cls(name, path.stat().st_size, lambda: path.open("rb"), path)
+        return cls(storable(name), path.stat().st_size, lambda: path.open("rb"), path)
 
     @property
     def bytes_read(self) -> int:
@@ -85,9 +104,27 @@ class File:
         head = self.head.rstrip("\0") or self.head
         return head.startswith("%PDF-") or len(_CONTROL.findall(head)) > len(head) // 100
 
+    def require_plausible_size(self) -> None:
+        """Unpacks it once beforehand, so that nothing is stored from a file that proves to be endless."""
+        packed, unpacked = self.size if self.packed_size is None else self.packed_size, 0
+        # Damage is reported when the reader gets there, after what can be saved.
+        with suppress(InvalidInput), self._unpacked() as stream:
+            is_compressed = stream.raw is not self._raw or self.packed_size is not None
+            while is_compressed and is_plausible(packed, unpacked) and (piece := stream.read(HEAD_CHARS)):
+                unpacked += len(piece)
+        if not is_plausible(packed, unpacked):
+            raise too_expansive(self.name)
+
     @contextmanager
     def open_text(self) -> Iterator[IO[str]]:
-        damage: tuple[type[Exception], ...] = (EOFError, zlib.error, zipfile.BadZipFile, NotImplementedError)
+        with self._unpacked() as stream:
+            encoding = _encoding(stream.peek(4096)[:4096])
+            with io.TextIOWrapper(stream, encoding, "helix-cp1252" if encoding == "utf-8-sig" else "replace") as text:
+                yield text
+
+    @contextmanager
+    def _unpacked(self) -> Iterator[io.BufferedReader]:
+        damage: tuple[type[Exception], ...] = (EOFError, zlib.error, *ZIP_DAMAGE)
         try:
             with ExitStack() as stack:
                 self._raw = stack.enter_context(self.open_bytes())
@@ -102,9 +139,7 @@ class File:
                     import gzip
 
                     stream = io.BufferedReader(cast(io.RawIOBase, gzip.GzipFile(fileobj=stream)))
-                encoding = _encoding(stream.peek(4096)[:4096])
-                errors = "helix-cp1252" if encoding == "utf-8-sig" else "replace"
-                yield stack.enter_context(io.TextIOWrapper(stream, encoding, errors))
+                yield stream
         except damage as error:
             raise InvalidInput(
                 f"Cannot unpack {self.name}: it is damaged or cut short.", "Copy or download it again."
@@ -125,9 +160,9 @@ class File:
                     # Files joined with `cat` have a BOM at each seam, and old Windows tools end on Ctrl-Z.
                     yield number, line.strip("\n\0\ufeff\x1a")
                     continue
+                yield number, None
                 while line and not line.endswith("\n"):
                     line = text.readline(HEAD_CHARS)
-                yield number, None
 
     def text_lines(self) -> Iterator[str]:
         """The lines of a document, which makes no sense with one missing."""
@@ -139,3 +174,10 @@ class File:
                     f"Line {number} of {self.name} is not UTF-8, UTF-16 or Windows-1252.", "Save the file as UTF-8."
                 )
             yield line
+
+    def whole_text(self) -> str:
+        """For a kind of file that is small by nature, and cannot be read as a stream."""
+        with self.open_text() as text:
+            if len(text.read(MAX_WHOLE_CHARS + 1)) > MAX_WHOLE_CHARS:
+                raise TooLarge(f"{self.name} is over the limit of 1 MB for a file of its kind.", "Split it up.")
+        return "\n".join(self.text_lines())

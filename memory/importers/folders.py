@@ -10,7 +10,7 @@ from pathlib import Path, PurePosixPath
 
 from memory.errors import InvalidInput
 from memory.importers.detection import CHAT_EXPORTS, Part, UnknownFormat, detect
-from memory.importers.files import File
+from memory.importers.files import ZIP_DAMAGE, File, is_plausible, too_expansive
 from memory.importers.records import Skipped
 
 Found = Part | Skipped
@@ -63,15 +63,20 @@ def in_archive(path: Path) -> list[Found]:
     try:
         # The archive stays open for as long as its files are held, and closes with the last of them.
         archive = zipfile.ZipFile(path)
-    except (zipfile.BadZipFile, NotImplementedError) as error:
+    except ZIP_DAMAGE as error:
         raise InvalidInput(f"Cannot unpack {path.name}: it is damaged or cut short.", "Download it again.") from error
     members = sorted(archive.infolist(), key=lambda member: member.filename)
     if any(member.flag_bits & 1 for member in members):
         raise InvalidInput(f"{path.name} is protected by a password.", "Unpack it, and ingest the folder.")
+    wanted = [member for member in members if _is_candidate(member.filename)]
+    # Python unpacks the other methods without a bound, whatever size a member claims.
+    if any(member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for member in wanted):
+        raise InvalidInput(f"{path.name} is packed by an unusual method.", "Unpack it, and ingest the folder.")
+    if not is_plausible(path.stat().st_size, sum(member.file_size for member in wanted)):
+        raise too_expansive(path.name)
     return _sorted_out(
-        File(member.filename.lstrip("/"), member.file_size, partial(archive.open, member))
-        for member in members
-        if _is_candidate(member.filename)
+        File(each.filename.lstrip("/"), each.file_size, partial(archive.open, each), packed_size=each.compress_size)
+        for each in wanted
     )
 
 

@@ -21,6 +21,7 @@ _SCALAR_MEMBER = r'"\w+"\s*:\s*(?:"[^"]*"|[\w.]+)\s*,\s*'
 _LIST_OPENS = re.compile(rf'\s*(?:\{{\s*(?:{_SCALAR_MEMBER})*"(?:results|memories|conversations|entities)"\s*:\s*)?\[')
 # A dump of a knowledge graph has a second list, after its entities.
 _BETWEEN = re.compile(r'[\s,]*(?:\]\s*,\s*"relations"\s*:\s*\[\s*)?')
+_VALUE_START = re.compile(r"[^\s,]")
 _NOT_UTF8 = "not UTF-8, UTF-16 or Windows-1252; save the file as UTF-8"
 _decode = json.JSONDecoder(strict=False).raw_decode
 
@@ -59,15 +60,21 @@ def _from_lines(file: File) -> Iterator[Entry]:
         elif UNDECODABLE in line:
             yield Skipped(_NOT_UTF8, where, problem=True)
         elif not line.startswith(("#", "//", "```")):
-            # Appending to a file that lacks its last line ending leaves two objects on one line.
-            while line := line.strip().lstrip(","):
-                try:
-                    value, end = _decode(line)
-                except (ValueError, RecursionError):
-                    yield Skipped(f"not valid JSON; {_cause(line)}", where, problem=True)
-                    break
-                yield _entry(where, value)
-                line = line[end:] if isinstance(value, dict) else ""
+            yield from _on_one_line(line.strip(), where)
+
+
+def _on_one_line(line: str, where: str) -> Iterator[Entry]:
+    """Appending to a file that lacks its last line ending leaves two objects on one line."""
+    position = 0
+    while start := _VALUE_START.search(line, position):
+        try:
+            value, position = _decode(line, start.start())
+        except (ValueError, RecursionError):
+            yield Skipped(f"not valid JSON; {_cause(line[start.start() :])}", where, problem=True)
+            return
+        yield _entry(where, value)
+        if not isinstance(value, dict):
+            return
 
 
 def _from_document(file: File, start: int, *, in_list: bool) -> Iterator[Entry]:
@@ -80,6 +87,10 @@ def _from_document(file: File, start: int, *, in_list: bool) -> Iterator[Entry]:
             where = f"{file.name}:{window.line}"
             try:
                 value, decodable = window.take_value()
+            except OverflowError:
+                reason = "an object is over 64 MB or never ends, so the rest was not read; split the file"
+                yield Skipped(reason, where, problem=True)
+                return
             except (ValueError, RecursionError) as error:
                 line = window.line_of(error.pos) if isinstance(error, json.JSONDecodeError) else window.line
                 reason = "not valid JSON, so the rest was not read; the file is cut short or mistyped"
@@ -88,6 +99,11 @@ def _from_document(file: File, start: int, *, in_list: bool) -> Iterator[Entry]:
             yield _entry(where, value) if decodable else Skipped(_NOT_UTF8, where, problem=True)
         if in_list:
             yield Skipped("the list never ends; the file is cut short", f"{file.name}:{window.line}", problem=True)
+
+
+def _may_be_cut_short(error: json.JSONDecodeError) -> bool:
+    """The longest token that is not a string, an escaped surrogate pair, has twelve characters."""
+    return error.msg.startswith("Unterminated string") or len(error.doc) - error.pos <= 12
 
 
 def _cause(line: str) -> str:
@@ -131,8 +147,12 @@ class _Window:
         while True:
             try:
                 value, end = _decode(self.text, self.at)
-            except json.JSONDecodeError:
-                if len(self.text) - self.at > MAX_OBJECT_CHARS or not self._extend():
+            except json.JSONDecodeError as error:
+                if not _may_be_cut_short(error):
+                    raise
+                if len(self.text) - self.at >= MAX_OBJECT_CHARS:
+                    raise OverflowError from None
+                if not self._extend():
                     raise
             else:
                 decodable = self.text.find(UNDECODABLE, self.at, end) < 0
@@ -141,7 +161,8 @@ class _Window:
 
     def _extend(self) -> bool:
         # Doubling keeps the repeated attempts on one large value linear in its size.
-        more = self._stream.read(max(16 * HEAD_CHARS, len(self.text) - self.at))
+        held = len(self.text) - self.at
+        more = self._stream.read(max(16 * HEAD_CHARS, min(held, MAX_OBJECT_CHARS - held)))
         if more:
             self.text, self.at = self.text[self.at :] + more, 0
         return bool(more)

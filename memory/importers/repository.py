@@ -96,7 +96,7 @@ def with_imports(path: Path, root: Path, seen: set[Path]) -> Iterator[Found]:
 
 def _imports(file: File) -> list[str]:
     try:
-        return [target for target in _IMPORT.findall("\n".join(file.text_lines())) if target]
+        return [target for target in _IMPORT.findall(file.whole_text()) if target]
     except InvalidInput:
-        # Reading the file itself reports this.
+        # Reading the file itself reports damage, and no agent would load rules too long to hold.
         return []

@@ -118,7 +118,7 @@ def _or_refuse(found: list[Found], path: Path) -> list[Found]:
         return found
     for skipped in found:
         if isinstance(skipped, Skipped) and skipped.problem:
-            raise InvalidInput(skipped.reason)
+            raise InvalidInput(f"Nothing in {path.name} can be read.", skipped.reason)
     raise InvalidInput(
         f"{path.name} holds nothing that Helix can learn from.",
         "Give a repository, a chat export, an agent's history, or notes in Markdown or plain text.",

@@ -17,7 +17,7 @@ MAX_PARTS = 4
 # Shares of the telling words: of the original's that must remain, and of the rewrite's that the original must have.
 MIN_KEPT = 0.6
 MIN_GROUNDED = 0.7
-_EXACT = re.compile(r"\w*[\d_]\w*|\w+(?:[./:-]\w+)+|(?<=[a-z,] )[A-Z]\w+|\w*[a-z][A-Z]\w*")
+_EXACT = re.compile(r"\b(?:\w*[\d_]\w*|\w++(?:[./:-]\w++)+|(?<=[a-z,] )[A-Z]\w+|\w*[a-z][A-Z]\w*)")
 _DENIAL = re.compile(r"\b(?:not|no|never|without|cannot|nicht|kein\w*|nie|nunca|не)\b|n['’]t\b|[不没]", re.IGNORECASE)
 _TASK = Task(
     instructions=(

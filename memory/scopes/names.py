@@ -1,11 +1,11 @@
 """How scopes are spelled."""
 
 import re
-import unicodedata
 from pathlib import PureWindowsPath
 
 from memory.errors import InvalidInput
 from memory.models.memories import GLOBAL, PROJECT_PREFIX
+from memory.normal_forms import normalised
 from memory.redaction import redact
 
 EVERY_SCOPE = "*"
@@ -30,7 +30,7 @@ def parse_scope(text: str) -> str:
 
 
 def project_scope(name: str) -> str:
-    return PROJECT_PREFIX + _NOT_IN_A_NAME.sub("-", unicodedata.normalize("NFC", name).lower())[:MAX_NAME_CHARS]
+    return PROJECT_PREFIX + _NOT_IN_A_NAME.sub("-", normalised("NFC", name).lower())[:MAX_NAME_CHARS]
 
 
 def scope_named_after(folder: str) -> str:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from memory.git import git
 from memory.ids import derived_id
+from memory.storable import storable
 
 REFRESH_SECONDS = 60
 _URL = re.compile(r"(?!file:)[a-z][a-z0-9+.-]*://(?:[^/]*@)?(?P<host>[^/:]+)(?::\d+)?/(?P<path>[^?#]+)", re.IGNORECASE)
@@ -26,6 +27,11 @@ class Repository:
         """Its identities, strongest first. Only a repository with nothing else is known by where it is."""
         known = [f"{kind}:{value}" for kind, value in (("remote", self.remote), ("root", self.root_commit)) if value]
         return tuple(known) or (self.path_mark,)
+
+    @property
+    def has_storable_path(self) -> bool:
+        """False for a folder named in a legacy encoding."""
+        return storable(str(self.top)) == str(self.top)
 
     @property
     def path_mark(self) -> str:

@@ -15,6 +15,7 @@ from memory.models import Revision, Scope
 from memory.models.memories import GLOBAL
 from memory.scopes.names import EVERY_SCOPE, parse_scope, project_scope
 from memory.scopes.repository import Repository, repository_at
+from memory.storable import storable
 
 
 @dataclass(frozen=True)
@@ -148,7 +149,7 @@ def _known_as(repository: Repository, scopes: list[Scope]) -> Scope | None:
             is_ambiguous = mark.startswith("root:") and repository.remote and has_remote(scope)
             # A folder that has been this scope's before has only had its remote changed.
             if mark in scope.repositories and (
-                not is_ambiguous or scope.checkouts.filter(folder=repository.top).exists()
+                not is_ambiguous or scope.checkouts.filter(folder=storable(str(repository.top))).exists()
             ):
                 return scope
     return None

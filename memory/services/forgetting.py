@@ -50,6 +50,6 @@ def _clear_match(query: str, hits: list[Hit]) -> Hit | None:
 
 def _says_otherwise(query: str, content: str) -> bool:
     """A correction resembles the fact that it replaced, but differs in a number, a name or a negation."""
-    particulars = " ".join([*re.findall(r"\w*\d\w*", query), *(entity.name for entity in entities_in(query))])
+    particulars = " ".join([*re.findall(r"\b\w*\d\w*", query), *(entity.name for entity in entities_in(query))])
     lacks_one = not index_terms(particulars) <= index_terms(content)
     return lacks_one or bool(_NEGATION.search(query)) != bool(_NEGATION.search(content))

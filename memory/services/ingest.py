@@ -20,11 +20,13 @@ from memory.learning.extraction import infer_type, is_about_user
 from memory.limits import MAX_MEMORY_BYTES, MAX_SLICE_BYTES
 from memory.models import Memory, Scope
 from memory.models.memories import GLOBAL
+from memory.paths import chosen_path
 from memory.scopes.names import parse_scope, scope_named_after
 from memory.scopes.repository import repository_at
 from memory.scopes.resolve import scope_for_writing, view_for
 from memory.services import curate, drafts
 from memory.services.dating import dated
+from memory.storable import storable
 from memory.validation import admitted_text, clean_attributes, clean_label, clean_text
 from memory.vocabulary import MemoryType, Status
 
@@ -62,9 +64,7 @@ def ingest(
     report_progress: Callable[[float], None] = lambda _: None,
 ) -> IngestReport:
     """Running it twice adds nothing. `scope` overrides the scopes that the file names."""
-    if not path.is_absolute():
-        raise InvalidInput("`path` is relative.", "Give the full path.")
-    source = open_source(path)
+    source = open_source(chosen_path(str(path)))
     if source.folder and repository_at(str(source.folder)):
         caller = replace(caller, folder=str(source.folder))
     run = _Run(caller, scope and parse_scope(scope), as_is, IngestReport(source.format, dry_run))
@@ -194,7 +194,7 @@ class _Run:
             return
         self.report.problem_count += 1
         if len(self.report.problems) < MAX_LISTED:
-            self.report.problems.append(f"{skipped.where}: {skipped.reason}")
+            self.report.problems.append(storable(f"{skipped.where}: {skipped.reason}"))
 
 
 def _cleaned(fact: Fact) -> Fact:

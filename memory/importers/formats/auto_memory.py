@@ -22,7 +22,7 @@ _TYPES = {
     "project": MemoryType.PROJECT,
     "reference": MemoryType.FACT,
 }
-_INDEX_ENTRY = re.compile(r"\[[^\]]+\]\([^):]+\.md\)")
+_INDEX_ENTRY = re.compile(r"\[[^\[\]]++\]\([^():]+\.md\)")
 _WHOLE_CHARS = 3000
 
 

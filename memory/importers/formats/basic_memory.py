@@ -13,12 +13,14 @@ from memory.importers.json_objects import string
 from memory.importers.markdown.front_matter import front_matter
 from memory.importers.markdown.passages import passages
 from memory.importers.records import Fact, Record
+from memory.importers.splitting import shorten
+from memory.limits import MAX_LABEL_CHARS
 from memory.vocabulary import MemoryType
 
 # One letter in brackets is a checkbox, and brackets before a parenthesis are a link.
 _OBSERVATION = re.compile(r"^[-*] +\[([^\[\]()\n]{2,40})\] +(\S.*)", re.MULTILINE)
 _RELATION = re.compile(
-    r"^[-*] +\"?((?:[\w-]++ ?){0,3})\"? *(?<![\w-])\[\[([^\]|]+)[^\]]*\]\] *(?:\(.*\))? *$", re.MULTILINE
+    r"^[-*] ++\"?((?:[\w-]++ ?){0,3})\"? *+(?<![\w-])\[\[([^\]|\n]++)[^\]\n]*+\]\] *+(?:\(.*\))? *$", re.MULTILINE
 )
 _TYPES = {kind.value: kind for kind in (MemoryType.DECISION, MemoryType.PREFERENCE, MemoryType.CONVENTION)}
 
@@ -34,13 +36,13 @@ def recognises(file: File) -> bool:
 
 def read(file: File) -> Iterator[Record]:
     fields, length = front_matter(file.head)
-    title = string(fields.get("title")) or PurePosixPath(file.name).stem
+    title = shorten(string(fields.get("title")) or PurePosixPath(file.name).stem, MAX_LABEL_CHARS)
     said_at = date_or_none(fields.get("modified") or fields.get("created"))
     origin = Fact("", "basic-memory", said_at=said_at, by_user=False, where=f"{file.name}:1")
     yield entity(origin, title, string(fields.get("type")))
     prose: list[str] = []
     fenced = False
-    for number, line in enumerate(documents.body(file), length + 1):
+    for number, line in enumerate(documents.whole_body(file), length + 1):
         fenced ^= line.lstrip().startswith("```")
         here = replace(origin, where=f"{file.name}:{number}")
         if not fenced and (observed := _OBSERVATION.match(line)):
@@ -56,4 +58,4 @@ def read(file: File) -> Iterator[Record]:
 
 
 def _without_brackets(text: str) -> str:
-    return re.sub(r"\[\[([^\]]+)\]\]", r"\1", text)
+    return re.sub(r"\[\[([^\[\]]++)\]\]", r"\1", text)

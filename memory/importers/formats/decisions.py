@@ -17,13 +17,13 @@ from memory.vocabulary import MemoryType, Relation
 
 _DECISION_HEADING = re.compile(r"^(#{1,3} +(\d\. )?decision( outcome)?:? *$|decision\n-+$)", re.I | re.M)
 _OTHER_PARTS = re.compile(r"^[^\w\n]*(status|context|considered options|consequences)\b", re.I | re.M)
-_FIELD = re.compile(r"^[^\w\n]*(status|date)\W*?[:|] *(.+?)[ |]*$", re.I | re.M)
+_FIELD = re.compile(r"^[^\w\n]*(status|date)[^\w:|]*+[:|] *+(.+)", re.I | re.M)
 _NUMBERING = re.compile(r"^(ADR[- ]?\d*[.:]?|\d+[.:]|\d{3,})\s+(?:[-–—]\s+)?", re.I)
 _SUCCESSION = re.compile(
     r"^[^\w\n]*(?:status\W+)?(super[sc]eded[ _-]by|replaced by|super[sc]edes|replaces)\b(.*)", re.I | re.M
 )
-_REFERENCE = re.compile(r"\[[^\]]*\]\(([^)#]+)[^)]*\)|([\w-]+\.md)|(\d+)")
-_LOCAL_LINK = re.compile(r"\[([^\]]+)\]\([^):]*\)")
+_REFERENCE = re.compile(r"\[[^\[\]]*+\]\(([^()#]++)[^()]*+\)|(?<![\w-])([\w-]++\.md)|(\d+)")
+_LOCAL_LINK = re.compile(r"\[([^\[\]]++)\]\([^():]*+\)")
 _CLOSED = re.compile(r"super[sc]eded|replaced|deprecated|obsolete", re.I)
 _NOT_TAKEN = re.compile(r"\W*(proposed|draft|rejected|withdrawn|\{)", re.I)
 _REASON_CHARS = 600
@@ -74,7 +74,7 @@ def read(file: File) -> Iterator[Record]:
 def _outline(file: File) -> _Outline:
     outline = _Outline(string(front_matter(file.head)[0].get("title")))
     current, level = outline.preamble, 0
-    for block in (block for stretch in parse(documents.body(file)) for block in stretch):
+    for block in (block for stretch in parse(documents.whole_body(file)) for block in stretch):
         name = re.sub(r"^\d\. ", "", block.text).lower().rstrip(":")
         if block.kind != "heading":
             current.append(block)
@@ -89,7 +89,7 @@ def _outline(file: File) -> _Outline:
 
 def _fields(file: File, outline: _Outline) -> dict[str, str]:
     top = re.split(r"^#+ +(?:context|decision\b *$)", file.head.replace("**", ""), flags=re.I | re.M)[0]
-    fields = {name.lower(): value for name, value in _FIELD.findall(top)}
+    fields = {name.lower(): value.rstrip(" |") for name, value in _FIELD.findall(top)}
     declared, _ = front_matter(file.head)
     for name in ("status", "date"):
         value = string(declared.get(name)) or " ".join(map(string, sequence(declared.get(name))))
@@ -117,9 +117,10 @@ def _one_line(text: str) -> str:
 def _successions(file: File, text: str) -> Iterator[Link]:
     own = _key(file, file.name)
     for words, rest in _SUCCESSION.findall(text):
+        opens_with_number = re.match(r"\W*+(adr)?\W*+\d", rest, re.I)
         for link, name, number in _REFERENCE.findall(re.sub(r"\d{4}-\d\d-\d\d(?![\w-])", "", rest)):
             # In a sentence such as "Replaces the 3 cron jobs", a number names no record.
-            if number and not re.match(r"\W*(adr)?\W*\d", rest, re.I):
+            if number and not opens_with_number:
                 continue
             other = _key(file, link or name or number)
             newer, older = (other, own) if words.lower().endswith("by") else (own, other)

@@ -33,6 +33,10 @@ def body(file: File) -> Iterator[str]:
     return islice(file.text_lines(), front_matter(file.head)[1], None)
 
 
+def whole_body(file: File) -> list[str]:
+    return file.whole_text().split("\n")[front_matter(file.head)[1] :]
+
+
 def facts(found: Iterable[Passage], file: File, applies_to: str = "") -> Iterator[Fact]:
     for passage in found:
         label = f"{passage.heading} (for {applies_to})".strip() if applies_to else passage.heading

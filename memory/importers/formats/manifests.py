@@ -31,7 +31,7 @@ def read(file: File) -> Iterator[Record]:
     path = PurePosixPath(file.name)
     subject = f"The project in {path.parent}/" if path.parent.name else "This project"
     try:
-        claims = list(READERS[path.name]("\n".join(file.text_lines())))
+        claims = list(READERS[path.name](file.whole_text()))
     except (ValueError, ElementTree.ParseError, RecursionError) as error:
         line = re.search(r"line (\d+)", str(error))
         yield Skipped("a manifest that does not parse", f"{file.name}:{line[1] if line else 1}", problem=True)
@@ -103,12 +103,12 @@ def _cargo(text: str) -> Iterator[str]:
 
 def _go(text: str) -> Iterator[str]:
     yield _language("Go", "".join(re.findall(r"^go +(\S+)", text, re.M)))
-    yield from _packages("Go", re.findall(r"^(?:require)?[ \t]+(\S+\.\S+) v\S+[ \t]*$", text, re.M))
+    yield from _packages("Go", re.findall(r"^(?:require)?[ \t]++([^\s.]++\.\S++) v\S++[ \t]*$", text, re.M))
 
 
 def _gemfile(text: str) -> Iterator[str]:
     yield _language("Ruby", "".join(re.findall(r"""^ruby +["']([^"']+)""", text, re.M)))
-    yield from _packages("Ruby", re.findall(r"""^\s*gem +["']([\w.-]+)""", text, re.M))
+    yield from _packages("Ruby", re.findall(r"""^[ \t]*gem +["']([\w.-]+)""", text, re.M))
 
 
 def _composer(text: str) -> Iterator[str]:

@@ -6,6 +6,8 @@ from memory.importers.dates import date_or_none
 from memory.importers.formats.graph import about, entity, relation
 from memory.importers.json_objects import Object, sequence, string
 from memory.importers.records import Fact, Record, Skipped
+from memory.importers.splitting import shorten
+from memory.limits import MAX_LABEL_CHARS
 
 
 def recognises(entry: Object) -> bool:
@@ -14,7 +16,7 @@ def recognises(entry: Object) -> bool:
 
 def read(entry: Object, where: str) -> Iterator[Record]:
     origin = Fact("", "mcp-memory", said_at=date_or_none(entry.get("createdAt")), by_user=False, where=where)
-    name, start, end = (string(entry.get(field)) for field in ("name", "from", "to"))
+    name, start, end = (shorten(string(entry.get(field)), MAX_LABEL_CHARS) for field in ("name", "from", "to"))
     if name:
         yield entity(origin, name, string(entry.get("entityType")))
         observations = entry.get("observations")

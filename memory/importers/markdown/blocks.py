@@ -9,17 +9,18 @@ from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
 from memory.importers.markdown.prose import plain, unwrap
-from memory.importers.splitting import without_noise
+from memory.importers.splitting import shorten, without_noise
 
 _STRETCH_CHARS = 128 * 1024
+_COLUMN_NAME_CHARS = 160  # It is repeated in every row.
 # Agent rules wrap Markdown in tags such as <critical>, which an HTML block would swallow unparsed.
 _PARSER = MarkdownIt("commonmark", {"html": False}).enable("table").disable(["inline", "reference"])
-_FENCE = re.compile(r"\s*(?:[-*+] +|\d+[.)] +)?(`{3,}(?!.*`)|~{3,})")
+_FENCE = re.compile(r"\s*(?:[-*+] +|\d+[.)] +)?(`{3,}+(?!.*`)|~{3,})")
 _LONE_TAGS = re.compile(r"\s*(?:</?[A-Za-z][\w-]*(?:\s[^<>]*)?/?>\s*)+$")
 _EXAMPLE = re.compile(r"\s*<[\w-]*example(?:\s[^<>]*)?>\s*$", re.IGNORECASE)
 _EXAMPLE_END = re.compile(r"\s*</[\w-]*example>\s*$", re.IGNORECASE)
 _EXAMPLE_FENCE = "~" * 9
-_COMMENT = re.compile(r"(`[^`]*`)|<!--.*?-->")
+_COMMENT = re.compile(r"(`[^`]*`)|<!--(?:(?!<!--).)*?-->")
 _TYPED_BULLET = re.compile(r"^(\s*)[•◦▪‣·–]\s+")
 _LINK_DEFINITION = re.compile(r"\[[^\]^]+\]:\s+\S+(\s+\".*\")?\s*$")
 
@@ -115,7 +116,7 @@ def _code(node: SyntaxTreeNode) -> str:
 
 def _rows(table: SyntaxTreeNode, first_line: int) -> Iterator[Block]:
     header, *rows = [row for part in table.children for row in part.children]
-    names = [plain(cell.children[0].content) for cell in header.children]
+    names = [shorten(plain(cell.children[0].content), _COLUMN_NAME_CHARS) for cell in header.children]
     for row in rows:
         cells = zip(names, (plain(cell.children[0].content) for cell in row.children), strict=False)
         if text := "; ".join(f"{name}: {cell}" if name else cell for name, cell in cells if cell):

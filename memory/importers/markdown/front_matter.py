@@ -7,6 +7,19 @@ import yaml
 
 _BLOCK = re.compile(r"\s*---[ \t]*\n(?=\s*(?:#.*\n\s*)*[\w-]+[ \t]*:)((?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|$)")
 _FIELD = re.compile(r"^([\w-]+)[ \t]*:(.*(?:\n[ \t-].*)*)", re.MULTILINE)
+_MAX_DEPTH = 16
+
+
+class _Plain(yaml.BaseLoader):
+    """A few lines of aliases can stand for gigabytes, and the scanner pays for each open bracket at every token."""
+
+    def fetch_alias(self) -> None:
+        raise yaml.YAMLError
+
+    def fetch_more_tokens(self) -> None:
+        if self.flow_level + len(self.indents) > _MAX_DEPTH:
+            raise yaml.YAMLError
+        super().fetch_more_tokens()  # type: ignore[no-untyped-call]
 
 
 def front_matter(head: str) -> tuple[dict[str, Any], int]:
@@ -21,6 +34,6 @@ def front_matter(head: str) -> tuple[dict[str, Any], int]:
 def _value(text: str) -> Any:
     # Each field is parsed alone, because Cursor's bare `globs: **/*.ts` is not valid YAML.
     try:
-        return yaml.load(f"value:{text}", Loader=yaml.BaseLoader)["value"]
-    except (yaml.YAMLError, TypeError, KeyError, RecursionError):
+        return yaml.load(f"value:{text}", Loader=_Plain)["value"]
+    except (yaml.YAMLError, TypeError, KeyError, ValueError, OverflowError):
         return text.strip()

@@ -66,9 +66,9 @@ def _separate_notes(block: Block) -> list[Block]:
 
 
 def _section(blocks: list[Block], headings: dict[int, str]) -> Iterator[Passage]:
-    path = [text for level, text in headings.items() if text and not (level == 1 and _EMPTY_TITLE.fullmatch(text))]
-    heading = " > ".join(shorten(text, _CONTEXT_CHARS) for text in path[-2:])
-    return _passages(blocks, heading, context="")
+    short = {level: shorten(text, _CONTEXT_CHARS) for level, text in headings.items()}
+    path = [text for level, text in short.items() if text and not (level == 1 and _EMPTY_TITLE.fullmatch(text))]
+    return _passages(blocks, " > ".join(path[-2:]), context="")
 
 
 def _passages(blocks: list[Block], heading: str, context: str) -> Iterator[Passage]:
@@ -132,9 +132,9 @@ def _with_afterthoughts(items: list[Block]) -> list[Block]:
     joined: list[Block] = []
     for item in items:
         if joined and item.children and _AFTERTHOUGHT.match(item.children[0].text):
-            joined[-1] = replace(joined[-1], children=joined[-1].children + item.children)
+            joined[-1].children += item.children
         else:
-            joined.append(item)
+            joined.append(replace(item, children=list(item.children)))
     return joined
 
 

@@ -94,7 +94,7 @@ _ENTITY = re.compile(
     | \b(?:owned|maintained)[ ]by\b|\bpoint[ ]of[ ]contact\b|(?:'s|\bis)[ ]our[ ](?:internal|in-house)\b""",
     re.VERBOSE,
 )
-_SNIPPET = re.compile(r"```|~~~|\b(?:one-liner|snippet)\b|(?:^|: )`[^`]+ [^`]+`\.?$")
+_SNIPPET = re.compile(r"```|~~~|\b(?:one-liner|snippet)\b|(?:^|: )`[^`][^` ]*+ [^`]++`\.?$")
 _ABOUT_THE_WORK = wording(
     r"""\b(?:we|our|us|here|this|these|that one|team|wir|unser\w*|diese\w*|nuestr\w+|est[ea]|мы|наш\w*|этом)\b
     |\b(?:in|for|on|of) (?:the )?(?:[\w-]+ )?(?:repo|project|service|app|module|codebase|api|backend|frontend)\b

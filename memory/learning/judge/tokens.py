@@ -1,9 +1,9 @@
 """Cuts text into tokens, keeping paths, flags, versions and times whole."""
 
 import re
-import unicodedata
 
 from memory.learning.judge import lexicon
+from memory.normal_forms import normalised
 
 HAN = "\u3400-\u9fff"
 _HIRAGANA, _KATAKANA = "\u3040-\u309f", "\u30a0-\u30ff"
@@ -41,7 +41,7 @@ _COMPOUND = re.compile(r"(?:[^\W\d_]{2,}|\d+)(?:-[^\W\d_]{2,})+")
 
 
 def tidy(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).replace("’", "'").strip()
+    return normalised("NFKC", text).replace("’", "'").strip()
 
 
 def tokenize(text: str) -> list[str]:
