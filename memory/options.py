@@ -1,17 +1,20 @@
 """The settings that the rules read. The settings app stores them and hands a frozen copy down."""
 
-from pydantic import BaseModel, ConfigDict, Field
+from urllib.parse import urlsplit
+
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 GEMINI_WARNING = (
     "On Gemini's free tier Google may train on what is sent, and people may read it. Use a key with billing turned on."
 )
+_MAX_CHARS = 240  # A host and a model together must fit the column that names an embedding space.
 _URL = r"^(https?://[^\s@?#]+)?$"
 _VARIABLE = r"^([A-Z][A-Z0-9_]{0,63})?$"
 _PROVIDER = "(gemini|openai|ollama|compatible)"
 
 
 class Options(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", str_max_length=1000)
+    model_config = ConfigDict(frozen=True, extra="forbid", str_max_length=_MAX_CHARS)
 
     embedding_model: str = Field(
         default="",
@@ -61,6 +64,13 @@ class Options(BaseModel):
         default=365, ge=0, le=36500, description="How fast plain facts and snippets fade. 0: never."
     )
     compact_daily: bool = Field(default=True, description="Shrink the store's file when a tenth of it is free space.")
+
+    @field_validator("embedding_url", "gemini_url", "openai_url", "ollama_url", "compatible_url")
+    @classmethod
+    def _has_host_and_port(cls, url: str) -> str:
+        if url and (not urlsplit(url).hostname or urlsplit(url).port == 0):
+            raise ValueError("it names no server")
+        return url
 
 
 _current = Options()

@@ -10,7 +10,7 @@ from mcp_bridge import agents, budgets
 from mcp_bridge.activity import journal
 from mcp_bridge.limits import Limits, limits_of, scope_names
 from mcp_bridge.models import Agent
-from memory.api.common import caller_of
+from memory.api.common import Several, caller_of
 
 router = Router(tags=["agents"])
 
@@ -37,7 +37,7 @@ class AgentOut(Schema):
 class LimitsIn(Schema):
     name: str
     read_only: bool = False
-    scopes: list[str] | None = Field(None, description="The only scopes in reach. Null means all.")
+    scopes: Several | None = Field(None, description="The only scopes in reach. Null means all.")
 
 
 class TokenIn(LimitsIn):

@@ -1,11 +1,14 @@
 """What the routers of every app share."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from django.http import HttpRequest
-from ninja import Schema
+from ninja import Field, Schema
 
 from memory.caller import Caller
+from memory.limits import MAX_PAGE
+
+Several = Annotated[list[str], Field(max_length=MAX_PAGE)]  # Each item costs a query, or makes a scope.
 
 
 class Problem(Schema):

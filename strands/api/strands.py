@@ -9,7 +9,7 @@ from asgiref.sync import sync_to_async
 from django.http import HttpRequest, StreamingHttpResponse
 from ninja import Field, Query, Router, Schema
 
-from memory.api.common import TaskOut, caller_of
+from memory.api.common import Several, TaskOut, caller_of
 from memory.background import tasks
 from memory.errors import InvalidInput
 from memory.limits import MAX_REQUEST_BYTES
@@ -28,7 +28,7 @@ _DOWNLOAD = {"responses": {200: {"description": "The file.", **_BYTES}}}
 class ExportIn(Schema):
     path: str = Field("", description="Where to write it. Empty: the daemon holds it for download.")
     format: Literal["dna", "markdown", "jsonl"] = Field("dna", description="The plain ones need a `path`.")
-    scopes: list[str] = Field([], description="Empty: everything, with the log.")
+    scopes: Several = Field([], description="Empty: everything, with the log.")
     passphrase: str = ""
     recipients: list[str] = Field([], description="Public keys.")
 

@@ -3,7 +3,7 @@ from typing import Annotated
 from django.http import HttpRequest
 from ninja import Field, Router, Schema
 
-from memory.api.common import TaskOut, caller_of
+from memory.api.common import Several, TaskOut, caller_of
 from memory.background import tasks
 from strands import identity
 from strands.models import Channel
@@ -32,7 +32,7 @@ class PlaceIn(WithKeys):
 
 class ChannelIn(PlaceIn):
     name: str = "default"
-    scopes: list[str] = []
+    scopes: Several = []
     everything: bool = Field(False, description="Every scope, `global` too: for your own machines.")
     every_minutes: Minutes = 5
 
@@ -54,8 +54,8 @@ class ChannelRef(WithKeys):
 
 
 class ChannelChange(ChannelRef):
-    share: list[str] = []
-    unshare: list[str] = []
+    share: Several = []
+    unshare: Several = []
     every_minutes: Minutes | None = None
 
 
