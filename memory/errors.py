@@ -1,5 +1,7 @@
 """Errors that a user can act on. They never quote a secret or a memory's text, so they are safe to log."""
 
+import errno
+
 
 class HelixError(Exception):
     """What went wrong, and a hint that says what to do about it."""
@@ -40,19 +42,60 @@ class Unavailable(HelixError):
     code = "unavailable"
 
 
-_STORAGE_FAULTS = {
-    "SQLITE_FULL": ("The disk is full. Nothing was changed.", "Free some space, then try again."),
-    "SQLITE_READONLY": ("The store is read-only. Nothing was changed.", "Check the permissions of HELIX_HOME."),
-    "SQLITE_IOERR": ("The store could not be read or written. Nothing was changed.", "Check the disk."),
-    "SQLITE_CORRUPT": ("The store is damaged. Nothing was changed.", "Run `helix backups restore`."),
+_FULL = "The disk is full. Nothing was changed.", "Free some space, then try again."
+_READ_ONLY = "The store cannot be written. Nothing was changed.", "Make HELIX_HOME and its files writable."
+_REFUSED = "Helix may not use one of its files.", "Check permissions, and that HELIX_HOME is writable."
+_FAILING = "The store could not be read or written. Nothing was changed.", "Check the disk and its free space."
+DAMAGED = "The store is damaged. Nothing was changed.", "Run `helix repair`."
+_SQLITE_FAULTS = {
+    "SQLITE_FULL": _FULL,
+    "SQLITE_IOERR_SHMSIZE": _FULL,
+    "SQLITE_READONLY": _READ_ONLY,
+    "SQLITE_CANTOPEN": _READ_ONLY,
+    "SQLITE_IOERR": _FAILING,
+    "SQLITE_CORRUPT": DAMAGED,
+    "SQLITE_NOTADB": DAMAGED,
 }
+# The driver gives the errors of a backup no name.
+_SQLITE_NAMES = {
+    "database or disk is full": "SQLITE_FULL",
+    "attempt to write a readonly database": "SQLITE_READONLY",
+    "unable to open database file": "SQLITE_CANTOPEN",
+    "disk I/O error": "SQLITE_IOERR",
+    "database disk image is malformed": "SQLITE_CORRUPT",
+    "file is not a database": "SQLITE_NOTADB",
+}
+_SYSTEM_FAULTS = {
+    **dict.fromkeys((errno.ENOSPC, errno.EDQUOT, errno.EFBIG), _FULL),
+    **dict.fromkeys((errno.EROFS, errno.EACCES), _REFUSED),
+    errno.EIO: _FAILING,
+}
+
+
+def storage_fault(error: BaseException) -> Unavailable | None:
+    """For an error that came straight from SQLCipher, which reports some bad pages as a lack of memory."""
+    if isinstance(error, OSError):
+        fault = _SYSTEM_FAULTS.get(error.errno or 0)
+    elif isinstance(error, MemoryError):
+        fault = DAMAGED
+    else:
+        name = getattr(error, "sqlite_errorname", "") or _SQLITE_NAMES.get(str(error), "")
+        fault = _SQLITE_FAULTS.get(name) or _SQLITE_FAULTS.get("_".join(name.split("_")[:2]))
+    return Unavailable(*fault) if fault else None
+
+
+def is_damage(error: BaseException) -> bool:
+    return (fault := storage_fault(error)) is not None and (fault.message, fault.hint) == DAMAGED
 
 
 def explain(error: Exception) -> HelixError:
     """Any exception as one that is safe to show. Other messages may quote the text that caused them."""
     if isinstance(error, HelixError):
         return error
-    name = getattr(error.__cause__ or error, "sqlite_errorname", "")
-    if fault := _STORAGE_FAULTS.get("_".join(name.split("_")[:2])):
-        return Unavailable(*fault)
+    # A failed statement can undo its whole transaction, and then the steps that tidy up fail for that reason.
+    cause: BaseException | None = error
+    while cause and not isinstance(cause, MemoryError):
+        if fault := storage_fault(cause):
+            return fault
+        cause = cause.__cause__ or cause.__context__
     return HelixError(f"Helix hit a bug ({type(error).__name__}).", "The traceback is in HELIX_HOME/logs/daemon.log.")

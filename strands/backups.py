@@ -8,19 +8,19 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-from sqlcipher3 import dbapi2 as sqlcipher
-
+from helix_sdk.files import sync_folder
 from helix_sdk.home import Home
 from memory.background import courtesy
-from memory.errors import InvalidInput, NotFound, Unavailable
+from memory.errors import InvalidInput, NotFound, Unavailable, is_damage, storage_fault
 from strands import cipher, live
 
-AUTOMATIC = "automatic"
+AUTOMATIC, DAMAGED = "automatic", "damaged"
 PAGES_PER_STEP = 64
 KEPT_AUTOMATIC, KEPT_PER_OTHER_REASON = 7, 3
 
+_NOT_COPIED = "The store could not be copied."
 _STAMP = "%Y%m%dT%H%M%S%f"
-_RECORD = ("memory_commit", "memory_revision", "memory_memory")  # The indexes can be rebuilt from these.
+_TABLES = "SELECT name FROM sqlite_schema WHERE type = 'table' AND rootpage"  # Not the virtual one.
 # A purge must not miss a copy that is still being written.
 _copying = threading.RLock()
 
@@ -67,11 +67,12 @@ def kept_if_successful(reason: str) -> Iterator[Path]:
 
 def _take(reason: str) -> Path:
     store = live.current()
-    with _copying:
+    with _copying, disk_faults(_NOT_COPIED):
         path = _new_path(store.home, reason)
         # Recent commits may still be in the WAL, where a plain file copy would miss them.
         with _copy_of(store.home.store, store.key, beside=path) as draft:
             draft.replace(path)
+        sync_folder(path.parent)
     return path
 
 
@@ -92,11 +93,18 @@ def verified(home: Home, name: str, key: bytes) -> Path:
 
 
 def is_sound(path: Path, key: bytes) -> bool:
-    try:
-        with closing(cipher.connect(path, key)) as connection:
-            return all(connection.execute(f"PRAGMA quick_check({table})").fetchone() == ("ok",) for table in _RECORD)
-    except (sqlcipher.DatabaseError, MemoryError):  # SQLCipher reports some bad pages as a lack of memory.
-        return False
+    """Reads every page in use. What the keyword index holds is not judged, since it is rebuilt if need be."""
+    with disk_faults(f"{path.name} could not be checked."):
+        try:
+            with closing(cipher.connect(path, key)) as connection:
+                connection.execute("BEGIN")
+                tables = [table for (table,) in connection.execute(_TABLES)]
+                checks = (f'PRAGMA quick_check("{table}")' for table in ("sqlite_schema", *tables))
+                return bool(tables) and all(connection.execute(check).fetchall() == [("ok",)] for check in checks)
+        except cipher.ERRORS as error:
+            if is_damage(error):
+                return False
+            raise
 
 
 def put_back(backup: Path) -> None:
@@ -108,12 +116,44 @@ def put_back(backup: Path) -> None:
 def swap_in(home: Home, name: str, key: bytes) -> Path:
     """For a store that no longer opens, while no daemon runs. Returns where what was left of it is kept."""
     with _copy_of(verified(home, name, key), key, beside=home.store) as draft:
-        aside = _new_path(home, "damaged")
-        for suffix in ("-shm", "-wal", ""):
-            if (part := Path(f"{home.store}{suffix}")).exists():
-                part.replace(f"{aside}{suffix}")
-        draft.replace(home.store)
+        return replace_store(home, draft)
+
+
+def replace_store(home: Home, draft: Path) -> Path:
+    """The store goes first, so that a crash midway leaves none, which no daemon opens, not one without its log."""
+    aside = _new_path(home, DAMAGED)
+    for suffix in ("", "-wal", "-shm"):
+        if (part := Path(f"{home.store}{suffix}")).exists():
+            part.replace(f"{aside}{suffix}")
+    draft.replace(home.store)
+    sync_folder(home.path)
     return aside
+
+
+@contextmanager
+def draft_beside(path: Path) -> Iterator[Path]:
+    """It is removed afterwards, with whatever else has a name that starts with its own."""
+
+    def drop_drafts() -> None:
+        for draft in path.parent.glob("copy-*.tmp*"):
+            draft.unlink()
+
+    drop_drafts()  # Those of a crash.
+    try:
+        (draft := path.with_name(f"copy-{secrets.token_hex(4)}.tmp")).touch(mode=0o600)
+        yield draft
+    finally:
+        drop_drafts()
+
+
+@contextmanager
+def disk_faults(outcome: str) -> Iterator[None]:
+    try:
+        yield
+    except (*cipher.ERRORS, OSError) as error:
+        cause = f"{getattr(error, 'strerror', error)}. Nothing was changed."
+        fault = storage_fault(error) or Unavailable(cause, "Check the disk, and that HELIX_HOME is writable.")
+        raise Unavailable(f"{outcome} {fault.message}", fault.hint) from None
 
 
 def erase(ids: Collection[str]) -> list[str]:
@@ -147,7 +187,7 @@ def _holds(path: Path, key: bytes, ids: Collection[str]) -> bool | None:
                 return True
             sql = "SELECT 1 FROM memory_revision WHERE subject = ? AND payload != ''"
             return any(connection.execute(sql, [memory_id]).fetchone() for memory_id in ids)
-    except (sqlcipher.DatabaseError, MemoryError):
+    except cipher.ERRORS:
         return None
 
 
@@ -158,26 +198,20 @@ def _new_path(home: Home, reason: str) -> Path:
 
 @contextmanager
 def _copy_of(path: Path, key: bytes, *, beside: Path) -> Iterator[Path]:
-    for abandoned in beside.parent.glob("copy-*.tmp*"):
-        abandoned.unlink()
-    draft = beside.with_name(f"copy-{secrets.token_hex(4)}.tmp")
-    try:
+    with draft_beside(beside) as draft:
         _copy(path, draft, key)
         if not is_sound(draft, key):
-            raise Unavailable("The store is damaged, so it was not copied.", "Run `helix backups restore`.")
+            raise Unavailable("The store is damaged, so it was not copied.", "Run `helix repair`.")
         yield draft
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def _copy(source: Path, target: Path, key: bytes) -> None:
-    try:
-        if not target.exists():
-            target.touch(mode=0o600)
-        with closing(cipher.connect(source, key)) as reading, closing(cipher.connect(target, key)) as writing:
-            # One read transaction, or each write to the store would start the copy again.
-            reading.execute("BEGIN")
-            reading.execute("SELECT count(*) FROM sqlite_schema").fetchall()
-            reading.backup(writing, pages=PAGES_PER_STEP, progress=lambda *_: courtesy.give_way())
-    except (sqlcipher.Error, OSError, MemoryError) as error:
-        raise Unavailable(f"The store could not be copied: {error}. Nothing was changed.", "Check the disk.") from None
+    with (
+        disk_faults(_NOT_COPIED),
+        closing(cipher.connect(source, key)) as reading,
+        closing(cipher.connect(target, key)) as writing,
+    ):
+        # One read transaction, or each write to the store would start the copy again.
+        reading.execute("BEGIN")
+        reading.execute("SELECT count(*) FROM sqlite_schema").fetchall()
+        reading.backup(writing, pages=PAGES_PER_STEP, progress=lambda *_: courtesy.give_way())

@@ -5,7 +5,11 @@ from typing import Any
 
 from sqlcipher3 import dbapi2 as sqlcipher
 
+from memory.errors import is_damage
+
 KEY_BYTES = 32
+PAGE_BYTES = 4096
+ERRORS = (sqlcipher.Error, MemoryError)  # SQLCipher reports some bad pages as a lack of memory.
 
 
 def connect(path: Path, key: bytes, **options: Any) -> Any:
@@ -22,7 +26,9 @@ def opens(path: Path, key: bytes) -> bool:
     connection = connect(path, key)
     try:
         connection.execute("SELECT count(*) FROM sqlite_schema")
-    except sqlcipher.DatabaseError:
+    except ERRORS as error:
+        if not is_damage(error):  # Such as a full disk, for which a restore would be the wrong advice.
+            raise
         return False
     finally:
         connection.close()

@@ -108,7 +108,8 @@ def disk_errors(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise Unavailable(f"{path} cannot be used: {error.strerror}.", "Check its disk and permissions.") from None
+        hint = "Check its disk's free space and its permissions, then try again."
+        raise Unavailable(f"{path} cannot be used: {error.strerror}.", hint) from None
 
 
 def _folder() -> Path:

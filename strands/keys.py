@@ -1,5 +1,6 @@
 """The store's random key, and the three ways of keeping it: under a passphrase, in the OS keychain, or in a file."""
 
+import hashlib
 import json
 import secrets
 import unicodedata
@@ -21,6 +22,9 @@ class Protection(StrEnum):
     PASSPHRASE = "passphrase"
     KEYCHAIN = "keychain"
     FILE = "file"
+
+
+_last_read = Protection.FILE
 
 
 class PassphraseNeeded(Exception):
@@ -52,12 +56,32 @@ def protection(home: Home) -> Protection:
     return Protection(_read(home)["protection"])
 
 
+def loss(home: Home) -> str:
+    """For a running daemon, which may by now hold the only copy of the key."""
+    try:
+        _read(home)
+    except Unavailable:
+        return (
+            f"{home.key} is missing or damaged, so the store will not open again once Helix stops. "
+            "Put back a good copy, or run `helix keys recovery-code` now and then `helix recover`."
+        )
+    return ""
+
+
+def last_known_protection(home: Home) -> Protection:
+    with suppress(Unavailable):
+        _read(home)
+    return _last_read
+
+
 def protect(home: Home, key: bytes, passphrase: str) -> None:
     """Keeps the key in the strongest way on offer, in place of any earlier one."""
     earlier_account = None
     with suppress(Unavailable):
         earlier_account = _read(home).get("account")
-    write_private(home.key, json.dumps(_wrap(key, passphrase)))
+    record = _wrap(key, passphrase)
+    write_private(home.key, json.dumps({**record, "checksum": _checksum(record)}))
+    _read(home)
     if earlier_account:
         keychain.delete(earlier_account)
 
@@ -104,10 +128,20 @@ def stretch(passphrase: str, costs: dict[str, Any]) -> bytes:
 
 
 def _read(home: Home) -> dict[str, Any]:
+    global _last_read
     try:
-        return dict(json.loads(home.key.read_bytes()))
-    except (OSError, ValueError, TypeError):
+        record = dict(json.loads(home.key.read_bytes()))
+        # Without it, a damaged key could not be told from a wrong passphrase.
+        if (checksum := record.pop("checksum", None)) and checksum != _checksum(record):
+            raise _damaged(home)
+        _last_read = Protection(record["protection"])
+    except (OSError, ValueError, TypeError, KeyError):
         raise _damaged(home) from None
+    return record
+
+
+def _checksum(record: dict[str, Any]) -> str:
+    return hashlib.sha256(json.dumps(record, sort_keys=True).encode()).hexdigest()[:16]
 
 
 def _damaged(home: Home) -> Unavailable:

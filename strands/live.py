@@ -7,8 +7,8 @@ from contextlib import closing
 from dataclasses import dataclass, field
 
 from helix_sdk.home import Home
-from memory.errors import Unavailable
-from strands import cipher
+from memory.errors import DAMAGED, Unavailable, explain
+from strands import cipher, write_log
 
 _SALT_BYTES = 16
 
@@ -20,6 +20,14 @@ class Locked(Unavailable):
         super().__init__("Helix is locked: its store is protected by a passphrase.", "Run `helix unlock`.")
 
 
+@dataclass
+class Trouble:
+    """What the connections have run into."""
+
+    may_be_damaged: bool = False  # Until the store has been checked.
+    disk_fault: str = ""  # Until a write succeeds again.
+
+
 @dataclass(frozen=True)
 class LiveStore:
     home: Home
@@ -27,6 +35,7 @@ class LiveStore:
     # Held for good: on POSIX, closing any descriptor of the file would drop SQLite's locks on it.
     descriptor: int
     salt: bytes
+    trouble: Trouble = field(default_factory=Trouble)
 
     def require_unreplaced(self) -> None:
         """A write to a file that was moved or overwritten would be acknowledged and then never seen again."""
@@ -63,16 +72,22 @@ def require_ready() -> None:
 def attach(home: Home, key: bytes) -> None:
     """Makes this the store that new database connections open, creating it if need be."""
     global _current
+    _require_whole(home)
+    _require_writable(home)
     descriptor = os.open(home.store, os.O_RDONLY | os.O_CREAT, 0o600)
-    if not cipher.opens(home.store, key):
+    try:
+        if not cipher.opens(home.store, key):
+            raise Unavailable(
+                f"{home.store} cannot be opened: it is damaged, or {home.key.name} is another store's key.",
+                "Put back the matching key, or run `helix backups restore`. Nothing was changed.",
+            )
+        with closing(cipher.connect(home.store, key)) as connection:
+            if not os.fstat(descriptor).st_size:  # Setting it is a write, and takes effect only in a new file.
+                connection.execute("PRAGMA auto_vacuum = INCREMENTAL")
+            connection.execute("PRAGMA journal_mode = WAL")
+    except Exception as error:
         os.close(descriptor)
-        raise Unavailable(
-            f"{home.store} cannot be opened: it is damaged, or {home.key.name} is another store's key.",
-            "Put back the matching key, or run `helix backups restore`. Nothing was changed.",
-        )
-    with closing(cipher.connect(home.store, key)) as connection:
-        connection.execute("PRAGMA auto_vacuum = INCREMENTAL")  # Takes effect only in a new file.
-        connection.execute("PRAGMA journal_mode = WAL")
+        raise explain(error) from None
     _current = LiveStore(home, key, descriptor, _salt(descriptor))
 
 
@@ -83,6 +98,24 @@ def detach() -> None:
     if _current:
         os.close(_current.descriptor)
     _current = None
+
+
+def _require_whole(home: Home) -> None:
+    """SQLite would open either without a word, and what is missing would then be gone for good."""
+    if not (home.store.exists() and home.store.stat().st_size) and any(home.backups.glob("*.db")):
+        raise Unavailable(
+            f"{home.store} is missing or empty, though it has backups. Nothing was changed.",
+            f"Put it back, or run `helix backups restore`. To start afresh, move {home.backups} away.",
+        )
+    if write_log.hides_commits(home.store):
+        raise Unavailable("The log of the store's latest writes is damaged. Nothing was changed.", DAMAGED[1])
+
+
+def _require_writable(home: Home) -> None:
+    """SQLite would give its two other files the store's mode, and they would stay read-only once that was put right."""
+    for path in home.path.glob(f"{home.store.name}*"):
+        if not os.access(path, os.W_OK):
+            raise Unavailable(f"{path} is read-only. Nothing was changed.", "Make it writable, then try again.")
 
 
 def _salt(descriptor: int) -> bytes:

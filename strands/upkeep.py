@@ -3,19 +3,22 @@
 import logging
 import threading
 import time
+from collections.abc import Callable
+from contextlib import closing, suppress
 from datetime import UTC, datetime, timedelta
+from functools import partial
 
-from memory.errors import HelixError
+from memory.errors import HelixError, Unavailable
 from memory.history.commits import current_version
-from strands import backups, live, placement
+from strands import backups, cipher, keys, live, placement
 
 logger = logging.getLogger(__name__)
 
 BACKUP_EVERY = timedelta(days=1)
 # Reading a large store whole would compete with the first questions.
 SETTLE_SECONDS, SMALL_STORE_BYTES = 120, 16 * 1024**2
-RETRY_SECONDS = 3600
-DAMAGED = "The store is damaged. Run `helix backups restore` to go back to a backup."
+RETRY_SECONDS = 600
+DAMAGED = "The store is damaged. Run `helix repair`."
 
 
 class Caretaker:
@@ -28,21 +31,31 @@ class Caretaker:
 
     def tick(self) -> None:
         """A chore. The work has its own thread, since it takes a large store a minute."""
+        _empty_write_log()
         is_settled = time.monotonic() - self.started > SETTLE_SECONDS
         if self._thread.is_alive() or time.monotonic() < self.next_try:
             return
         if not self.is_checked and (is_settled or live.current().home.store.stat().st_size <= SMALL_STORE_BYTES):
-            self._thread = threading.Thread(target=self.check, name="helix-check", daemon=True)
+            self._start(self.check)
         elif is_settled and self.is_backup_due():
-            self._thread = threading.Thread(target=self.back_up, args=[current_version()], daemon=True)
-        else:
-            return
-        self._thread.start()
+            self._start(partial(self.back_up, current_version()))
+
+    def check_if_in_doubt(self) -> None:
+        """A chore. A failed read is no proof, since the keyword index reports the faults that it can mend alike."""
+        if live.current().trouble.may_be_damaged and self.problem != DAMAGED:
+            self._start(self.check)
 
     def check(self) -> None:
-        store = live.current()
-        self.problem = "" if backups.is_sound(store.home.store, store.key) else DAMAGED
-        self.is_checked = True
+        with suppress(Unavailable):  # It says nothing about the store, and the next tick tries again.
+            store = live.current()
+            store.trouble.may_be_damaged = False
+            self.problem = "" if backups.is_sound(store.home.store, store.key) else DAMAGED
+            self.is_checked = True
+
+    @property
+    def is_stuck(self) -> bool:
+        """Whether background work cannot finish until someone steps in."""
+        return self.problem == DAMAGED or bool(live.current().trouble.disk_fault)
 
     def is_backup_due(self) -> bool:
         made = [each.at for each in backups.listed(live.current().home) if each.reason == backups.AUTOMATIC]
@@ -57,9 +70,28 @@ class Caretaker:
             logger.exception("backup failed")
             self.problem, self.next_try = f"The daily backup failed. {error}", time.monotonic() + RETRY_SECONDS
 
+    def _start(self, work: Callable[[], None]) -> None:
+        if not self._thread.is_alive():
+            self._thread = threading.Thread(target=work, name="helix-caretaker", daemon=True)
+            self._thread.start()
+
 
 caretaker = Caretaker()
 
 
+def problems() -> dict[str, str]:
+    """By the name of the part."""
+    store = live.current()
+    found = {"store file": caretaker.problem, "disk": store.trouble.disk_fault, "key": keys.loss(store.home)}
+    return {name: problem for name, problem in found.items() if problem}
+
+
 def notices() -> list[str]:
-    return [notice for notice in (caretaker.problem, placement.warning(live.current().home.path)) if notice]
+    return [*problems().values(), *filter(None, [placement.warning(live.current().home.path)])]
+
+
+def _empty_write_log() -> None:
+    """A write that is only in the log can be lost to one bad sector there. This never waits for a busy store."""
+    store = live.current()
+    with suppress(*cipher.ERRORS), closing(cipher.connect(store.home.store, store.key, timeout=0)) as connection:
+        connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")

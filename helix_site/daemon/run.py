@@ -6,10 +6,11 @@ from contextlib import suppress
 
 from filelock import FileLock, Timeout
 
+from helix_sdk.files import advice
 from helix_sdk.home import Home
 from helix_sdk.version import ALREADY_RUNNING
 from helix_site.daemon import footprint, logs, upgrade
-from memory.errors import HelixError
+from memory.errors import HelixError, Unavailable, explain
 
 
 def run(*, port: int | None) -> int:
@@ -34,7 +35,12 @@ def run(*, port: int | None) -> int:
         print(error, file=sys.stderr)
         return 1
     except OSError as error:
-        print(f"Helix cannot use {home.path}: {error.strerror}. Check the disk and HELIX_HOME.", file=sys.stderr)
+        print(f"Helix cannot use {home.path}: {error.strerror}. {advice(error)}", file=sys.stderr)
+        return 1
+    except Exception as error:
+        if not isinstance(problem := explain(error), Unavailable):
+            raise
+        print(problem, file=sys.stderr)
         return 1
     return 0
 

@@ -57,6 +57,7 @@ class Daemon(daphne.server.Server):  # type: ignore[misc]
 
     def __init__(self, home: Home, port: int | None) -> None:
         self.home, self.asked_port, self.has_failed = home, port, False
+        self.disk_error: OSError | None = None
         self._is_giving_way = False
         super().__init__(
             application,
@@ -69,8 +70,13 @@ class Daemon(daphne.server.Server):  # type: ignore[misc]
 
     def listen_success(self, listener: Any) -> None:
         announcement = Announcement(os.getpid(), listener.getHost().port, VERSION, DAEMON_SECRET)
-        write_private(self.home.port, str(announcement.port))
-        write_private(self.home.daemon, json.dumps(announcement._asdict()))
+        try:
+            write_private(self.home.port, str(announcement.port))
+            write_private(self.home.daemon, json.dumps(announcement._asdict()))
+        except OSError as error:  # It would hold the home's lock where no client can find it.
+            self.disk_error = error
+            self.stop()
+            return
         self.home.succession.unlink(missing_ok=True)
         LoopingCall(self.give_way_to_new_code).start(upgrade.CHECK_SECONDS, now=False)
         logger.info("listening", extra={"port": announcement.port, "version": VERSION})
@@ -103,6 +109,8 @@ def serve(home: Home, port: int | None) -> None:
     http_protocol.WebRequest = InMemoryRequest
     daemon = Daemon(home, port)
     daemon.run()
+    if daemon.disk_error:
+        raise daemon.disk_error
     if daemon.has_failed:
         raise Unavailable(f"Helix cannot listen on port {port or 'any'}.", "Pick another with --port, or leave it out.")
     logger.info("stopped")

@@ -8,7 +8,7 @@ from helix_site.doctor.check import Check
 from helix_site.sqlcipher import vector_functions
 from memory import health
 from memory.embedding import download, selection
-from memory.errors import HelixError, Unavailable
+from memory.errors import HelixError, Unavailable, explain
 from memory.index import rebuild
 from memory.learning.consolidation import rulings
 from memory.llm import providers, router
@@ -21,11 +21,9 @@ def check_daemon() -> Iterator[Check]:
     try:
         live.current().require_unreplaced()
         report = health.report()
-    except HelixError as error:
-        yield Check("store", "failed", error.message, error.hint)
-        return
-    except DatabaseError:
-        yield Check("store", "failed", "The store cannot be read.", "Restore a backup from HELIX_HOME/backups.")
+    except (HelixError, DatabaseError) as error:
+        problem = explain(error)
+        yield Check("store", "failed", problem.message, problem.hint)
         return
     yield Check("store", "ok", f"{report.memories:,} memories, at version {report.strand_version:,}.")
     yield _index()
@@ -33,8 +31,9 @@ def check_daemon() -> Iterator[Check]:
     yield _judge()
     yield from _providers()
     yield _queue(report)
-    if problem := upkeep.caretaker.problem:
-        yield Check("backups", "failed", problem, "Helix keeps trying. `helix export FILE` makes a copy meanwhile.")
+    for name, text in upkeep.problems().items():
+        cause, _, fix = text.rpartition(". ")
+        yield Check(name, "failed", f"{cause}.", fix)
 
 
 def _index() -> Check:

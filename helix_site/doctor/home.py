@@ -36,7 +36,7 @@ def check_home(home: Home) -> Iterator[Check]:
         yield _KEYS[json.loads(home.key.read_bytes())["protection"]]
     except (OSError, ValueError, KeyError, TypeError):
         if os.path.lexists(home.key) or os.path.lexists(home.store):
-            fix = f"Put back a good copy of {home.key.name}. The store cannot be read without it."
+            fix = f"Put back a good copy of {home.key.name}, or run `helix recover`."
             yield Check("key", "failed", f"{home.key} is missing or damaged.", fix)
 
 

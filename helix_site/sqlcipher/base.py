@@ -10,6 +10,7 @@ from django.db.backends.sqlite3._functions import register as register_django_fu
 from django.utils.asyncio import async_unsafe
 from sqlcipher3 import dbapi2 as sqlcipher
 
+from helix_site.sqlcipher.faults import FaultWatching
 from helix_site.sqlcipher.vector_functions import add_vector_functions
 from strands import cipher, live
 
@@ -39,7 +40,7 @@ class DatabaseFeatures(features.DatabaseFeatures):
     max_query_params = 32_000
 
 
-class DatabaseWrapper(base.DatabaseWrapper):
+class DatabaseWrapper(FaultWatching, base.DatabaseWrapper):
     Database = sqlcipher
     features_class = DatabaseFeatures
 

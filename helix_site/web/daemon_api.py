@@ -14,6 +14,7 @@ from helix_site.daemon import store
 from helix_site.web import signin
 from helix_site.web.auth import Access
 from memory import health
+from memory.background import tasks
 from memory.errors import InvalidInput
 from strands import keys, live, upkeep
 
@@ -54,7 +55,7 @@ def get_status(request: HttpRequest) -> dict[str, Any]:
         "pid": os.getpid(),
         "version": VERSION,
         "home": str(settings.HELIX_HOME.path),
-        "key_protection": keys.protection(settings.HELIX_HOME),
+        "key_protection": keys.last_known_protection(settings.HELIX_HOME),
         **report,
     }
 
@@ -78,5 +79,9 @@ def new_signin_link(request: HttpRequest) -> dict[str, str]:
 
 def _report() -> dict[str, Any]:
     report = health.report()
-    state = "degraded" if upkeep.caretaker.problem else report.state
-    return {**asdict(report), "state": state, "notices": report.notices + upkeep.notices()}
+    return {
+        **asdict(report),
+        "state": "degraded" if upkeep.problems() else report.state,
+        "pending": len(tasks.running()) if upkeep.caretaker.is_stuck else report.pending,
+        "notices": report.notices + upkeep.notices(),
+    }

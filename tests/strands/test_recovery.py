@@ -88,7 +88,7 @@ def test_the_check_finds_damage_and_a_damaged_store_displaces_no_backup(ann):
     ann.open()
     caretaker = upkeep.Caretaker()
     caretaker.check()
-    assert "helix backups restore" in caretaker.problem
+    assert "helix repair" in caretaker.problem
     with pytest.raises(Unavailable):
         backups.back_up(backups.AUTOMATIC)
     assert list(ann.home.backups.iterdir()) == [good]

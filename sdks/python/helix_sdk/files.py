@@ -1,5 +1,6 @@
 """Writing a file whole or not at all."""
 
+import errno
 import os
 import sys
 import time
@@ -23,9 +24,27 @@ def written(path: Path, mode: int = 0o600) -> Iterator[BinaryIO]:
         if mode != 0o600:
             draft.chmod(mode)
         replace(draft, path)
+        sync_folder(path.parent)
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def sync_folder(folder: Path) -> None:
+    """A power cut can undo a rename until this is done. Windows and some file systems have no such call."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def advice(error: OSError) -> str:
+    """What to do about a home that cannot be used."""
+    if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        return "Free some space, then try again."
+    return "Make it and its files writable, or point HELIX_HOME at a folder that you can write to."
 
 
 def open_privately(name: str, flags: int) -> int:

@@ -17,7 +17,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from helix_sdk.errors import HelixError
-from helix_sdk.files import open_privately
+from helix_sdk.files import advice, open_privately
 from helix_sdk.greeting import Line, greet
 from helix_sdk.home import Home
 from helix_sdk.version import ALREADY_RUNNING, is_older
@@ -38,9 +38,7 @@ def launch(home: Home) -> Line:
                 line = None
             return line or _start(home)
     except OSError as error:
-        raise HelixError(
-            f"Helix cannot use {home.path}: {error.strerror}.", "Point HELIX_HOME at a folder that you can write to."
-        ) from None
+        raise HelixError(f"Helix cannot use {home.path}: {error.strerror}.", advice(error)) from None
 
 
 def stop(home: Home) -> bool:
@@ -81,6 +79,8 @@ def _start(home: Home) -> Line:
             daemon = spawn(home)
         elif ended is not None:
             said = (home.logs / "start.log").read_text(encoding="utf-8", errors="replace").strip()[-1500:]
+            if not said:  # A full disk would have swallowed the reason, and then refuses this too.
+                (home.logs / "start.log").write_text("The daemon stopped without a word.", encoding="utf-8")
             raise HelixError(said or "The daemon stopped as it started.", code="unavailable")
         time.sleep(0.02)
     raise _not_answering(home)
