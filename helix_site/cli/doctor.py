@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 from dataclasses import asdict
+from typing import Annotated
 
 import typer
 
@@ -13,10 +14,13 @@ _COLOURS = {"ok": "green", "warning": "yellow", "failed": "red"}
 
 
 @app.command()
-def doctor(as_json: AsJson = False) -> None:
+def doctor(
+    deep: Annotated[bool, typer.Option("--deep", help="Also compare the history, the text and the indexes.")] = False,
+    as_json: AsJson = False,
+) -> None:
     """Check the store, the models and each connected agent, and say how to fix what is wrong."""
     checks = []
-    for check in _checks():
+    for check in _checks(deep):
         checks.append(check)
         if not as_json:
             typer.secho(f"{check.status:<8}", fg=_COLOURS[check.status], nl=False)
@@ -29,7 +33,7 @@ def doctor(as_json: AsJson = False) -> None:
         raise typer.Exit(1)
 
 
-def _checks() -> Iterator[Check]:
+def _checks(deep: bool) -> Iterator[Check]:
     """The agents are checked from here, since this shell knows where their configs are and the daemon may not."""
     from helix_site.doctor.agents import check_agents
     from helix_site.doctor.home import check_home
@@ -37,7 +41,7 @@ def _checks() -> Iterator[Check]:
 
     home = connection().home
     try:
-        inner = [Check(**check) for check in api("GET", "/doctor", agents=False)]
+        inner = [Check(**check) for check in api("GET", "/doctor", agents=False, deep=deep)]
     except HelixError as error:
         yield Check("daemon", "failed", error.message, error.hint or f"Its logs are in {home.logs}.")
         yield from check_home(home)

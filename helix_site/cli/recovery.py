@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from helix_sdk.errors import HelixError
+from helix_sdk.files import advice
 from helix_sdk.home import Home
 from helix_site.cli.common import AsJson, api, print_json, say
 from helix_site.cli.progress import follow
@@ -19,6 +20,13 @@ from memory import errors
 app = typer.Typer()
 backups_app = typer.Typer()
 app.add_typer(backups_app, name="backups")
+
+_MENDED = {
+    "from_history": "Memories brought back from their history",
+    "from_text": "Memories that are whole, but lost some of their history",
+    "shortened_versions": "Versions that lost revisions",
+    "lost": "Memories lost with their scope",
+}
 
 
 @backups_app.callback(invoke_without_command=True)
@@ -47,10 +55,10 @@ def make() -> None:
 @backups_app.command()
 def restore(name: Annotated[str, typer.Argument(help="Default: the newest.")] = "", yes: Yes = False) -> None:
     """Go back to a backup. It is verified first, and the present store is kept."""
-    from strands import backups, keys
+    from strands import backups
 
     home = Home.default()
-    usable = [each.name for each in backups.listed(home) if each.reason != "damaged"]
+    usable = [each.name for each in backups.listed(home) if each.reason != backups.DAMAGED]
     if (name := name or next(iter(usable), "")) not in usable:
         raise HelixError("There is no such backup.", "`helix backups` lists them.")
     confirm(f"Replace the store with {name}?", yes=yes)
@@ -60,10 +68,30 @@ def restore(name: Annotated[str, typer.Argument(help="Default: the newest.")] = 
         if error.code != "unavailable":
             raise
         with _stopped(home):
-            has_one = keys.protection(home) == keys.Protection.PASSPHRASE
-            passphrase = secret("The store's passphrase", "HELIX_PASSPHRASE") if has_one else ""
-            earlier = backups.swap_in(home, name, keys.store_key(home, passphrase)).name
+            earlier = backups.swap_in(home, name, _key(home)[0]).name
     say(f"Restored {name}. The store that it replaced is kept as {earlier}.")
+
+
+@app.command()
+def repair(yes: Yes = False) -> None:
+    """Move all that can be read of a damaged store into a new one. The damaged file is kept."""
+    from strands import salvage
+
+    if not (home := Home.default()).store.exists():
+        raise HelixError(f"There is no store at {home.store}.", "`helix backups restore` brings one back.")
+    confirm("Stop Helix, and rewrite the store? Every memory is embedded again afterwards.", yes=yes)
+    with _stopped(home):
+        key, passphrase = _key(home)
+        salvaged = salvage.salvage(home, key)
+    if passphrase:
+        api("POST", "/daemon/unlock", {"passphrase": passphrase})
+    mended = follow(api("POST", "/mend"), "Repairing")
+    say(f"Repaired. The damaged store is kept as {salvaged.kept_as}.")
+    for name, outcome in _MENDED.items():
+        if mended[name]:
+            say(f"{outcome}: {mended[name]:,}")
+    if salvaged.incomplete:
+        say(f"These tables lost rows, so check what they held: {', '.join(salvaged.incomplete)}")
 
 
 @app.command()
@@ -79,6 +107,15 @@ def recover() -> None:
     with _stopped(home := Home.default()):
         recovery.recover(home, code=code, passphrase=passphrase)
     say(f"Recovered. The store now has {'the new' if passphrase else 'no'} passphrase.")
+
+
+def _key(home: Home) -> tuple[bytes, str]:
+    """With the passphrase, if it took one."""
+    from strands import keys
+
+    has_one = keys.protection(home) == keys.Protection.PASSPHRASE
+    passphrase = secret("The store's passphrase", "HELIX_PASSPHRASE") if has_one else ""
+    return keys.store_key(home, passphrase), passphrase
 
 
 @contextmanager
@@ -97,4 +134,4 @@ def _stopped(home: Home) -> Iterator[None]:
     except Timeout:
         raise HelixError("The daemon keeps running.", "Close your agents, run `helix stop`, and try again.") from None
     except OSError as error:
-        raise HelixError(f"Helix cannot use {home.path}: {error.strerror}.", "Check the disk.") from None
+        raise HelixError(f"Helix cannot use {home.path}: {error.strerror}.", advice(error)) from None

@@ -8,6 +8,7 @@ from helix_site.daemon import restoring, store
 from helix_site.web.auth import Access
 from memory.api.common import TaskOut
 from memory.background import tasks
+from memory.history import mending
 from strands import backups, recovery
 
 router = Router(tags=["recovery"])
@@ -15,6 +16,10 @@ router = Router(tags=["recovery"])
 
 class BackupTask(TaskOut):
     result: backups.Backup | None
+
+
+class MendTask(TaskOut):
+    result: mending.Mended | None
 
 
 class RecoverIn(Schema):
@@ -37,6 +42,12 @@ def start_backup(request: HttpRequest) -> tasks.Task:
 def start_restore(request: HttpRequest, name: str) -> tasks.Task:
     """The result is the backup made of the store that it replaced. Tokens, sessions and settings go back too."""
     return tasks.start("restore", lambda task: restoring.restore_backup(name))
+
+
+@router.post("/mend", response=MendTask)
+def start_mending(request: HttpRequest) -> tasks.Task:
+    """The second half of `helix repair`: fills gaps in the history and the memories from each other."""
+    return tasks.start("mend", lambda task: mending.mend())
 
 
 @router.post("/daemon/recover", response={204: None}, auth=Access(while_locked=True))

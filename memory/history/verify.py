@@ -1,6 +1,6 @@
 from memory.history.hashing import RevisionRecord, commit_hash
 from memory.history.timeline import RECORD_FIELDS
-from memory.models import Commit, Revision
+from memory.models import Commit, Revision, Strand
 
 # The versions that bring other replicas' revisions, of which some may come without their payload.
 IMPORT, MERGE, SYNC = "import", "merge", "sync"
@@ -24,3 +24,12 @@ def first_broken_version() -> int | None:
         if previous != entry.hash:
             return entry.version
     return None
+
+
+def erased_without_a_purge() -> list[str]:
+    """The memories whose own revisions are blank, though no tombstone says why."""
+    imported = Commit.objects.filter(action=IMPORT).values_list("version", flat=True).last() or 0
+    blank = Revision.objects.filter(kind=Revision.Kind.MEMORY, payload="", commit_id__gt=imported)
+    own = blank.filter(device=Strand.get().device).exclude(commit__action__in=(MERGE, SYNC))
+    buried = Revision.objects.filter(kind=Revision.Kind.TOMBSTONE).values("subject")
+    return list(own.exclude(subject__in=buried).values_list("subject", flat=True).distinct())
