@@ -24,6 +24,10 @@ def is_installed() -> bool:
     return all(importlib.util.find_spec(name) for name in ("sentence_transformers", "torch"))
 
 
+class Interrupted(Unavailable):
+    """The process died once, and may be asked again at once."""
+
+
 class _Setback(NamedTuple):
     message: str
     hint: str
@@ -115,7 +119,7 @@ class ModelHost:
         earlier = self._setbacks.get(model)
         pause = min(max(2 * earlier.pause, self._backoff_seconds), MAX_BACKOFF_SECONDS) if earlier else first_pause
         self._setbacks[model] = _Setback(message, hint, pause, time.monotonic() + pause)
-        return Unavailable(message, hint)
+        return (Unavailable if pause else Interrupted)(message, hint)
 
 
 def _encodable(text: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from memory import options
 from memory.errors import Unavailable
 from memory.learning.judge import Ruling, judge
-from memory.modelhost import Inference, is_installed
+from memory.modelhost import Inference, Interrupted, is_installed
 from memory.modelhost.shared import host
 
 NOT_INSTALLED = "Rules alone compare memories, so fewer repeats are folded. The `full` extra adds the judge's model."
@@ -18,6 +18,8 @@ def rule_on(old: str, new: str, similarity: float | None) -> Ruling:
     if options.current().judge_model and is_installed():
         try:
             return judge(old=old, new=new, similarity=similarity, entail=_entail)
+        except Interrupted:
+            raise  # The job stays queued. Rules would settle this pair for good, and they miss more repeats.
         except Unavailable as error:
             _failure = f"Rules alone compare memories for now. {error}"
     return judge(old=old, new=new, similarity=similarity, entail=None)
