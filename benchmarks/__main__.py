@@ -6,7 +6,7 @@ import os
 import platform
 import sys
 
-SUITES = ["quality", "learning", "speed", "scale", "agents", "strands", "dashboard"]
+SUITES = ["quality", "learning", "speed", "scale", "agents", "strands", "dashboard", "load"]
 
 
 def main() -> int:
