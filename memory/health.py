@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from django.db.models import Count
+from django.db.models import Count, Exists, OuterRef
 
 from memory.background import tasks
 from memory.embedding import download, selection
@@ -72,6 +72,7 @@ def manifest(view: View) -> dict[str, Any]:
     """The counts cover only what the view may see."""
     memories = Memory.objects.filter(scope__in=view.scopes, status=Status.ACTIVE)
     by_type = dict(memories.values_list("type").annotate(Count("row")))
+    ends_in_view = Exists(Memory.objects.filter(id=OuterRef("target"), scope__in=view.scopes))
     return {
         "schema_version": SCHEMA_VERSION,
         "strand_id": Strand.get().uid,
@@ -82,6 +83,6 @@ def manifest(view: View) -> dict[str, Any]:
         "counts": {
             "memories": sum(by_type.values()),
             "by_type": by_type,
-            "edges": Edge.objects.filter(memory__scope__in=view.scopes).count(),
+            "edges": Edge.objects.filter(ends_in_view, memory__scope__in=view.scopes).count(),
         },
     }

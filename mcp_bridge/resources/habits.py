@@ -103,8 +103,10 @@ def _blank(agent: str, **fields: object) -> None:
 
 def _calls(caller: Caller, view: View) -> QuerySet[Activity]:
     journal.flush()
-    # A call made before its scope existed has none, and names none.
-    return Activity.objects.filter(agent=caller.agent, scope__in=["", *(each.uid for each in view.scopes.values())])
+    # A call made before its scope existed has none, so it may have been another token's, beyond this one's limit.
+    unplaced = [""] if caller.scopes is None else []
+    uids = [each.uid for each in view.scopes.values()]
+    return Activity.objects.filter(agent=caller.agent, scope__in=[*unplaced, *uids])
 
 
 def _common(calls: list[Any]) -> dict[str, Any]:

@@ -18,7 +18,8 @@ _QUOTES_MEMORIES = ("similar", "candidates")
 
 def once(caller: Caller, retry_key: str, write: Callable[[], Any]) -> Any:
     """The receipt commits with the write, so a crash keeps both or neither."""
-    key = hashlib.sha256(f"{caller.agent} {retry_key}".encode(errors="replace")).hexdigest()
+    # With the limit, so that a token cannot ask for the reply that a wider one of the same agent got.
+    key = hashlib.sha256(f"{caller.agent} {caller.scopes} {retry_key}".encode(errors="replace")).hexdigest()
     resident.get()  # Loaded inside a transaction, it would have to be thrown away again.
     with writing():
         if receipt := Receipt.objects.filter(key=key).first():
