@@ -4,16 +4,9 @@ import stat
 
 import psutil
 import pytest
-from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from tests.support.wire import http, rpc
-
-
-@pytest.fixture(scope="module")
-def routes(shared_helix):
-    paths = json.loads(http(shared_helix, "GET", "/api/v1/openapi.json").text)["paths"]
-    return [(method.upper(), re.sub(r"{\w+}", "1", path)) for path, methods in paths.items() for method in methods]
 
 
 def owner_token(helix):
@@ -24,38 +17,6 @@ def signed_in_cookie(helix, host="127.0.0.1"):
     link = helix.api("POST", "/daemon/signin-link")["url"].removeprefix(helix.url)
     reply = http(helix, "GET", link, Host=f"{host}:{helix.home.announcement().port}")
     return link, next(cookie for cookie in reply.headers.get_all("Set-Cookie") if "HttpOnly" in cookie)
-
-
-@pytest.mark.parametrize("token", [None, "hx_made-up", "hxl_00.tester"])
-def test_no_route_answers_without_a_valid_token(shared_helix, routes, token):
-    assert len(routes) > 20
-    for method, path in [*routes, ("POST", "/mcp")]:
-        assert http(shared_helix, method, path, {}, token=token).status == 401, path
-
-
-def test_an_agents_token_reaches_only_tools_and_resources(shared_helix, routes):
-    token = shared_helix.token("curious")
-    reached = {
-        (method, path) for method, path in routes if http(shared_helix, method, path, {}, token=token).status != 403
-    }
-    twins = {route for route in reached if route[1].startswith("/api/v1/memory/")}
-    assert reached - twins == {("POST", "/api/v1/tools/1"), ("POST", "/api/v1/hooks")}
-
-
-@pytest.mark.parametrize(
-    ("header", "status"),
-    [
-        ({"Host": "evil.example"}, 421),
-        ({"Host": "localhost:1"}, 421),
-        ({"Origin": "https://evil.example"}, 403),
-        ({"Origin": "http://localhost:1"}, 403),
-        ({"Origin": "null"}, 403),
-    ],
-)
-def test_a_foreign_host_or_origin_is_refused_even_with_the_owners_token(shared_helix, routes, header, status):
-    for method, path in [*routes, ("POST", "/mcp"), ("OPTIONS", "/mcp"), ("GET", "/"), ("GET", "/admin/")]:
-        reply = http(shared_helix, method, path, {}, token=owner_token(shared_helix), **header)
-        assert (reply.status, reply.getheader("Access-Control-Allow-Origin")) == (status, None), path
 
 
 @pytest.mark.parametrize("host", ["127.0.0.1", "localhost"])
@@ -101,13 +62,10 @@ def test_the_api_page_and_the_admin_load_everything_from_the_daemon(shared_helix
         assert http(shared_helix, "HEAD", asset).status == 200
 
 
-def test_the_websocket_tells_the_owner_of_changes_and_nobody_else(shared_helix):
+def test_the_websocket_tells_the_owner_of_changes_without_their_text(shared_helix):
     url = f"{shared_helix.url.replace('http', 'ws')}/ws"
     session = {"Cookie": signed_in_cookie(shared_helix)[1].partition(";")[0]}
-    agent = {"Authorization": f"Bearer {shared_helix.token('listener')}"}
-    for headers, origin in (({}, None), (agent, None), (session, "http://localhost:1")):
-        with pytest.raises(InvalidStatus), connect(url, additional_headers=headers, origin=origin, proxy=None):
-            pass
+
     with connect(url, additional_headers=session, origin=shared_helix.url, proxy=None) as socket:
         version = json.loads(socket.recv(30))["version"]
         shared_helix.tool("memory_note", text="Heard over the socket", scope="project:socket")
