@@ -21,6 +21,7 @@ from memory.validation import clean_label
 
 MAX_NAME_CHARS = 64
 SEEN_PRECISION = timedelta(minutes=1)
+LISTED_FOR = timedelta(days=400)
 
 _rights_changes = 0
 
@@ -100,6 +101,13 @@ def mark_seen(agent: Agent) -> None:
     if agent.last_seen is None or now - agent.last_seen > SEEN_PRECISION:
         with writing():
             Agent.objects.filter(pk=agent.pk).update(first_seen=agent.first_seen or now, last_seen=now)
+
+
+def drop_long_gone() -> None:
+    """A shim enrols whatever name its client gives. One that the owner has set something for is always kept."""
+    with writing():
+        untouched = Agent.objects.filter(revoked=False, read_only=False, scopes__isnull=True, tokens=None)
+        untouched.filter(last_seen__lt=timezone.now() - LISTED_FOR).delete()
 
 
 def set_revoked(*, name: str, revoked: bool) -> None:

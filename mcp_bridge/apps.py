@@ -15,6 +15,7 @@ class McpBridgeConfig(AppConfig):
         from memory.models import Scope
 
         worker.schedule(receipts.drop_expired, every_seconds=600)
+        worker.schedule(agents.drop_long_gone, every_seconds=24 * 3600)
         worker.schedule(journal.flush_gently, every_seconds=5)
         pre_save.connect(agents.follow_rename, sender=Scope)
         signals.purged.connect(journal.erase_purged)

@@ -6,6 +6,7 @@ a request, so of those only the place is kept.
 
 import json
 import logging
+import sys
 import threading
 import traceback
 from datetime import UTC, datetime
@@ -43,6 +44,8 @@ def configure(path: Path) -> None:
     logging.getLogger("django.request").setLevel(logging.ERROR)
     logging.captureWarnings(True)
     logging.raiseExceptions = False  # On a full disk it would print the record to stderr.
+    # Python would print these to stderr, which is a file that is not rotated while the daemon runs.
+    sys.unraisablehook = lambda failure: logging.getLogger(__name__).warning("ignored", exc_info=failure.exc_value)
     threading.excepthook = lambda failure: logging.getLogger(__name__).error("thread died", exc_info=failure.exc_value)
 
 

@@ -5,13 +5,16 @@ import time
 
 from django.contrib.auth import login
 from django.contrib.auth.models import User
+from django.contrib.sessions.models import Session
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.utils import timezone
 from django.views.decorators.http import require_GET
 
 from memory.database import writing
 
 LIFETIME_SECONDS = 15 * 60
 MAX_UNUSED = 50
+MAX_SESSIONS = 100
 
 _expiries: dict[str, float] = {}
 
@@ -29,6 +32,13 @@ def sign_in(request: HttpRequest, code: str) -> HttpResponse:
     """A used or expired link leads to the dashboard too, which then says how to get a new one."""
     if _expiries.pop(code, 0) > time.time():
         with writing():
+            _make_room()
             defaults = {"is_staff": True, "is_superuser": True, "password": "!"}  # No password can match "!".
             login(request, User.objects.get_or_create(username="owner", defaults=defaults)[0])
     return HttpResponseRedirect("/")
+
+
+def _make_room() -> None:
+    """Every new browser profile leaves a session, and Django never deletes one. The oldest is signed out."""
+    newest = Session.objects.filter(expire_date__gt=timezone.now()).order_by("-expire_date")[: MAX_SESSIONS - 1]
+    Session.objects.exclude(pk__in=newest.values("pk")).delete()

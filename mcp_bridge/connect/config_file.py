@@ -14,7 +14,9 @@ from helix_sdk.home import Home
 from mcp_bridge.connect.jsonc import Jsonc, Key
 from mcp_bridge.connect.toml import Toml
 from memory.git import git
+from memory.leftovers import drop_oldest
 
+KEPT_BACKUPS = 10  # Of each file.
 _MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be", b"": "utf-8"}
 _FILE: list[Key] = []
 _FOLDER: list[Key] = [".."]
@@ -120,6 +122,7 @@ class ConfigFile:
         backup = home.path / "config-backups" / f"{self.path.name.lstrip('.')}.{tag}.{state}.bak"
         home.create()
         write_whole(backup, self._original, 0o600)
+        drop_oldest(backup.parent.glob(f"*.{tag}.*.bak"), keep=KEPT_BACKUPS, sparing=backup)
         return backup
 
     def _read(self) -> bytes | None:

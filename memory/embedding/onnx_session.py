@@ -7,6 +7,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from memory.leftovers import drop_oldest
+
+KEPT_COPIES = 3  # Each release of onnxruntime needs its own, and several installations may share the cache.
 _GRAPH, _WEIGHTS = "graph.onnx", "weights.bin"
 
 
@@ -21,6 +24,7 @@ def open_session(model: Path, copies: Path) -> Any:
     with suppress(Exception):
         if not copy.exists():
             _optimise(onnxruntime, model, copy)
+            drop_oldest(copies.iterdir(), keep=KEPT_COPIES, sparing=copy)
         try:
             return _session(onnxruntime, copy / _GRAPH, _options(onnxruntime, levels.ORT_DISABLE_ALL))
         except Exception:

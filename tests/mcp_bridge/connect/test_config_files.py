@@ -1,5 +1,7 @@
 import codecs
+import errno
 import json
+import os
 import plistlib
 import shlex
 import subprocess
@@ -15,6 +17,7 @@ from helix_sdk.errors import HelixError
 from helix_sdk.home import Home
 from mcp_bridge.connect import autostart, hook_entries
 from mcp_bridge.connect.clients import CLIENTS, client_named
+from mcp_bridge.connect.config_file import KEPT_BACKUPS
 from mcp_bridge.connect.connector import Choices, Connector
 from mcp_bridge.connect.jsonc import Jsonc
 from mcp_bridge.connect.machine import Machine
@@ -196,6 +199,34 @@ def test_removal_beside_a_comment_leaves_valid_json():
     document = Jsonc('{"a": 1, // one\n "helix": 2}')
     document.remove(["helix"])
     assert document.text == '{"a": 1 // one\n}'
+
+
+def test_a_write_that_fails_midway_leaves_the_config_as_it_was(user, monkeypatch):
+    path = user.save(".config/zed/settings.json", '{"theme": "dark"}')
+    before, fsync = user.files(), os.fsync
+
+    def full_beside_the_config(descriptor):
+        if any(os.path.samestat(os.fstat(descriptor), each.stat()) for each in path.parent.iterdir()):
+            raise OSError(errno.ENOSPC, "No space left on device")
+        fsync(descriptor)
+
+    monkeypatch.setattr(os, "fsync", full_beside_the_config)
+    with pytest.raises(HelixError, match="No space"):
+        user.connect("zed")
+
+    assert user.files() == before
+
+
+def test_only_the_latest_backups_of_each_config_are_kept(user):
+    user.save(".codeium/windsurf/mcp_config.json", "{}")
+    other = user.connect("windsurf").files[0].backup
+    made = []
+    for number in range(KEPT_BACKUPS + 3):
+        user.save(".config/zed/settings.json", json.dumps({"font_size": number}))
+        made.append(user.connect("zed").files[0].backup)
+        os.utime(made[-1], (number, number))
+
+    assert set(map(str, Path(other).parent.iterdir())) == {other, *made[-KEPT_BACKUPS:]}
 
 
 def test_a_link_stays_a_link_and_its_file_keeps_its_mode(user):

@@ -4,6 +4,7 @@ from memory.caller import owner
 from memory.errors import Conflict
 from memory.history.undo import undo
 from memory.learning import consolidation
+from memory.models import Doubt
 from memory.scopes.resolve import view_for
 from memory.services import curate, remember, review
 from tests.support.memories import cards, review_queue, rewrite, state
@@ -74,3 +75,11 @@ def test_the_owner_reviews_and_purges_from_the_command_line(shared_helix):
     assert helix.json("review", "--scope", scope)["conflicts"] == []
     assert f"Purged {new}" in helix.run("purge", new).stdout
     assert helix.run("purge", new, check=False).returncode == 1
+
+
+def test_a_pair_has_one_reason_on_record_however_often_it_is_weighed(store, pair):
+    for _ in range(3):
+        consolidation.consider(pair.values())
+        store.drain()
+
+    assert Doubt.objects.count() == 1
