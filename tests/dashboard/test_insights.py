@@ -1,5 +1,8 @@
 from playwright.sync_api import expect
 
+from memory.learning import slices
+from memory.models import Job
+
 
 def test_insights_count_what_really_happened(dashboard):
     helix = dashboard.helix
@@ -16,3 +19,22 @@ def test_insights_count_what_really_happened(dashboard):
     expect(page.get_by_role("region", name="Growth").locator(".recharts-bar-rectangle path").last).to_be_visible()
     expect(page.get_by_role("region", name="Recall latency").locator(".recharts-line-dot").first).to_be_visible()
     dashboard.check_accessibility()
+
+
+def test_writes_that_the_extractor_failed_on_are_shown_and_retried(store, new_helix, dashboard_of, monkeypatch):
+    monkeypatch.setattr(slices, "extract", lambda *_: 1 / 0)
+    for number in range(10):
+        store.tool("memory_write", content="We never deploy on Fridays.", scope=f"project:p{number}")
+    store.drain()
+    Job.objects.update(run_after="2999-01-01T00:00Z")
+    store.close()
+    helix = new_helix(store.home.path.name).start()
+    assert "10 jobs failed" in helix.run("doctor", check=False).stdout
+    dashboard = dashboard_of(helix)
+
+    queue = dashboard.open("/insights").get_by_role("region", name="The queue")
+
+    expect(queue).to_contain_text("failed 1 time: ZeroDivisionError")
+    dashboard.button("Retry now").click()
+    expect(queue).to_contain_text("Nothing has failed")
+    assert helix.api("GET", "/status")["memories"] == 10

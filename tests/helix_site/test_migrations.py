@@ -2,12 +2,17 @@ from contextlib import closing
 
 import pytest
 from django.db import connection, migrations
+from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 
 from helix_site.daemon.migrate import migrate
+from mcp_bridge import agents
+from mcp_bridge.access import caller_from
+from memory.caller import owner
 from memory.database import fetch
 from memory.errors import Unavailable
+from memory.history.verify import first_broken_version
 from strands import cipher, live
 
 ADD_COLUMN = migrations.RunSQL("ALTER TABLE memory_memory ADD COLUMN mood text")
@@ -63,3 +68,21 @@ def test_a_store_from_a_newer_helix_is_refused(store):
     MigrationRecorder(connection).record_applied("memory", "9000_later")
     with pytest.raises(Unavailable, match="newer Helix"):
         migrate()
+
+
+def test_a_store_of_the_oldest_schema_comes_up_with_the_same_memories_and_tokens(store):
+    store.note("The timeout is 90s", replaces=store.note("The timeout is 30s"))
+    _, token = agents.issue_token(caller=owner(), name="cursor")
+    before = store.tool("memory_list")
+    store.reopen()
+    MigrationExecutor(connection).migrate([(app, "0001_initial") for app in ("mcp_bridge", "strands", "memory")])
+    assert "memory_usage" not in connection.introspection.table_names()
+
+    store.reopen()
+    store.drain()
+
+    assert len(list(store.home.backups.glob("*migration*"))) == 1
+    assert (store.tool("memory_list"), first_broken_version()) == (before, None)
+    assert store.found("timeout") == ["The timeout is 90s"]
+    caller = caller_from({"Authorization": f"Bearer {token}"})
+    assert (caller.agent, caller.scopes, caller.read_only) == ("cursor", None, False)

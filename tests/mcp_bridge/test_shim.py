@@ -35,13 +35,18 @@ def test_text_round_trips_under_a_legacy_code_page_and_bad_lines_are_survived(sh
         )
 
 
-def test_stray_output_goes_to_stderr():
-    program = (
-        "import os; from mcp_bridge.shim.main import claim_stdout; out = claim_stdout();"
-        "print('python', flush=True); os.write(1, b'native'); out.write(b'protocol'); out.flush()"
+def test_stray_output_goes_to_stderr(shared_helix, tmp_path, capfd):
+    (tmp_path / "sitecustomize.py").write_text(
+        "import os, sys\n"
+        "sys.addaudithook(lambda event, _: event == 'socket.connect'"
+        " and (print('from Python', flush=True), os.write(1, b'from C')))"
     )
-    result = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True)
-    assert (result.stdout, result.stderr) == ("protocol", "python\nnative")
+
+    with shared_helix.shim(PYTHONPATH=str(tmp_path)) as shim:
+        printed, _ = shim.communicate(json.dumps(rpc("ping")).encode())
+
+    assert json.loads(printed) == {"jsonrpc": "2.0", "id": 1, "result": {}}
+    assert "from Python\nfrom C" in capfd.readouterr().err
 
 
 def test_a_slow_call_does_not_hold_up_the_next(new_helix):
@@ -91,8 +96,9 @@ def test_a_write_resent_after_a_restart_happens_once(helix):
     assert helix.tool("memory_list") == {"memories": []}
 
 
-def test_eight_shims_start_one_daemon_and_lose_no_write_during_a_reindex(new_helix):
-    helix = new_helix()
+def test_eight_shims_start_one_daemon_and_lose_no_write_during_a_reindex(new_helix, tmp_path):
+    helix, lines = new_helix(), tmp_path / "fifty.jsonl"
+    lines.write_text("".join(json.dumps({"content": f"Shard s{number} is healthy"}) + "\n" for number in range(50)))
 
     def write_fifty(agent, shim):
         for number in range(50):
@@ -106,12 +112,14 @@ def test_eight_shims_start_one_daemon_and_lose_no_write_during_a_reindex(new_hel
         shims = [stack.enter_context(helix.shim("--agent", f"agent-{agent}")) for agent in range(8)]
         writes = [pool.submit(write_fifty, agent, shim) for agent, shim in enumerate(shims)]
         helix.run("note", "The command line wrote too")
+        helix.run("ingest", lines, "--as-is")
         for write in writes:
             write.result()
         children = [child for shim in shims for child in psutil.Process(shim.pid).children()]
         assert {child.pid for child in children} <= {helix.pid}
     helix.wait()
-    assert helix.json("status")["memories"] == 401
+    status = helix.json("status")
+    assert (status["memories"], status["unembedded"]) == (451, 0)
     assert (helix.home.logs / "daemon.log").read_text().count('"listening"') == 1
     assert helix.tool("memory_search", query="Agent 7 saw event 49")["memories"][0]["content"] == "Agent 7 saw event 49"
 

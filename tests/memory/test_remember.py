@@ -1,3 +1,5 @@
+import unicodedata
+
 import pytest
 
 from memory.caller import owner
@@ -142,3 +144,9 @@ def test_replaces_overrules_a_fold(store):
 def test_a_fact_about_a_products_users_stays_in_its_project(store, tmp_path, text):
     store.note(text, folder=make_repository(tmp_path / "shop"))
     assert Memory.objects.get().scope.name == "project:shop"
+
+
+def test_a_composed_and_a_decomposed_accent_are_one_memory(store):
+    spellings = [unicodedata.normalize(form, "The café closes early") for form in ("NFC", "NFD")]
+
+    assert len({store.note(text) for text in spellings}) == 1

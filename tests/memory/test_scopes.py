@@ -122,6 +122,32 @@ def test_nothing_of_another_project_comes_through_any_path(store):
         store.tool("memory_relate", from_id=replies[0]["id"], to_id=theirs, relation="related_to")
 
 
+def test_the_owners_commands_and_routes_keep_to_the_project_that_is_named(shared_helix, tmp_path):
+    here = make_repository(tmp_path / "okapi-a")
+    mine = shared_helix.tool("memory_note", text="Okapi keeps its ledger in Postgres", folder=here)["id"]
+    theirs = shared_helix.tool("memory_note", text="Okapi keeps its ledger in Oracle", scope="project:okapi-b")["id"]
+    scope = {"scope": "project:okapi-a"}
+
+    replies = [
+        *(shared_helix.run(*words, cwd=here).stdout for words in (["search", "Okapi ledger"], ["list"], ["context"])),
+        shared_helix.api("POST", "/search", {"query": "Okapi ledger", **scope}),
+        shared_helix.api("GET", "/memories", q="Okapi", status="any", **scope),
+        shared_helix.api("GET", "/graph", **scope),
+        shared_helix.api("GET", "/graph/around", node=mine, **scope),
+    ]
+    shared_helix.run("forget", "Okapi keeps its ledger in Oracle", cwd=here, check=False)
+
+    assert [(mine in str(reply), "Oracle" in str(reply)) for reply in replies] == [(True, False)] * len(replies)
+    assert shared_helix.api("GET", f"/memories/{theirs}")["status"] == "active"
+
+
+@pytest.mark.parametrize("folder", ["", "."])
+def test_the_daemons_own_folder_is_nobodys_project(store, tmp_path, monkeypatch, folder):
+    monkeypatch.chdir(make_repository(tmp_path / "daemons"))
+
+    assert scope_of(store, folder=folder) == "global"
+
+
 def test_a_project_cannot_retire_a_global_memory_by_accident(store):
     general = store.note("Indent with tabs", scope="global")
     with pytest.raises(InvalidInput, match="global"):

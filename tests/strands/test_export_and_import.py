@@ -270,3 +270,18 @@ def test_a_refused_replacement_leaves_the_backups_as_they_were(ann, bob, monkeyp
     assert backups.listed(bob.home) == before
     bob.restore(source, replacing=True)
     assert backups.listed(bob.home)[1:] == before[:-1]
+
+
+def test_no_export_holds_a_secret_or_what_was_purged(ann, tmp_path):
+    ann.note(f"Deploys need {SECRET}")
+    purged = ann.note("The zanzibar ledger is old")
+    ann.edit(purged, content="The zanzibar ledger is gone")
+    assert "zanzibar" in contents(ann, ann.export(ann))
+    ann.purge(purged)
+
+    exports = [contents(ann, ann.export(ann))]
+    for format in ("jsonl", "markdown"):
+        plain.write(tmp_path / format, format, scopes_named(OWNER, ["project:shop"]))
+        exports.append((tmp_path / format).read_text(encoding="utf-8"))
+
+    assert [[word in text for word in ("Deploys", "f8Kq2mZx", "zanzibar")] for text in exports] == [[1, 0, 0]] * 3

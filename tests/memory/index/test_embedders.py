@@ -63,6 +63,19 @@ def test_a_failing_server_means_keyword_recall_now_and_vectors_later(store, serv
     assert (sizes(), health.report().state) == ({768}, "ok")
 
 
+def test_a_server_that_is_down_gets_no_silent_substitute(store, server):
+    use(server)
+    server.shutdown()
+    server.server_close()
+
+    store.note("The mascot is a purple otter")
+    store.drain()
+
+    reply = store.tool("memory_search", query="otter")
+    assert (len(reply["memories"]), "Keyword search only" in reply["notice"]) == (1, True)
+    assert (Vector.objects.count(), Unembedded.objects.count()) == (0, 1)
+
+
 def test_the_key_comes_from_the_environment_and_only_redacted_text_is_sent(store, server, monkeypatch):
     use(server, embedding_key_variable="TEST_EMBEDDING_KEY")
     assert "started without TEST_EMBEDDING_KEY" in store.tool("memory_search", query="anything")["notice"]

@@ -1,3 +1,5 @@
+import sqlite3
+from contextlib import closing
 from dataclasses import replace
 
 import numpy as np
@@ -82,3 +84,15 @@ def test_search_works_when_sqlite_vec_does_not_load(store, monkeypatch):
     monkeypatch.setattr(sqlite_vec, "loadable_path", lambda: "/no/such/extension")
     store.reopen()
     assert (store.found(QUERY), vector_functions.is_native) == ([WEAKER[0]], False)
+
+
+def test_vectors_are_compared_where_extensions_cannot_be_loaded_at_all(monkeypatch):
+    class WithoutExtensions(sqlite3.Connection):
+        enable_load_extension = property()  # Missing, as in a Python that was built without it.
+
+    monkeypatch.setattr(vector_functions, "is_native", True)
+    with closing(sqlite3.connect(":memory:", factory=WithoutExtensions)) as connection:
+        vector_functions.add_vector_functions(connection)
+        [(distance,)] = connection.execute("SELECT vec_distance_cosine(vec_int8(x'0304'), vec_int8(x'0403'))")
+
+    assert (distance, vector_functions.is_native) == (pytest.approx(1 - 24 / 25), False)

@@ -7,6 +7,7 @@ from memory.caller import owner
 from memory.history.commits import current_version
 from memory.history.undo import undo
 from memory.learning import consolidation
+from memory.models import Usage
 from memory.services import curate, drafts
 from tests.support.memories import cards, ingest_lines, rewrite, said, state
 
@@ -106,6 +107,21 @@ def test_recalled_text_handed_back_changes_nothing(store, write):
             write(store, text)
         store.drain()
     assert current_version() == version
+
+
+def test_a_briefing_written_back_twenty_times_makes_nothing_surer_or_fresher(store):
+    memory_id = store.note("We use pnpm as our package manager")
+    store.drain()
+    before = state(memory_id), current_version()
+
+    for number in range(20):
+        briefing = store.tool("memory_context", agent="echo")
+        store.tool("memory_write", content=briefing, agent=f"echo-{number % 3}")
+        store.drain()
+
+    assert "pnpm" in briefing
+    assert (state(memory_id), current_version()) == before
+    assert not Usage.objects.filter(retold_at__isnull=False).exists()
 
 
 def test_a_note_that_only_looks_like_a_reply_is_stored(store):
