@@ -1,6 +1,7 @@
 """What Helix costs an agent: start-up time, tokens, unasked-for memories; and the daemon's memory in a large import."""
 
 import json
+import socket
 import statistics
 import subprocess
 import time
@@ -12,13 +13,16 @@ from typing import Any
 
 import psutil
 
-from benchmarks import stores
+from benchmarks import corpus, stores
 from benchmarks.figures import Figure
+from helix_sdk.greeting import greet
 from helix_sdk.token_connection import TokenConnection
 from memory.recall.tokens import compact_json, count_tokens
-from tests.support.daemon import BIN
+from tests.support.daemon import BIN, eventually
+from tests.support.wire import ask, rpc, tool_call, tool_reply
 
 RUNS = 21
+UNINDEXED = 50_000
 EXPORT_BYTES = 200 * 10**6
 EVALS = Path(__file__).parent / "evals"
 _HELLO = {"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"name": "bench", "version": "1"}}
@@ -28,7 +32,9 @@ def run() -> list[Figure]:
     with stores.running() as helix:
         figures = _start_up(helix) + _prompt_hook(helix)
     with stores.running() as helix:
-        return figures + _large_export(helix)
+        figures += _large_export(helix)
+    with stores.running(HF_HUB_CACHE=str(corpus.CACHE / "no-models"), HF_HUB_OFFLINE="1") as helix:
+        return figures + _start_without_a_model(helix) + _hook_without_a_daemon(helix)
 
 
 def _start_up(helix: Any) -> list[Figure]:
@@ -52,6 +58,46 @@ def _start_up(helix: Any) -> list[Figure]:
         Figure(
             "Tool list, by Helix's own count", count_tokens(compact_json(request("tools/list"))), "tokens", at_most=2000
         ),
+    ]
+
+
+def _start_without_a_model(helix: Any) -> list[Figure]:
+    """Offline, with both indexes still to be built."""
+    path = helix.home.path.parent / "shards.jsonl"
+    corpus.write_json_lines(path, [f"Shard s{number} is healthy" for number in range(UNINDEXED)], "global")
+    helix.run("ingest", path, "--as-is")
+    helix.api("POST", "/index/rebuild")
+    helix.stop()
+    started = time.perf_counter()
+    with helix.shim() as shim:
+        ask(shim, rpc("initialize", **_HELLO))
+        ask(shim, rpc("tools/list"))
+        listed = time.perf_counter() - started
+        reply = tool_reply(ask(shim, tool_call("memory_search", query="s12")))
+    is_answered = any("s12 " in memory["content"] for memory in reply["memories"]) and "notice" in reply
+    return [
+        Figure(f"No model, {UNINDEXED:,} rows to index: cold start to the tool list", listed, "s", at_most=3),
+        Figure("The same: the next search finds its keyword and has a notice", is_answered, at_least=1),
+    ]
+
+
+def _hook_without_a_daemon(helix: Any) -> list[Figure]:
+    def milliseconds() -> float:
+        started, event = time.perf_counter(), b'{"hook_event_name": "SessionStart"}'
+        subprocess.check_output([BIN / "helix-mcp", "hook"], input=event, env=helix.environment)
+        return (time.perf_counter() - started) * 1000
+
+    announced = helix.home.announcement()
+    helix.stop()
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        helix.home.daemon.write_text(json.dumps(announced._replace(port=silent.getsockname()[1])._asdict()))
+        hung = statistics.median(milliseconds() for _ in range(5))
+    helix.home.daemon.unlink()
+    down = milliseconds()
+    eventually(lambda: greet(helix.home)).http.close()  # The hook has started one, which must not outlive its home.
+    return [
+        Figure("Hook, with the daemon hung, median", hung, "ms", at_most=1000),
+        Figure("Hook, with the daemon down", down, "ms", at_most=1000),
     ]
 
 

@@ -10,6 +10,8 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
+import psutil
+
 from benchmarks import corpus, stores
 from benchmarks.figures import Figure
 from benchmarks.load import facts, gauges
@@ -18,6 +20,7 @@ from benchmarks.load.ledger import Ledger
 from benchmarks.load.watching import watch
 
 AGENTS, PROJECTS, STORED_AT_START = 16, 4, 4000
+QUIET_SECONDS = 45
 
 
 def run() -> list[Figure]:
@@ -29,12 +32,16 @@ def run() -> list[Figure]:
         watching, sampling = pool.submit(watch, helix, until), pool.submit(gauges.sample, helix, until)
         asyncio.run(_all_work(agents, until))
         watched, samples = watching.result(), sampling.result()
+        (corpus.CACHE / "load-samples.json").write_text(json.dumps(samples), encoding="utf-8")
+        # What is still to be compared would take the judge's model several times as long as the run itself.
+        helix.run("config", "judge_model", "false")
         helix.run("wait")
         lost, logged = ledger.lost(helix), _logged_errors(helix)
         is_intact = helix.api("GET", "/history/verify")["first_broken_version"] is None
         has_restarted = helix.pid != daemon
+        time.sleep(QUIET_SECONDS)
+        idle = psutil.Process(helix.pid).memory_info().rss / 10**6
 
-    (corpus.CACHE / "load-samples.json").write_text(json.dumps(samples), encoding="utf-8")
     for problem, count in Counter([*ledger.errors, *watched.errors, *lost, *logged]).most_common(20):
         print(f"{count} × {problem}", file=sys.stderr)
     return [
@@ -50,6 +57,7 @@ def run() -> list[Figure]:
         Figure("Acknowledged writes lost", len(lost), at_most=0),
         Figure("The history verifies", is_intact, at_least=1),
         *gauges.figures(samples),
+        Figure(f"The daemon's memory after {QUIET_SECONDS} quiet seconds", idle, "MB", at_most=200),
     ]
 
 
