@@ -11,7 +11,6 @@ from helix_site.web.guard import guarded
 from helix_site.web.live_updates import LiveUpdates
 from helix_site.web.mcp_endpoint import McpEndpoint
 from helix_site.web.replies import send_problem
-from memory.errors import InvalidInput
 from strands import live
 
 mcp_endpoint = McpEndpoint()
@@ -26,9 +25,7 @@ _live_updates = AuthMiddlewareStack(LiveUpdates.as_asgi())
 
 
 async def _http(scope: Scope, receive: Receive, send: Send) -> None:
-    if "\0" in scope["path"] or b"%00" in scope["query_string"] or b"\0" in scope["query_string"]:
-        await send_problem(send, InvalidInput("The address holds a NUL character.", "Leave out `%00`."))
-    elif scope["path"].rstrip("/") == "/mcp":
+    if scope["path"].rstrip("/") == "/mcp":
         await mcp_endpoint(scope, receive, send)
     elif scope["path"].startswith(("/admin", "/signin")) and not live.is_ready():
         await send_problem(send, live.Locked())

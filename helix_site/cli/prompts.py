@@ -2,6 +2,7 @@
 
 import os
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -50,4 +51,6 @@ def who(author: dict[str, Any]) -> str:
 
 
 def full_path(path: Path) -> str:
-    return str(path.expanduser().absolute())
+    with suppress(RuntimeError):  # `~draft.md` names a file, not a user's home.
+        path = path.expanduser()
+    return str(path.absolute())

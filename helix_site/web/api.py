@@ -2,6 +2,7 @@
 
 import logging
 
+from django.core.exceptions import TooManyFieldsSent
 from django.http import HttpRequest, HttpResponse
 from ninja import NinjaAPI, Swagger
 from ninja.errors import HttpError, ValidationError
@@ -56,6 +57,11 @@ def _on_invalid_field(request: HttpRequest, error: ValidationError) -> HttpRespo
     problem = error.errors[0]
     names = [part for part in problem["loc"] if isinstance(part, str) and part.isidentifier()]
     return problem_response(InvalidInput(f"`{names[-1]}` is not valid: {problem['msg']}.", "See /api/v1/docs."))
+
+
+@api.exception_handler(TooManyFieldsSent)
+def _on_long_query(request: HttpRequest, error: TooManyFieldsSent) -> HttpResponse:
+    return problem_response(InvalidInput("The address has too many parameters.", "Send at most 1,000."))
 
 
 @api.exception_handler(HttpError)

@@ -1,12 +1,14 @@
 """The checks that every HTTP request and WebSocket passes first, and the headers that every reply gets."""
 
+from urllib.parse import unquote_to_bytes
+
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from helix_sdk.credentials import HELLO_PATH, proof
 from helix_site.web.replies import send_problem, send_reply
 from mcp_bridge.access import DAEMON_SECRET
-from memory.errors import Forbidden, HelixError
+from memory.errors import Forbidden, HelixError, InvalidInput
 
 _HEADERS = [
     (
@@ -55,4 +57,7 @@ def _refusal(scope: Scope) -> HelixError | None:
         return WrongHost("Helix answers only to its own address.", f"Use http://{hosts[0]}.")
     if any(origin not in [f"http://{host}" for host in hosts] for origin in headers.getlist("origin")):
         return Forbidden("Helix does not answer pages from other origins.", f"Open http://{hosts[0]}.")
+    query = scope["query_string"]
+    if "\0" in scope["path"] or b"\0" in unquote_to_bytes(query) or not query.isascii():
+        return InvalidInput("The address holds a NUL, or is not percent-encoded.", "Encode it, and leave out `%00`.")
     return None

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
+from os.path import lexists
 from pathlib import Path
 from typing import Literal
 
@@ -53,9 +54,9 @@ def _counted(path: Path, kind: Kind, title: str, *patterns: str) -> Iterator[Fou
 
 def _repositories(machine: Machine, folder: Path | None) -> list[FoundSource]:
     """The current one, then those with rules for agents among the folders that Claude Code has worked in."""
-    here = next((each for each in (folder, *folder.parents) if (each / ".git").exists()), None) if folder else None
+    here = next((each for each in (folder, *folder.parents) if lexists(each / ".git")), None) if folder else None
     worked_in: list[Path] = []
-    with suppress(OSError, ValueError, KeyError, TypeError):
+    with suppress(OSError, ValueError, KeyError, TypeError, RecursionError):
         state = json.loads((machine.folder("CLAUDE_CONFIG_DIR", "") / ".claude.json").read_bytes())
         worked_in = [Path(name) for name in state["projects"]][::-1]
     found = []
@@ -70,7 +71,10 @@ def _repositories(machine: Machine, folder: Path | None) -> list[FoundSource]:
 def _exports(downloads: Path) -> Iterator[FoundSource]:
     with suppress(OSError):
         for path in sorted(downloads.glob("*.zip"), key=lambda each: -each.lstat().st_mtime)[:MAX_ARCHIVES]:
-            with suppress(OSError, zipfile.BadZipFile, NotImplementedError), zipfile.ZipFile(path) as archive:
+            with (
+                suppress(OSError, ValueError, zipfile.BadZipFile, NotImplementedError),
+                zipfile.ZipFile(path) as archive,
+            ):
                 names = [name for name in archive.namelist() if name.startswith("conversations")]
                 if count := sum(name.endswith(".json") for name in names):
                     yield FoundSource(str(path), "export", "A ChatGPT or Claude export", count)

@@ -39,7 +39,8 @@ class Connection:
 
     def api(self, method: str, path: str, body: object = None, **query: object) -> Any:
         """Calls a route under `/api/v1` and returns its JSON. Raises `HelixError` if it refuses."""
-        search = urlencode({name: value for name, value in query.items() if value is not None}, doseq=True)
+        given = {name: value for name, value in query.items() if value is not None}
+        path, search = quote(path, errors="replace"), urlencode(given, doseq=True, errors="replace")
         headers = {"Content-Type": "application/json"}
         if path.startswith("/tools/"):
             headers[RETRY_HEADER] = os.urandom(16).hex()

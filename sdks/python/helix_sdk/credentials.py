@@ -16,7 +16,7 @@ def proof(secret: str, challenge: str, port: int) -> str:
 
 def local_token(secret: str, agent: str) -> str:
     """A token with one agent's rights, for clients on this machine. It lasts until the daemon stops."""
-    return f"{_LOCAL_TOKEN}{_sign(secret, f'agent {agent}')}.{quote(agent, safe='')}"
+    return f"{_LOCAL_TOKEN}{_sign(secret, f'agent {agent}')}.{quote(agent, safe='', errors='replace')}"
 
 
 def agent_of_local_token(secret: str, token: str) -> str | None:
