@@ -12,6 +12,7 @@ from memory.index import rebuild
 from memory.learning.consolidation import rulings
 from memory.llm import router
 from memory.models import Commit, Edge, IndexState, Job, Memory, Strand, Unembedded
+from memory.phrasing import counted
 from memory.scopes.resolve import View
 from memory.vocabulary import Status
 
@@ -46,7 +47,7 @@ def report() -> Health:
     if rebuilding:
         notices.append("The search index is being rebuilt from the text.")
     if failed:
-        notices.append(f"{failed} queued jobs failed and will be tried again. Their text is kept.")
+        notices.append(f"{counted(failed, 'queued job')} failed and will be tried again. No text is lost.")
     waiting = [
         Job.objects.filter(attempts=0).count(),
         0 if (error or is_missing) else unembedded,

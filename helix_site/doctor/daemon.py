@@ -14,6 +14,7 @@ from memory.learning.consolidation import rulings
 from memory.llm import providers, router
 from memory.modelhost import is_installed
 from memory.models import Job
+from memory.phrasing import counted, memories
 from strands import live, upkeep
 
 
@@ -25,7 +26,7 @@ def check_daemon() -> Iterator[Check]:
         problem = explain(error)
         yield Check("store", "failed", problem.message, problem.hint)
         return
-    yield Check("store", "ok", f"{report.memories:,} memories, at version {report.strand_version:,}.")
+    yield Check("store", "ok", f"{memories(report.memories)}, at version {report.strand_version:,}.")
     yield _index()
     yield _embeddings()
     yield _judge()
@@ -81,6 +82,6 @@ def _providers() -> Iterator[Check]:
 
 def _queue(report: health.Health) -> Check:
     if failed := Job.objects.filter(attempts__gt=0).order_by("-attempts").first():
-        detail = f"{report.failed_jobs:,} jobs failed and will be tried again; their text is kept. {failed.error}"
+        detail = f"{counted(report.failed_jobs, 'job')} failed and will be tried again; no text is lost. {failed.error}"
         return Check("queue", "failed", detail, "The cause is in HELIX_HOME/logs/daemon.log.")
     return Check("queue", "ok", f"{report.pending:,} waiting.")

@@ -75,11 +75,13 @@ def test_the_shim_starts_the_daemon_from_a_bare_path_and_a_home_with_spaces_and_
 
 
 def test_failed_jobs_a_missing_extra_and_a_missing_provider_key_are_named(store, monkeypatch):
+    store.note("The only memory")
     queue.enqueue("slice", {})
     queue.run_next("slice", lambda job: job.payload["text"])
     monkeypatch.setattr(daemon, "is_installed", lambda: False)
     preferences.change({"llm_providers": "openai"})
     checks = {check.name: check for check in daemon.check_daemon()}
-    assert (checks["queue"].status, "1 jobs failed" in checks["queue"].detail) == ("failed", True)
+    assert checks["store"].detail.startswith("1 memory,")
+    assert (checks["queue"].status, "1 job failed" in checks["queue"].detail) == ("failed", True)
     assert (checks["openai provider"].status, "OPENAI_API_KEY" in checks["openai provider"].detail) == ("failed", True)
     assert "[full]" in checks["full extra"].fix
