@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+from helix_sdk import files as whole_files
 from memory.errors import Conflict, InvalidInput, NotFound, Unavailable
 from strands import live
 from strands.dna import archive
@@ -89,18 +90,8 @@ def export_path(text: str) -> Path:
 
 @contextmanager
 def written(path: Path) -> Iterator[BinaryIO]:
-    """The file appears when it is complete and on disk, readable by its owner alone."""
-    draft = path.with_name(f".helix-{secrets.token_hex(6)}.tmp")
-    try:
-        with disk_errors(path):
-            with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-                yield file
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(path)
-    finally:
-        with suppress(OSError):
-            draft.unlink()
+    with disk_errors(path), whole_files.written(path) as file:
+        yield file
 
 
 @contextmanager

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from helix_sdk.errors import HelixError
+from helix_sdk.files import written
 from helix_sdk.home import Home
 from mcp_bridge.connect.jsonc import Jsonc, Key
 from mcp_bridge.connect.toml import Toml
@@ -134,13 +135,5 @@ class ConfigFile:
 
 def write_whole(path: Path, data: bytes, mode: int) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
-    try:
-        with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.chmod(mode)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    with written(path, mode) as file:
+        file.write(data)
