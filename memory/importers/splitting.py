@@ -13,7 +13,7 @@ _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _BOUNDARIES = (b"\n\n", b"\n", b". ", "。".encode(), b" ")
 
 
-def storable(text: str) -> str:
+def tidied(text: str) -> str:
     """JSON can spell half an emoji or a zero byte, and the database can hold neither."""
     text = without_noise(text)
     return (text if text.isascii() else text.encode(errors="replace").decode()).strip()
@@ -28,7 +28,7 @@ def without_noise(text: str) -> str:
 
 def split(text: str, limit: int) -> Iterator[str]:
     """Pieces of at most `limit` bytes, cut at the strongest boundary in the later half of each."""
-    data = storable(text).encode()
+    data = tidied(text).encode()
     start = 0
     while start < len(data):
         end = _cut(data, start, start + limit)

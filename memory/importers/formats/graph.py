@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from memory.importers.links import relation_name
 from memory.importers.records import Fact, Link, Record
-from memory.importers.splitting import FACT_BYTES, shorten, split, storable
+from memory.importers.splitting import FACT_BYTES, shorten, split, tidied
 from memory.limits import MAX_LABEL_CHARS
 from memory.vocabulary import MemoryType, Relation
 
@@ -33,7 +33,7 @@ def relation(origin: Fact, start: str, words: str, end: str) -> Iterator[Record]
 
 
 def _label(text: str) -> str:
-    return shorten(storable(text), MAX_LABEL_CHARS)
+    return shorten(tidied(text), MAX_LABEL_CHARS)
 
 
 def _entity_key(name: str) -> str:

@@ -6,7 +6,7 @@ from datetime import datetime
 from memory.importers.dates import parse_date
 from memory.importers.json_objects import Object
 from memory.importers.records import Fact, Record, Skipped
-from memory.importers.splitting import storable
+from memory.importers.splitting import tidied
 from memory.limits import MAX_LABEL_CHARS, MAX_MEMORY_BYTES
 from memory.vocabulary import MemoryType, Status
 
@@ -64,7 +64,7 @@ def _text(entry: Object, name: str) -> str:
         return ""
     if not isinstance(value, str):
         raise ValueError(f'"{name}" must be text')
-    return storable(value)
+    return tidied(value)
 
 
 def _label(entry: Object, name: str) -> str:

@@ -11,7 +11,7 @@ from memory.importers.files import File
 from memory.importers.formats.documents import source_name
 from memory.importers.json_objects import mapping, sequence, string
 from memory.importers.records import Fact, Record, Skipped
-from memory.importers.splitting import shorten, storable
+from memory.importers.splitting import shorten, tidied
 from memory.vocabulary import MemoryType
 
 _MAX_NAMES = 30
@@ -41,7 +41,7 @@ def read(file: File) -> Iterator[Record]:
     if len(managers) == 1:
         claims.append(f"uses {managers.pop()} as its package manager")
     for claim in filter(None, claims):
-        content = storable(shorten(f"{subject} {claim}.", 2000))
+        content = tidied(shorten(f"{subject} {claim}.", 2000))
         yield Fact(content, source_name(file), MemoryType.PROJECT, by_user=False, where=f"{file.name}:1")
 
 
