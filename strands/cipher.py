@@ -19,6 +19,7 @@ def connect(path: Path, key: bytes, **options: Any) -> Any:
     connection.execute(f"PRAGMA key = \"x'{key.hex()}'\"")
     connection.execute("PRAGMA cipher_log_level = NONE")
     connection.execute("PRAGMA temp_store = MEMORY")  # Temporary files are not encrypted.
+    connection.execute("PRAGMA fullfsync = ON")  # On macOS a plain sync stops at the drive's cache.
     return connection
 
 

@@ -10,5 +10,5 @@ def on_erasing(ids: list[str], **_: object) -> None:
 
 def on_purged(ids: list[str], **_: object) -> list[str]:
     """Returns where copies remain."""
-    files.drop_exports()
-    return [*backups.erase(ids), *rounds.rewrite_own_files()]
+    exports = [f"{path} could not be deleted, and may hold it. Delete it." for path in files.drop_exports()]
+    return [*exports, *backups.erase(ids), *rounds.rewrite_own_files()]

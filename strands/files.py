@@ -45,9 +45,12 @@ def add_part(file_id: str, *, offset: int, data: bytes) -> int:
         return max(size, file.tell())
 
 
-def drop_exports() -> None:
+def drop_exports() -> list[Path]:
+    """Returns those that remain, as one does on Windows while it is being downloaded."""
     for path in _folder().glob(f"{_EXPORT}*"):
-        path.unlink(missing_ok=True)
+        with suppress(OSError):
+            path.unlink()
+    return list(_folder().glob(f"{_EXPORT}*"))
 
 
 def drop_stale() -> None:

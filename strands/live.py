@@ -120,4 +120,6 @@ def _require_writable(home: Home) -> None:
 
 def _salt(descriptor: int) -> bytes:
     """Each SQLCipher file starts with its own. Windows lets nobody replace an open file, so it needs no check."""
-    return b"" if sys.platform == "win32" else os.pread(descriptor, _SALT_BYTES, 0)
+    if sys.platform == "win32":
+        return b""
+    return os.pread(descriptor, _SALT_BYTES, 0)

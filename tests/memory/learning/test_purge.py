@@ -10,6 +10,7 @@ from memory.history import verify
 from memory.models import CachedAnswer, Vector
 from memory.services import curate
 from memory.services.purge import purge
+from strands import backups, files
 
 PRIVATE = "The zanzibar ledger listens on port 8080"
 
@@ -63,6 +64,16 @@ def test_a_purge_says_where_copies_remain(store):
     assert twin in remaining[0]
     assert remaining[1] == "a folder that is not mounted"
     assert "may still hold it" in remaining[2]
+
+
+def test_an_export_that_cannot_be_deleted_is_named_and_the_backups_are_still_erased(store):
+    memory_id = store.note(PRIVATE)
+    backup = backups.back_up(backups.AUTOMATIC)
+    export = files.held(files.new_held(is_export=True))
+    export.unlink()
+    export.mkdir()  # Refuses `unlink`, as a file that is being downloaded does on Windows.
+    [remaining] = purge(caller=owner(), ids=[memory_id]).remaining
+    assert (str(export) in remaining, backup.exists()) == (True, False)
 
 
 def test_an_agent_cannot_purge(store):
