@@ -39,7 +39,7 @@ def sample(helix: Any, until: float) -> list[Sample]:
             daemon.memory_info().rss / 10**6,
             _children_bytes(daemon) / 10**6,
             daemon.num_threads(),
-            daemon.num_handles() if sys.platform == "win32" else daemon.num_fds(),
+            _open_files(daemon),
             wal.stat().st_size / 10**6,
             helix.api("GET", "/status")["pending"],
         ]
@@ -58,6 +58,12 @@ def figures(samples: list[Sample]) -> list[Figure]:
         found.append(Figure(f"{name}, middle third", middle, gauge.unit))
         found.append(Figure(f"{name}, last third", last, gauge.unit, at_most=bound))
     return found
+
+
+def _open_files(daemon: psutil.Process) -> int:
+    if sys.platform == "win32":
+        return daemon.num_handles()
+    return daemon.num_fds()
 
 
 def _children_bytes(daemon: psutil.Process) -> int:

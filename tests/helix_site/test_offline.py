@@ -45,6 +45,7 @@ def look_at_every_page(dashboard):
     dashboard.open("/api/v1/docs").get_by_text("/api/v1/status").wait_for()
 
 
+@pytest.mark.timeout(600)
 def test_a_day_of_use_stays_on_this_machine_and_out_of_the_users_files(tmp_path, hub):
     user, project = tmp_path / "user", make_repository(tmp_path / "shop", "https://example.invalid/acme/shop.git")
     for path in (project / "AGENTS.md", project / "tax.py", *(user / name for name in PROMPTS)):
