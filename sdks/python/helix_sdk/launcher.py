@@ -11,7 +11,6 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import partial
 from http.client import HTTPException
 from importlib.util import find_spec
 from pathlib import Path
@@ -87,23 +86,27 @@ def _start(home: Home) -> Line:
 
 
 def spawn(home: Home) -> "subprocess.Popen[bytes]":
+    flags = 0
+    if sys.platform == "win32":
+        flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
+        # An agent may keep its servers in a job that ends them with it. Not every job lets a process leave.
+        with suppress(PermissionError):
+            return _spawn(home, flags | subprocess.CREATE_BREAKAWAY_FROM_JOB)
+    return _spawn(home, flags)
+
+
+def _spawn(home: Home, flags: int) -> "subprocess.Popen[bytes]":
     with open(home.logs / "start.log", "wb", opener=open_privately) as log:
-        start = partial(
-            subprocess.Popen[bytes],
+        return subprocess.Popen(
             _command(),
             cwd=home.path,
             env={**os.environ, "HELIX_HOME": str(home.path)},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
             stderr=log,
+            start_new_session=True,
+            creationflags=flags,
         )
-        if sys.platform == "win32":
-            apart = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
-            # An agent may keep its servers in a job that ends them with it. Not every job lets a process leave.
-            with suppress(PermissionError):
-                return start(creationflags=apart | subprocess.CREATE_BREAKAWAY_FROM_JOB)
-            return start(creationflags=apart)
-        return start(start_new_session=True)
 
 
 def _command() -> list[str]:
