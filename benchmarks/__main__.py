@@ -6,7 +6,7 @@ import os
 import platform
 import sys
 
-SUITES = ["quality", "learning", "speed", "scale", "agents", "strands", "dashboard", "load"]
+SUITES = ["quality", "learning", "speed", "scale", "agents", "strands", "dashboard", "load", "crashes"]
 
 
 def main() -> int:
