@@ -133,17 +133,17 @@ def replace_store(home: Home, draft: Path) -> Path:
 @contextmanager
 def draft_beside(path: Path) -> Iterator[Path]:
     """It is removed afterwards, with whatever else has a name that starts with its own."""
-
-    def drop_drafts() -> None:
-        for draft in path.parent.glob("copy-*.tmp*"):
-            draft.unlink()
-
-    drop_drafts()  # Those of a crash.
+    _drop_drafts(path.parent)  # Those of a crash.
     try:
         (draft := path.with_name(f"copy-{secrets.token_hex(4)}.tmp")).touch(mode=0o600)
         yield draft
     finally:
-        drop_drafts()
+        _drop_drafts(path.parent)
+
+
+def _drop_drafts(folder: Path) -> None:
+    for draft in folder.glob("copy-*.tmp*"):
+        draft.unlink()
 
 
 @contextmanager
@@ -160,6 +160,8 @@ def erase(ids: Collection[str]) -> list[str]:
     """Replaces the backups that hold these memories with one fresh backup. Returns where copies remain."""
     store = live.current()
     with _copying:
+        for folder in (store.home.path, store.home.backups):
+            _drop_drafts(folder)  # A copy that a crash cut short may hold them too.
         verdicts = {each.name: _holds(store.home.backups / each.name, store.key, ids) for each in listed(store.home)}
         remaining = [
             f"{store.home.backups / name} cannot be read, and may hold it. Delete it."

@@ -48,6 +48,7 @@ class Caretaker:
     def check(self) -> None:
         with suppress(Unavailable):  # It says nothing about the store, and the next tick tries again.
             store = live.current()
+            store.require_unreplaced()
             store.trouble.may_be_damaged = False
             self.problem = "" if backups.is_sound(store.home.store, store.key) else DAMAGED
             self.is_checked = True
@@ -93,5 +94,7 @@ def notices() -> list[str]:
 def _empty_write_log() -> None:
     """A write that is only in the log can be lost to one bad sector there. This never waits for a busy store."""
     store = live.current()
-    with suppress(*cipher.ERRORS), closing(cipher.connect(store.home.store, store.key, timeout=0)) as connection:
-        connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    with suppress(Unavailable, *cipher.ERRORS):
+        store.require_unreplaced()  # Or this log would be written into another file.
+        with closing(cipher.connect(store.home.store, store.key, timeout=0)) as connection:
+            connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")

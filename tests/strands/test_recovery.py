@@ -7,7 +7,7 @@ import pytest
 from helix_site.daemon.restoring import restore_backup
 from memory.database import fetch
 from memory.errors import Forbidden, InvalidInput, NotFound, Unavailable
-from strands import backups, cipher, identity, keys, live, placement, recovery, upkeep
+from strands import backups, cipher, identity, keys, live, placement, recovery, upkeep, write_log
 from strands.dna.refusals import Refused
 
 
@@ -94,13 +94,30 @@ def test_the_check_finds_damage_and_a_damaged_store_displaces_no_backup(ann):
     assert list(ann.home.backups.iterdir()) == [good]
 
 
+def test_the_caretaker_empties_the_log_but_never_into_another_file(ann):
+    caretaker, log = upkeep.Caretaker(), write_log.path_of(ann.home.store)
+    caretaker.is_checked = True
+    ann.note("We deploy on Fridays")
+    assert log.stat().st_size
+    caretaker.tick()
+    assert not log.stat().st_size
+    ann.note("Prices are in cents")
+    moved = ann.home.store.rename(ann.home.path / "moved")
+    caretaker.tick()
+    caretaker.check()
+    assert not ann.home.store.exists()
+    moved.rename(ann.home.store)
+
+
 def test_a_purge_replaces_the_backups_that_held_the_memory_and_names_one_it_cannot_read(ann):
     ann.note("We deploy on Fridays")
     before = backups.back_up("manual")
     memory_id = ann.note("Something regrettable")
     backups.back_up("manual")
     (unreadable := backups.back_up("migration")).write_bytes(b"junk" * 2000)
+    (abandoned := ann.home.backups / "copy-0.tmp").write_bytes(b"half a copy")
     [remaining] = ann.purge(memory_id).remaining
+    assert not abandoned.exists()
     assert str(unreadable) in remaining
     fresh, _, oldest = backups.listed(ann.home)
     assert oldest.name == before.name
