@@ -12,7 +12,7 @@ from helix_sdk.credentials import RETRY_HEADER
 from helix_sdk.version import VERSION
 from mcp_bridge.resources import RESOURCES, SCHEME, read_resource
 from mcp_bridge.threads import off_loop
-from mcp_bridge.tools.catalog import INSTRUCTIONS, TOOLS, Tool
+from mcp_bridge.tools.catalog import TOOLS, Tool, instructions
 from mcp_bridge.tools.dispatch import call_tool
 from memory.caller import Caller
 from memory.errors import HelixError, NotFound
@@ -22,11 +22,21 @@ CALLER = "helix.caller"  # The key under which the endpoint leaves the caller in
 Context = ServerRequestContext[Any, Any]
 
 
+class _Server(Server[Any]):
+    @property
+    def instructions(self) -> str | None:
+        """Read at each greeting, since the server is built before a new home knows that it is a team's."""
+        return instructions()
+
+    @instructions.setter
+    def instructions(self, value: str | None) -> None:
+        """The SDK's constructor assigns it."""
+
+
 def build_server() -> Server[Any]:
-    server: Server[Any] = Server(
+    server = _Server(
         "helix",
         version=VERSION,
-        instructions=INSTRUCTIONS,
         get_tool_input_schema=lambda name: TOOLS[name].input_schema() if name in TOOLS else None,
         on_list_tools=_list_tools,
         on_call_tool=_call_tool,

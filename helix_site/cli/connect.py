@@ -1,5 +1,6 @@
 """Commands that write Helix into agents' configs. Their imports are late, so that other commands start quickly."""
 
+import os
 import shlex
 import sys
 from dataclasses import asdict
@@ -31,6 +32,9 @@ class Switch(StrEnum):
 @app.command()
 def connect(
     agent: Annotated[str, typer.Argument(help="Default: offer each one that is installed.", show_default=False)] = "",
+    name: Annotated[
+        str, typer.Option(help="The entry's name, so that an agent can have two homes. Default: helix, or helix-team.")
+    ] = "",
     project: InProject = False,
     http: Annotated[bool, typer.Option("--http", help="Connect straight to the daemon, with a token.")] = False,
     scope: Annotated[str, typer.Option(help="With --http, the scope to use when a call names none.")] = "",
@@ -42,15 +46,21 @@ def connect(
 ) -> None:
     """Connect an agent to Helix."""
     from mcp_bridge.connect.connector import Choices
+    from mcp_bridge.connect.entries import DATABASE_VARIABLE
+    from mcp_bridge.connect.names import require_valid
 
-    names = [agent] if agent else _offer(project, accept=yes or dry_run)
-    if http and names:
+    if name and not agent:
+        require_valid(name)
+    agents = [agent] if agent else _offer(project, name, accept=yes or dry_run)
+    # The entry will not hold the database's URL, so the daemon must see it once for the home to remember it.
+    is_joining = bool(os.environ.get(DATABASE_VARIABLE)) and not dry_run and not connection().home.team.exists()
+    if agents and (http or is_joining):
         api("GET", "/agents")  # Unlocks the store, if the passphrase is at hand.
     outcomes, failures = [], []
-    for name in names:
+    for each in agents:
         try:
-            choices = Choices(http, scope, hooks, capture if agent or name in EVENTS else None)
-            outcomes.append(_connector(name, project, dry_run).connect(choices))
+            choices = Choices(http, scope, hooks, capture if agent or each in EVENTS else None, name)
+            outcomes.append(_connector(each, project, dry_run).connect(choices))
         except HelixError as error:  # One broken config must not hold up the other agents.
             failures.append(str(error))
     _report(outcomes, "connect", as_json)
@@ -61,9 +71,15 @@ def connect(
 
 
 @app.command()
-def disconnect(agent: str, project: InProject = False, dry_run: DryRun = False, as_json: AsJson = False) -> None:
-    """Remove what `connect` added. The agent's memories stay."""
-    _report([_connector(agent, project, dry_run).disconnect()], "disconnect", as_json)
+def disconnect(
+    agent: str,
+    name: Annotated[str, typer.Option(help="The entry's name. Default: whatever this home's entry is called.")] = "",
+    project: InProject = False,
+    dry_run: DryRun = False,
+    as_json: AsJson = False,
+) -> None:
+    """Remove what `connect` added for this home. The agent's memories stay."""
+    _report([_connector(agent, project, dry_run).disconnect(name)], "disconnect", as_json)
 
 
 @app.command()
@@ -84,7 +100,7 @@ def _connector(name: str, in_project: bool, dry_run: bool) -> "Connector":
     return Connector(client_named(name), connection(), Machine.current(), top if in_project else None, dry_run=dry_run)
 
 
-def _offer(in_project: bool, *, accept: bool) -> list[str]:
+def _offer(in_project: bool, name: str, *, accept: bool) -> list[str]:
     from mcp_bridge.connect.survey import survey
 
     every = survey(connection().home, Machine.current())
@@ -93,25 +109,29 @@ def _offer(in_project: bool, *, accept: bool) -> list[str]:
         remark(f"No agent was found. Name one: {', '.join(each.name for each in every)}.")
     chosen = []
     for each in found:
-        if each.connected and not in_project:
+        if each.connected and not in_project and name in ("", each.server):
             remark(f"{each.title} is already connected.")
         elif accept or (sys.stdin.isatty() and typer.confirm(f"Connect {each.title}?", default=True)):
             chosen.append(each.name)
         elif not sys.stdin.isatty():
-            say(f"Found {each.title}. Run `helix connect {each.name}`, or `helix connect --yes` for all.")
+            command = f"helix connect --name {name}" if name else "helix connect"
+            say(f"Found {each.title}. Run `{command} {each.name}`, or `{command} --yes` for all.")
     return chosen
 
 
 def _report(outcomes: list["Outcome"], verb: str, as_json: bool) -> None:
+    from mcp_bridge.connect.names import PERSONAL
+
     if as_json:
         print_json([asdict(outcome) for outcome in outcomes])
         return
     for outcome in outcomes:
         changed = [file for file in outcome.files if file.changed]
+        named = "" if outcome.server in ("", PERSONAL) else f" {'to' if verb == 'connect' else 'from'} {outcome.server}"
         if not changed:
-            say(f"{outcome.title} is {'already' if verb == 'connect' else 'not'} connected.")
+            say(f"{outcome.title} is {'already' if verb == 'connect' else 'not'} connected{named}.")
         else:
-            say(f"Would {verb} {outcome.title}:" if outcome.dry_run else f"{verb.capitalize()}ed {outcome.title}:")
+            say(f"{f'Would {verb}' if outcome.dry_run else f'{verb.capitalize()}ed'} {outcome.title}{named}:")
         for file in changed:
             say(f"  {file.path}" + (f" (backup: {file.backup})" if file.backup else ""))
         if changed and outcome.dry_run and outcome.entry:
@@ -130,6 +150,8 @@ def _suggest_next_steps(http: bool) -> None:
         else:
             say("Over HTTP nothing starts Helix. `helix autostart on` starts it at login.")
     say("Restart the agent to load Helix. `helix doctor` tests the connection.")
+    if connection().home.team.exists():  # Your own history and rules are not for the whole team.
+        return
     if sources := find_sources(Machine.current(), Path.cwd())[:5]:
         say("To start with what is already written down:")
         for source in sources:

@@ -4,17 +4,17 @@ import os
 import shlex
 from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from helix_sdk.connection import Connection
 from helix_sdk.errors import HelixError
 from helix_site.doctor.check import Check
 from helix_site.doctor.probe import strand_reached
-from mcp_bridge.connect import autostart
+from mcp_bridge.connect import autostart, names, tokens
 from mcp_bridge.connect.clients import CLIENTS, Client
 from mcp_bridge.connect.entries import Wiring
 from mcp_bridge.connect.machine import Machine
+from mcp_bridge.connect.owner import is_same
 from mcp_bridge.connect.survey import Link, links
 
 
@@ -39,13 +39,14 @@ def check_agents(daemon: Connection, machine: Machine) -> Iterator[Check]:
 
 
 def _check_link(daemon: Connection, machine: Machine, client: Client, link: Link, agent: dict[str, Any]) -> Check:
-    name = f"{client.name} in {link.project}" if link.project else client.name
+    name = client.name if link.server in ("", names.PERSONAL) else f"{client.name} as {link.server}"
+    name += f" in {link.project}" if link.project else ""
     if link.wiring is None:
         return Check(name, "failed", link.problem, "Fix the file; the agent cannot read it either.")
     flags = " --http" * bool(link.wiring.url) + " --project" * bool(link.project)
     again = f"Run `helix connect {client.name}{flags}` again."
     wiring = link.wiring
-    if wiring.token.startswith("HELIX_TOKEN_"):
+    if tokens.is_variable(wiring.token):
         if wiring.token not in machine.environment:
             return Check(name, "warning", f"{wiring.token} is not set here.", "Set it wherever the agent is started.")
         wiring = replace(wiring, token=machine.environment[wiring.token])
@@ -61,6 +62,9 @@ def _check_link(daemon: Connection, machine: Machine, client: Client, link: Link
     if missing := next((path for path in map(_program_of, link.hooks) if not os.access(path, os.X_OK)), None):
         return Check(name, "failed", f"Its hook runs {missing}, which is gone.", again)
     detail = f"Answers over {'HTTP' if wiring.url else 'stdio'}{', with hooks' * bool(link.hooks)}. {_last_use(agent)}"
+    if link.server == names.PERSONAL and daemon.home.team.exists():
+        fix = f"Run `helix connect {client.name}{flags} --name {names.TEAM}`."
+        return Check(name, "warning", f"{detail} It has the personal memory's name, but the team shares it.", fix)
     if agent.get("last_used"):
         return Check(name, "ok", detail)
     return Check(name, "warning", detail, f"Restart it and ask what it remembers. {client.advice}".strip())
@@ -70,8 +74,8 @@ def _require_this_home(daemon: Connection, wiring: Wiring) -> None:
     """Before anything is run or sent: no token goes to another program's port, and no other home is started."""
     if wiring.url and wiring.url != f"{daemon.daemon().url}/mcp":
         raise HelixError(f"It calls {wiring.url}, but this Helix is at {daemon.daemon().url}.")
-    if (home := wiring.environment.get("HELIX_HOME")) and Path(home).resolve() != daemon.home.path.resolve():
-        raise HelixError(f"It uses another Helix home, {home}.")
+    if wiring.command and not is_same(wiring.home, str(daemon.home.path)):
+        raise HelixError(f"It uses {wiring.home}, from where this home has moved.")
 
 
 def _program_of(command: str) -> str:

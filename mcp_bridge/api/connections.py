@@ -26,6 +26,7 @@ router = Router(tags=["connections"])
 class DisconnectIn(Schema):
     agent: str
     project: str = Field("", description="The full path of a project. Empty: the user's own config.")
+    name: str = Field("", description="The name of this home's entry. Empty: the one that it has, else the default.")
     dry_run: bool = False
 
 
@@ -49,13 +50,13 @@ def list_connections(request: HttpRequest) -> list[FoundAgent]:
 @router.post("/connections/connect", response=Outcome)
 def connect_agent(request: HttpRequest, body: ConnectIn) -> Outcome:
     with _connector(body) as connector:
-        return connector.connect(Choices(body.http, body.scope, body.hooks, body.capture))
+        return connector.connect(Choices(body.http, body.scope, body.hooks, body.capture, body.name))
 
 
 @router.post("/connections/disconnect", response=Outcome)
 def disconnect_agent(request: HttpRequest, body: DisconnectIn) -> Outcome:
     with _connector(body) as connector:
-        return connector.disconnect()
+        return connector.disconnect(body.name)
 
 
 @router.get("/autostart", response=Autostart)

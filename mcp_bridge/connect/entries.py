@@ -1,20 +1,25 @@
 """Helix's own entry among an agent's MCP servers."""
 
+import os
 import re
 import shutil
 import sys
 import sysconfig
 from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote, unquote
 
 from helix_sdk.errors import HelixError
 from helix_sdk.home import Home
 from mcp_bridge.connect.clients import CODEX, OPENCODE, Shape
 from mcp_bridge.connect.machine import Machine
 
-SERVER = "helix"
 SHIM = "helix-mcp"
+DATABASE_VARIABLE = "HELIX_DATABASE_URL"  # It holds a password, and the home remembers it.
+# A port can pass from one home to another, so an entry with a URL says whose it is. The daemon does not read this.
+_HOME_HEADER = "X-Helix-Home"
 # Codex drops its environment, and a daemon that it starts must find the same models.
 _CARRIED = ("HF_HOME", "HF_HUB_CACHE", "XDG_CACHE_HOME")
 _STDIO_KEYS = {"type", "command", "args", "env", "environment"}
@@ -32,6 +37,8 @@ class Wiring:
     environment: dict[str, str] = field(default_factory=dict)
     url: str = ""
     token: str = ""  # Or the name of the variable that holds it.
+    home: str = ""  # As the entry spells it, if it names one.
+    agent: str = ""
 
 
 def program(name: str) -> str:
@@ -62,6 +69,7 @@ def environment_for(home: Home, machine: Machine) -> dict[str, str]:
 def stdio_entry(shape: Shape, command: list[str], environment: dict[str, str], old: Any) -> dict[str, Any]:
     """What the user added to the old entry, such as approvals or a longer timeout, is kept."""
     environment = {**(wiring_of(old) or Wiring()).environment, **environment}
+    environment.pop(DATABASE_VARIABLE, None)
     if shape is OPENCODE:
         launch = {"command": command, "environment": environment}
     else:
@@ -69,12 +77,14 @@ def stdio_entry(shape: Shape, command: list[str], environment: dict[str, str], o
     return {**shape.stdio, **launch, **_additions(old)}
 
 
-def http_entry(shape: Shape, url: str, token: str, old: Any, *, by_variable: bool) -> dict[str, Any]:
+def http_entry(shape: Shape, url: str, token: str, home: Home, old: Any, *, by_variable: bool) -> dict[str, Any]:
+    headers = {_HOME_HEADER: quote(os.fsencode(home.path))}
     proof: dict[str, Any]
     if by_variable and shape is CODEX:
-        proof = {"bearer_token_env_var": token}
+        proof = {"bearer_token_env_var": token, shape.headers_key: headers}
     else:
-        proof = {shape.headers_key: {"Authorization": f"Bearer {shape.variable % token if by_variable else token}"}}
+        bearer = f"Bearer {shape.variable % token if by_variable else token}"
+        proof = {shape.headers_key: {"Authorization": bearer, **headers}}
     return {**(shape.http or {}), shape.url_key: url, **proof, **_additions(old)}
 
 
@@ -87,10 +97,21 @@ def wiring_of(entry: Any) -> Wiring | None:
     if words and SHIM in str(words[0]) and "serve" in words:
         variables = entry.get("env") or entry.get("environment")
         environment = {name: str(value) for name, value in variables.items()} if isinstance(variables, dict) else {}
-        return Wiring([str(word) for word in words], environment)
+        line = [str(word) for word in words]
+        home = option_in(line, "--home") or environment.get("HELIX_HOME", "")
+        return Wiring(line, environment, home=home, agent=option_in(line, "--agent"))
     url = str(entry.get("url") or entry.get("serverUrl"))
     token = _OWN_TOKEN.search(str([entry.get(key) for key in ("headers", "http_headers", "bearer_token_env_var")]))
-    return Wiring(url=url, token=token[0]) if token and _OWN_URL.fullmatch(url) else None
+    if not (token and _OWN_URL.fullmatch(url)):
+        return None
+    headers = entry.get("headers") or entry.get("http_headers")
+    home = str(headers.get(_HOME_HEADER, "")) if isinstance(headers, dict) else ""
+    return Wiring(url=url, token=token[0], home=unquote(home, errors="surrogateescape"))
+
+
+def option_in(words: list[str], option: str) -> str:
+    joined = (word.partition("=")[2] for word in words if word.startswith(f"{option}="))
+    return next(joined, "") or dict(pairwise(words)).get(option, "")
 
 
 def _additions(old: Any) -> dict[str, Any]:

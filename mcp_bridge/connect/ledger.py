@@ -17,6 +17,8 @@ class Ledger:
     made: dict[str, list[list[Key]]] = field(default_factory=dict)  # By file: the containers that Helix added.
     tokens: dict[str, dict[str, Any]] = field(default_factory=dict)  # By file: the token's id, hash and terms.
     projects: list[list[str]] = field(default_factory=list)  # Pairs of an agent and a folder.
+    homes: dict[str, bool] = field(default_factory=dict)  # Where this home has been, and whether as a team's.
+    name: str = ""  # The last one that the user chose, unless it was the default.
 
 
 def read(home: Home) -> Ledger:

@@ -9,19 +9,21 @@ from helix_sdk.home import Home
 from mcp_bridge.connect import hook_entries, ledger
 from mcp_bridge.connect.clients import CLIENTS, Client, Place
 from mcp_bridge.connect.config_file import ConfigFile, Unreadable
-from mcp_bridge.connect.entries import SERVER, Wiring, wiring_of
+from mcp_bridge.connect.entries import Wiring
 from mcp_bridge.connect.machine import Machine
+from mcp_bridge.connect.owner import Owner
 
 
 @dataclass(frozen=True)
 class Link:
-    """One config file that names Helix, or that cannot be read."""
+    """One of this home's entries, or a config file that cannot be read."""
 
     file: Path
     project: Path | None
     wiring: Wiring | None
     hooks: list[str]
     problem: str = ""
+    server: str = ""
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,7 @@ class FoundAgent:
     title: str
     installed: bool
     connected: bool  # At user level.
+    server: str  # The name of this home's entry, or the one that it would get.
     transport: Literal["stdio", "http"] | None
     hooks: bool
     capture: bool
@@ -42,25 +45,26 @@ class FoundAgent:
 
 
 def links(client: Client, home: Home, machine: Machine) -> Iterator[Link]:
-    projects = [Path(folder) for name, folder in ledger.read(home).projects if name == client.name]
+    owner = Owner.of(home, machine, ledger.read(home))
+    projects = [Path(folder) for name, folder in owner.ledger.projects if name == client.name]
     for project in (None, *projects):
         for place in client.places(machine, project):
-            link = _link(client, place, project)
-            if link.wiring or link.problem:
-                yield link
+            yield from _links_in(place, client, owner, project)
 
 
 def survey(home: Home, machine: Machine) -> list[FoundAgent]:
     return [_found(client, home, machine) for client in CLIENTS.values()]
 
 
-def _link(client: Client, place: Place, project: Path | None) -> Link:
+def _links_in(place: Place, client: Client, owner: Owner, project: Path | None) -> list[Link]:
     try:
-        wiring = wiring_of(ConfigFile(place.file).get(place.shape.key, SERVER))
-        hooks = hook_entries.installed(ConfigFile(place.hooks_file), client.name) if place.hooks_file else []
+        own = owner.entries_in(ConfigFile(place.file).get(place.shape.key), client.name)
+        hooks = (
+            hook_entries.installed(ConfigFile(place.hooks_file), client.name, owner.is_at) if place.hooks_file else []
+        )
     except Unreadable as error:
-        return Link(place.file, project, None, [], error.message.removesuffix(" Nothing was changed."))
-    return Link(place.file, project, wiring, hooks)
+        return [Link(place.file, project, None, [], error.message.removesuffix(" Nothing was changed."))]
+    return [Link(place.file, project, wiring, hooks, server=name) for name, wiring in own.items()]
 
 
 def _found(client: Client, home: Home, machine: Machine) -> FoundAgent:
@@ -71,6 +75,7 @@ def _found(client: Client, home: Home, machine: Machine) -> FoundAgent:
         title=client.title,
         installed=client.is_installed(machine),
         connected=own is not None,
+        server=own.server if own else Owner.of(home, machine, ledger.read(home)).usual_name,
         transport=("http" if own.wiring.url else "stdio") if own and own.wiring else None,
         hooks=bool(own and own.hooks),
         capture=bool(own and any(command.endswith("--capture") for command in own.hooks)),
@@ -78,6 +83,6 @@ def _found(client: Client, home: Home, machine: Machine) -> FoundAgent:
         supports_http=places[0].shape.http is not None,
         supports_project=client.project_place is not None,
         files=[str(place.file) for place in places],
-        projects=[str(link.project) for link in known if link.project and link.wiring],
+        projects=list(dict.fromkeys(str(link.project) for link in known if link.project and link.wiring)),
         problem=" ".join(link.problem for link in known if link.problem),
     )

@@ -1,26 +1,34 @@
 """The token of an agent that connects over HTTP. It is made once, and deleted when its entry goes."""
 
 import hashlib
+import os
+import re
 from pathlib import Path
 from typing import Any
 
 from helix_sdk.connection import Connection
 from helix_sdk.errors import HelixError
+from helix_sdk.home import Home
+from mcp_bridge.connect import names
 from mcp_bridge.connect.ledger import Ledger
 
+_VARIABLE = "HELIX_TOKEN_"
 
-def variable_for(agent: str) -> str:
-    return f"HELIX_TOKEN_{agent.upper().replace('-', '_')}"
+
+def variable_for(agent: str, name: str, home: Home) -> str:
+    """Two teams' homes may go by one name in different projects, so the name alone would not keep them apart."""
+    parts = [] if name == names.PERSONAL else [name, hashlib.sha256(os.fsencode(home.path)).hexdigest()[:4]]
+    return _VARIABLE + re.sub(r"[^A-Z0-9]", "_", "_".join([agent, *parts]).upper())
+
+
+def is_variable(written: str) -> bool:
+    return written.startswith(_VARIABLE)
 
 
 def still_serves(daemon: Connection, ledger: Ledger, file: Path, terms: dict[str, Any], written: str) -> bool:
     """`written` is the token that the file holds now, or the variable that it names."""
     record = ledger.tokens.get(str(file))
-    if (
-        not record
-        or record["terms"] != terms
-        or (written != variable_for(terms["name"]) and record["hash"] != _hash(written))
-    ):
+    if not record or record["terms"] != terms or not (is_variable(written) or record["hash"] == _hash(written)):
         return False
     return any(token["id"] == record["id"] for agent in daemon.api("GET", "/agents") for token in agent["tokens"])
 

@@ -49,14 +49,14 @@ class Toml:
 
     def _without(self, path: Sequence[Key]) -> str:
         """Cuts the table and its subtables, each with one blank line before it, and leaves the comments after it."""
-        header = r"[ \t]*\[" + r"\.".join(f'"?{key}"?' for key in path) + r"[.\]].*"
+        header = r"[ \t]*\[" + r"\.".join(f'"?{re.escape(str(key))}"?' for key in path) + r"[.\]].*"
         body = r"(?:(?:\n[ \t\r]*(?:#.*)?(?=\n))*\n[ \t]*[^\s#\[].*)*"
         text = re.sub(rf"(?:\n\r?)?\n{header}{body}", "", f"\n{self.text}")
         return text[1:]
 
     def _appended(self, text: str, path: Sequence[Key], value: dict[str, Any]) -> str:
         pairs = (f"{tomlkit.key(name).as_string()} = {_item(member).as_string()}" for name, member in value.items())
-        table = self._newline.join([f"[{'.'.join(map(str, path))}]", *pairs])
+        table = self._newline.join([f"[{tomlkit.key([str(key) for key in path]).as_string()}]", *pairs])
         if text and not text.endswith("\n"):
             return text + self._newline * 2 + table
         return (text and text + self._newline) + table + self._newline

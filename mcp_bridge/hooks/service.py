@@ -8,6 +8,7 @@ from collections import OrderedDict
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from mcp_bridge import sharing
 from mcp_bridge.activity import journal
 from mcp_bridge.budgets import allowance_for
 from memory import signals
@@ -66,6 +67,8 @@ def context_for(
     if expires is not None and time.time() > expires:  # The hook has given up, so the next prompt must try again.
         conversation.is_briefed, conversation.shown = was_briefed, shown
     text = _OWN_TAG.sub(lambda tag: html.escape(tag[0]), "\n\n".join(filter(None, parts)))
+    if text and sharing.is_shared():
+        text = f"{sharing.NOTICE}\n{text}"
     # The extractor drops whatever is inside this tag, so none of it is learned again.
     return f"<helix-memory>\n{text}\n</helix-memory>" if text else ""
 

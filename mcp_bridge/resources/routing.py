@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from mcp_bridge.resources.shapes import CatalogTool, RoutingResource, ToolRoute, ToolsResource
-from mcp_bridge.tools.catalog import INSTRUCTIONS, TOOLS
+from mcp_bridge.tools.catalog import TOOLS, instructions
 from memory.caller import Caller
 
 
@@ -92,4 +92,7 @@ def guide() -> RoutingResource:
         )
         for name, advice in _ADVICE.items()
     ]
-    return {"tools": routes, "policy": f"{INSTRUCTIONS} Where two tools fit, use the one that `supersedes` the other."}
+    return {
+        "tools": routes,
+        "policy": f"{instructions()} Where two tools fit, use the one that `supersedes` the other.",
+    }

@@ -11,6 +11,7 @@ import { Checkbox } from "@/ui/Switch";
 
 export function ConnectDialog({ agent, onClose }: { agent: Schemas["FoundAgent"]; onClose: () => void }) {
   const [choices, setChoices] = useState({
+    name: "",
     project: "",
     http: agent.transport === "http",
     hooks: agent.hooks || !agent.connected,
@@ -29,6 +30,13 @@ export function ConnectDialog({ agent, onClose }: { agent: Schemas["FoundAgent"]
   };
   return (
     <Dialog title={`Connect ${agent.title}`} onClose={onClose}>
+      <Field
+        label="Name in the agent"
+        placeholder={agent.server}
+        hint="Each Helix home needs its own, so that an agent can have both a personal memory and a team's."
+        value={choices.name}
+        onChange={(name) => choose({ name })}
+      />
       {agent.supports_project && (
         <Field
           label="Only in this project"

@@ -73,6 +73,7 @@ export function Connections() {
 function describe(agent: Found): string {
   const parts = [
     agent.problem || agent.files[0],
+    agent.connected && agent.server !== "helix" && `as \`${agent.server}\``,
     agent.transport,
     agent.hooks && "hooks",
     agent.capture && "learns from prompts",
