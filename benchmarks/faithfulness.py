@@ -42,7 +42,7 @@ def share_found(path: str) -> float:
 
     shares = []
     for query, truth in zip(queries, exact, strict=True):
-        cosines = vectors.cosines(query, by_meaning.candidates(query, index, mask, 10, WEIGHTS))
+        cosines = vectors.cosines(query, by_meaning.candidates(query, mask, 10, WEIGHTS))
         found = sorted(cosines, key=lambda row: -cosines[row])[:10]
         shares.append(len(set(found) & set(np.argpartition(-truth, 10)[:10].tolist())) / 10)
     return fmean(shares)

@@ -1,14 +1,17 @@
-"""Django's settings. Importing them reads and writes no file; the daemon opens the store later."""
+"""Django's settings. Importing them writes no file; the daemon opens the store later."""
 
 import hashlib
 import os
 import secrets
+from importlib.util import find_spec
 from pathlib import Path
 
 from helix_sdk.home import Home
+from memory.errors import Unavailable
 from memory.limits import MAX_REQUEST_BYTES
 
 HELIX_HOME = Home.default()
+DATABASE_URL = os.environ.get("HELIX_DATABASE_URL", "").strip()
 
 DEBUG = False
 SECRET_KEY = secrets.token_hex(32)  # Replaced by one derived from the store's key, so that sessions outlast a restart.
@@ -48,14 +51,21 @@ TEMPLATES = [
     }
 ]
 
-DATABASES = {
-    "default": {
-        "ENGINE": "helix_site.sqlcipher",
-        "NAME": str(HELIX_HOME.store),
-        # IMMEDIATE takes the write lock up front, where SQLite can wait for it instead of failing midway.
-        "OPTIONS": {"transaction_mode": "IMMEDIATE", "timeout": 120},
-    }
+_OWN_FILE: dict[str, object] = {
+    "ENGINE": "helix_site.sqlcipher",
+    "NAME": str(HELIX_HOME.store),
+    # IMMEDIATE takes the write lock up front, where SQLite can wait for it instead of failing midway.
+    "OPTIONS": {"transaction_mode": "IMMEDIATE", "timeout": 120},
 }
+DATABASES = {"default": _OWN_FILE}
+if DATABASE_URL or os.path.lexists(HELIX_HOME.team):
+    if not (find_spec("psycopg") and find_spec("pgvector")):
+        raise Unavailable(
+            "A team's strand needs Helix's `postgres` extra.", 'Run `pip install ".[postgres]"` in the checkout.'
+        )
+    # The backend learns the address once the home is unlocked; see `helix_site.postgres.joining`.
+    DATABASES = {"default": {"ENGINE": "helix_site.postgres", "NAME": "team"}, "local": _OWN_FILE}
+    DATABASE_ROUTERS = ["helix_site.postgres.router.TeamRouter"]
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 # A dashboard may stay open for longer than the default day.
 CHANNEL_LAYERS = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer", "CONFIG": {"group_expiry": 10**9}}}

@@ -12,7 +12,7 @@ from django.utils import timezone
 from mcp_bridge.limits import UNLIMITED, Limits
 from mcp_bridge.models import Agent, Token
 from memory.caller import OWNER, Caller
-from memory.database import writing
+from memory.database import writing_locally
 from memory.errors import Forbidden, InvalidInput, NotFound
 from memory.models import Scope
 from memory.redaction import redact
@@ -39,14 +39,15 @@ def issue_token(
 ) -> tuple[Token, str]:
     """The only time that the token exists in clear."""
     token = f"hx_{secrets.token_urlsafe(32)}"
-    with writing():
-        scope = default_scope and parse_scope(default_scope)
+    scope = default_scope and parse_scope(default_scope)
+    rights = limits.as_stored(caller)
+    with writing_locally():
         stored = Token.objects.create(
             agent=enrolled(name),
             digest=token_digest(token),
             default_scope=scope,
             label=clean_label(label, field="label"),
-            **limits.as_stored(caller),
+            **rights,
         )
     return stored, token
 
@@ -59,7 +60,7 @@ def rights_changes() -> int:
 @contextmanager
 def _changing_rights() -> Iterator[None]:
     global _rights_changes
-    with writing():
+    with writing_locally():
         yield
     _rights_changes += 1
 
@@ -72,14 +73,20 @@ def delete_token(token_id: int) -> None:
 
 def set_limits(*, caller: Caller, name: str, limits: Limits) -> None:
     """They bind the agent's shim, its hooks and all of its tokens, and may be set before it first connects."""
+    name, rights = agent_name(name), limits.as_stored(caller)
     with _changing_rights():
-        Agent.objects.update_or_create(name=agent_name(name), defaults=limits.as_stored(caller))
+        Agent.objects.update_or_create(name=name, defaults=rights)
 
 
-def follow_rename(instance: Scope, **_: object) -> None:
+def on_saving_scope(instance: Scope, **_: object) -> None:
+    for old in Scope.objects.filter(pk=instance.pk).exclude(name=instance.name).values_list("name", flat=True):
+        follow_rename(old=old, new=instance.name)
+
+
+def follow_rename(old: str, new: str, **_: object) -> None:
     """A token names its default scope, and would otherwise start a new one under the old name."""
-    old_name = Scope.objects.filter(pk=instance.pk).values("name")
-    Token.objects.filter(default_scope__in=old_name).update(default_scope=instance.name)
+    with _changing_rights():
+        Token.objects.filter(default_scope=old).update(default_scope=new)
 
 
 def token_digest(token: str) -> str:
@@ -89,7 +96,7 @@ def token_digest(token: str) -> str:
 def enrolled(name: str) -> Agent:
     name = agent_name(name)
     if (agent := Agent.objects.filter(name=name).first()) is None:
-        with writing():
+        with writing_locally():
             agent = Agent.objects.get_or_create(name=name)[0]
     if agent.revoked:
         raise Forbidden(f"The agent {name} was revoked.", f"The owner can undo that with `helix agents allow {name}`.")
@@ -99,13 +106,13 @@ def enrolled(name: str) -> Agent:
 def mark_seen(agent: Agent) -> None:
     now = timezone.now()
     if agent.last_seen is None or now - agent.last_seen > SEEN_PRECISION:
-        with writing():
+        with writing_locally():
             Agent.objects.filter(pk=agent.pk).update(first_seen=agent.first_seen or now, last_seen=now)
 
 
 def drop_long_gone() -> None:
     """A shim enrols whatever name its client gives. One that the owner has set something for is always kept."""
-    with writing():
+    with writing_locally():
         untouched = Agent.objects.filter(revoked=False, read_only=False, scopes__isnull=True, tokens=None)
         untouched.filter(last_seen__lt=timezone.now() - LISTED_FOR).delete()
 

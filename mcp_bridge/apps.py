@@ -17,5 +17,6 @@ class McpBridgeConfig(AppConfig):
         worker.schedule(receipts.drop_expired, every_seconds=600)
         worker.schedule(agents.drop_long_gone, every_seconds=24 * 3600)
         worker.schedule(journal.flush_gently, every_seconds=5)
-        pre_save.connect(agents.follow_rename, sender=Scope)
+        pre_save.connect(agents.on_saving_scope, sender=Scope)
+        signals.scope_renamed.connect(agents.follow_rename)
         signals.purged.connect(journal.erase_purged)

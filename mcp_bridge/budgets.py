@@ -8,7 +8,7 @@ from typing import Literal
 
 from mcp_bridge.agents import MAX_NAME_CHARS
 from mcp_bridge.models import Budget
-from memory.database import fetch, until_next_write, writing
+from memory.database import LOCAL, fetch, until_next_write, writing_locally
 from memory.errors import InvalidInput, NotFound
 from memory.limits import MAX_BUDGET_TOKENS
 from memory.recall.cards import Card
@@ -64,7 +64,7 @@ BUILT_IN = Allowance(EVERYONE, "A", TIERS["A"].tokens, is_set=False)
 
 @until_next_write
 def stored() -> list[Allowance]:
-    rows = fetch(f"SELECT name, tier, tokens FROM {Budget._meta.db_table} ORDER BY name")
+    rows = fetch(f"SELECT name, tier, tokens FROM {Budget._meta.db_table} ORDER BY name", using=LOCAL)
     return [Allowance(name, tier, tokens, is_set=True) for name, tier, tokens in rows]
 
 
@@ -77,13 +77,13 @@ def allowance_for(agent: str) -> Allowance:
 def set_budget(*, name: str, tier: Tier, tokens: int | None = None) -> None:
     if tokens is not None and not MIN_TOKENS <= tokens <= MAX_BUDGET_TOKENS:
         raise InvalidInput("`tokens` is out of range.", f"Use {MIN_TOKENS} to {MAX_BUDGET_TOKENS:,}.")
-    with writing():
+    with writing_locally():
         values = {"tier": tier, "tokens": tokens or TIERS[tier].tokens}
         Budget.objects.update_or_create(name=_pattern(name), defaults=values)
 
 
 def clear_budget(name: str) -> None:
-    with writing():
+    with writing_locally():
         if not Budget.objects.filter(name=_pattern(name)).delete()[0]:
             raise NotFound("No budget has that name.", "`helix agents budget` lists them.")
 

@@ -10,4 +10,5 @@ class MemoryConfig(AppConfig):
         from memory.upkeep import usage
 
         signals.recalled.connect(usage.on_recalled)
+        signals.purged.connect(usage.drop)
         signals.recalled.connect(watch.on_recalled)

@@ -7,7 +7,7 @@ from dataclasses import fields
 
 import numpy as np
 
-from memory.database import writers_paused
+from memory.database import held_still
 from memory.embedding.base import unit_rows
 from memory.embedding.passages import embed_memories, passages
 from memory.errors import Unavailable
@@ -29,7 +29,7 @@ Documents = Mapping[int, Document]
 
 def unlike_their_history() -> int:
     """How many memories are missing, or differ from what their revisions add up to."""
-    with writers_paused():
+    with held_still():
         logged = timeline.touched(after=0, through=current_version())
         wrong = 0
         for ids in timeline.batches({*logged, *Memory.objects.values_list("id", flat=True)}):
@@ -43,7 +43,7 @@ def unlike_their_history() -> int:
 
 def unlike_their_text() -> dict[str, int]:
     """For each index that disagrees with the text, about how many memories. Not for use during a rebuild."""
-    with writers_paused():
+    with held_still():
         names = [field.name for field in fields(Document)]
         every = {values[0]: Document(*values) for values in Memory.objects.values_list(*names).iterator()}
         searchable = {row: document for row, document in every.items() if document.is_searchable}

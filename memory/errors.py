@@ -92,6 +92,8 @@ def explain(error: Exception) -> HelixError:
     """Any exception as one that is safe to show. Other messages may quote the text that caused them."""
     if isinstance(error, HelixError):
         return error
+    if isinstance(explanation := getattr(error, "explanation", None), HelixError):  # From the Postgres backend.
+        return explanation
     # A failed statement can undo its whole transaction, and then the steps that tidy up fail for that reason.
     cause: BaseException | None = error
     while cause and not isinstance(cause, MemoryError):

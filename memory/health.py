@@ -8,7 +8,8 @@ from django.db.models import Count, Exists, OuterRef
 from memory.background import tasks
 from memory.embedding import download, selection
 from memory.history.commits import current_version
-from memory.index import rebuild
+from memory.index import rebuild, space, vectors
+from memory.learning import consolidation
 from memory.learning.consolidation import rulings
 from memory.llm import router
 from memory.models import Commit, Edge, IndexState, Job, Memory, Strand, Unembedded
@@ -33,8 +34,8 @@ class Health:
 
 
 def report() -> Health:
-    fetching, error, rebuilding = download.running(), selection.last_error(), rebuild.is_degraded()
-    space = selection.current().space
+    fetching, rebuilding, mismatch = download.running(), rebuild.is_degraded(), space.mismatch()
+    error, own_space = mismatch or selection.last_error(), selection.current().space
     unembedded, failed = Unembedded.objects.count(), Job.objects.filter(attempts__gt=0).count()
     is_missing = download.is_needed()
     notices = []
@@ -49,12 +50,13 @@ def report() -> Health:
     if failed:
         notices.append(f"{counted(failed, 'queued job')} failed and will be tried again. No text is lost.")
     waiting = [
-        Job.objects.filter(attempts=0).count(),
+        Job.objects.filter(attempts=0).exclude(kind=consolidation.JOB if mismatch else "").count(),
         0 if (error or is_missing) else unembedded,
         len(tasks.running()),
         fetching is not None,
         rebuilding,
-        IndexState.get().space != space,
+        IndexState.get().space != own_space and not mismatch,
+        vectors.needs_building(),
     ]
     return Health(
         state="degraded" if notices else "ok",
@@ -63,7 +65,7 @@ def report() -> Health:
         unembedded=unembedded,
         failed_jobs=failed,
         strand_version=current_version(),
-        embedding_space=space,
+        embedding_space=own_space,
         download=fetching.fraction if fetching else None,
         notices=[*notices, *filter(None, [rulings.notice()]), *router.notices()],
     )

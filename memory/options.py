@@ -72,6 +72,12 @@ class Options(BaseModel):
             raise ValueError("it names no server")
         return url
 
+    member_name: str = Field(
+        default="",
+        max_length=64,
+        description="In a team's strand, the name on your changes. Empty: your database user, else your login.",
+    )
+
 
 _current = Options()
 

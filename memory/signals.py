@@ -7,3 +7,4 @@ erasing = Signal()  # ids: list[str]. In the transaction, while their revisions 
 progressed = Signal()  # Background work moved on; `memory.health.report` has the figures.
 purged = Signal()  # ids: list[str]
 recalled = Signal()  # caller: Caller, ids: list[str]
+scope_renamed = Signal()  # old: str, new: str. By another member of the team.

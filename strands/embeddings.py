@@ -11,8 +11,8 @@ from memory.embedding import selection
 from memory.embedding.onnx import DEFAULT_SPACE
 from memory.history.state import MemoryState
 from memory.index import damage, vectors
-from memory.index.signs import PASSAGE_BITS
-from memory.models import IndexState, Vector
+from memory.index.engine import PASSAGE_BITS
+from memory.models import IndexState
 from memory.services.drafts import embed_if_quick
 from memory.vocabulary import MemoryType
 from strands.dna.snapshot import Embedding, Reader
@@ -58,7 +58,7 @@ class Adopter:
     @cached_property
     def dimensions(self) -> int:
         """0 if only the file can tell."""
-        if stored := Vector.objects.values_list("values", flat=True).first():
-            return len(stored)
+        if stored := vectors.dimensions():
+            return stored
         probe = embed_if_quick([("probe", MemoryType.FACT)])
         return int(probe.vectors[0].shape[1]) if probe else 0

@@ -12,7 +12,7 @@ from memory.background import courtesy
 from memory.background.tasks import Progress
 from memory.caller import Caller
 from memory.history import timeline
-from memory.history.commits import current_version
+from memory.history.commits import current_version, own_device
 from memory.history.hashing import RevisionRecord
 from memory.index import damage, vectors
 from memory.models import Commit, IndexState, Memory, Revision, Strand
@@ -74,7 +74,7 @@ def write(
             identity.signing_key(),
             kind="whole" if contents.is_whole else "partial",
             strand_id=strand.uid,
-            device=strand.device,
+            device=own_device(),
             version=contents.version,
             history_head=Commit.objects.filter(version=contents.version).values_list("hash", flat=True).first() or "",
             parents=[Ancestor(**parent) for parent in parents[:MAX_PARENTS]],

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from nacl.signing import SigningKey
 from pydantic import BaseModel, ValidationError
 
-from memory.database import writing
+from memory.database import writing_locally
 from memory.errors import Conflict, Forbidden, InvalidInput, NotFound
 from memory.validation import clean_label
 from strands import public_keys
@@ -42,7 +42,7 @@ def signing_key() -> SigningKey:
     """Made on first use."""
     if key := existing():
         return key
-    with writing():
+    with writing_locally():
         row = Identity.objects.get_or_create(pk=1, defaults={"seed": bytes(SigningKey.generate())})[0]
     return SigningKey(bytes(row.seed))
 
@@ -70,7 +70,7 @@ def require_trusted(key: str, *, vouched: str) -> None:
 def trust(key: str, name: str = "") -> Author:
     key, name = public_keys.canonical(key), clean_label(name, field="name")
     if not author(key).is_own:
-        with writing():
+        with writing_locally():
             TrustedKey.objects.update_or_create(key=key, defaults={"name": name} if name else {})
     return author(key)
 
@@ -91,7 +91,7 @@ def find(keys: list[str], wanted: str) -> str:
 
 
 def distrust(wanted: str) -> None:
-    with writing():
+    with writing_locally():
         TrustedKey.objects.filter(key=find([each.key for each in trusted()], wanted)).delete()
 
 
@@ -109,7 +109,7 @@ def import_identity(text: str, passphrase: str) -> Author:
     except ValidationError:
         raise InvalidInput("That is not a Helix identity file.", "`helix keys export` writes one.") from None
     key = SigningKey(envelope.unwrap_with_passphrase(slot, passphrase))
-    with writing():
+    with writing_locally():
         earlier = existing()
         if earlier != key and Channel.objects.exists():
             raise Conflict("This home syncs under its present key.", "Run `helix sync leave` first.")

@@ -52,6 +52,7 @@ class LiveStore:
 
 _current: LiveStore | None = None
 ready = threading.Event()  # Set once the store is unlocked and migrated.
+_obstacle: Unavailable | None = None
 
 
 def current() -> LiveStore:
@@ -66,7 +67,17 @@ def is_ready() -> bool:
 
 def require_ready() -> None:
     if not ready.is_set():
-        raise Locked
+        raise Unavailable(_obstacle.message, _obstacle.hint) if _obstacle else Locked()
+
+
+def obstacle() -> Unavailable | None:
+    """What keeps an unlocked home from being ready, such as a team's database that is down."""
+    return _obstacle
+
+
+def wait_for(problem: Unavailable | None) -> None:
+    global _obstacle
+    _obstacle = problem
 
 
 def attach(home: Home, key: bytes) -> None:

@@ -6,9 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from django.db import connection
-
-from memory.database import fetch
+from memory import maintenance
 from memory.history.intake import BadRevision
 from strands import files, identity
 from strands.dna import envelope, strand_file
@@ -16,7 +14,6 @@ from strands.dna.manifest import Manifest
 from strands.dna.refusals import Refused
 from strands.dna.snapshot import Reader
 
-CACHE_KIB = 96 * 1024
 _USUAL_COLLECTION = gc.get_threshold()
 
 
@@ -71,14 +68,10 @@ def decrypted(file: strand_file.Verified, passphrase: str = "") -> Iterator[Open
 
 @contextmanager
 def _tuned_for_bulk() -> Iterator[None]:
-    usual = fetch("PRAGMA cache_size")[0][0]
-    # Ids are random, so with the usual cache each look-up would decrypt its pages again.
-    fetch(f"PRAGMA cache_size = -{CACHE_KIB}")
     # A batch is many objects and no cycles, which the collector would walk over and over.
     gc.set_threshold(100_000)
     try:
-        yield
+        with maintenance.tuned_for_bulk():
+            yield
     finally:
         gc.set_threshold(*_USUAL_COLLECTION)
-        if connection.connection:
-            fetch(f"PRAGMA cache_size = {usual}")

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from memory.background.tasks import Progress
 from memory.caller import Caller
-from memory.database import writers_paused
+from memory.database import IS_TEAM, writers_paused
 from memory.errors import Conflict
 from memory.history import adoption
 from memory.history.arrival import Arrival
@@ -38,13 +38,10 @@ def restore(
 ) -> Absorbed:
     """The store keeps its own device id, keys, tokens and settings, and what it purged stays purged."""
     with opened(source) as strand, rounds.lock, writers_paused():
-        if Memory.objects.exists() and not replacing:
-            raise Conflict(
-                "This store already has memories. Nothing was changed.",
-                "Use `helix merge` to combine the two, or `helix import --replace` to start over from the file.",
-            )
+        _require_room(replacing)
         safeguard = backups.kept_if_successful("replace") if Memory.objects.exists() else nullcontext()
         with safeguard as backup, commit(actor=caller.agent, action=IMPORT) as change:
+            _require_room(replacing)  # Another member of a team may have written since.
             tombstones = adoption.empty_store(change)
 
             def with_tombstones(histories: Histories) -> Histories:
@@ -60,6 +57,19 @@ def restore(
             remember_author(strand)
         notices = [f"The earlier store is kept as the backup {backup.name}."] if backup else []
         return replace(done, version=current_version(), notices=notices)
+
+
+def _require_room(replacing: bool) -> None:
+    if IS_TEAM and Memory.objects.exists():
+        raise Conflict(
+            "The team's strand already has memories, which no one member may replace. Nothing was changed.",
+            "Use `helix merge` to combine the two, or import into a new, empty database.",
+        )
+    if Memory.objects.exists() and not replacing:
+        raise Conflict(
+            "This store already has memories. Nothing was changed.",
+            "Use `helix merge` to combine the two, or `helix import --replace` to start over from the file.",
+        )
 
 
 def _with_log(

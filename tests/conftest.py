@@ -7,6 +7,7 @@ import pytest
 from hypothesis import settings
 
 from helix_sdk.home import Home
+from tests.support import postgres
 from tests.support.daemon import Helix
 from tests.support.hub import running_hub
 from tests.support.provision import CACHES
@@ -26,9 +27,12 @@ os.environ.update(
     DJANGO_SETTINGS_MODULE="helix_site.settings",
     DJANGO_ALLOW_ASYNC_UNSAFE="1",  # Playwright keeps an event loop running in the main thread.
 )
+if postgres.IS_BACKEND:
+    os.environ["HELIX_DATABASE_URL"] = "postgresql://"  # Picks the backend. Each store is given its own database.
 django.setup()
+os.environ.pop("HELIX_DATABASE_URL", None)
 
-from tests.support.store import Store  # noqa: E402
+from tests.support.store import Store, copy_home  # noqa: E402
 
 del os.environ["DJANGO_SETTINGS_MODULE"]
 settings.register_profile("quick", derandomize=True, deadline=None, database=None)
@@ -37,7 +41,15 @@ settings.load_profile("quick")
 collect_ignore = ["real_clients"]  # `make test-clients` runs them.
 
 
+def pytest_runtest_setup(item):
+    if postgres.IS_BACKEND and item.get_closest_marker("sqlite_only"):
+        pytest.skip("about the SQLite file")
+    if not postgres.IS_BACKEND and item.get_closest_marker("postgres_only"):
+        pytest.skip("`make test-postgres` runs it")
+
+
 def pytest_unconfigure():
+    postgres.remove_shared()
     shutil.rmtree(_SCRATCH_HOME, ignore_errors=True)
 
 
@@ -53,10 +65,14 @@ def migrated_home(tmp_path_factory):
     return home
 
 
+def _backend():
+    return {"HELIX_DATABASE_URL": postgres.shared().new_database()} if postgres.IS_BACKEND else {}
+
+
 @pytest.fixture
 def store(migrated_home, tmp_path):
     """An empty store in this process. Nothing runs in the background until `store.drain()`."""
-    opened = Store(Home(shutil.copytree(migrated_home.path, tmp_path / "store-home"))).open()
+    opened = Store(copy_home(migrated_home, tmp_path / "store-home")).open()
     yield opened
     opened.close()
 
@@ -67,7 +83,7 @@ def new_helix(tmp_path):
     made = []
 
     def make(name="home", **environment):
-        made.append(Helix(tmp_path / name, **environment))
+        made.append(Helix(tmp_path / name, **{**_backend(), **environment}))
         return made[-1]
 
     yield make
@@ -83,7 +99,7 @@ def helix(new_helix):
 @pytest.fixture(scope="session")
 def shared_helix(tmp_path_factory):
     """One daemon for the tests that keep to a scope of their own and never stop it."""
-    running = Helix(tmp_path_factory.mktemp("shared")).start()
+    running = Helix(tmp_path_factory.mktemp("shared"), **_backend()).start()
     yield running
     running.stop()
 

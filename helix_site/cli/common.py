@@ -30,12 +30,20 @@ def connection() -> Connection:
 
 def api(method: str, path: str, body: object = None, **query: object) -> Any:
     """Unlocks first if the daemon is locked and the passphrase is in the environment."""
+    _require_named_database()
     try:
         return connection().api(method, path, body, **query)
     except HelixError as error:
         if error.code != "locked" or not unlock_from_environment():
             raise
     return connection().api(method, path, body, **query)
+
+
+@cache
+def _require_named_database() -> None:
+    """A daemon that was already running has not seen this command's environment."""
+    if url := os.environ.get("HELIX_DATABASE_URL", "").strip():
+        connection().api("POST", "/daemon/expect-database", {"url": url})
 
 
 def unlock_from_environment() -> bool:

@@ -31,7 +31,8 @@ def log(
         return
     for entry in entries:
         when = datetime.fromisoformat(entry["at"]).astimezone()
-        say(f"v{entry['version']}  {when:%Y-%m-%d %H:%M}  {entry['actor']}  {entry['action']}")
+        who = f"{entry['actor']} ({entry['member']})" if entry["member"] else entry["actor"]
+        say(f"v{entry['version']}  {when:%Y-%m-%d %H:%M}  {who}  {entry['action']}")
         for touched in entry["touched"]:
             state = "" if touched["status"] == "active" else f"({touched['status']}) "
             say(f"    {touched['id']}  {state}{one_line(touched['text'])}")
@@ -50,7 +51,10 @@ def rollback(
     yes: Yes = False,
     as_json: AsJson = False,
 ) -> None:
-    """Make every memory as it was at a version. That is a new version, so it can be undone."""
+    """Make every memory as it was at a version. That is a new version, so it can be undone.
+
+    In a team's strand it takes back only your own changes.
+    """
 
     def run(*, is_preview: bool) -> dict[str, Any]:
         return dict(follow(api("POST", f"/history/{version}/rollback", dry_run=is_preview), "Rolling back"))
@@ -66,5 +70,7 @@ def rollback(
     if not asks:
         print_diff(done["diff"], limit=PREVIEW_LINES)
     say(f"{'Would roll' if dry_run else 'Rolled'} back to version {version}: {summary(done['diff'])}.")
+    if done["kept"]:
+        say(f"Left in place, since other members have built on them: {done['kept']:,} of your memories.")
     if done["version"]:
         say(f"Now at version {done['version']}. `helix undo {done['version']}` takes this back.")

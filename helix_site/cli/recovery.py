@@ -12,7 +12,7 @@ import typer
 from helix_sdk.errors import HelixError
 from helix_sdk.files import advice
 from helix_sdk.home import Home
-from helix_site.cli.common import AsJson, api, print_json, say
+from helix_site.cli.common import AsJson, api, print_json, remark, say
 from helix_site.cli.progress import follow
 from helix_site.cli.prompts import Yes, confirm, secret
 from memory import errors
@@ -32,6 +32,8 @@ _MENDED = {
 @backups_app.callback(invoke_without_command=True)
 def list_backups(context: typer.Context, as_json: AsJson = False) -> None:
     """List the store's backups, newest first."""
+    if Home.default().team.exists():
+        remark("These hold this home's tokens, keys and settings. Back up the team's memories with `helix export`.")
     if context.invoked_subcommand:
         return
     from strands import backups

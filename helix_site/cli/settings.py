@@ -33,9 +33,13 @@ def config(
 
 
 @app.command()
-def reindex() -> None:
+def reindex(
+    change_model: Annotated[
+        bool, typer.Option("--change-model", help="In a team's strand, move everyone to this home's embedding model.")
+    ] = False,
+) -> None:
     """Build the keyword and vector indexes again from the text."""
-    api("POST", "/index/rebuild")
+    api("POST", "/index/rebuild", change_model=change_model)
     for notice in await_background()["notices"]:
         remark(notice)
     say("Reindexed.")

@@ -1,34 +1,67 @@
-"""Brings the store's schema up to date, after a backup."""
+"""Brings a database's schema up to date, wholly or not at all."""
 
 import logging
 
-from django.db import connection
+from django.db import DEFAULT_DB_ALIAS, connections, transaction
 from django.db.migrations.executor import MigrationExecutor
 
-from memory.errors import Unavailable
+from memory.database import LOCAL, fetch
+from memory.errors import Unavailable, explain
+from memory.models import Pulse
+from memory.team import pulse
+from memory.team.claims import lock_key
 from strands import backups
 
 logger = logging.getLogger(__name__)
 
 
 def migrate() -> None:
-    executor = MigrationExecutor(connection)
-    applied = set(executor.loader.applied_migrations)
-    if applied - set(executor.loader.disk_migrations):
-        raise Unavailable("This store was written by a newer Helix. Nothing was changed.", "Upgrade Helix to open it.")
-    targets = executor.loader.graph.leaf_nodes()
-    if not executor.migration_plan(targets):
-        return
-    backup = backups.back_up("migration") if applied else None
+    """The home's own file, after a backup."""
+    executor = _executor(LOCAL, "This store")
+    if _is_behind(executor):
+        if executor.loader.applied_migrations:
+            backups.back_up("migration")
+        _apply(executor)
+
+
+def migrate_team() -> None:
+    """Of several daemons that start together one migrates, and the others wait and find nothing left to do."""
+    with transaction.atomic():
+        fetch("SELECT pg_advisory_xact_lock(%s)", [lock_key("migrations")])
+        executor = _executor(DEFAULT_DB_ALIAS, "The team's database")
+        schema = len(executor.loader.disk_migrations)
+        if _is_behind(executor):
+            if executor.loader.applied_migrations:  # Waits for the daemons of the earlier release, and stops them.
+                fetch(f"UPDATE {Pulse._meta.db_table} SET schema = %s", [schema])
+            _apply(executor)
+            Pulse.objects.get_or_create(pk=1, defaults={"schema": schema})
+    pulse.expect_schema(schema)
+
+
+def _executor(alias: str, name: str) -> MigrationExecutor:
+    executor = MigrationExecutor(connections[alias])
+    if set(executor.loader.applied_migrations) - set(executor.loader.disk_migrations):
+        raise Unavailable(f"{name} was written by a newer Helix. Nothing was changed.", "Upgrade Helix to open it.")
+    return executor
+
+
+def _is_behind(executor: MigrationExecutor) -> bool:
+    return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
+
+
+def _apply(executor: MigrationExecutor) -> None:
+    connection = executor.connection
     try:
-        executor.migrate(targets)
+        # One transaction for them all. Django's own are one each, and it may record a migration after committing it,
+        # so a crash could leave a schema that neither release opens.
+        with connection.constraint_checks_disabled(), transaction.atomic(connection.alias):
+            executor.migrate(executor.loader.graph.leaf_nodes())
     except Exception as error:
         logger.exception("migration failed")
         connection.close()
-        # Each migration is its own transaction, so the earlier ones of this run have to be taken back too.
-        if backup:
-            backups.put_back(backup)
+        if isinstance(problem := explain(error), Unavailable):
+            raise Unavailable(f"The store could not be upgraded. {problem.message}", problem.hint) from None
         raise Unavailable(
             f"The store could not be upgraded ({type(error).__name__}), and is as it was.",
-            "Check for free disk space, or go back to the earlier Helix. The log has the details.",
+            "Go back to the earlier Helix. The log has the details.",
         ) from None

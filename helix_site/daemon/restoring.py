@@ -1,6 +1,6 @@
 """Going back to a backup while the daemon runs."""
 
-from django.db import connection
+from django.db import connections
 
 from helix_site.daemon import store
 from memory import signals
@@ -18,7 +18,7 @@ def restore_backup(name: str) -> backups.Backup:
     with rounds.lock, writers_paused():
         chosen = backups.verified(current.home, name, current.key)
         earlier = backups.back_up("restore", sparing=chosen)
-        connection.close()
+        connections.close_all()
         backups.put_back(chosen)
         try:
             store.prepare()

@@ -1,21 +1,23 @@
 """Opening the store and starting the work that depends on it."""
 
 import hmac
+import os
 import threading
 
 from django.conf import settings
-from django.db import connection
+from django.db import connections
 
 from helix_sdk.home import Home
-from helix_site.daemon import resting
+from helix_site.daemon import resting, team
 from helix_site.daemon.migrate import migrate
 from helix_site.preferences import services as preferences
 from mcp_bridge.activity import journal
 from memory.background import tasks, worker
+from memory.database import IS_TEAM
 from memory.embedding import download, selection
-from memory.index import rebuild, resident, vectors
+from memory.index import rebuild, resident
 from memory.modelhost.shared import host
-from memory.models import IndexState, Strand
+from memory.models import Strand
 from strands import keys, live
 
 STOP_SECONDS = 5
@@ -24,44 +26,70 @@ _unlocking = threading.Lock()
 _worker = worker.Worker()
 
 
-def open_store(home: Home, passphrase: str = "") -> None:
+def open_store(home: Home, passphrase: str = "", database_url: str = "") -> None:
     """Makes the ORM and the services usable. Raises `PassphraseNeeded` for a protected store without one."""
-    key = keys.store_key(home, passphrase)
-    live.attach(home, key)
-    settings.SECRET_KEY = hmac.new(key, b"sessions", "sha256").hexdigest()
-    prepare()
-    live.ready.set()
+    _open_home(home, passphrase, database_url)
+    _open_strand()
 
 
 def prepare() -> None:
-    """Brings the schema up to date, and what is held in memory in line with the store."""
-    migrate()
-    Strand.get()
-    preferences.load()
-    rebuild.prepare()
-    if not IndexState.get().space:
-        vectors.start_over(selection.current().space)
+    """After the home's file was put back from a backup."""
+    _prepare_home(live.current().home, team.database_url())
+    _open_strand()
 
 
 def unlock(passphrase: str) -> None:
+    """A team's database may be away. The daemon then says why to each caller, and keeps trying."""
     with _unlocking:
-        if live.is_ready():
+        if live.is_ready() or live.obstacle():
             return
+        os.environ.pop("HELIX_DATABASE_URL", None)  # So that child processes do not inherit its password.
         try:
-            open_store(settings.HELIX_HOME, passphrase)
+            _open_home(settings.HELIX_HOME, passphrase, settings.DATABASE_URL)
+            if IS_TEAM:
+                team.start_when_reachable(_start)
+            else:
+                _start()
         finally:
-            connection.close()
-        worker.schedule(_warm_up, every_seconds=float("inf"))
-        worker.schedule(resting.rest_if_quiet, every_seconds=resting.CHECK_SECONDS)
-        _worker.start()
+            connections.close_all()
 
 
 def shut() -> None:
+    team.stop()
     tasks.stop_all(STOP_SECONDS)
     host.close()
     if _worker.is_alive():
         _worker.stop(STOP_SECONDS)
     journal.flush()
+
+
+def _open_home(home: Home, passphrase: str, database_url: str) -> None:
+    key = keys.store_key(home, passphrase)
+    live.attach(home, key)
+    settings.SECRET_KEY = hmac.new(key, b"sessions", "sha256").hexdigest()
+    _prepare_home(home, database_url)
+
+
+def _prepare_home(home: Home, database_url: str) -> None:
+    migrate()
+    team.locate(home, database_url)
+    preferences.load()
+
+
+def _open_strand() -> None:
+    """Brings what is held in memory in line with the store."""
+    if IS_TEAM:
+        team.join()
+    Strand.get()
+    rebuild.prepare()
+    live.ready.set()
+
+
+def _start() -> None:
+    _open_strand()
+    worker.schedule(_warm_up, every_seconds=float("inf"))
+    worker.schedule(resting.rest_if_quiet, every_seconds=resting.CHECK_SECONDS)
+    _worker.start()
 
 
 def _warm_up() -> None:

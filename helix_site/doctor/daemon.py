@@ -4,17 +4,20 @@ from collections.abc import Iterator
 
 from django.db import DatabaseError
 
+from helix_site.daemon import team
 from helix_site.doctor.check import Check
 from helix_site.sqlcipher import vector_functions
 from memory import health
+from memory.database import IS_TEAM
 from memory.embedding import download, selection
 from memory.errors import HelixError, Unavailable, explain
-from memory.index import rebuild
+from memory.index import rebuild, space
 from memory.learning.consolidation import rulings
 from memory.llm import providers, router
 from memory.modelhost import is_installed
 from memory.models import Job
 from memory.phrasing import counted, memories
+from memory.team import identity, members
 from strands import live, upkeep
 
 
@@ -27,6 +30,9 @@ def check_daemon() -> Iterator[Check]:
         yield Check("store", "failed", problem.message, problem.hint)
         return
     yield Check("store", "ok", f"{memories(report.memories)}, at version {report.strand_version:,}.")
+    if IS_TEAM:
+        names = ", ".join(sorted(members.names().values()))
+        yield Check("team", "ok", f"Postgres at {team.database_label()}. You are {identity.own().name}, of: {names}.")
     yield _index()
     yield _embeddings()
     yield _judge()
@@ -40,6 +46,8 @@ def check_daemon() -> Iterator[Check]:
 def _index() -> Check:
     if rebuild.is_degraded():
         return Check("index", "warning", "It is being rebuilt from the text.", "`helix wait` returns when it is done.")
+    if IS_TEAM:
+        return Check("index", "ok", "Keywords in Postgres full-text search, vectors in pgvector.")
     if not vector_functions.is_native:
         detail = "sqlite-vec did not load, so a slower fallback compares vectors. The results are the same."
         return Check("index", "warning", detail, "Run `pip install --force-reinstall sqlite-vec`, then `helix stop`.")
@@ -47,6 +55,8 @@ def _index() -> Check:
 
 
 def _embeddings() -> Check:
+    if mismatch := space.mismatch():
+        return Check("embeddings", "failed", f"{mismatch.message} Search is by keyword.", mismatch.hint)
     if download.running():
         detail = "The model is downloading; until then search is by keyword."
         return Check("embeddings", "warning", detail, "`helix wait` returns when it is here.")
@@ -55,10 +65,10 @@ def _embeddings() -> Check:
         return Check("embeddings", "warning", detail, "Go online once, then run `helix stop` and `helix`.")
     try:
         selection.try_again_now()
-        space, _ = selection.embed(["a check"])
+        made_in, _ = selection.embed(["a check"])
     except Unavailable as error:
         return Check("embeddings", "failed", f"{error.message} Search is by keyword.", error.hint)
-    return Check("embeddings", "ok", space)
+    return Check("embeddings", "ok", made_in)
 
 
 def _judge() -> Check:

@@ -10,10 +10,11 @@ from pydantic import ValidationError
 from helix_site.preferences.models import Setting
 from memory import options
 from memory.background import wakeup
-from memory.database import writers_paused, writing
+from memory.database import local_writers_paused, writing_locally
 from memory.errors import InvalidInput
 from memory.options import Options
 from memory.redaction import redact
+from memory.team import members
 
 
 @dataclass(frozen=True)
@@ -50,8 +51,10 @@ def change(values: Mapping[str, Any]) -> None:
         raise InvalidInput("There is no setting of that name.", "`helix config` lists them.")
     if any(isinstance(value, str) and redact(value).kinds for value in values.values()):
         raise InvalidInput("That looks like a secret, and Helix stores none.", "Keys come from the environment.")
-    with writers_paused():
-        with writing():
+    if name := values.get("member_name"):  # First, since another member may have it.
+        members.rename(_validated({"member_name": name}).member_name)
+    with local_writers_paused():
+        with writing_locally():
             wanted = {name: value for name, value in {**_stored(), **values}.items() if value is not None}
             checked = _validated(wanted).model_dump(mode="json", include=set(wanted))
             Setting.objects.filter(name__in=values).delete()

@@ -10,16 +10,24 @@ from django.http import HttpRequest
 from ninja import Field, Router, Schema
 
 from helix_sdk.version import VERSION
-from helix_site.daemon import store
+from helix_site.daemon import store, team
 from helix_site.web import signin
 from helix_site.web.auth import Access
 from memory import health
 from memory.background import tasks
+from memory.database import IS_TEAM
 from memory.errors import InvalidInput
+from memory.team import identity, members
 from strands import keys, live, upkeep
 
 router = Router(tags=["daemon"])
 _even_locked = Access(while_locked=True)
+
+
+class Team(Schema):
+    database: str = Field(description="Its host and name.")
+    member: str
+    members: list[str]
 
 
 class DaemonStatus(Schema):
@@ -37,10 +45,15 @@ class DaemonStatus(Schema):
     embedding_space: str = ""
     download: float | None = Field(None, description="How much of the model has arrived, while it is downloading.")
     notices: list[str] = []
+    team: Team | None = Field(None, description="Null for a personal strand.")
 
 
 class Passphrase(Schema):
     passphrase: str
+
+
+class Database(Schema):
+    url: str
 
 
 class Link(Schema):
@@ -49,6 +62,8 @@ class Link(Schema):
 
 @router.get("/status", response=DaemonStatus, auth=_even_locked)
 def get_status(request: HttpRequest) -> dict[str, Any]:
+    if live.obstacle():
+        live.require_ready()
     report = _report() if live.is_ready() else {"state": "locked", "notices": [str(live.Locked())]}
     return {
         "url": f"http://127.0.0.1:{request.get_port()}",
@@ -56,6 +71,7 @@ def get_status(request: HttpRequest) -> dict[str, Any]:
         "version": VERSION,
         "home": str(settings.HELIX_HOME.path),
         "key_protection": keys.last_known_protection(settings.HELIX_HOME),
+        "team": _team() if IS_TEAM and live.is_ready() else None,
         **report,
     }
 
@@ -67,6 +83,12 @@ def unlock(request: HttpRequest, body: Passphrase) -> None:
     store.unlock(body.passphrase)
 
 
+@router.post("/daemon/expect-database", response={204: None}, auth=_even_locked)
+def expect_database(request: HttpRequest, body: Database) -> None:
+    """Fails unless the daemon was started with this HELIX_DATABASE_URL. It never connects to it."""
+    team.require_database(body.url)
+
+
 @router.post("/daemon/stop", response={204: None}, auth=_even_locked)
 def stop(request: HttpRequest) -> None:
     signal.raise_signal(signal.SIGTERM)
@@ -75,6 +97,10 @@ def stop(request: HttpRequest) -> None:
 @router.post("/daemon/signin-link", response=Link)
 def new_signin_link(request: HttpRequest) -> dict[str, str]:
     return {"url": signin.new_link(int(request.get_port()))}
+
+
+def _team() -> Team:
+    return Team(database=team.database_label(), member=identity.own().name, members=sorted(members.names().values()))
 
 
 def _report() -> dict[str, Any]:

@@ -10,7 +10,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.utils import timezone
 from django.views.decorators.http import require_GET
 
-from memory.database import writing
+from memory.database import writing_locally
 
 LIFETIME_SECONDS = 15 * 60
 MAX_UNUSED = 50
@@ -31,7 +31,7 @@ def new_link(port: int) -> str:
 def sign_in(request: HttpRequest, code: str) -> HttpResponse:
     """A used or expired link leads to the dashboard too, which then says how to get a new one."""
     if _expiries.pop(code, 0) > time.time():
-        with writing():
+        with writing_locally():
             _make_room()
             defaults = {"is_staff": True, "is_superuser": True, "password": "!"}  # No password can match "!".
             login(request, User.objects.get_or_create(username="owner", defaults=defaults)[0])

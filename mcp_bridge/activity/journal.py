@@ -17,7 +17,7 @@ from django.utils import timezone
 from mcp_bridge.models import Activity, Agent, Touch
 from memory.background import courtesy
 from memory.caller import Caller
-from memory.database import insert_rows, writing
+from memory.database import insert_rows, writing_locally
 from memory.errors import HelixError, explain
 from memory.index.terms import query_terms
 from memory.redaction import redact
@@ -81,7 +81,7 @@ def flush() -> None:
     """Whatever reads the log calls this first. A store that cannot be written loses entries, never reads."""
     try:
         while _waiting:
-            with writing():  # Taken first, so that entries are stored in order whichever thread flushes.
+            with writing_locally():  # Taken first, so that entries are stored in order whichever thread flushes.
                 _store([_waiting.popleft() for _ in range(min(BATCH, len(_waiting)))])
     except (DatabaseError, HelixError):
         _waiting.clear()
@@ -92,7 +92,7 @@ def erase_purged(sender: object, *, ids: Sequence[str], **_: object) -> None:
     """The hash of a question that found the memory goes too, since the question may have quoted it."""
     flush()
     for start in range(0, len(ids), BATCH):
-        with writing():
+        with writing_locally():
             touches = Touch.objects.filter(memory_id__in=ids[start : start + BATCH])
             Activity.objects.filter(touches__in=touches).update(intent="")
             touches.delete()

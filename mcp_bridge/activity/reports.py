@@ -11,7 +11,7 @@ from django.utils import timezone
 from mcp_bridge.activity import journal
 from mcp_bridge.limits import scope_names
 from mcp_bridge.models import Activity, Touch
-from memory.database import writing
+from memory.database import writing_locally
 from memory.limits import MAX_PAGE
 from memory.models import Memory
 
@@ -123,7 +123,7 @@ def recall_by_day(days: int) -> list[DayOfRecall]:
 
 def clear() -> None:
     journal.flush()
-    with writing():
+    with writing_locally():
         Touch.objects.all().delete()
         Activity.objects.all().delete()
 

@@ -12,10 +12,11 @@ from mcp_bridge.activity import journal, reports
 from mcp_bridge.models import Activity
 from mcp_bridge.resources import shapes
 from memory.caller import Caller
-from memory.database import writing
+from memory.database import IS_TEAM, writing_locally
 from memory.models import Memory, Provenance
 from memory.procedures import parse_procedure
 from memory.scopes.resolve import View, view_for
+from memory.team import identity
 from memory.vocabulary import MemoryType, Status
 
 RECENT = 5
@@ -87,7 +88,8 @@ def clear_plans(agent: str) -> None:
 
 def _newest_of_each_type(agent: str, view: View) -> list[tuple[str, int, int]]:
     """The type, its count and a row. One query, since each would read the whole of the provenance."""
-    saved = Provenance.objects.filter(agent=agent).values("memory_id")
+    own = {"member": identity.own().name} if IS_TEAM else {}
+    saved = Provenance.objects.filter(agent=agent, **own).values("memory_id")
     ranked = Memory.objects.filter(scope__in=view.scopes, status=Status.ACTIVE, row__in=saved).annotate(
         total=Window(Count("row"), partition_by="type"), age=Window(RowNumber(), partition_by="type", order_by="-row")
     )
@@ -97,7 +99,7 @@ def _newest_of_each_type(agent: str, view: View) -> list[tuple[str, int, int]]:
 def _blank(agent: str, **fields: object) -> None:
     """For every agent if none is named. The calls themselves stay in the owner's log."""
     journal.flush()
-    with writing():
+    with writing_locally():
         (Activity.objects.filter(agent=agent) if agent else Activity.objects.all()).update(**fields)
 
 

@@ -11,6 +11,7 @@ from mcp_bridge.models import Receipt
 from memory.caller import Caller
 from memory.database import writing
 from memory.index import resident
+from memory.team import identity
 
 LIFETIME = timedelta(hours=1)
 _QUOTES_MEMORIES = ("similar", "candidates")
@@ -19,7 +20,9 @@ _QUOTES_MEMORIES = ("similar", "candidates")
 def once(caller: Caller, retry_key: str, write: Callable[[], Any]) -> Any:
     """The receipt commits with the write, so a crash keeps both or neither."""
     # With the limit, so that a token cannot ask for the reply that a wider one of the same agent got.
-    key = hashlib.sha256(f"{caller.agent} {caller.scopes} {retry_key}".encode(errors="replace")).hexdigest()
+    key = hashlib.sha256(
+        f"{identity.own().device} {caller.agent} {caller.scopes} {retry_key}".encode(errors="replace")
+    ).hexdigest()
     resident.get()  # Loaded inside a transaction, it would have to be thrown away again.
     with writing():
         if receipt := Receipt.objects.filter(key=key).first():
@@ -30,5 +33,6 @@ def once(caller: Caller, retry_key: str, write: Callable[[], Any]) -> Any:
 
 
 def drop_expired() -> None:
-    with writing():
-        Receipt.objects.filter(created_at__lt=timezone.now() - LIFETIME).delete()
+    if (expired := Receipt.objects.filter(created_at__lt=timezone.now() - LIFETIME)).exists():
+        with writing():
+            expired.delete()

@@ -13,9 +13,10 @@ from django.utils import timezone
 from memory.anchors import checkouts, kinds
 from memory.anchors.branches import Branches
 from memory.background import courtesy, queue
-from memory.database import writing
+from memory.database import writing, writing_locally
 from memory.errors import Unavailable
 from memory.models import Anchor, Checkout, Job, Memory, Outdated
+from memory.team import identity
 from memory.validation import clean_label
 from memory.vocabulary import Status
 
@@ -31,7 +32,7 @@ def check_soon(scope_pks: Iterable[int] | None = None) -> None:
     # The first may be running, and may have looked at the code before its latest change.
     waiting = {scope_pk for scope_pk, count in queued.items() if count > 1}
     if due := (known if scope_pks is None else known & set(scope_pks)) - waiting:
-        queue.enqueue(JOB, *({"scope": scope_pk, "after_row": 0} for scope_pk in sorted(due)))
+        queue.enqueue(JOB, *({"scope": scope_pk, "after_row": 0} for scope_pk in sorted(due)), is_own=True)
 
 
 def process_queued(job: Job) -> None:
@@ -41,7 +42,7 @@ def process_queued(job: Job) -> None:
     with writing():
         queue.finish(job)
         if rest:
-            queue.enqueue(JOB, rest, is_bulk=True)
+            queue.enqueue(JOB, rest, is_bulk=True, is_own=True)
 
 
 def _check(scope_pk: int, after_row: int, state: str) -> dict[str, object] | None:
@@ -54,7 +55,7 @@ def _check(scope_pk: int, after_row: int, state: str) -> dict[str, object] | Non
         return None
     if last_row := _check_some(branches, scope_pk, after_row):
         return {"scope": scope_pk, "after_row": last_row, "state": state}
-    with writing():
+    with writing_locally():
         Checkout.objects.filter(scope_id=scope_pk).update(checked_state=state)
     return None
 
@@ -113,4 +114,4 @@ def _record(memory: Memory, problems: list[str], moved: list[Anchor]) -> None:
         if not reason:
             mark.delete()
         elif not mark.update(reason=reason):
-            Outdated.objects.create(memory=memory, reason=reason, since=timezone.now())
+            Outdated.objects.create(memory=memory, member=identity.own().device, reason=reason, since=timezone.now())

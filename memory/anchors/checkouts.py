@@ -5,7 +5,7 @@ from pathlib import Path
 from django.utils import timezone
 
 from memory.caller import HELIX, Caller
-from memory.database import writing
+from memory.database import writing_locally
 from memory.models import Checkout, Scope
 from memory.scopes.repository import repository_at
 from memory.scopes.resolve import view_for
@@ -18,7 +18,7 @@ def register(folder: str) -> Checkout | None:
     repository = repository_at(folder)
     if repository is None or not repository.has_storable_path or (scope := _scope_of(repository.top)) is None:
         return None
-    with writing():
+    with writing_locally():
         seen = {"scope": scope, "seen_at": timezone.now()}
         return Checkout.objects.update_or_create(folder=str(repository.top), defaults=seen)[0]
 
@@ -32,7 +32,7 @@ def of_scope(scope_pk: int) -> list[Checkout]:
         if scope and scope.pk == scope_pk and len(kept) < MAX_PER_SCOPE:
             kept.append(checkout)
             continue
-        with writing():
+        with writing_locally():
             if scope and scope.pk != scope_pk:
                 Checkout.objects.filter(pk=checkout.pk).update(scope=scope)
             else:

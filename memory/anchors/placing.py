@@ -35,19 +35,19 @@ def place_new(states: Sequence[MemoryState], folder: str) -> None:
         place(state.id for state in in_projects)
     elif ids := [state.id for state in in_projects if mentions_in(state.content)]:
         top = repository.top
-        queue.enqueue_ids(JOB, ids, per_job=IDS_PER_JOB, folder=str(top), commit=head_of(top))
+        queue.enqueue_ids(JOB, ids, per_job=IDS_PER_JOB, is_own=True, folder=str(top), commit=head_of(top))
 
 
 def place(ids: Iterable[str]) -> None:
     """In the working copy of each one's project that was used last. Anchors that they already have stay."""
     if (ids := list(ids)) and Checkout.objects.exists():
-        queue.enqueue_ids(JOB, ids, per_job=IDS_PER_JOB, folder="", commit="")
+        queue.enqueue_ids(JOB, ids, per_job=IDS_PER_JOB, is_own=True, folder="", commit="")
 
 
 def unanchor(ids: Sequence[str]) -> None:
     """For memories that someone has just vouched for, before they are placed in today's code."""
     Anchor.objects.filter(memory__id__in=ids).delete()
-    Outdated.objects.filter(memory__id__in=ids).delete()
+    Outdated.everyones.filter(memory__id__in=ids).delete()
 
 
 def hand_over(*, from_row: int, to_row: int) -> None:
@@ -57,7 +57,7 @@ def hand_over(*, from_row: int, to_row: int) -> None:
         anchor.pk for anchor in Anchor.objects.filter(memory_id=from_row) if (anchor.kind, anchor.name) not in own
     ]
     Anchor.objects.filter(pk__in=moving).update(memory_id=to_row)
-    Outdated.objects.filter(memory_id=from_row).delete()
+    Outdated.everyones.filter(memory_id=from_row).delete()
 
 
 def process_queued(job: Job) -> None:

@@ -1,7 +1,7 @@
 from datetime import datetime
 
 from django.http import HttpRequest
-from ninja import Router, Schema
+from ninja import Field, Router, Schema
 
 from memory.api.common import TaskOut, Version, caller_of
 from memory.background import tasks
@@ -28,6 +28,7 @@ class LogEntryOut(Schema):
     size: int
     hash: str
     touched: list[TouchedOut]
+    member: str = Field(description="In a team strand, whose change it is.")
 
 
 class Verification(Schema):

@@ -103,6 +103,7 @@ class OriginOut(Schema):
     said_at: datetime
     extractor: str
     by_user: bool
+    member: str = Field(description="In a team strand, whose agent it was.")
 
 
 class LinkOut(Schema):

@@ -5,7 +5,7 @@ from ninja import Router, Schema
 
 from memory.api.common import caller_of
 from memory.api.shapes import MemoryOut, memories_out
-from memory.index import rebuild
+from memory.index import rebuild, space
 from memory.recall.search import search
 from memory.scopes.resolve import view_for
 from memory.validation import parse_moment
@@ -56,6 +56,8 @@ def search_memories(request: HttpRequest, body: SearchIn) -> dict[str, Any]:
 
 
 @router.post("/index/rebuild", response={204: None})
-def rebuild_index(request: HttpRequest) -> None:
-    """Builds the keyword and vector indexes again from the text, in the background."""
+def rebuild_index(request: HttpRequest, change_model: bool = False) -> None:
+    """Builds both indexes again from the text, in the background. `change_model` moves a team to this home's model."""
+    if change_model:
+        space.adopt_own()
     rebuild.restart_all()

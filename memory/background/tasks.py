@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from django.db import connection
+from django.db import connections
 
 from memory import signals
 from memory.errors import HelixError, NotFound, Unavailable, explain
@@ -81,5 +81,5 @@ def _run(task: Task, work: Callable[[Task], Any]) -> None:
         logger.exception("task failed", extra={"kind": task.kind})
         task.error, task.state = explain(error), "failed"
     finally:
-        connection.close()
+        connections.close_all()
         signals.progressed.send_robust(Task)

@@ -6,14 +6,15 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from django.db import connection
+from django.db import connections
 
 from memory import signals
 from memory.anchors import checking, placing, watch
 from memory.background import courtesy, queue, wakeup
 from memory.embedding import download
-from memory.index import backlog, rebuild
+from memory.index import backlog, rebuild, vectors
 from memory.learning import consolidation, slices
+from memory.team.outages import is_outage
 from memory.upkeep import rounds, tallies, usage
 
 logger = logging.getLogger(__name__)
@@ -22,8 +23,9 @@ IDLE_SECONDS = 2.0
 QUIET_START_SECONDS = 300
 _STEPS: list[Callable[[], bool]] = [
     rebuild.step,
-    backlog.step,
     lambda: queue.run_next(slices.JOB, slices.process_queued),
+    backlog.step,  # After the slices: consolidation waits for their vectors, and would never get its turn.
+    vectors.build,
     lambda: queue.run_next(placing.JOB, placing.process_queued),
     lambda: queue.run_next(checking.JOB, checking.process_queued),
     lambda: queue.run_next(rounds.JOB, rounds.process_queued),
@@ -77,7 +79,7 @@ class Worker(threading.Thread):
                 wakeup.bell.wait(IDLE_SECONDS)
         _guarded(usage.flush)
         _guarded(tallies.flush)
-        connection.close()
+        connections.close_all()
 
     def stop(self, timeout: float) -> None:
         self._stopping.set()
@@ -88,6 +90,7 @@ class Worker(threading.Thread):
 def _guarded(work: Callable[[], object]) -> bool:
     try:
         return bool(work())
-    except Exception:
-        logger.exception("background work failed")
+    except Exception as error:
+        if not is_outage(error):  # That is logged once, by the listener.
+            logger.exception("background work failed")
         return False

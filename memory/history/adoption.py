@@ -7,6 +7,7 @@ from typing import Any
 
 from django.db import IntegrityError
 
+from memory import maintenance
 from memory.database import fetch, insert_rows
 from memory.history import timeline
 from memory.history.commits import Change
@@ -44,9 +45,7 @@ class AdoptedLog:
             raise _broken()
         self.change, self.last_version = change, last_version
         change.version = last_version + 1
-        table = Revision._meta.db_table
-        fetch("DELETE FROM sqlite_sequence WHERE name = %s", [table])
-        fetch("INSERT INTO sqlite_sequence VALUES (%s, %s)", [table, last_position])
+        maintenance.number_rows_after(Revision, last_position)
 
     def add(self, unions: Iterable[Union], places: Mapping[str, tuple[int, int]]) -> None:
         """`places` has the version and the position of each revision that the other log holds."""
@@ -81,7 +80,8 @@ class AdoptedLog:
                 theirs = commit_hash(previous=theirs, version=version, at=at, actor=actor, action=action, revisions=ids)
                 actor, action = redacted_label(actor), redacted_label(action)[:MAX_ACTION_CHARS]
                 ours = commit_hash(previous=ours, version=version, at=at, actor=actor, action=action, revisions=ids)
-                rows.append(dict(version=version, at=at, actor=actor, action=action, size=len(ids), hash=ours))  # noqa: C408
+                described = {"version": version, "at": at, "actor": actor, "action": action}
+                rows.append({**described, "size": len(ids), "hash": ours, "member": self.change.member})
             insert_rows(Commit, rows)
         if (theirs, expected) != (head, self.last_version):
             raise _broken()

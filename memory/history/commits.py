@@ -15,6 +15,7 @@ from memory.history import projection
 from memory.history.hashing import RevisionRecord, commit_hash
 from memory.history.state import MemoryState, ScopeState
 from memory.models import Commit, Memory, Revision, Scope, Strand
+from memory.team import identity
 
 
 class Change:
@@ -23,7 +24,7 @@ class Change:
     def __init__(self) -> None:
         self.follow_log()
         self.at = timezone.now()
-        [(self.device,)] = fetch_among(Strand, "device", "id", [1]) or [(Strand.get().device,)]
+        self.device, self.member = own_device(), identity.acting().device
         self.revision_ids: list[str] = []
         self.is_kept_empty = False
 
@@ -91,6 +92,14 @@ def commit(*, actor: str, action: str) -> Iterator[Change]:
             _close(change, actor, action)
 
 
+def own_device() -> str:
+    """The name under which this home writes revisions."""
+    if device := identity.own().device:
+        return device
+    [(device,)] = fetch_among(Strand, "device", "id", [1]) or [(Strand.get().device,)]
+    return str(device)
+
+
 def current_version() -> int:
     return Commit.objects.values_list("version", flat=True).last() or 0
 
@@ -105,5 +114,5 @@ def _close(change: Change, actor: str, action: str) -> None:
         previous=change.previous_hash, version=version, at=at, actor=actor, action=action, revisions=revisions
     )
     described = {"version": version, "at": at, "actor": actor, "action": action}
-    insert_rows(Commit, [{**described, "size": len(revisions), "hash": chained}])
+    insert_rows(Commit, [{**described, "size": len(revisions), "hash": chained, "member": change.member}])
     transaction.on_commit(partial(signals.committed.send_robust, Commit, version=version, action=action, actor=actor))

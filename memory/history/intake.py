@@ -13,7 +13,7 @@ from memory.history.hashing import STAND_IN, RevisionRecord
 from memory.history.state import Link, MemoryState, Origin, ScopeState, State
 from memory.limits import MAX_LABEL_CHARS, MAX_MEMORY_BYTES
 from memory.redaction import redact, redact_value
-from memory.storable import storable
+from memory.storable import storable, storable_data
 
 MAX_RELATION_CHARS = 64
 GLOBAL = "global"  # The models are not imported: `screening` runs this without Django.
@@ -103,8 +103,9 @@ def _scope(revision: RevisionRecord) -> ScopeState:
 
 
 def _origin(origin: Origin) -> Origin:
-    source, agent, extractor = map(redacted_label, (origin.source, origin.agent, origin.extractor))
-    return Origin(source, agent, origin.said_at, extractor, origin.by_user)
+    labels = origin.source, origin.agent, origin.extractor, origin.member
+    source, agent, extractor, member = map(redacted_label, labels)
+    return Origin(source, agent, origin.said_at, extractor, origin.by_user, member)
 
 
 def _link(link: Link) -> Link:
@@ -114,7 +115,7 @@ def _link(link: Link) -> Link:
 def _attributes(attributes: Mapping[str, object]) -> dict[str, object]:
     text = json.dumps(attributes, ensure_ascii=False, allow_nan=False)
     _require_small(text)
-    return dict(redact_value(attributes))
+    return dict(redact_value(storable_data(attributes)))
 
 
 @lru_cache(maxsize=1)  # A memory's revisions come together, and mostly say the same.

@@ -6,6 +6,7 @@ from datetime import datetime
 from memory.history.state import MemoryState, ScopeState
 from memory.limits import MAX_PAGE
 from memory.models import Commit, Revision
+from memory.team import members
 
 SHOWN_PER_VERSION = 3
 
@@ -26,6 +27,7 @@ class LogEntry:
     size: int
     hash: str
     touched: list[Touched]
+    member: str  # In a team strand, whose change it is.
 
 
 def log(*, limit: int, before: int | None = None) -> list[LogEntry]:
@@ -33,10 +35,12 @@ def log(*, limit: int, before: int | None = None) -> list[LogEntry]:
     commits = Commit.objects.order_by("-version")
     if before is not None:
         commits = commits.filter(version__lt=before)
-    return [
-        LogEntry(entry.version, entry.at, entry.actor, entry.action, entry.size, entry.hash, _touched(entry))
-        for entry in commits[: min(limit, MAX_PAGE)]
-    ]
+    names = members.names()
+    return [_entry(entry, names.get(entry.member, "")) for entry in commits[: min(limit, MAX_PAGE)]]
+
+
+def _entry(entry: Commit, member: str) -> LogEntry:
+    return LogEntry(entry.version, entry.at, entry.actor, entry.action, entry.size, entry.hash, _touched(entry), member)
 
 
 def _touched(entry: Commit) -> list[Touched]:

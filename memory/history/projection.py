@@ -130,7 +130,7 @@ def _state(memory: Memory) -> MemoryState:
         status=Status(memory.status),
         scope=memory.scope.uid,
         origins=tuple(
-            Origin(said.source, said.agent, said.said_at, said.extractor, said.by_user)
+            Origin(said.source, said.agent, said.said_at, said.extractor, said.by_user, said.member)
             for said in memory.provenance.all()
         ),
         links=tuple(Link(edge.relation, edge.target, edge.agent, edge.at) for edge in memory.edges.all()),

@@ -5,7 +5,9 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from typing import Any, Self
 
+from memory.caller import Caller
 from memory.ids import derived_id
+from memory.team import identity
 from memory.vocabulary import MemoryType, Status
 
 
@@ -18,6 +20,11 @@ class Origin:
     said_at: datetime
     extractor: str
     by_user: bool
+    member: str = ""  # In a team strand, the name of the member whose agent it was.
+
+    @classmethod
+    def of(cls, caller: Caller, source: str, said_at: datetime, extractor: str, *, by_user: bool) -> Self:
+        return cls(source, caller.agent, said_at, extractor, by_user, identity.acting().name)
 
 
 @dataclass(frozen=True)
@@ -114,6 +121,8 @@ def timestamp(moment: datetime) -> str:
 
 
 def _plain(value: object) -> object:
+    if isinstance(value, Origin) and not value.member:
+        return {name: each for name, each in vars(value).items() if name != "member"}
     return timestamp(value) if isinstance(value, datetime) else vars(value)
 
 

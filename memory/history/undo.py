@@ -1,17 +1,22 @@
 """Going back, by writing earlier states as a new version. So it syncs, can be undone, and never revives a purge."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
+from functools import partial
 
 from memory.background.tasks import Progress
 from memory.caller import Caller
-from memory.errors import Conflict, InvalidInput, NotFound
+from memory.database import IS_TEAM
+from memory.errors import Conflict, Forbidden, InvalidInput, NotFound
 from memory.history import scopes, timeline
 from memory.history.commits import Change, commit, current_version
 from memory.history.diff import Diff, DiffBuilder
+from memory.history.own_changes import OwnChanges, retired_by
 from memory.history.projection import survivors
 from memory.history.state import MemoryState, ScopeState
-from memory.models import Revision, Scope
+from memory.models import Commit, Revision, Scope
+from memory.team import identity, members
 from memory.vocabulary import Status
 
 Step = tuple[MemoryState, MemoryState]  # As it is, and as it is to be.
@@ -21,6 +26,7 @@ Step = tuple[MemoryState, MemoryState]  # As it is, and as it is to be.
 class RolledBack:
     version: int | None  # None for a preview, and if nothing had to change.
     diff: Diff
+    kept: int = 0  # In a team strand: the member's new memories that stay, since others have built on them.
 
 
 def undo(*, caller: Caller, version: int) -> int:
@@ -28,41 +34,80 @@ def undo(*, caller: Caller, version: int) -> int:
     with commit(actor=caller.agent, action="undo") as change:
         if not 0 < version <= current_version():
             raise NotFound(f"There is no version {version}.", "`helix log` lists the versions.")
+        _require_own(version)
         _go_back(change, DiffBuilder(limit=0), version - 1, version, lambda _: None)
         if change.revision_ids:
             return change.version
     if Revision.objects.filter(commit_id=version, kind=Revision.Kind.TOMBSTONE).exists():
-        raise InvalidInput(f"Version {version} is a purge, which is final.")
+        raise InvalidInput(
+            f"Version {version} is a purge, which is final.", "If you still have the text, save it again."
+        )
     raise Conflict(f"Version {version} left nothing that can be undone.", "`helix diff` shows what it changed.")
 
 
 def rollback(
     *, caller: Caller, version: int, dry_run: bool = False, report_progress: Progress = lambda _: None
 ) -> RolledBack:
-    """Makes every memory as it was at `version`. Those added since are forgotten."""
+    """Makes every memory as it was at `version`; newer ones are forgotten. In a team, only this member's part."""
     timeline.require_version(version)
     builder = DiffBuilder()
-    if dry_run:
-        _go_back(None, builder, version, current_version(), report_progress)
-        return RolledBack(None, builder.finish())
-    with commit(actor=caller.agent, action="rollback") as change:
-        _go_back(change, builder, version, current_version(), report_progress)
-        return RolledBack(change.version if change.revision_ids else None, builder.finish())
+    with nullcontext() if dry_run else commit(actor=caller.agent, action="rollback") as change:
+        kept = 0
+        if IS_TEAM:
+            kept = _take_back_own(change, builder, version, report_progress)
+        else:
+            _go_back(change, builder, version, current_version(), report_progress)
+        return RolledBack(change.version if change and change.revision_ids else None, builder.finish(), kept)
+
+
+def _require_own(version: int) -> None:
+    if (member := Commit.objects.get(version=version).member) != identity.own().device:
+        raise Forbidden(
+            f"Version {version} is {members.identity_of(member).name}'s change. Nothing was undone.",
+            "Ask them to undo it, or edit the memory directly.",
+        )
+
+
+def _take_back_own(change: Change | None, builder: DiffBuilder, target: int, report: Progress) -> int:
+    own = OwnChanges(identity.own().device, target)
+    uids, shared_uids = own.subjects(scopes=True)
+    _revert_scopes(change, builder, [uid for uid in uids if uid not in shared_uids], target, current_version())
+    subjects, shared = own.subjects()
+    kept = own.built_on(shared)
+    retired = retired_by(kept)
+    _revert_memories(
+        change, builder, [each for each in subjects if each not in kept], partial(own.steps, retired=retired), report
+    )
+    return len(kept)
 
 
 def _go_back(change: Change | None, builder: DiffBuilder, target: int, through: int, report: Progress) -> None:
     """Reverts what the versions after `target`, up to `through`, did."""
-    reverted = list(_scope_steps(target, through))
+    _revert_scopes(change, builder, timeline.touched(after=target, through=through, scopes=True), target, through)
+    steps_of = partial(_memory_steps, target=target, through=through)
+    _revert_memories(change, builder, timeline.touched(after=target, through=through), steps_of, report)
+
+
+def _revert_scopes(change: Change | None, builder: DiffBuilder, uids: list[str], target: int, through: int) -> None:
+    reverted = list(_scope_steps(uids, target, through))
     for now, then in reverted:
         builder.add_scope(now, then)
     if change and reverted:
         for _, then in reverted:
             change.log_scope(then)
         scopes.reproject([], renamed=[then.uid for _, then in reverted])
-    subjects = timeline.touched(after=target, through=through)
+
+
+def _revert_memories(
+    change: Change | None,
+    builder: DiffBuilder,
+    subjects: list[str],
+    steps_of: Callable[[list[str]], Iterator[Step]],
+    report: Progress,
+) -> None:
     for number, ids in enumerate(timeline.batches(subjects)):
         report(number * timeline.BATCH / len(subjects))
-        steps = list(_memory_steps(ids, target, through))
+        steps = list(steps_of(ids))
         for step in steps:
             builder.add(*step)
         if change:
@@ -83,8 +128,7 @@ def _memory_steps(ids: list[str], target: int, through: int) -> Iterator[Step]:
             yield now, then
 
 
-def _scope_steps(target: int, through: int) -> Iterator[tuple[ScopeState, ScopeState]]:
-    uids = timeline.touched(after=target, through=through, scopes=True)
+def _scope_steps(uids: list[str], target: int, through: int) -> Iterator[tuple[ScopeState, ScopeState]]:
     left, present, kept = timeline.scopes_at(uids, through), timeline.scopes_at(uids), survivors()
     for uid, then in timeline.scopes_at(uids, target).items():
         namesake = Scope.objects.filter(name=then.name).exclude(uid=uid).values_list("uid", flat=True).first()

@@ -6,8 +6,9 @@ from memory.database import writing
 from memory.embedding import selection
 from memory.embedding.passages import embed_memories
 from memory.errors import Unavailable
-from memory.index import damage, vectors
-from memory.models import IndexState, Memory, Unembedded
+from memory.index import damage, space, vectors
+from memory.models import Memory, Unembedded
+from memory.team.claims import claimed
 
 BATCH = 64
 QUICK_BATCH = 1024
@@ -16,14 +17,18 @@ THREADS = 2
 
 def step() -> bool:
     """Embeds one batch. Returns whether it did."""
+    space.follow_settings()
+    if not Unembedded.objects.exists() or selection.is_resting() or space.mismatch():
+        return False
+    with claimed("embedding") as is_ours:
+        return is_ours and _embed_some()
+
+
+def _embed_some() -> bool:
     embedder = selection.current()
-    if IndexState.get().space != embedder.space:
-        vectors.start_over(embedder.space)
     rows = list(
         Unembedded.objects.order_by("-row").values_list("row", flat=True)[: QUICK_BATCH if embedder.is_quick else BATCH]
     )
-    if not rows or selection.is_resting():
-        return False
     waiting = _texts(rows)
     texts = list(waiting.values())
     share = len(texts) // (THREADS if embedder.is_quick else 1) + 1
@@ -38,8 +43,8 @@ def step() -> bool:
         now = _texts(rows)
         fresh = {
             row: vectors.quantise(lines)
-            for row, (space, lines) in zip(waiting, made, strict=True)
-            if now.get(row) == waiting[row] and space == embedder.space
+            for row, (made_in, lines) in zip(waiting, made, strict=True)
+            if now.get(row) == waiting[row] and made_in == embedder.space
         }
         vectors.store(embedder.space, fresh)
         Unembedded.objects.filter(row__in=set(rows) - set(now)).delete()

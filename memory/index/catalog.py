@@ -8,11 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from memory.index.keywords import Rows
+from memory.index.engine import Mask, Rows
 from memory.models import Memory
 from memory.vocabulary import MemoryType, Status
-
-Mask = NDArray[np.bool_]
 
 FACETS = np.dtype(
     [

@@ -1,21 +1,19 @@
-"""The FTS5 table. Terms are cut here, not by SQLite, and each carries its scope, so scopes filter before any cut."""
+"""The keyword index. Terms are cut here, not by the database, and each carries its scope, to filter before any cut."""
 
-import json
-import string
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Sequence
 
-import numpy as np
-from django.db import DatabaseError, connection, transaction
-from numpy.typing import NDArray
+from memory.database import IS_TEAM
+from memory.index.engine import NO_LIMIT, KeywordEngine, Rows
+from memory.index.postgres import keywords as in_postgres
+from memory.index.sqlite import keywords as in_sqlite
 
-from memory.database import fetch
+_engine: KeywordEngine = in_postgres if IS_TEAM else in_sqlite
 
-Rows = NDArray[np.int64]
-
-TABLE = "memory_keywords"
-_SHADOW_TABLES = ("data", "idx", "docsize", "config")
-# The ascii tokenizer splits on punctuation and keeps all else, so punctuation is stored in its full-width form.
-_KEEP_WHOLE = str.maketrans({mark: chr(ord(mark) + 0xFEE0) for mark in string.punctuation})
+create = _engine.create
+add = _engine.add
+remove = _engine.remove
+rows_starting_with = _engine.rows_starting_with
+compact = _engine.compact
 
 
 def shelf(scope_pk: int, *, current: bool) -> str:
@@ -23,71 +21,16 @@ def shelf(scope_pk: int, *, current: bool) -> str:
     return f"‖{scope_pk}" if current else f"‖{scope_pk}x"
 
 
-def create() -> None:
-    """Start empty, whatever state the old table is in."""
-    try:
-        with transaction.atomic():
-            fetch(f"DROP TABLE IF EXISTS {TABLE}")
-    except DatabaseError:
-        _drop_unopenable()
-    fetch(
-        f"CREATE VIRTUAL TABLE {TABLE} USING fts5(terms, content='', contentless_delete=1, detail=none, tokenize=ascii)"
-    )
-
-
-def add(documents: Iterable[tuple[int, Iterable[str], str]]) -> None:
-    """Each document is a row, its terms and its shelf."""
-    values = [(row, f"{suffix} ".join([*terms, ""]).translate(_KEEP_WHOLE)) for row, terms, suffix in documents]
-    with connection.cursor() as cursor:
-        cursor.executemany(f"INSERT INTO {TABLE} (rowid, terms) VALUES (%s, %s)", values)
-
-
-def remove(rows: Collection[int]) -> None:
-    with connection.cursor() as cursor:
-        cursor.executemany(f"DELETE FROM {TABLE} WHERE rowid = %s", [(row,) for row in rows])
-
-
-def rows_with(terms: Sequence[str], shelves: Sequence[str], *, limit: int = -1) -> Rows:
+def rows_with(terms: Sequence[str], shelves: Sequence[str], *, limit: int = NO_LIMIT) -> Rows:
     """The newest rows that have all of the terms."""
-    return _match([" AND ".join(_on_any(term, shelves) for term in terms)], limit)[0]
+    return _matching([terms], shelves, limit)[0]
 
 
 def rows_with_each(terms: Sequence[str], shelves: Sequence[str], *, limit: int) -> list[Rows]:
     """For each term, the newest rows that have it."""
-    return _match([_on_any(term, shelves) for term in terms], limit) if terms else []
+    return _matching([[term] for term in terms], shelves, limit) if terms else []
 
 
-def rows_starting_with(prefix: str, *, limit: int) -> Rows:
-    """On any shelf; for a word that is still being typed."""
-    return _match([f"{_quote(prefix)}*"], limit)[0]
-
-
-def compact() -> None:
-    """Rewrite the index as one segment, which also drops what deleted rows left in it."""
-    fetch(f"INSERT INTO {TABLE} ({TABLE}) VALUES ('optimize')")
-
-
-def _match(expressions: Sequence[str], limit: int) -> list[Rows]:
-    # One string crosses into Python far faster than thousands of rows do.
-    newest = f"SELECT rowid FROM {TABLE} WHERE {TABLE} MATCH wanted.value ORDER BY rowid DESC LIMIT %s"
-    sql = f"SELECT (SELECT group_concat(rowid) FROM ({newest})) FROM json_each(%s) AS wanted"
-    found = fetch(sql, [limit, json.dumps(expressions)])
-    return [np.fromstring(joined or "", dtype=np.int64, sep=",") for (joined,) in found]
-
-
-def _on_any(term: str, shelves: Sequence[str]) -> str:
+def _matching(groups: Sequence[Sequence[str]], shelves: Sequence[str], limit: int) -> list[Rows]:
     """A term without a shelf is never stored, so with no shelves nothing matches."""
-    return f"({' OR '.join(_quote(term + each) for each in shelves or [''])})"
-
-
-def _quote(term: str) -> str:
-    return f'"{term.translate(_KEEP_WHOLE)}"'
-
-
-def _drop_unopenable() -> None:
-    """SQLite opens a virtual table in order to drop it, which fails when its settings are what is damaged."""
-    fetch("PRAGMA writable_schema = ON")
-    fetch("DELETE FROM sqlite_schema WHERE name = %s", [TABLE])
-    fetch("PRAGMA writable_schema = RESET")
-    for name in _SHADOW_TABLES:
-        fetch(f"DROP TABLE IF EXISTS {TABLE}_{name}")
+    return _engine.rows_with_all(groups, shelves or [""], limit)

@@ -2,14 +2,16 @@
 
 from dataclasses import fields
 
-from django.db import connection, transaction
+from django.db import transaction
 
+from memory import maintenance
 from memory.background import wakeup
-from memory.database import fetch, writers_paused, writing
-from memory.index import damage, keywords, resident, upkeep, vectors
+from memory.database import writing
+from memory.index import damage, keywords, resident, space, upkeep, vectors
 from memory.models import IndexEntry, IndexState, Memory
 
-# Raise it when terms, entities or facets change; each store then rebuilds at its next start.
+# Raise it when terms, entities or facets change; each store then rebuilds at its next start. Add a migration with it,
+# since only that stops a team's older daemons from writing.
 LAYOUT = 1
 BATCH = 500
 
@@ -18,8 +20,12 @@ def prepare() -> None:
     """At start-up."""
     resident.unload()
     damage.found.clear()
-    if IndexState.get().layout != LAYOUT:
-        restart_keywords()
+    if (state := IndexState.get()).layout != LAYOUT or not state.space:
+        with writing():  # Read again, since another member's daemon may be starting too.
+            if IndexState.get().layout != LAYOUT:
+                restart_keywords()
+            if not IndexState.get().space:
+                space.adopt_own()
 
 
 def restart_keywords() -> None:
@@ -27,7 +33,7 @@ def restart_keywords() -> None:
         keywords.create()
         IndexEntry.objects.all().delete()
         IndexState.objects.update(layout=LAYOUT, rebuilt_through=0 if Memory.objects.exists() else None)
-        transaction.on_commit(resident.unload)
+        resident.start_over()
         transaction.on_commit(wakeup.ring)
 
 
@@ -48,7 +54,9 @@ def step() -> bool:
     if IndexState.get().rebuilt_through is None:
         return False
     with writing():
-        later = Memory.objects.filter(row__gt=IndexState.get().rebuilt_through or 0).order_by("row")
+        if (through := IndexState.get().rebuilt_through) is None:  # Another member's daemon has just finished it.
+            return True
+        later = Memory.objects.filter(row__gt=through).order_by("row")
         names = [field.name for field in fields(upkeep.Document)]
         documents = [upkeep.Document(*values) for values in later.values_list(*names)[:BATCH]]
         upkeep.reindex(documents, previous={document.row: document.content for document in documents})
@@ -62,9 +70,6 @@ def is_degraded() -> bool:
 
 def compact() -> None:
     """Give free pages back to the file system, and leave nothing deleted in the index or the write-ahead log."""
-    with writers_paused():
-        with writing(), damage.watching(damage.Part.KEYWORDS):
-            keywords.compact()
-        # Each step of this pragma frees one page, and only a script is stepped to its end.
-        connection.connection.executescript("PRAGMA incremental_vacuum")
-        fetch("PRAGMA wal_checkpoint(TRUNCATE)")
+    with writing(), damage.watching(damage.Part.KEYWORDS):
+        keywords.compact()
+    maintenance.give_back_space()

@@ -7,10 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from memory.embedding.base import Vectors
-from memory.index.catalog import Mask
-from memory.index.keywords import Rows
+from memory.index.engine import PASSAGE_BITS, Mask, Rows
 
-PASSAGE_BITS = 8
 # Bit distance is coarse, so this many times the wanted number go on to be compared with the unrounded query.
 OVERSAMPLING = 16
 _BLOCK = 32_768  # Small enough for the working arrays to stay in the processor's cache.

@@ -1,13 +1,13 @@
 """Cuts text into search terms: stemmed words, whole identifiers, operators, and pairs of CJK characters."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 
 import Stemmer
 
 from memory.index.stopwords import STOPWORDS
+from memory.normal_forms import normalised
 
 MAX_TERM_CHARS = 80
 MAX_QUERY_TERMS = 32
@@ -31,7 +31,7 @@ def plain(text: str) -> str:
     """One spelling for accents, widths and apostrophes. Case stays, to show where identifiers split."""
     if text.isascii():
         return text
-    return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text))).replace("’", "'")
+    return normalised("NFC", _ACCENTS.sub("", normalised("NFKD", text))).replace("’", "'")
 
 
 def index_terms(text: str) -> set[str]:

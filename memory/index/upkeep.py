@@ -77,7 +77,7 @@ def unindex(rows: Collection[int]) -> None:
     with damage.watching(damage.Part.KEYWORDS):
         keywords.remove(rows)
         IndexEntry.objects.filter(row__in=rows).delete()
-    resident.after_commit(lambda index: index.catalog.remove(rows))
+    resident.remove(rows)
 
 
 def _add(documents: Sequence[Document], ready: Mapping[str, Wording]) -> None:
@@ -89,7 +89,7 @@ def _add(documents: Sequence[Document], ready: Mapping[str, Wording]) -> None:
         entries.append((document.row, terms, keywords.shelf(document.scope_id, current=document.is_current)))
     keywords.add(entries)
     insert_rows(IndexEntry, [{"row": int(line["row"]), "facets": line.tobytes()} for line in facets], replace=True)
-    resident.after_commit(lambda index: index.catalog.put(facets))
+    resident.put(facets)
 
 
 def _facets(document: Document, length: int) -> tuple[int, ...]:

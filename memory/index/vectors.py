@@ -1,25 +1,43 @@
-"""The stored vectors: int8 rows that sqlite-vec scores exactly."""
+"""The stored vectors, all of one embedding space: a line of int8 values for each passage of a memory."""
 
-import json
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 
 import numpy as np
-from django.db import connection, transaction
-from numpy.typing import NDArray
 
-from memory.database import fetch, fetch_among, insert_rows, writing
+from memory.database import IS_TEAM, delete_among, fetch, fetch_among, writing
 from memory.embedding.base import Vectors
-from memory.index import resident
-from memory.index.signs import PASSAGE_BITS, pack_signs
-from memory.models import IndexEntry, IndexState, Unembedded, Vector
+from memory.index import damage, resident
+from memory.index.engine import PASSAGE_BITS, Quantised, VectorEngine
+from memory.models import IndexEntry, IndexState, Unembedded
 
-Quantised = NDArray[np.int8]
 
-_TABLE = Vector._meta.db_table
-_PASSAGES_OF_EACH = (
-    f"json_each(%s) AS wanted CROSS JOIN {_TABLE}"
-    f" ON {_TABLE}.key BETWEEN wanted.value << {PASSAGE_BITS} AND ((wanted.value + 1) << {PASSAGE_BITS}) - 1"
-)
+def _chosen_engine() -> VectorEngine:
+    """pgvector is an extra, so only the engine in use is imported."""
+    if IS_TEAM:
+        from memory.index.postgres import vectors as in_postgres
+
+        return in_postgres
+    from memory.index.sqlite import vectors as in_sqlite
+
+    return in_sqlite
+
+
+_engine = _chosen_engine()
+
+remove = _engine.remove
+load = _engine.load
+dimensions = _engine.dimensions
+shortlist = _engine.shortlist
+
+
+def needs_building() -> bool:
+    with damage.watching(damage.Part.VECTORS):
+        return _engine.needs_building()
+    return False
+
+
+def build() -> bool:
+    return needs_building() and _engine.build()
 
 
 def quantise(vectors: Vectors) -> Quantised:
@@ -35,58 +53,27 @@ def store(space: str, by_row: Mapping[int, Quantised]) -> None:
         if not rows or [(space,)] != fetch_among(IndexState, "space", "id", [1]):
             return
         keys = [(row << PASSAGE_BITS) + number for row in rows for number in range(len(by_row[row]))]
-        values = np.concatenate([by_row[row] for row in rows])
-        signs = pack_signs(values)
-        lines = zip(keys, signs, values, strict=True)
-        insert_rows(
-            Vector, [{"key": key, "signs": bits.tobytes(), "values": line.tobytes()} for key, bits, line in lines]
-        )
-        fetch(
-            f"DELETE FROM {Unembedded._meta.db_table} WHERE row IN (SELECT value FROM json_each(%s))",
-            [json.dumps(rows)],
-        )
-        resident.after_commit(lambda index: index.signs.add(np.array(keys), signs))
-
-
-def remove(rows: Collection[int]) -> None:
-    spans = [(row << PASSAGE_BITS, (row + 1) << PASSAGE_BITS) for row in rows]
-    with connection.cursor() as cursor:
-        cursor.executemany(f"DELETE FROM {_TABLE} WHERE key >= %s AND key < %s", spans)
-    resident.after_commit(lambda index: index.signs.remove(rows))
+        _engine.add(keys, np.concatenate([by_row[row] for row in rows]))
+        delete_among(Unembedded, "row", rows)
 
 
 def start_over(space: str) -> None:
     """Drop every vector and queue every memory, in one transaction, so that two spaces never meet."""
     with writing():
-        fetch(f"DELETE FROM {_TABLE}")
-        fetch(f"INSERT OR IGNORE INTO {Unembedded._meta.db_table} (row) SELECT row FROM {IndexEntry._meta.db_table}")
+        _engine.clear()
+        indexed = f"SELECT row FROM {IndexEntry._meta.db_table} WHERE true"  # SQLite needs a WHERE before ON CONFLICT.
+        fetch(f"INSERT INTO {Unembedded._meta.db_table} (row) {indexed} ON CONFLICT DO NOTHING")
         IndexState.objects.update_or_create(pk=1, defaults={"space": space})
-        transaction.on_commit(resident.unload)
+        resident.start_over()
 
 
 def cosines(query: Vectors, rows: Iterable[int]) -> dict[int, float]:
     """For each row that has vectors, the cosine of its nearest passage."""
-    return {row: cosine for row, (cosine, _) in cosines_to_both(query, query, rows).items()}
+    return {row: found[0] for row, found in cosines_to_each(query[None], rows).items()}
 
 
-def cosines_to_both(query: Vectors, other: Vectors, rows: Iterable[int]) -> dict[int, tuple[float, float]]:
-    """As `cosines`, with that same passage's cosine to a second vector, for the price of one read."""
-    distance = 'vec_distance_cosine(vec_int8("values"), vec_int8(%s))'
-    sql = f"SELECT wanted.value, {distance}, {distance} FROM {_PASSAGES_OF_EACH}"
-    targets = [line.tobytes() for line in quantise(np.stack([query, other]))]
-    found = fetch(sql, [*targets, json.dumps(sorted(rows))])
-    # A vector of zeros has no angle, and gives NULL. The nearest passage comes last, and so is the one kept.
-    return {
-        row: (1 - near, 1 - far) for row, near, far in sorted(filter(_has_angles, found), key=lambda line: -line[1])
-    }
-
-
-def _has_angles(line: tuple[object, ...]) -> bool:
-    return None not in line
-
-
-def load(rows: Iterable[int]) -> dict[int, Quantised]:
-    passages: dict[int, list[bytes]] = {}
-    for row, values in fetch(f'SELECT wanted.value, "values" FROM {_PASSAGES_OF_EACH}', [json.dumps(sorted(rows))]):
-        passages.setdefault(row, []).append(values)
-    return {row: np.frombuffer(b"".join(lines), np.int8).reshape(len(lines), -1) for row, lines in passages.items()}
+def cosines_to_each(targets: Vectors, rows: Iterable[int]) -> dict[int, list[float]]:
+    """As `cosines` to the first target, with that same passage's cosine to the others, for the price of one read."""
+    # The nearest passage comes last, and so is the one kept.
+    found = sorted(_engine.distances(quantise(targets), rows), key=lambda line: -line[1])
+    return {row: [1 - distance for distance in distances] for row, *distances in found}

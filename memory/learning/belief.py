@@ -34,8 +34,8 @@ def first_confidence(origin: Origin) -> float:
 
 def repeated(state: MemoryState, origin: Origin) -> MemoryState:
     """The same witness saying it again changes nothing, so a retry or a loop cannot raise confidence."""
-    witnesses = {(known.source, known.agent, known.by_user) for known in state.origins}
-    if state.status != Status.ACTIVE or (origin.source, origin.agent, origin.by_user) in witnesses:
+    witnesses = {(known.source, known.agent, known.by_user, known.member) for known in state.origins}
+    if state.status != Status.ACTIVE or (origin.source, origin.agent, origin.by_user, origin.member) in witnesses:
         return state
     confidence = max(state.confidence + (1 - state.confidence) * WITNESS_GAIN, first_confidence(origin))
     first, *later = *state.origins, origin
@@ -49,7 +49,9 @@ def repeated(state: MemoryState, origin: Origin) -> MemoryState:
 
 def vouched_for(state: MemoryState, witness: Origin) -> MemoryState:
     """Editing or reviewing a memory makes it that person's word, as of now."""
-    earlier = tuple(origin for origin in state.origins if origin.extractor != witness.extractor)
+    earlier = tuple(
+        origin for origin in state.origins if (origin.extractor, origin.member) != (witness.extractor, witness.member)
+    )
     return replace(state, origins=(*earlier, witness), confidence=max(state.confidence, first_confidence(witness)))
 
 

@@ -89,8 +89,12 @@ def observe(*, caller: Caller, text: str, scope: str = "", source: str = "", rep
 def process_queued(job: Job) -> None:
     """With a language model, the slices that wait behind this one share its request."""
     batch = [(job, extraction_of(job.payload["text"]))]
+    if not job.is_ours:  # Only its own member can agree to a conversation going to a model.
+        _finish(job, batch[0][1], [(statement, "") for statement in batch[0][1].statements])
+        return
     if router.usable():
-        waiting = Job.objects.filter(kind=JOB, attempts=0, pk__gt=job.pk).order_by("pk")[: SLICES_PER_REQUEST - 1]
+        later = Job.objects.filter(kind=JOB, attempts=0, pk__gt=job.pk, member=job.member)
+        waiting = later.order_by("pk")[: SLICES_PER_REQUEST - 1]
         batch += [(other, found) for other in waiting if (found := _try_extract(other.payload["text"]))]
     rewrites = iter(rewritten([statement for _, extraction in batch for statement in extraction.statements]))
     for each, extraction in batch:
@@ -100,7 +104,7 @@ def process_queued(job: Job) -> None:
 def _finish(job: Job, extraction: Extraction, found: Sequence[tuple[Statement, str]]) -> None:
     payload = job.payload
     caller, said_at = Caller(**payload["caller"]), datetime.fromisoformat(payload["said_at"])
-    telling = _Telling(caller, payload["scope"], payload["source"], said_at, payload.get("folder", ""))
+    telling = _Telling(caller, payload["scope"], payload["source"], said_at, payload["folder"] if job.is_ours else "")
     with writing():
         # A purge may have struck something from it meanwhile; then it is read again.
         if Job.objects.filter(pk=job.pk).values_list("payload", flat=True).first() == payload:
@@ -159,7 +163,7 @@ def _store(found: Sequence[tuple[Statement, str]], telling: _Telling, embedded: 
                 statement.content,
                 statement.type,
                 drafts.home_scope(caller, telling.scope, statement.content),
-                Origin(telling.source, caller.agent, telling.said_at, extractor or EXTRACTOR, statement.by_user),
+                Origin.of(caller, telling.source, telling.said_at, extractor or EXTRACTOR, by_user=statement.by_user),
             )
             for statement, extractor in found
         ]

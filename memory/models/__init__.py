@@ -1,9 +1,10 @@
 from memory.models.anchors import Anchor, Checkout, Outdated
 from memory.models.history import Commit, Revision, Strand
 from memory.models.indexes import IndexEntry, IndexState, Unembedded, Vector
-from memory.models.local import CachedAnswer, Doubt, Tally, Usage
+from memory.models.local import CachedAnswer, Doubt, Freshness, Tally, Usage
 from memory.models.memories import Edge, Memory, Provenance, Scope
 from memory.models.queue import Job
+from memory.models.team import IndexChange, Member, Membership, Pulse
 
 __all__ = [
     "Anchor",
@@ -12,12 +13,17 @@ __all__ = [
     "Commit",
     "Doubt",
     "Edge",
+    "Freshness",
+    "IndexChange",
     "IndexEntry",
     "IndexState",
     "Job",
+    "Member",
+    "Membership",
     "Memory",
     "Outdated",
     "Provenance",
+    "Pulse",
     "Revision",
     "Scope",
     "Strand",

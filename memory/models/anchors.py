@@ -1,15 +1,17 @@
-"""Where memories touch the code on this machine. Local, like the folders that it names."""
+"""Where memories touch the code. A team shares the anchors, and each member checks them against their own folders."""
 
 from django.db import models
 
 from memory.models.memories import Memory, Scope
+from memory.team import identity
 
 
 class Checkout(models.Model):
     """A working copy of a project's repository in which someone has used Helix."""
 
     folder = models.TextField(unique=True)
-    scope = models.ForeignKey(Scope, models.CASCADE, related_name="checkouts")
+    # In a team's home the two are in different databases. A checkout whose scope is gone mends itself when next used.
+    scope = models.ForeignKey(Scope, models.DO_NOTHING, related_name="checkouts", db_constraint=False)
     seen_at = models.DateTimeField()
     checked_state = models.CharField(max_length=64, blank=True, help_text="Its state when anchors were last checked.")
 
@@ -41,15 +43,25 @@ class Anchor(models.Model):
         return f"{self.kind} {self.pk}"
 
 
+class OwnMarks(models.Manager["Outdated"]):
+    def get_queryset(self) -> models.QuerySet["Outdated"]:
+        return super().get_queryset().filter(member=identity.own().device)
+
+
 class Outdated(models.Model):
     """The code has moved on from what a memory names."""
 
-    memory = models.OneToOneField(Memory, models.CASCADE, primary_key=True, related_name="outdated_mark")
+    memory = models.ForeignKey(Memory, models.CASCADE, related_name="outdated_marks", db_index=False)
+    member = models.CharField(max_length=12, blank=True, help_text="In a team strand, whose code it was.")
     reason = models.TextField()
     since = models.DateTimeField()
 
+    objects = OwnMarks()
+    everyones = models.Manager["Outdated"]()
+
     class Meta:
         verbose_name_plural = "outdated"
+        constraints = [models.UniqueConstraint(fields=["memory", "member"], name="one_mark_a_member")]
 
     def __str__(self) -> str:
         return str(self.pk)

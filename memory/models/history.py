@@ -28,6 +28,7 @@ class Commit(models.Model):
     action = models.CharField(max_length=40)
     size = models.PositiveIntegerField(help_text="How many revisions it brought.")
     hash = models.CharField(max_length=64)
+    member = models.CharField(max_length=12, blank=True, db_default="", help_text="In a team strand, their device.")
 
     def __str__(self) -> str:
         return f"v{self.version} {self.action}"

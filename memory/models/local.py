@@ -6,8 +6,19 @@ from memory.models.memories import Memory
 
 
 class Usage(models.Model):
-    memory = models.OneToOneField(Memory, models.CASCADE, primary_key=True, related_name="usage")
+    """How often this home's agents recalled a memory."""
+
+    memory_id = models.CharField(max_length=12, primary_key=True)
     recalls = models.PositiveIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return self.memory_id
+
+
+class Freshness(models.Model):
+    """When a memory was last of use. A team shares it, or one member would archive what another relies on."""
+
+    memory = models.OneToOneField(Memory, models.CASCADE, primary_key=True, related_name="freshness")
     recalled_at = models.DateTimeField(null=True)
     retold_at = models.DateTimeField(null=True, help_text="When a witness that it already has last said it again.")
 

@@ -62,6 +62,7 @@ class Provenance(models.Model):
     said_at = models.DateTimeField()
     extractor = models.CharField(max_length=200)
     by_user = models.BooleanField(help_text="False when an agent inferred it.")
+    member = models.CharField(max_length=200, blank=True, db_default="", help_text="In a team strand, their name.")
 
     class Meta:
         verbose_name_plural = "provenance"

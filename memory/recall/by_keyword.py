@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from memory.index import keywords
-from memory.index.catalog import Filter, Mask, keep_visible
-from memory.index.keywords import Rows
+from memory.index.catalog import Filter, keep_visible
+from memory.index.engine import NO_LIMIT, Mask, Rows
 from memory.index.terms import index_terms, plain
 from memory.recall.weights import Weights
 
@@ -75,7 +75,7 @@ def gather(terms: Sequence[str], wanted: Filter, mask: Mask, weights: Weights, *
     shelves = shelves_for(wanted)
     population = int(np.count_nonzero(mask))
     # A cut by age alone is safe only when the shelves hold nothing that the filter hides.
-    limit = -1 if wanted.types or wanted.as_of else weights.common_term_rows
+    limit = NO_LIMIT if wanted.types or wanted.as_of else weights.common_term_rows
     evidence = KeywordEvidence(len(mask))
     for term, found in zip(terms, keywords.rows_with_each(terms, shelves, limit=limit), strict=True):
         rows = keep_visible(found, mask)

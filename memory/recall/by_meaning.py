@@ -1,4 +1,4 @@
-"""Candidates by meaning: shortlisted by sign bits, then scored exactly."""
+"""Candidates by meaning: shortlisted by the vector index, then scored exactly."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -7,7 +7,8 @@ import numpy as np
 
 from memory.embedding.base import Vectors, unit_rows
 from memory.index import vectors
-from memory.index.catalog import Filter, Mask
+from memory.index.catalog import Filter
+from memory.index.engine import Mask
 from memory.index.resident import Resident
 from memory.recall.weights import Weights
 
@@ -23,18 +24,17 @@ class Likeness:
     typicality: float  # Its likeness to the average memory in view, less the usual amount of that.
 
 
-def candidates(query: Vectors, index: Resident, mask: Mask, k: int, weights: Weights) -> list[int]:
-    """The more memories there are, the more of them the bits cannot tell from the true nearest."""
+def candidates(query: Vectors, mask: Mask, k: int, weights: Weights) -> list[int]:
+    """The more memories there are, the more of them the index cannot tell from the true nearest."""
     growth = max(int(np.count_nonzero(mask)) / SMALL_STORE, 1) ** (1 / 3)
-    rows: list[int] = index.signs.shortlist(query, mask, max(int(weights.by_meaning * growth), 3 * k)).tolist()
-    return rows
+    return vectors.shortlist(query, mask, max(int(weights.by_meaning * growth), 3 * k))
 
 
 def likeness(query: Vectors, centre: Vectors | None, rows: Collection[int]) -> dict[int, Likeness]:
     """For those of the rows that have vectors."""
     length = 0.0 if centre is None else float(np.linalg.norm(centre))
-    measured = vectors.cosines_to_both(query, query if centre is None else centre, rows)
-    return {row: Likeness(cosine, length * (central - length)) for row, (cosine, central) in measured.items()}
+    measured = vectors.cosines_to_each(np.stack([query] if centre is None else [query, centre]), rows)
+    return {row: Likeness(cosines[0], length * (cosines[-1] - length)) for row, cosines in measured.items()}
 
 
 def centre_of(index: Resident, scopes: Collection[int], population: int) -> Vectors | None:

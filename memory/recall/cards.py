@@ -7,6 +7,7 @@ from typing import Any
 from memory.database import fetch, fetch_among
 from memory.models import Edge, Memory, Outdated
 from memory.procedures import parse_procedure
+from memory.team import identity
 from memory.vocabulary import Relation, Status
 
 Card = dict[str, Any]
@@ -54,18 +55,19 @@ def warnings(memories: Sequence[Memory]) -> dict[str, Card]:
 
 
 def outdated_reasons(rows: Sequence[int]) -> dict[int, str]:
-    return dict(fetch_among(Outdated, "memory_id, reason", "memory_id", rows))
+    marks = fetch_among(Outdated, "memory_id, reason, member", "memory_id", rows)
+    return {row: reason for row, reason, member in marks if member == identity.own().device}
 
 
 def _conflicts(memories: Sequence[Memory]) -> dict[str, list[str]]:
     if not memories:
         return {}
     table, marks = Memory._meta.db_table, ",".join(["%s"] * len(memories))
-    # The plus keeps the planner off the index on `relation`, which would read every conflict in the store.
+    # The empty suffix keeps the planner off the index on `relation`, which would read every conflict in the store.
     open_conflicts = (
         f"SELECT one.id, other.id FROM {Edge._meta.db_table} edge"
         f" JOIN {table} one ON one.row = edge.memory_id JOIN {table} other ON other.id = edge.target"
-        " WHERE +edge.relation = %s AND one.status = %s AND other.status = one.status"
+        " WHERE edge.relation || '' = %s AND one.status = %s AND other.status = one.status"
         " AND other.scope_id = one.scope_id AND"
     )
     shared = [Relation.CONTRADICTS.value, Status.ACTIVE.value]

@@ -10,7 +10,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from memory.index.catalog import TYPE_CODES, Catalog, Mask
+from memory.index.catalog import TYPE_CODES, Catalog
+from memory.index.engine import Mask
 from memory.recall.weights import Weights
 from memory.vocabulary import MemoryType
 

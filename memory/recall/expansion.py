@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from memory.database import fetch
-from memory.index.catalog import Mask
+from memory.index.engine import Mask
 from memory.models import Edge, Memory
 from memory.recall.score import Score
 from memory.recall.weights import Weights

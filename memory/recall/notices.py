@@ -5,7 +5,7 @@ from typing import Any
 from memory.database import fetch, until_next_write
 from memory.embedding import selection
 from memory.errors import Unavailable
-from memory.index import damage
+from memory.index import damage, space
 from memory.models import IndexState, Unembedded
 
 NOTHING = "No memory matches."
@@ -26,8 +26,10 @@ def _index_progress() -> tuple[Any, ...]:
 
 
 def about_index() -> list[str]:
-    space, rebuilt_through, waiting = _index_progress()
+    stored, rebuilt_through, waiting = _index_progress()
     if damage.found or rebuilt_through is not None:
         return [REBUILDING]
-    is_behind = waiting or space != selection.current().space
+    if mismatch := space.mismatch(stored):
+        return [keywords_only(mismatch)]
+    is_behind = waiting or stored != selection.current().space
     return [EMBEDDING] if is_behind and not selection.last_error() else []

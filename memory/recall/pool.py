@@ -27,9 +27,8 @@ class Pool:
         self.turns: dict[int, conversations.Turn] = {}
         self.keywords = by_keyword.KeywordEvidence(len(self.mask))
         self.centre: Vectors | None = None
-        embedding = selection.aside.submit(
-            selection.embed, [query]
-        )  # On another core, while this one reads the keywords.
+        # On another core, while this one reads the keywords.
+        embedding = selection.aside.submit(selection.embed, [query])
 
         terms = query_terms(query)
         self.phrase = "" if query.isalnum() else query.casefold()  # One word is already covered by its term.
@@ -40,7 +39,7 @@ class Pool:
         self.vector = self._vector_from(embedding)
         if self.vector is not None:
             with damage.watching(damage.Part.VECTORS):
-                rows.update(by_meaning.candidates(self.vector, self.index, self.mask, k, weights))
+                rows.update(by_meaning.candidates(self.vector, self.mask, k, weights))
                 self.centre = by_meaning.centre_of(self.index, wanted.scopes, int(np.count_nonzero(self.mask)))
         self._admit(rows)
 

@@ -23,8 +23,8 @@ def similar_to(memory_id: str) -> list[Memory]:
     wanted = Filter([memory.scope_id])
     with damage.watching(damage.Part.VECTORS):
         if (own := vectors.load([memory.row]).get(memory.row)) is not None:
-            index, vector = resident.get(), unit_rows(own[:1].astype(np.float32))[0]
-            rows = index.signs.shortlist(vector, index.catalog.visible(wanted), SHORTLIST).tolist()
+            vector = unit_rows(own[:1].astype(np.float32))[0]
+            rows = vectors.shortlist(vector, resident.get().catalog.visible(wanted), SHORTLIST)
             cosines = vectors.cosines(vector, set(rows) - {memory.row})
     near = filter(wanted.admits, memories_at([row for row in cosines if cosines[row] >= SIMILAR_COSINE]))
     nearest = sorted(near, key=lambda other: -cosines[other.row])[:SHOWN]

@@ -50,7 +50,7 @@ def edit(*, caller: Caller, ids: Sequence[str], changes: Edit, seen_revision: st
             raise Conflict("This memory changed while you were editing it. Nothing was saved.", "Review it and retry.")
         if changes.scope is not None:
             values["scope"] = scope_for_writing(caller, changes.scope).uid
-        witness = Origin(OWNER, caller.agent, change.at, belief.EDIT, by_user=caller.is_owner)
+        witness = Origin.of(caller, OWNER, change.at, belief.EDIT, by_user=caller.is_owner)
         before = states_of(memory.id for memory in memories)
         after = [_witnessed(state, replace(state, **values), witness) for state in before.values()]  # type: ignore[arg-type]
         rows = change.put(*(state for state in after if state != before[state.id]))

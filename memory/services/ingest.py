@@ -156,7 +156,7 @@ class _Run:
 
     def _draft(self, fact: Fact, scope: Scope) -> drafts.Draft:
         said_at = min(fact.said_at or self.started_at, self.started_at)
-        origin = Origin(fact.source, self.caller.agent, said_at, self.report.format, fact.by_user)
+        origin = Origin.of(self.caller, fact.source, said_at, self.report.format, by_user=fact.by_user)
         status = Status.SUPERSEDED if fact.superseded else Status.ACTIVE
         is_dated = fact.said_at is not None and not fact.is_dated_by_file
         kind = fact.type or MemoryType.FACT

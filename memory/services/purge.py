@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from memory import signals
 from memory.background import tasks
 from memory.caller import Caller
-from memory.database import writing
+from memory.database import IS_TEAM, writing
 from memory.errors import Forbidden, explain
 from memory.fingerprints import fingerprint
 from memory.history.commits import commit
@@ -21,6 +21,10 @@ from memory.services.lookup import memory_for
 logger = logging.getLogger(__name__)
 
 MAX_NAMED = 20
+IN_POSTGRES = (
+    "The database server's free pages, write-ahead log and backups, until its administrator renews them; "
+    "and other members' exports, until their daemons next run."
+)
 
 
 @dataclass(frozen=True)
@@ -44,6 +48,12 @@ def purge(*, caller: Caller, ids: Sequence[str], scope: str = "") -> Purged:
 def erase_copies(ids: list[str]) -> list[str]:
     """Once the tombstones are committed, whether made here or merged in. Returns where copies remain."""
     drop_cached_text()
+    return [*erase_own_copies(ids), *([IN_POSTGRES] if IS_TEAM else [])]
+
+
+def erase_own_copies(ids: list[str]) -> list[str]:
+    """Those in this home's files and memory. Each member of a team does this for itself."""
+    tasks.drop_finished()
     # Before, so that a backup taken by a receiver is clean; and after, for what the receivers delete from the store.
     _compact()
     return [*_tell_others(ids), *_compact()]

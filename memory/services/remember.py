@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from django.utils import timezone
 
 from memory.caller import HELIX, OWNER, Caller
-from memory.errors import Conflict, InvalidInput
+from memory.errors import Conflict, InvalidInput, TooLarge
 from memory.fingerprints import normal_form
 from memory.history.commits import Change, commit
 from memory.history.projection import states_of
 from memory.history.state import MemoryState, Origin
 from memory.learning import belief, echoes
 from memory.learning.extraction import infer_type
+from memory.limits import MAX_PAGE
 from memory.models import Edge, Memory, Scope
 from memory.procedures import parse_procedure, procedure_text
 from memory.services import drafts
@@ -43,7 +44,7 @@ def remember(
     with commit(actor=caller.agent, action="replace" if replaces else "note") as change:
         replaced = to_replace(caller, replaces, scope)
         home = scope_of_correction(caller, scope, content, type, replaced)
-        origin = Origin(source, caller.agent, timezone.now(), VERBATIM, by_user=caller.is_owner or source == OWNER)
+        origin = Origin.of(caller, source, timezone.now(), VERBATIM, by_user=caller.is_owner or source == OWNER)
         draft = drafts.Draft(content, kind, home, origin)
         # Naming what it replaces overrules a fold that took this text for a repeat.
         [stored] = drafts.store(change, [draft], folder=caller.folder, embedded=embedded, follow_folds=not replaced)
@@ -65,6 +66,8 @@ def learn(*, caller: Caller, trigger: str, steps: Sequence[str], scope: str = ""
 
 
 def to_replace(caller: Caller, ids: Sequence[str], scope: str) -> list[Memory]:
+    if len(ids) > MAX_PAGE:
+        raise TooLarge(f"`replaces` has over {MAX_PAGE} items.", "Send fewer at once.")
     return [memory_for(caller, memory_id, field="replaces", scope=scope) for memory_id in ids]
 
 

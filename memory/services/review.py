@@ -49,7 +49,7 @@ def waiting(view: View, *, limit: int) -> Queue:
     limit = min(max(limit, 0), MAX_PAGE)
     flags, rows = _open_flags(view), _rows_outdated(view)
     edges = Edge.objects.filter(id__in=flags[:limit]).select_related("memory__scope").order_by("-id")
-    marks = Outdated.objects.filter(pk__in=rows[:limit]).select_related("memory__scope").order_by("-since")
+    marks = Outdated.objects.filter(memory__in=rows[:limit]).select_related("memory__scope").order_by("-since")
     return Queue(_described(list(edges)), list(marks), len(flags), len(rows))
 
 
@@ -85,7 +85,7 @@ def confirm(*, caller: Caller, ids: list[str]) -> Changed:
 
 
 def _vouched_for(state: MemoryState, caller: Caller, at: datetime) -> MemoryState:
-    return belief.vouched_for(state, Origin(OWNER, caller.agent, at, REVIEW, by_user=caller.is_owner))
+    return belief.vouched_for(state, Origin.of(caller, OWNER, at, REVIEW, by_user=caller.is_owner))
 
 
 def _open_flags(view: View) -> list[int]:
@@ -93,16 +93,16 @@ def _open_flags(view: View) -> list[int]:
     table = Memory._meta.db_table
     found = fetch(
         f"SELECT max(edge.id), one.scope_id FROM {Edge._meta.db_table} edge"
-        f" CROSS JOIN {table} one ON one.row = edge.memory_id CROSS JOIN {table} other ON other.id = edge.target"
-        " WHERE edge.relation = %s AND one.status = %s AND other.status = one.status AND other.scope_id = one.scope_id"
-        " GROUP BY min(one.row, other.row), max(one.row, other.row) ORDER BY 1 DESC",
+        f" CROSS JOIN {table} one CROSS JOIN {table} other WHERE one.row = edge.memory_id AND other.id = edge.target"
+        " AND edge.relation = %s AND one.status = %s AND other.status = one.status AND other.scope_id = one.scope_id"
+        " GROUP BY one.scope_id, one.row + other.row, abs(one.row - other.row) ORDER BY 1 DESC",
         [Relation.CONTRADICTS.value, Status.ACTIVE.value],
     )
     return [edge for edge, scope in found if scope in view.scopes]
 
 
 def _rows_outdated(view: View) -> list[int]:
-    marked = Outdated.objects.order_by("-since").values_list("pk", "memory__scope_id", "memory__status")
+    marked = Outdated.objects.order_by("-since").values_list("memory_id", "memory__scope_id", "memory__status")
     return [row for row, scope, status in marked if scope in view.scopes and status == Status.ACTIVE]
 
 

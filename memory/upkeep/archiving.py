@@ -10,7 +10,7 @@ from memory import options
 from memory.caller import HELIX
 from memory.history.commits import commit
 from memory.history.projection import states_of
-from memory.models import Memory, Usage
+from memory.models import Freshness, Memory
 from memory.upkeep import decay, usage
 from memory.vocabulary import Status
 
@@ -28,12 +28,13 @@ def archive_some(after_row: int) -> int | None:
     earliest = now - timedelta(days=min(lives.values()) * -math.log2(decay.FADED))
     with commit(actor=HELIX, action="archive") as change:
         old = list(Memory.objects.filter(row__gt=after_row, row__lte=last_row, updated_at__lt=earliest))
-        used = Usage.objects.in_bulk([memory.row for memory in old])
+        used = Freshness.objects.in_bulk([memory.row for memory in old])
+        recalls = usage.recalls_of([memory.id for memory in old])
         faded = [
             memory.id
             for memory in old
             if memory.status == Status.ACTIVE
-            and decay.strength(memory, used.get(memory.row), now, chosen) < decay.FADED
+            and decay.strength(memory, used.get(memory.row), recalls.get(memory.id, 0), now, chosen) < decay.FADED
         ]
         change.put(*(replace(state, status=Status.ARCHIVED) for state in states_of(faded).values()))
     return last_row

@@ -3,7 +3,7 @@
 import math
 from datetime import datetime
 
-from memory.models import Memory, Usage
+from memory.models import Freshness, Memory
 from memory.options import Options
 from memory.vocabulary import MemoryType
 
@@ -23,12 +23,12 @@ def half_lives(options: Options) -> dict[MemoryType, float]:
     return {kind: value for kind, value in days.items() if value}
 
 
-def strength(memory: Memory, use: Usage | None, now: datetime, options: Options) -> float:
+def strength(memory: Memory, use: Freshness | None, recalls: int, now: datetime, options: Options) -> float:
     """1 when just written, restated or recalled. Each doubling of its recalls makes it last a half-life longer."""
     half_life = half_lives(options).get(MemoryType(memory.type))
     if half_life is None or memory.pinned or memory.importance >= IMPORTANT:
         return 1.0
-    recalls, used_at = (use.recalls, [use.recalled_at, use.retold_at]) if use else (0, [])
+    used_at = [use.recalled_at, use.retold_at] if use else []
     last_used = max([memory.updated_at, *filter(None, used_at)])
     idle_days = max((now - last_used).total_seconds() / 86400, 0)
     return math.pow(0.5, idle_days / (half_life * (1 + math.log2(1 + recalls))))

@@ -82,7 +82,8 @@ def insights(*, days: int) -> Insights:
 
 def _added_by_day(start: datetime) -> dict[str, int]:
     # In SQL, since the ORM would call back into Python for the date of each of a million rows.
-    sql = f"SELECT substr(recorded_at, 1, 10), count(*) FROM {Memory._meta.db_table} WHERE recorded_at >= %s GROUP BY 1"
+    day = "substr(CAST(recorded_at AS text), 1, 10)"
+    sql = f"SELECT {day}, count(*) FROM {Memory._meta.db_table} WHERE recorded_at >= %s GROUP BY 1"
     return dict(fetch(sql, [start.date().isoformat()]))
 
 

@@ -4,9 +4,9 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from memory import options
+from memory import maintenance, options
 from memory.background import courtesy, queue
-from memory.database import fetch, writing
+from memory.database import writing
 from memory.index import rebuild
 from memory.models import CachedAnswer, Job
 from memory.upkeep import archiving, tallies
@@ -23,7 +23,7 @@ def start(*, compact: bool) -> None:
     """With `compact`, the store is compacted however little there is to gain."""
     with writing():
         if compact or not Job.objects.filter(kind=JOB).exists():
-            queue.enqueue(JOB, {"after_row": 0, "compact": compact}, is_bulk=True)
+            queue.enqueue(JOB, {"after_row": 0, "compact": compact}, is_bulk=True, is_own=True)
 
 
 def start_if_due() -> None:
@@ -49,6 +49,5 @@ def _tidy(*, compact: bool) -> None:
     tallies.drop_old()
     with writing():
         CachedAnswer.objects.filter(at__lt=timezone.now() - ANSWERS_KEPT).delete()
-    [(free,)], [(pages,)] = fetch("PRAGMA freelist_count"), fetch("PRAGMA page_count")
-    if compact or (options.current().compact_daily and free > WORTH_COMPACTING * pages):
+    if compact or (options.current().compact_daily and maintenance.free_share() > WORTH_COMPACTING):
         rebuild.compact()

@@ -8,7 +8,7 @@ from enum import StrEnum
 from django.db.models import F
 from django.utils import timezone
 
-from memory.database import writers_paused, writing
+from memory.database import local_writers_paused, writing_locally
 from memory.models import Tally
 
 KEPT = timedelta(days=400)
@@ -42,11 +42,11 @@ def count(counter: Counted, name: str, amount: int = 1) -> None:
 def flush() -> None:
     if not _unsaved:
         return
-    with writers_paused():
+    with local_writers_paused():
         with _lock:
             taken = +_unsaved
             _unsaved.clear()
-        with writing():
+        with writing_locally():
             for (day, counter, name), amount in taken.items():
                 if not Tally.objects.filter(day=day, counter=counter, name=name).update(count=F("count") + amount):
                     Tally.objects.create(day=day, counter=counter, name=name, count=amount)
@@ -67,5 +67,5 @@ def by_name(tallies: list[Tally], counter: Counted) -> dict[str, int]:
 
 
 def drop_old() -> None:
-    with writing():
+    with writing_locally():
         Tally.objects.filter(day__lt=today() - KEPT).delete()

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from memory.models import Strand
+from memory.history.commits import own_device
 from strands import identity, public_keys
 
 ROSTER, SNAPSHOT, CHANGES = "roster", "all.dna", "new.dna"
@@ -31,7 +31,7 @@ def signer_of(key: str) -> str:
 
 
 def own(number: int, kind: str) -> Name:
-    return Name(signer_of(identity.public_key()), Strand.get().device, number, kind)
+    return Name(signer_of(identity.public_key()), own_device(), number, kind)
 
 
 def parsed(sizes: Mapping[str, int]) -> dict[Name, int]:

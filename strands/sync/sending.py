@@ -6,8 +6,8 @@ from django.db.models import Exists, Min, OuterRef, Q
 
 from memory.background.tasks import Progress
 from memory.history import timeline
-from memory.history.commits import current_version
-from memory.models import Memory, Revision, Strand
+from memory.history.commits import current_version, own_device
+from memory.models import Memory, Revision
 from strands import export
 from strands.models import Channel
 from strands.selection import outgoing
@@ -49,7 +49,7 @@ def _next_contents(channel: Channel, earlier: list[Name]) -> tuple[export.Conten
         return export.Contents(version, timeline.touched(after=0, through=version), scopes), names.SNAPSHOT
     later = Revision.objects.filter(commit_id__gt=channel.sent_through, commit_id__lte=version)
     # What came through this channel is in it already.
-    is_ours = ~Q(commit__actor=actor(channel)) | Q(device=Strand.get().device)
+    is_ours = ~Q(commit__actor=actor(channel)) | Q(device=own_device())
     news = later.filter(is_ours | _sender_is_behind(channel.sent_through))
     subjects = list(news.values("subject").annotate(first=Min("row")).order_by("first").values_list("subject", "kind"))
     uids = {subject for subject, kind in subjects if kind == Revision.Kind.SCOPE}

@@ -9,6 +9,7 @@ from memory.embedding.base import unit_rows
 from memory.embedding.passages import Embedded
 from memory.history.commits import commit
 from memory.history.state import Origin
+from memory.index import vectors as index
 from memory.scopes.resolve import scope_for_writing
 from memory.services import drafts
 from memory.vocabulary import MemoryType
@@ -28,3 +29,8 @@ def store_many(texts, vectors=None, scope="global"):
         home = scope_for_writing(owner(), scope)
         made = [drafts.Draft(text, MemoryType.FACT, home, origin) for text in texts]
         return [stored.id for stored in drafts.store(change, made, embedded=embedded)]
+
+
+def stored_vectors():
+    """Every passage's, oldest first. Rows that no memory has any more are looked at too."""
+    return [line for _, lines in sorted(index.load(range(1, 20_000)).items()) for line in lines]

@@ -1,21 +1,20 @@
 """Several real stores in the test's process, of which one is open at a time."""
 
-import shutil
 from contextlib import contextmanager
 
-from django.db import connection
+from django.db import DEFAULT_DB_ALIAS, connections
 
-from helix_sdk.home import Home
 from memory.caller import owner
+from memory.database import IS_TEAM, LOCAL, fetch
 from memory.history.commits import current_version
 from memory.history.projection import states_of
 from memory.ids import derived_id
 from memory.index import resident
-from memory.models import Edge, Memory, Strand
+from memory.models import Edge, Membership, Memory, Strand
 from memory.services import curate, purge, remember
 from strands import export, identity, keys, live, merge, restore
 from strands.opening import Source
-from tests.support.store import Store
+from tests.support.store import Store, copy_home, disconnect
 
 OWNER = owner()
 
@@ -24,19 +23,23 @@ class Replica(Store):
     """Each method opens its own store first, and leaves it open."""
 
     def __init__(self, template, path):
-        super().__init__(Home(shutil.copytree(template.path, path)))
+        super().__init__(copy_home(template, path))
         self.exports = 0
         if live.is_ready():
             self.close()
         self.open()
         Strand.objects.update(uid=derived_id("strand", path.name), device=derived_id("device", path.name))
+        if IS_TEAM:
+            Membership.objects.update(device=derived_id("device", path.name))
+            self.reopen()
         self.key = identity.public_key()
         self.fingerprint = identity.author(self.key).fingerprint
 
     def use(self):
         if live.current().home is not self.home:
-            connection.close()
-            live.detach()
+            disconnect()
+            if IS_TEAM:
+                return self.open()
             live.attach(self.home, keys.store_key(self.home, ""))
             resident.unload()
             live.ready.set()
@@ -97,9 +100,12 @@ class Replica(Store):
     def dump(self):
         """Every row of every table, as text."""
         self.use()
-        with connection.cursor() as cursor:
-            tables = cursor.execute("SELECT name FROM sqlite_schema WHERE type = 'table'").fetchall()
-            return repr([cursor.execute(f"SELECT * FROM {name}").fetchall() for (name,) in tables])
+        tables = [
+            (alias, name)
+            for alias in {DEFAULT_DB_ALIAS, LOCAL}
+            for name in connections[alias].introspection.table_names()
+        ]
+        return repr([fetch(f"SELECT * FROM {name}", using=alias) for alias, name in sorted(tables)])
 
     @contextmanager
     def unchanged(self):

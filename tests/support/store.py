@@ -1,9 +1,11 @@
 """The real encrypted store, opened in the test's own process."""
 
+import shutil
 import subprocess
 
-from django.db import connection
+from django.db import connections
 
+from helix_sdk.home import Home
 from helix_site.daemon.store import open_store
 from mcp_bridge.activity import journal
 from mcp_bridge.tools.dispatch import call_tool
@@ -12,6 +14,31 @@ from memory.caller import Caller
 from memory.embedding import selection
 from memory.upkeep import tallies, usage
 from strands import live
+from tests.support import postgres
+
+_databases = {}
+
+
+def database_of(home):
+    """Empty for SQLite."""
+    if postgres.IS_BACKEND and home.path not in _databases:
+        _databases[home.path] = postgres.shared().new_database()
+    return _databases.get(home.path, "")
+
+
+def copy_home(home, path):
+    if postgres.IS_BACKEND:
+        _databases[path] = postgres.shared().new_database(copy_of=database_of(home))
+    return Home(shutil.copytree(home.path, path))
+
+
+def disconnect():
+    connections.close_all()
+    if postgres.IS_BACKEND:
+        from helix_site.postgres import sessions
+
+        sessions.close_spare()
+    live.detach()
 
 
 class Store:
@@ -20,7 +47,7 @@ class Store:
 
     def open(self, passphrase=""):
         selection.try_again_now()
-        open_store(self.home, passphrase)
+        open_store(self.home, passphrase, database_of(self.home))
         return self
 
     def close(self):
@@ -29,8 +56,7 @@ class Store:
             # As the worker does when it stops, so that no count is left over for the next store.
             usage.flush()
             tallies.flush()
-        connection.close()
-        live.detach()
+        disconnect()
 
     def reopen(self):
         self.close()

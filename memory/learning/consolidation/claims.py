@@ -28,7 +28,7 @@ class Claim:
 def claims_of(ids: Iterable[str]) -> dict[str, Claim]:
     """Of the active ones. A repeat by the same witness leaves no revision, yet it counts as the time said."""
     active = Memory.objects.filter(id__in=list(ids), status=Status.ACTIVE)
-    local = {found[0]: found[1:] for found in active.values_list("id", "row", "usage__retold_at")}
+    local = {found[0]: found[1:] for found in active.values_list("id", "row", "freshness__retold_at")}
     claims = {}
     for state in states_of(local).values():
         row, retold_at = local[state.id]

@@ -8,9 +8,10 @@ from memory.caller import HELIX
 from memory.embedding import download, selection
 from memory.errors import Conflict
 from memory.history.commits import commit
-from memory.index import rebuild, resident
+from memory.index import rebuild, resident, space
 from memory.learning.consolidation import effects, neighbours, planning
 from memory.learning.consolidation.claims import claims_of
+from memory.modelhost import Interrupted
 from memory.models import Job, Memory, Unembedded
 from memory.vocabulary import Status
 
@@ -33,9 +34,10 @@ def consider_new(ids: Iterable[str]) -> None:
 
 def is_ready() -> bool:
     """Neighbours are found through the indexes, so it waits for them, unless vectors cannot be had at all."""
-    if download.running() or rebuild.is_degraded():
+    if download.running() or rebuild.is_degraded() or space.mismatch():
         return False
-    return not Unembedded.objects.exists() or bool(selection.last_error())
+    error = selection.last_error()
+    return not Unembedded.objects.exists() or (error is not None and not isinstance(error, Interrupted))
 
 
 def process_queued(job: Job) -> None:

@@ -4,7 +4,8 @@ import numpy as np
 
 from memory.embedding.base import Vectors, unit_rows
 from memory.index import damage, resident, vectors
-from memory.index.catalog import Filter, Mask
+from memory.index.catalog import Filter
+from memory.index.engine import Mask
 from memory.index.terms import query_terms
 from memory.models import Edge, Memory
 from memory.recall import by_keyword
@@ -33,7 +34,7 @@ def around(memory: Memory, *, newest_row: int | None) -> dict[str, float | None]
         rows |= _sharing_words(memory, wanted, mask) | _correcting_the_same(memory)
         with damage.watching(damage.Part.VECTORS):
             if (vector := _vector_of(memory)) is not None:
-                shortlist = resident.get().signs.shortlist(vector, mask, SHORTLIST).tolist()
+                shortlist = vectors.shortlist(vector, mask, SHORTLIST)
                 cosines = vectors.cosines(vector, {*shortlist, *rows})
         nearest = sorted(cosines, key=lambda row: -cosines[row])[:BY_MEANING]
         rows.update(row for row in nearest if cosines[row] >= MIN_COSINE)

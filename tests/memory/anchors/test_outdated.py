@@ -190,7 +190,7 @@ def test_an_outdated_memory_ranks_lower_is_marked_in_every_recall_and_is_not_ref
     assert "may be outdated: billing/tax.py no longer exists" in store.tool("memory_context", **here)
     assert store.tool("memory_about", subject="billing/tax.py", **here)["memories"][0]["outdated"]
     usage.flush()
-    assert [use.memory.id for use in Usage.objects.all()] == [sound]
+    assert [use.memory_id for use in Usage.objects.all()] == [sound]
 
 
 def test_confirming_or_rewording_clears_the_mark(project):

@@ -1,7 +1,7 @@
 import pytest
 
 from memory import health
-from memory.database import fetch
+from memory.database import IS_TEAM, fetch
 from memory.index import rebuild
 from memory.models import IndexState
 from memory.recall import notices
@@ -16,6 +16,12 @@ DAMAGE = {
     "vector values": "UPDATE memory_vector SET \"values\" = x'0102'",
     "vector signs": "UPDATE memory_vector SET signs = x'01'",
 }
+if IS_TEAM:
+    DAMAGE = {
+        "keyword table": "DROP TABLE memory_keywords",
+        "filter data": "UPDATE memory_indexentry SET facets = 'x'",
+        "vector table": "DROP TABLE memory_embedding",
+    }
 
 
 @pytest.mark.parametrize("part", DAMAGE)

@@ -7,9 +7,9 @@ from memory.embedding import selection
 from memory.errors import InvalidInput
 from memory.index import backlog
 from memory.modelhost.shared import host
-from memory.models import IndexState, Unembedded, Vector
+from memory.models import IndexState, Unembedded
 from memory.recall import notices
-from tests.support.bulk import store_many
+from tests.support.bulk import store_many, stored_vectors
 from tests.support.embedding_server import EmbeddingServer
 from tests.support.provision import MULTILINGUAL_MODEL
 
@@ -25,7 +25,7 @@ def use(server, **more):
 
 
 def sizes():
-    return {len(values) for values in Vector.objects.values_list("values", flat=True)}
+    return set(map(len, stored_vectors()))
 
 
 def test_a_change_of_model_resumes_after_a_restart_and_never_mixes_spaces(store, server):
@@ -41,7 +41,7 @@ def test_a_change_of_model_resumes_after_a_restart_and_never_mixes_spaces(store,
     while backlog.step():
         pass
     assert IndexState.get().space == f"127.0.0.1:{server.server_port}/bag-of-words"
-    assert (sizes(), Vector.objects.count()) == ({768}, backlog.BATCH + 21)
+    assert (sizes(), len(stored_vectors())) == ({768}, backlog.BATCH + 21)
     assert len(server.texts) == len(set(server.texts))
     assert store.tool("memory_search", query="purple otter").keys() == {"memories"}
 
@@ -55,7 +55,7 @@ def test_a_failing_server_means_keyword_recall_now_and_vectors_later(store, serv
     reply = store.tool("memory_search", query="otter")
     assert len(reply["memories"]) == 1
     assert "Keyword search only. The embedding server" in reply["notice"]
-    assert (Vector.objects.count(), health.report().state) == (0, "degraded")
+    assert (len(stored_vectors()), health.report().state) == (0, "degraded")
 
     server.status, server.body = 200, None
     selection.try_again_now()
@@ -73,7 +73,7 @@ def test_a_server_that_is_down_gets_no_silent_substitute(store, server):
 
     reply = store.tool("memory_search", query="otter")
     assert (len(reply["memories"]), "Keyword search only" in reply["notice"]) == (1, True)
-    assert (Vector.objects.count(), Unembedded.objects.count()) == (0, 1)
+    assert (len(stored_vectors()), Unembedded.objects.count()) == (0, 1)
 
 
 def test_the_key_comes_from_the_environment_and_only_redacted_text_is_sent(store, server, monkeypatch):
@@ -97,7 +97,7 @@ def test_a_url_with_a_password_is_not_accepted_as_a_setting(store):
 def test_another_model_of_the_same_size_replaces_every_vector(store):
     store.note("Die Rechnungen werden jede Nacht erstellt")
     store.note("Das Maskottchen ist ein lila Otter")
-    before = np.frombuffer(Vector.objects.earliest("key").values, np.int8)
+    before = stored_vectors()[0]
     preferences.change({"embedding_model": MULTILINGUAL_MODEL})
     try:
         while backlog.step():
@@ -105,6 +105,6 @@ def test_another_model_of_the_same_size_replaces_every_vector(store):
         assert store.found("when are invoices generated?")[0] == "Die Rechnungen werden jede Nacht erstellt"
     finally:
         host.close()
-    after = np.frombuffer(Vector.objects.earliest("key").values, np.int8)
+    after = stored_vectors()[0]
     assert (len(after), IndexState.get().space) == (len(before), f"local/{MULTILINGUAL_MODEL}")
     assert np.corrcoef(before, after)[0, 1] < 0.7

@@ -13,11 +13,12 @@ from memory.embedding.base import unit_rows
 from memory.history.commits import commit
 from memory.history.projection import states_of
 from memory.index import rebuild
-from memory.index.signs import PASSAGE_BITS, SignIndex, pack_signs
-from memory.models import IndexEntry, Vector
+from memory.index.engine import PASSAGE_BITS
+from memory.index.signs import SignIndex, pack_signs
+from memory.models import IndexEntry
 from memory.services import curate
 from memory.vocabulary import Status
-from tests.support.bulk import near, store_many
+from tests.support.bulk import near, store_many, stored_vectors
 
 QUERY = "how are payments retried?"
 WEAKER = ["A declined card is charged again next day", "Unpaid invoices are billed again", "Billing tries twice"]
@@ -53,6 +54,7 @@ def test_the_shortlist_holds_the_true_nearest(dimensions):
         assert set(exact) <= set(found)
 
 
+@pytest.mark.sqlite_only
 def test_compacting_after_updates_and_deletes_shrinks_the_file_and_returns_no_deleted_row(store):
     ids = store_many([f"Payments are retried, variant {number}" for number in range(10_000)], near(QUERY, 10_000, 0.3))
     kept = store.note(WEAKER[0])
@@ -72,12 +74,13 @@ def test_an_archived_memory_leaves_the_indexes_and_returns_when_restored(store):
     memory_id = store.note(WEAKER[0])
     with commit(actor="user", action="archive") as change:
         change.put(replace(states_of([memory_id])[memory_id], status=Status.ARCHIVED))
-    assert (store.found(QUERY), Vector.objects.count(), IndexEntry.objects.count()) == ([], 0, 0)
+    assert (store.found(QUERY), len(stored_vectors()), IndexEntry.objects.count()) == ([], 0, 0)
     curate.restore(caller=owner(), ids=[memory_id])
     store.drain()
     assert store.found(QUERY) == [WEAKER[0]]
 
 
+@pytest.mark.sqlite_only
 def test_search_works_when_sqlite_vec_does_not_load(store, monkeypatch):
     store.note(WEAKER[0])
     monkeypatch.setattr(vector_functions, "is_native", True)

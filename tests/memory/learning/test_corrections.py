@@ -4,6 +4,7 @@ import pytest
 
 from helix_site.preferences import services as preferences
 from memory import health
+from memory.background import worker
 from memory.caller import owner
 from memory.errors import Unavailable
 from memory.history.commits import current_version
@@ -252,3 +253,16 @@ def test_a_correction_that_the_gate_only_just_dropped_is_flagged_and_retires_not
     [new] = store.tool("memory_write", content=LONG)["ids"]
     store.drain()
     assert cards(store)[old]["conflicts_with"] == [new]
+
+
+def test_a_stream_of_queued_slices_does_not_hold_up_corrections(store):
+    store.note(JENKINS)
+    store.note(BUILDKITE)
+    for number in range(5):
+        decision = f"We decided to use port {8000 + number} for shard {number} because it is free."
+        store.tool("memory_write", content="ok thanks\n" * 300 + decision, scope="project:shards")
+
+    for _ in range(3):
+        worker.step()
+
+    assert store.listed() == [BUILDKITE]

@@ -4,20 +4,21 @@ from django.utils import timezone
 
 from memory import signals
 from memory.caller import Caller, owner
-from memory.database import fetch
+from memory.database import IS_TEAM, fetch
 from memory.errors import Forbidden, NotFound
 from memory.history import verify
-from memory.models import CachedAnswer, Vector
+from memory.models import CachedAnswer
 from memory.services import curate
-from memory.services.purge import purge
+from memory.services.purge import IN_POSTGRES, purge
 from strands import backups, files
+from tests.support.bulk import stored_vectors
 
 PRIVATE = "The zanzibar ledger listens on port 8080"
 
 
 def tables_holding(word):
     """Reads every cell, the keyword index's own pages included."""
-    names = [name for (name,) in fetch("SELECT name FROM sqlite_schema WHERE type = 'table' AND rootpage > 0")]
+    names = connection.introspection.table_names()
     return [name for name in names if word in repr(fetch(f"SELECT * FROM {connection.ops.quote_name(name)}")).lower()]
 
 
@@ -33,9 +34,9 @@ def test_a_purge_leaves_no_trace_in_any_table(store):
     assert len(tables_holding("nzibar")) >= 5
 
     purged = purge(caller=owner(), ids=[max(first, second)])
-    assert (set(purged.ids), purged.remaining) == ({first, second}, [])
+    assert (set(purged.ids), purged.remaining) == ({first, second}, [IN_POSTGRES] if IS_TEAM else [])
     assert tables_holding("nzibar") == []
-    assert Vector.objects.count() == 1
+    assert len(stored_vectors()) == 1
     assert not [path for path in store.home.path.glob("*-wal") if path.stat().st_size]
     assert verify.first_broken_version() is None
 
@@ -72,7 +73,7 @@ def test_an_export_that_cannot_be_deleted_is_named_and_the_backups_are_still_era
     export = files.held(files.new_held(is_export=True))
     export.unlink()
     export.mkdir()  # Refuses `unlink`, as a file that is being downloaded does on Windows.
-    [remaining] = purge(caller=owner(), ids=[memory_id]).remaining
+    [remaining] = set(purge(caller=owner(), ids=[memory_id]).remaining) - {IN_POSTGRES}
     assert (str(export) in remaining, backup.exists()) == (True, False)
 
 

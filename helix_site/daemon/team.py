@@ -1,0 +1,94 @@
+"""The daemon's dealings with a team's database. psycopg is an extra, so it is imported only in a team's home."""
+
+import logging
+import threading
+from collections.abc import Callable
+
+from django.db import DatabaseError, connections
+
+from helix_sdk.home import Home
+from helix_site.daemon.migrate import migrate_team
+from memory import options
+from memory.database import IS_TEAM
+from memory.errors import Conflict, HelixError, Unavailable, explain
+from memory.models import Membership
+from memory.team import members
+from strands import live
+
+if IS_TEAM:
+    from helix_site.postgres import address, joining, listener, server
+
+logger = logging.getLogger(__name__)
+
+RETRY_SECONDS = 1
+
+_stopping = threading.Event()
+
+
+def locate(home: Home, url: str) -> None:
+    if IS_TEAM:
+        joining.locate(home, url)
+    elif Membership.objects.exists():
+        raise Unavailable(
+            f"{home.path} is a team's home, but its `{home.team.name}` file is gone.", "Set HELIX_DATABASE_URL once."
+        )
+
+
+def join() -> None:
+    server.check()
+    migrate_team()
+    joining.join(options.current().member_name)
+    members.rename(options.current().member_name)
+
+
+def start_when_reachable(start: Callable[[], None]) -> None:
+    def keep_trying() -> None:
+        while not _stopping.wait(RETRY_SECONDS) and not _has_started(start):
+            pass
+
+    if not _has_started(start):
+        logger.warning("database away")
+        threading.Thread(target=keep_trying, name="helix-joining", daemon=True).start()
+
+
+def stop() -> None:
+    _stopping.set()
+
+
+def database_url() -> str:
+    return place.url if IS_TEAM and (place := address.known()) else ""
+
+
+def database_label() -> str:
+    """Without the user or the password."""
+    return place.label if IS_TEAM and (place := address.known()) else ""
+
+
+def require_database(url: str) -> None:
+    """A command that names a database must not act on another, merely because a daemon was already running."""
+    if not IS_TEAM:
+        raise Conflict(
+            "HELIX_DATABASE_URL is set, but this home's daemon serves a personal strand. Nothing was changed.",
+            "Give the team a home of its own with HELIX_HOME, or unset HELIX_DATABASE_URL.",
+        )
+    if database_url() not in ("", url.strip()):
+        raise Conflict(
+            "This home's daemon was started with another HELIX_DATABASE_URL. Nothing was changed.",
+            "Run `helix stop`, then try again.",
+        )
+
+
+def _has_started(start: Callable[[], None]) -> bool:
+    try:
+        start()
+    except (HelixError, DatabaseError) as error:
+        problem = explain(error)
+        if str(problem) != str(live.obstacle()) and not isinstance(problem, Unavailable):
+            logger.exception("joining the team failed")
+        live.wait_for(Unavailable(problem.message, problem.hint))
+        return False
+    finally:
+        connections.close_all()
+    live.wait_for(None)
+    listener.Listener(_stopping).start()
+    return True

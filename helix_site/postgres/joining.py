@@ -1,0 +1,53 @@
+"""Ties a home to its team's database."""
+
+import getpass
+from contextlib import suppress
+
+from helix_sdk.home import Home, write_private
+from helix_site.postgres import address, sessions
+from helix_site.postgres.address import VARIABLE
+from memory.database import LOCAL, fetch, writing_locally
+from memory.errors import Conflict, Unavailable
+from memory.ids import new_id
+from memory.models import Membership, Strand
+from memory.team import members
+
+_MARKER = "This home holds a team's strand, which lives in Postgres.\n"
+_ROLES_OF_NOBODY = ("postgres", "helix")
+
+
+def locate(home: Home, url: str) -> None:
+    """Settles which database it is, without reaching it: the one given, else the one that the home remembers."""
+    if Strand.objects.using(LOCAL).exists():
+        raise Conflict(
+            f"{VARIABLE} is set, but {home.path} holds a personal strand. Nothing was changed.",
+            f"Give the team a home of its own with HELIX_HOME, or unset {VARIABLE}.",
+        )
+    membership = Membership.objects.first()
+    if not (url := url or (membership.database_url if membership else "")):
+        raise Unavailable(f"{home.path} is a team's home, and its database is not known.", f"Set {VARIABLE} once.")
+    place = address.parse(url)
+    if not home.team.exists():
+        write_private(home.team, _MARKER)
+    if membership is None:
+        with writing_locally():
+            Membership.objects.create(database_url=place.url, device=new_id())
+    sessions.close_spare()
+    address.use(place)
+
+
+def join(wanted_name: str) -> None:
+    """Once the database has answered. Only then does a new URL replace the remembered one."""
+    membership, url = Membership.objects.get(), address.current().url
+    if membership.database_url != url:
+        with writing_locally():
+            Membership.objects.update(database_url=url)
+    members.join(membership.device, [wanted_name] if wanted_name else _likely_names())
+
+
+def _likely_names() -> list[str]:
+    [(role, database)] = fetch("SELECT session_user::text, current_database()::text")
+    names = [] if role in (*_ROLES_OF_NOBODY, database) else [role]
+    with suppress(KeyError, OSError):
+        names.append(getpass.getuser())
+    return names

@@ -1,0 +1,32 @@
+"""In a team's home: which tables are shared. All others stay in the home's encrypted file."""
+
+from typing import Any
+
+from django.db import DEFAULT_DB_ALIAS, models
+
+from memory.database import LOCAL
+
+SHARED = {
+    "memory": {
+        *("strand", "commit", "revision", "scope", "memory", "provenance", "edge", "member", "pulse", "job"),
+        *("indexstate", "indexentry", "indexchange", "unembedded"),
+        # These must go when a memory is purged, whichever member purges it.
+        *("anchor", "outdated", "doubt", "freshness", "cachedanswer"),
+    },
+    "mcp_bridge": {"receipt"},  # It commits with the write that it stands for.
+    "strands": {"parent", "burial"},
+}
+
+
+class TeamRouter:
+    def db_for_read(self, model: type[models.Model], **_: Any) -> str:
+        return DEFAULT_DB_ALIAS if model._meta.model_name in SHARED.get(model._meta.app_label, ()) else LOCAL
+
+    db_for_write = db_for_read
+
+    def allow_relation(self, *_: Any, **__: Any) -> bool:
+        return True
+
+    def allow_migrate(self, db: str, app_label: str, model_name: str | None = None, **_: Any) -> bool:
+        """The home's file has every table, as a personal one does, so that backups treat both alike."""
+        return db == LOCAL or model_name in SHARED.get(app_label, ())

@@ -1,0 +1,96 @@
+"""Connections to the team's database. psycopg's own pool would wait out an outage, and then not say what it was."""
+
+import selectors
+import threading
+from typing import Any
+
+import psycopg
+from psycopg.pq import TransactionStatus
+
+from helix_site.postgres import address, faults
+
+Session = psycopg.Connection[Any]
+
+MAX_SPARE = 3
+# The URL may override these. Without them, a network that goes silent would hang a call for a quarter of an hour.
+_DEFAULTS = {
+    "application_name": "helix",
+    "connect_timeout": 5,
+    "keepalives_idle": 10,
+    "keepalives_interval": 5,
+    "keepalives_count": 3,
+    "tcp_user_timeout": 25_000,
+}
+_REQUIRED = {"autocommit": True, "client_encoding": "UTF8"}
+_SETTINGS = {
+    "TimeZone": "UTC",
+    "DateStyle": "ISO",
+    "extra_float_digits": "1",
+    "default_transaction_isolation": "read committed",  # A writer must see what was committed while it waited.
+    "jit": "off",  # Compiling takes longer than any of our queries.
+    "lock_timeout": "90s",
+    # A laptop that falls asleep mid-write, or mid-job, must not hold up the team.
+    "idle_in_transaction_session_timeout": "60s",
+    "tcp_keepalives_idle": "30",
+    "tcp_keepalives_interval": "10",
+    "tcp_keepalives_count": "3",
+    "hnsw.iterative_scan": "relaxed_order",
+    "hnsw.ef_search": "200",
+}
+# An acknowledged write is on the server's disk. Any stricter setting stays.
+_DURABLE = "SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'"
+
+_lock = threading.Lock()
+_spare: list[Session] = []
+
+
+def open_new(**options: Any) -> Session:
+    place = address.current()
+    try:
+        session = psycopg.connect(**{**_DEFAULTS, **place.parameters, **options, **_REQUIRED})
+        session.execute(";".join([*(f"SET {name} = '{value}'" for name, value in _SETTINGS.items()), _DURABLE]))
+    except psycopg.Error as error:
+        failure = psycopg.OperationalError("could not connect")
+        failure.explanation = faults.of_connecting(error, place.label)  # type: ignore[attr-defined]
+        raise failure from None
+    return session
+
+
+def take(**options: Any) -> Session:
+    while True:
+        with _lock:
+            if not _spare:
+                break
+            session = _spare.pop()
+        if not has_ended(session):
+            return session
+        session.close()
+    return open_new(**options)
+
+
+def give_back(session: Session) -> None:
+    if not session.closed and session.autocommit and session.info.transaction_status == TransactionStatus.IDLE:
+        with _lock:
+            if len(_spare) < MAX_SPARE:
+                _spare.append(session)
+                return
+    session.close()
+
+
+def close_spare() -> None:
+    with _lock:
+        while _spare:
+            _spare.pop().close()
+
+
+def has_ended(session: Session) -> bool:
+    """Asks the socket, not the server: all that it says to an idle session is goodbye."""
+    if session.closed:
+        return True
+    with _Selector() as selector:
+        selector.register(session.fileno(), selectors.EVENT_READ)
+        return bool(selector.select(0))
+
+
+# The default one makes a kernel object each time, and `select` fails on a high descriptor.
+_Selector = getattr(selectors, "PollSelector", selectors.SelectSelector)

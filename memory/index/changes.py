@@ -1,0 +1,34 @@
+"""In a team strand: which index entries changed with each write, for the daemons that hold a copy in memory."""
+
+from collections.abc import Collection
+
+import numpy as np
+
+from memory.database import fetch
+from memory.ids import new_id
+from memory.index.catalog import FACETS, Catalog
+from memory.models import IndexChange, IndexEntry, Pulse
+
+_TABLE = IndexChange._meta.db_table
+
+
+def note(rows: Collection[int]) -> None:
+    if len(rows):
+        fetch(
+            f"INSERT INTO {_TABLE} (row, write) SELECT unnest(%s::bigint[]), writes FROM {Pulse._meta.db_table}"
+            " ON CONFLICT (row) DO UPDATE SET write = excluded.write",
+            [sorted(set(map(int, rows)))],
+        )
+
+
+def start_over() -> None:
+    fetch(f"DELETE FROM {_TABLE}")
+    Pulse.objects.update(index_epoch=new_id())
+
+
+def apply(catalog: Catalog, *, after: int, through: int) -> None:
+    """Applying a change twice does no harm."""
+    entry = f"SELECT facets FROM {IndexEntry._meta.db_table} WHERE row = changed.row"
+    changed = fetch(f"SELECT row, ({entry}) FROM {_TABLE} changed WHERE write > %s AND write <= %s", [after, through])
+    catalog.remove([row for row, facets in changed if facets is None])
+    catalog.put(np.frombuffer(b"".join(facets for _, facets in changed if facets), FACETS))

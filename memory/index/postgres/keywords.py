@@ -1,0 +1,60 @@
+"""Keywords in Postgres full-text search. Terms bypass its parser, which would split identifiers and not CJK."""
+
+from collections.abc import Collection, Iterable, Sequence
+
+import numpy as np
+
+from memory.database import fetch
+from memory.index.engine import NO_LIMIT, Rows
+
+TABLE = "memory_keywords"
+_INDEX = f"{TABLE}_terms"
+
+
+def create() -> None:
+    """A table that is there is emptied, not dropped, so that other members' searches need not wait."""
+    fetch(f"CREATE TABLE IF NOT EXISTS {TABLE} (row bigint PRIMARY KEY, terms tsvector NOT NULL)")
+    # Every search reads the whole list of entries that are not yet in the tree, so it is kept short.
+    fetch(f"CREATE INDEX IF NOT EXISTS {_INDEX} ON {TABLE} USING gin (terms) WITH (gin_pending_list_limit = 256)")
+    fetch(f"DELETE FROM {TABLE}")
+
+
+def add(documents: Iterable[tuple[int, Iterable[str], str]]) -> None:
+    spelt = {row: " ".join(_quote(term + suffix) for term in terms) for row, terms, suffix in documents}
+    if spelt:
+        sql = f"INSERT INTO {TABLE} SELECT * FROM unnest(%s::bigint[], %s::tsvector[])"
+        fetch(sql, [list(spelt), list(spelt.values())])
+
+
+def remove(rows: Collection[int]) -> None:
+    if rows:
+        fetch(f"DELETE FROM {TABLE} WHERE row = ANY(%s)", [list(rows)])
+
+
+def rows_with_all(groups: Sequence[Sequence[str]], shelves: Sequence[str], limit: int) -> list[Rows]:
+    return _match([" & ".join(_on_any(term, shelves) for term in terms) for terms in groups], limit)
+
+
+def rows_starting_with(prefix: str, *, limit: int) -> Rows:
+    return _match([f"{_quote(prefix)}:*"], limit)[0]
+
+
+def compact() -> None:
+    """Nothing to do: vacuuming the table covers its index."""
+
+
+def _match(queries: Sequence[str], limit: int) -> list[Rows]:
+    """A subquery each, so that the planner can walk back from the newest row for a term that it knows is common."""
+    cut = "" if limit == NO_LIMIT else f" LIMIT {limit:d}"
+    newest = f"SELECT row FROM {TABLE} WHERE terms @@ %s::tsquery ORDER BY row DESC{cut}"
+    joined = f"(SELECT string_agg(row::text, ',') FROM ({newest}) AS found)"
+    [found] = fetch(f"SELECT {', '.join([joined] * len(queries))}", queries)
+    return [np.fromstring(each or "", dtype=np.int64, sep=",") for each in found]
+
+
+def _on_any(term: str, shelves: Sequence[str]) -> str:
+    return f"({' | '.join(_quote(term + each) for each in shelves)})"
+
+
+def _quote(term: str) -> str:
+    return "'" + term.replace("\\", "\\\\").replace("'", "''") + "'"

@@ -1,0 +1,96 @@
+"""Vectors in pgvector, under an HNSW index. Half floats hold int8 values exactly, so cosines equal SQLite's."""
+
+import math
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from pgvector import HalfVector
+
+from memory.database import fetch
+from memory.embedding.base import Vectors
+from memory.index.engine import PASSAGE_BITS, Mask, Quantised
+from memory.models import Unembedded
+from memory.team.claims import claimed
+
+TABLE = "memory_embedding"
+INDEX = f"{TABLE}_hnsw"
+MAX_INDEXED_DIMENSIONS = 4000  # pgvector's limit. Longer vectors are all compared.
+# A step through the graph costs about as much as measuring this many vectors.
+GRAPH_STEP_COST = 4
+
+_ROW = f"(key >> {PASSAGE_BITS})"
+_IS_VALID = f"SELECT indisvalid FROM pg_index WHERE indexrelid = to_regclass('{INDEX}')"
+
+
+def clear() -> None:
+    """The column has no size and the index has, so the next vectors may be of any model."""
+    fetch(f"DROP TABLE IF EXISTS {TABLE}")
+    fetch(f"CREATE TABLE {TABLE} (key bigint PRIMARY KEY, embedding halfvec NOT NULL)")
+    fetch(f"CREATE INDEX {TABLE}_row ON {TABLE} ({_ROW})")
+
+
+def add(keys: Sequence[int], lines: Quantised) -> None:
+    sql = f"INSERT INTO {TABLE} SELECT * FROM unnest(%s::bigint[], %s::halfvec[])"
+    fetch(sql, [list(keys), [str(line) for line in lines.tolist()]])
+
+
+def remove(rows: Collection[int]) -> None:
+    fetch(f"DELETE FROM {TABLE} WHERE {_ROW} = ANY(%s)", [list(rows)])
+
+
+def load(rows: Iterable[int]) -> dict[int, Quantised]:
+    passages: dict[int, list[Any]] = {}
+    sql = f"SELECT {_ROW}, halfvec_send(embedding) FROM {TABLE} WHERE {_ROW} = ANY(%s) ORDER BY key"
+    for row, packed in fetch(sql, [list(rows)]):
+        passages.setdefault(row, []).append(HalfVector.from_binary(packed).to_numpy())
+    return {row: np.array(lines).astype(np.int8) for row, lines in passages.items()}
+
+
+def dimensions() -> int:
+    return next((size for (size,) in fetch(f"SELECT vector_dims(embedding) FROM {TABLE} LIMIT 1")), 0)
+
+
+def shortlist(query: Vectors, mask: Mask, count: int) -> list[int]:
+    """The scan goes on until enough visible rows have turned up. Where that is far, measuring them all is quicker."""
+    visible, target = np.flatnonzero(mask), HalfVector(query).to_text()
+    if len(visible) <= count:
+        return list(map(int, visible))
+    steps = count * len(mask) / len(visible)
+    found = _through_graph(target, len(query), mask, count) if GRAPH_STEP_COST * steps < len(visible) else []
+    if len(found) < count:  # Such as when another scope's near neighbours used up the scan's allowance.
+        nearest = f"SELECT {_ROW} FROM {TABLE} WHERE {_ROW} = ANY(%s::bigint[]) ORDER BY embedding <=> %s LIMIT %s"
+        found = fetch(nearest, [f"{{{','.join(map(str, visible.tolist()))}}}", target, count])
+    return sorted({row for (row,) in found})
+
+
+def distances(targets: Quantised, rows: Iterable[int]) -> list[Any]:
+    columns = ", ".join(["embedding <=> %s"] * len(targets))
+    sql = f"SELECT {_ROW}, {columns} FROM {TABLE} WHERE {_ROW} = ANY(%s)"
+    return [line for line in fetch(sql, [*map(str, targets.tolist()), list(rows)]) if not any(map(math.isnan, line))]
+
+
+def needs_building() -> bool:
+    """Building the graph at the end is many times quicker than growing it through an import or a change of model."""
+    if fetch(_IS_VALID) == [(True,)]:
+        return False
+    return 0 < dimensions() <= MAX_INDEXED_DIMENSIONS and not Unembedded.objects.exists()
+
+
+def build() -> bool:
+    """Reads and writes go on meanwhile. A build that was cut short leaves an invalid index, which is dropped first."""
+    with claimed("vector index") as is_ours:
+        if not is_ours or not needs_building():
+            return False
+        fetch(f"DROP INDEX CONCURRENTLY IF EXISTS {INDEX}")
+        sized = f"(embedding::halfvec({dimensions()}))"
+        fetch(f"CREATE INDEX CONCURRENTLY {INDEX} ON {TABLE} USING hnsw ({sized} halfvec_cosine_ops)")
+        fetch(f"ANALYZE {TABLE}")
+    return True
+
+
+def _through_graph(target: str, size: int, mask: Mask, count: int) -> list[tuple[Any, ...]]:
+    """The filter travels as one bit a row. The session's settings make the scan iterative."""
+    is_visible = f"CASE WHEN {_ROW} < {len(mask)} THEN get_bit(%s::bytea, {_ROW}) > 0 END"
+    sql = f"SELECT {_ROW} FROM {TABLE} WHERE {is_visible} ORDER BY embedding::halfvec({size}) <=> %s LIMIT %s"
+    return fetch(sql, [np.packbits(mask, bitorder="little").tobytes(), target, count])

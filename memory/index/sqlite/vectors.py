@@ -1,0 +1,70 @@
+"""Vectors as int8 rows: shortlisted by their sign bits in memory, and scored exactly by sqlite-vec."""
+
+import json
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from django.db import connection
+
+from memory.database import fetch, insert_rows
+from memory.embedding.base import Vectors
+from memory.index import resident
+from memory.index.engine import PASSAGE_BITS, Mask, Quantised
+from memory.index.signs import pack_signs
+from memory.models import Vector
+
+_TABLE = Vector._meta.db_table
+_PASSAGES_OF_EACH = (
+    f"json_each(%s) AS wanted CROSS JOIN {_TABLE}"
+    f" ON {_TABLE}.key BETWEEN wanted.value << {PASSAGE_BITS} AND ((wanted.value + 1) << {PASSAGE_BITS}) - 1"
+)
+
+
+def clear() -> None:
+    fetch(f"DELETE FROM {_TABLE}")
+
+
+def add(keys: Sequence[int], lines: Quantised) -> None:
+    signs = pack_signs(lines)
+    each = zip(keys, signs, lines, strict=True)
+    insert_rows(Vector, [{"key": key, "signs": bits.tobytes(), "values": line.tobytes()} for key, bits, line in each])
+    resident.after_commit(lambda index: index.signs.add(np.array(keys), signs))
+
+
+def remove(rows: Collection[int]) -> None:
+    spans = [(row << PASSAGE_BITS, (row + 1) << PASSAGE_BITS) for row in rows]
+    with connection.cursor() as cursor:
+        cursor.executemany(f"DELETE FROM {_TABLE} WHERE key >= %s AND key < %s", spans)
+    resident.after_commit(lambda index: index.signs.remove(rows))
+
+
+def load(rows: Iterable[int]) -> dict[int, Quantised]:
+    passages: dict[int, list[bytes]] = {}
+    for row, values in fetch(f'SELECT wanted.value, "values" FROM {_PASSAGES_OF_EACH}', [json.dumps(sorted(rows))]):
+        passages.setdefault(row, []).append(values)
+    return {row: np.frombuffer(b"".join(lines), np.int8).reshape(len(lines), -1) for row, lines in passages.items()}
+
+
+def dimensions() -> int:
+    return len(Vector.objects.values_list("values", flat=True).first() or b"")
+
+
+def shortlist(query: Vectors, mask: Mask, count: int) -> list[int]:
+    rows: list[int] = resident.get().signs.shortlist(query, mask, count).tolist()
+    return rows
+
+
+def distances(targets: Quantised, rows: Iterable[int]) -> list[Any]:
+    columns = ", ".join(['vec_distance_cosine(vec_int8("values"), vec_int8(%s))'] * len(targets))
+    sql = f"SELECT wanted.value, {columns} FROM {_PASSAGES_OF_EACH}"
+    found = fetch(sql, [*(line.tobytes() for line in targets), json.dumps(sorted(rows))])
+    return [line for line in found if None not in line]
+
+
+def needs_building() -> bool:
+    return False
+
+
+def build() -> bool:
+    return False

@@ -1,0 +1,43 @@
+"""The tables of a team strand. In a personal one they stay empty."""
+
+from django.db import models
+
+
+class Member(models.Model):
+    device = models.CharField(max_length=12, primary_key=True)
+    name = models.CharField(max_length=200, unique=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Membership(models.Model):
+    """One row, in the home's own file: its place in the team."""
+
+    database_url = models.TextField(help_text="So that a daemon that an agent starts finds the database too.")
+    device = models.CharField(max_length=12)
+    seen_version = models.PositiveBigIntegerField(null=True, help_text="The last whose purges and renames it followed.")
+
+    def __str__(self) -> str:
+        return self.device
+
+
+class Pulse(models.Model):
+    """One row. See `memory.team.pulse`."""
+
+    writes = models.BigIntegerField(default=0)
+    schema = models.PositiveIntegerField(default=0, help_text="How many migrations are applied.")
+    index_epoch = models.CharField(max_length=12, blank=True, help_text="New each time that an index starts over.")
+
+    def __str__(self) -> str:
+        return str(self.writes)
+
+
+class IndexChange(models.Model):
+    """When a row's index entry last changed, so that each daemon reads only those that it lacks."""
+
+    row = models.BigAutoField(primary_key=True)
+    write = models.BigIntegerField(db_index=True)
+
+    def __str__(self) -> str:
+        return str(self.row)
