@@ -5,8 +5,12 @@ NODE_MODULES := frontend/node_modules/.package-lock.json
 SDK_MODULES := sdks/typescript/node_modules/.package-lock.json
 DASHBOARD := helix_site/assets/dashboard/index.html
 DASHBOARD_SOURCES := $(shell find frontend -type f -not -path '*/node_modules/*' -not -name openapi.json -not -name schema.d.ts)
+WORKERS ?= logical
+# Left out: what never touches a store.
+ON_BOTH_BACKENDS := tests/team tests/memory tests/mcp_bridge tests/strands/test_merge.py \
+	$(addprefix --ignore=tests/,memory/extraction memory/judge memory/modelhost memory/redaction mcp_bridge/connect)
 
-.PHONY: run install test test-clients lint check format api-types bench wheel pins
+.PHONY: run install test test-postgres test-clients test-installs lint check format api-types bench wheel pins
 
 run: install
 	$(BIN)/helix
@@ -15,11 +19,21 @@ install: .venv/.installed $(DASHBOARD)
 
 test: install .venv/.dev-installed $(SDK_MODULES)
 	$(BIN)/python -m tests.support.provision
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses $(WORKERS) $(ARGS)
+
+# The tests of team strands, and those of the services, recall and MCP again with their stores in Postgres.
+test-postgres: install .venv/.dev-installed
+	@test -x "$(POSTGRES_BIN)/initdb" || { echo "Set POSTGRES_BIN to the bin folder of a Postgres that has pgvector."; exit 1; }
+	$(BIN)/python -m tests.support.provision
+	POSTGRES_BIN="$(POSTGRES_BIN)" $(BIN)/pytest --numprocesses $(WORKERS) $(or $(ARGS),$(ON_BOTH_BACKENDS))
 
 test-clients: install .venv/.dev-installed
 	$(BIN)/python -m tests.support.provision
 	tests/real_clients/run $(ARGS)
+
+test-installs: install .venv/.dev-installed
+	$(BIN)/python -m tests.support.provision
+	$(BIN)/pytest --verbose tests/installs/check_installs.py $(ARGS)
 
 lint: .venv/.dev-installed api-types $(SDK_MODULES)
 	$(BIN)/ruff check .

@@ -1,0 +1,107 @@
+from contextlib import contextmanager
+from datetime import timedelta
+
+import pytest
+
+from memory.caller import owner
+from memory.errors import Forbidden
+from memory.history.commits import current_version
+from memory.history.projection import state_of
+from memory.history.undo import rollback, undo
+from memory.history.verify import first_broken_version
+from memory.models import Scope
+from memory.scopes.manage import rename_scope
+from memory.services import curate
+from memory.team import identity, members
+from tests.support.memories import judged_by_rules
+
+pytestmark = pytest.mark.postgres_only
+
+
+@pytest.fixture
+def store(store):
+    return judged_by_rules(store)
+
+
+@contextmanager
+def as_bob():
+    own = identity.own()
+    members.join("b" * 12, ["bob"])
+    try:
+        yield
+    finally:
+        identity.assume(own)
+
+
+def edit(memory_id, **changes):
+    return curate.edit(caller=owner(), ids=[memory_id], changes=curate.Edit(**changes)).version
+
+
+def test_a_rollback_leaves_what_teammates_wrote(store):
+    store.note("Kept from before")
+    start = current_version()
+    store.note("My mistake")
+    with as_bob():
+        store.note("Bob's fact")
+    store.note("My other mistake")
+    assert rollback(caller=owner(), version=start, dry_run=True).diff.total == 2
+    done = rollback(caller=owner(), version=start)
+    assert sorted(store.listed()) == ["Bob's fact", "Kept from before"]
+    undo(caller=owner(), version=done.version)
+    assert (len(store.listed()), first_broken_version()) == (4, None)
+
+
+def test_in_one_memory_only_the_members_own_fields_go_back(store):
+    reworded, contested = store.note("Deploys run at noon"), store.note("Backups run at night")
+    start = current_version()
+    edit(reworded, content="Deploys run at dawn")
+    edit(contested, content="Backups run hourly")
+    with as_bob():
+        edit(reworded, pinned=True)
+        edit(contested, content="Backups run weekly")
+    rollback(caller=owner(), version=start)
+    assert (state_of(reworded).content, state_of(reworded).pinned) == ("Deploys run at noon", True)
+    assert state_of(contested).content == "Backups run weekly"
+
+
+def test_a_correction_is_its_authors_even_when_a_teammates_daemon_applied_it(store, monkeypatch):
+    monkeypatch.setattr("memory.background.queue.OWN_DAEMON_FIRST", timedelta())
+    with as_bob():
+        store.note("The request timeout is 30s")
+        store.drain()
+    start = current_version()
+    store.note("The request timeout is 90s")
+    with as_bob():
+        store.drain()
+        assert rollback(caller=owner(), version=start).version is None
+    assert store.listed() == ["The request timeout is 90s"]
+    rollback(caller=owner(), version=start)
+    assert store.listed() == ["The request timeout is 30s"]
+
+
+def test_a_memory_that_a_teammate_built_on_stays_and_so_does_what_it_replaced(store):
+    old = store.note("We bill monthly")
+    start = current_version()
+    new = store.note("We bill yearly", replaces=[old])
+    with as_bob():
+        edit(new, pinned=True)
+    done = rollback(caller=owner(), version=start)
+    assert (done.version, done.kept, store.listed()) == (None, 1, ["We bill yearly"])
+
+
+def test_only_the_members_own_renames_go_back(store):
+    for name in ("mine", "his"):
+        store.note("A fact", scope=f"project:{name}")
+    start = current_version()
+    rename_scope(caller=owner(), scope="project:mine", name="project:mine-2")
+    with as_bob():
+        rename_scope(caller=owner(), scope="project:his", name="project:his-2")
+    rollback(caller=owner(), version=start)
+    assert sorted(Scope.objects.values_list("name", flat=True)) == ["project:his-2", "project:mine"]
+
+
+def test_a_teammates_version_cannot_be_undone(store):
+    with as_bob():
+        store.note("Bob's fact")
+    with pytest.raises(Forbidden, match="bob's change"):
+        undo(caller=owner(), version=current_version())
