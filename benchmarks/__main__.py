@@ -6,7 +6,7 @@ import os
 import platform
 import sys
 
-SUITES = ["quality", "learning", "speed", "scale", "agents", "strands", "dashboard", "load", "crashes"]
+SUITES = ["quality", "learning", "speed", "scale", "agents", "strands", "dashboard", "load", "crashes", "team"]
 
 
 def main() -> int:

@@ -46,13 +46,19 @@ def run() -> list[Figure]:
 
 def _ask(sets: list[RecallSet], *, k: int) -> list[Answer]:
     with stores.running() as helix:
-        return [answer for each in sets for answer in asyncio.run(_load_and_ask(helix, each, k))]
+        return [answer for each in sets for answer in asyncio.run(ask(helix, each, asyncio.run(load(helix, each)), k))]
 
 
-async def _load_and_ask(helix: Any, given: RecallSet, k: int) -> list[Answer]:
+async def load(helix: Any, given: RecallSet) -> dict[str, str]:
+    """Returns each memory's id, by its key."""
     async with helix.mcp() as client:
         ids = {key: (await call(client, "memory_write", **memory))["ids"][0] for key, memory in given.memories.items()}
-        helix.wait()
+    helix.run("wait")
+    return ids
+
+
+async def ask(helix: Any, given: RecallSet, ids: dict[str, str], k: int) -> list[Answer]:
+    async with helix.mcp() as client:
         answers = []
         for question in given.questions:
             reply = await call(client, "memory_search", query=question.text, scope=question.scope, k=k)

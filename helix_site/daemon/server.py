@@ -127,7 +127,7 @@ def _usual_port(home: Home) -> int:
     with suppress(OSError, ValueError):
         if 0 <= (port := int(home.port.read_text(encoding="utf-8"))) < 65536:
             return port
-    return FIRST_PORT
+    return 0 if home.team.exists() else FIRST_PORT  # That one is for the personal home, even while it is stopped.
 
 
 def _endpoint(port: int) -> str:

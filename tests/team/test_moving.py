@@ -6,7 +6,9 @@ pytestmark = pytest.mark.postgres_only
 
 
 def everything(helix):
-    memories = helix.api("GET", "/memories", scope="*", status="all")["memories"]
+    pages = [helix.api("GET", "/memories", scope="*", status=status) for status in ("active", "superseded")]
+    memories = [memory for page in pages for memory in page["memories"]]
+    assert len(memories) >= 4
     details = [helix.api("GET", f"/memories/{memory['id']}") for memory in memories]
     log = [(entry["version"], entry["hash"]) for entry in helix.api("GET", "/history")]
     return sorted(details, key=str), log, helix.api("GET", "/scopes")
