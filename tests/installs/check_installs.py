@@ -63,7 +63,7 @@ def test_an_installation_does_the_main_job(
         other.run("config", "embedding_model", MULTILINGUAL_MODEL)
         other.run("wait")
         found = other.json("search", "¿Qué base de datos usamos para las facturas?", "--scope", main_job.SCOPE)
-        assert (found["memories"][0]["content"], found.get("notice")) == (main_job.DECISION, None)
+        assert (found["memories"][0]["content"], found["notice"]) == (main_job.DECISION, "")
         assert MULTILINGUAL_MODEL in other.json("status")["embedding_space"]
     for each in (helix, other):
         main_job.the_log_has_no_error(each)
