@@ -32,9 +32,12 @@ async def off_loop(work: Callable[[], Result], *, writes: bool = False) -> Resul
         raise explain(error) from None
 
 
-def release_caches() -> None:
-    """A connection belongs to its thread, so each thread is handed the job once: none may leave until all have come."""
-    everyone = threading.Barrier(READERS + WRITERS, timeout=0.05)
+def release_caches(on_done: Callable[[], None]) -> None:
+    """A connection belongs to its thread, so each thread is handed the job once: none may leave until all have come.
+
+    They wait only briefly, since a caller may need them. If one is late, `on_done` is not called.
+    """
+    everyone = threading.Barrier(READERS + WRITERS, on_done, timeout=0.05)
 
     def release() -> None:
         release_cache()

@@ -1,6 +1,7 @@
 """Gives memory back once the daemon has gone quiet."""
 
 import gc
+from functools import partial
 
 from helix_site.daemon import footprint
 from mcp_bridge import threads
@@ -17,12 +18,11 @@ _calls_at_last_check = _calls_at_last_rest = -1
 
 
 def rest_if_quiet() -> None:
-    global _calls_at_last_check, _calls_at_last_rest
+    global _calls_at_last_check
     calls = courtesy.calls_so_far()
     if calls == _calls_at_last_check:
         if calls != _calls_at_last_rest:
-            _calls_at_last_rest = calls
-            threads.release_caches()
+            threads.release_caches(on_done=partial(_note_rest, calls))
         release_cache()
         if resident.row_count() < LARGE_STORE:
             selection.release_if_idle()
@@ -30,3 +30,8 @@ def rest_if_quiet() -> None:
             gc.collect()
         footprint.give_back_memory()
     _calls_at_last_check = calls
+
+
+def _note_rest(calls: int) -> None:
+    global _calls_at_last_rest
+    _calls_at_last_rest = calls

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import threading
 from collections import deque
 from datetime import datetime, timedelta
 from inspect import signature
@@ -14,9 +15,9 @@ from django.contrib.sessions.models import Session
 from django.test import Client
 from django.utils import timezone
 
-from helix_site.daemon import logs
+from helix_site.daemon import logs, resting
 from helix_site.web import signin
-from mcp_bridge import agents, limits
+from mcp_bridge import agents, limits, threads
 from mcp_bridge.activity import journal
 from mcp_bridge.hooks import service as hooks
 from mcp_bridge.models import Agent
@@ -137,6 +138,20 @@ def test_every_cache_of_results_has_a_size(store):
     assert len(caches) > len(endless)
     # Its argument is the home, and a daemon has one.
     assert [name for name in endless if signature(caches[name]).parameters] == ["strands.placement.warning"]
+
+
+def test_a_thread_that_was_busy_when_the_daemon_went_quiet_still_gives_up_its_cache(store, monkeypatch):
+    released, may_finish = [], threading.Event()
+    monkeypatch.setattr(threads, "release_cache", lambda: released.append(threading.get_ident()))
+    busy = threads._readers.submit(lambda: may_finish.wait(60) and threading.get_ident())
+    store.listed()
+    for _ in range(2):
+        resting.rest_if_quiet()
+    eventually(lambda: len(released) == threads.READERS + threads.WRITERS)
+
+    may_finish.set()
+
+    eventually(lambda: resting.rest_if_quiet() or busy.result() in released, seconds=20)
 
 
 def test_the_oldest_browser_is_signed_out_to_make_room(store, monkeypatch):
