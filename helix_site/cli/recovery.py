@@ -1,10 +1,12 @@
 """Backups and the recovery code. A store that does not open has no daemon, so these can also work without one."""
 
 import os
+import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -69,6 +71,7 @@ def restore(name: Annotated[str, typer.Argument(help="Default: the newest.")] = 
     except HelixError as error:
         if error.code != "unavailable":
             raise
+        _require_room(home.backups / name)
         with _stopped(home):
             earlier = backups.swap_in(home, name, _key(home)[0]).name
     say(f"Restored {name}. The store that it replaced is kept as {earlier}.")
@@ -81,16 +84,17 @@ def repair(yes: Yes = False) -> None:
 
     if not (home := Home.default()).store.exists():
         raise HelixError(f"There is no store at {home.store}.", "`helix backups restore` brings one back.")
+    _require_room(home.store)
     confirm("Stop Helix, and rewrite the store? Every memory is embedded again afterwards.", yes=yes)
     with _stopped(home):
         key, passphrase = _key(home)
         salvaged = salvage.salvage(home, key)
     if passphrase:
         api("POST", "/daemon/unlock", {"passphrase": passphrase})
-    mended = follow(api("POST", "/mend"), "Repairing")
+    mended = {} if home.team.exists() else follow(api("POST", "/mend"), "Repairing")  # A team's are not in this file.
     say(f"Repaired. The damaged store is kept as {salvaged.kept_as}.")
     for name, outcome in _MENDED.items():
-        if mended[name]:
+        if mended.get(name):
             say(f"{outcome}: {mended[name]:,}")
     if salvaged.incomplete:
         say(f"These tables lost rows, so check what they held: {', '.join(salvaged.incomplete)}")
@@ -109,6 +113,12 @@ def recover() -> None:
     with _stopped(home := Home.default()):
         recovery.recover(home, code=code, passphrase=passphrase)
     say(f"Recovered. The store now has {'the new' if passphrase else 'no'} passphrase.")
+
+
+def _require_room(copied: Path) -> None:
+    """Before the daemon is stopped: it can still serve reads on a full disk, but could not start again."""
+    if shutil.disk_usage(copied).free < (size := copied.stat().st_size):
+        raise HelixError(f"This needs {size // 2**20 + 1:,} MB of disk. Nothing was changed.", "Free some space.")
 
 
 def _key(home: Home) -> tuple[bytes, str]:
