@@ -15,7 +15,7 @@ from threading import Event, Lock
 
 from benchmarks.crashes.gauge import ACTIVITIES, TRANSACTION
 from benchmarks.crashes.ledger import Batch, Ledger, Write, doctor_faults
-from benchmarks.crashes.victim import Victim
+from benchmarks.crashes.victim import PATIENCE_SECONDS, Victim
 from helix_sdk.errors import HelixError
 from tests.support.daemon import eventually
 from tests.support.embedding_server import EmbeddingServer
@@ -121,7 +121,7 @@ class Rounds:
         with ThreadPoolExecutor(WRITERS) as pool:
             agents = [pool.submit(keep_writing) for _ in range(WRITERS)]
             try:
-                eventually(lambda: self.tally.acknowledged >= earlier + FRESH_WRITES)
+                eventually(lambda: self.tally.acknowledged >= earlier + FRESH_WRITES, seconds=PATIENCE_SECONDS)
                 yield lambda: False
             finally:
                 done.set()

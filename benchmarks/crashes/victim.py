@@ -18,6 +18,7 @@ from tests.support.daemon import Helix, eventually
 
 ROOT = Path(__file__).parents[2]
 POLL_SECONDS = 0.001
+PATIENCE_SECONDS = 600
 
 
 class Victim:
@@ -45,7 +46,7 @@ class Victim:
         return self.home.announcement() is not None
 
     def await_start(self) -> None:
-        eventually(self.is_listening, seconds=240)
+        eventually(self.is_listening, seconds=PATIENCE_SECONDS)
         daemon = self.home.announcement()
         self._connection = TokenConnection(daemon.url, daemon.secret, folder="")
 
@@ -63,7 +64,12 @@ class Victim:
         return not self.api("GET", "/status")["pending"]
 
     def settle(self) -> None:
-        eventually(self.is_idle, seconds=240)
+        """It asks ever less often, since on a busy machine the answers would take the time that the work needs."""
+        started = time.monotonic()
+        while not self.is_idle():
+            if (waited := time.monotonic() - started) > PATIENCE_SECONDS:
+                raise RuntimeError("The daemon's background work never ended.")
+            time.sleep(max(waited / 2, 0.03) if waited < 4 else 2)
 
     def finish(self, task: dict[str, Any]) -> None:
         self.settle()
