@@ -11,6 +11,7 @@ from typing import BinaryIO
 
 from helix_sdk import files as whole_files
 from memory.errors import Conflict, InvalidInput, NotFound, Unavailable
+from memory.paths import chosen_path
 from strands import live
 from strands.dna import archive
 
@@ -38,7 +39,8 @@ def add_part(file_id: str, *, offset: int, data: bytes) -> int:
     """Returns the size so far. A part may be sent again."""
     archive.require_allowed(offset + len(data))
     with disk_errors(path := held(file_id)), path.open("r+b") as file:
-        if not 0 <= offset <= (size := file.seek(0, os.SEEK_END)):
+        size = file.seek(0, os.SEEK_END)
+        if not 0 <= offset <= size:
             raise Conflict("That part would leave a gap.", f"Go on from offset {size}.")
         file.seek(offset)
         file.write(data)
@@ -69,12 +71,6 @@ def scratch() -> Iterator[Path]:
             yield path
     finally:
         path.unlink(missing_ok=True)
-
-
-def chosen_path(text: str) -> Path:
-    if "\0" in text or not (path := Path(text).expanduser()).is_absolute():
-        raise InvalidInput("The path is relative or malformed.", "Give the full path.")
-    return path
 
 
 def export_path(text: str) -> Path:

@@ -10,6 +10,7 @@ Key = str | int
 
 _GAP = re.compile(r"(?:\s++|//[^\n]*+|/\*.*?\*/)*+", re.DOTALL)
 _SCALAR = re.compile(r'"(?:[^"\\\n]|\\.)*+"|-?\d[\d.eE+-]*|true|false|null')
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _CLOSERS = {"{": "}", "[": "]"}
 
 
@@ -99,7 +100,9 @@ class Jsonc:
         return line[: len(line) - len(line.lstrip(" \t"))]
 
     def _format(self, value: Any, indent: str) -> str:
-        return json.dumps(value, indent=self._step, ensure_ascii=False).replace("\n", self._newline + indent)
+        text = json.dumps(value, indent=self._step, ensure_ascii=False).replace("\n", self._newline + indent)
+        # One that the file already holds unescaped is a byte of a legacy code page. Any other would break its UTF-8.
+        return _SURROGATE.sub(lambda half: half[0] if half[0] in self.text else json.dumps(half[0])[1:-1], text)
 
 
 def _parse(text: str, lead: int, start: int) -> _Node:

@@ -13,6 +13,7 @@ from memory.api.common import Several, TaskOut, caller_of
 from memory.background import tasks
 from memory.errors import InvalidInput
 from memory.limits import MAX_REQUEST_BYTES
+from memory.paths import chosen_path
 from strands import export, files, merge, opening, plain, restore
 from strands.absorbing import Absorbed
 from strands.dna.manifest import Manifest
@@ -48,7 +49,7 @@ class FileIn(Schema):
     def located(self) -> Path:
         if bool(self.path) == bool(self.file):
             raise InvalidInput("Give either `path` or `file`.", "See /api/v1/docs.")
-        return files.held(self.file) if self.file else files.chosen_path(self.path)
+        return files.held(self.file) if self.file else chosen_path(self.path)
 
 
 class SourceIn(FileIn):

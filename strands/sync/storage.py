@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Protocol
 
 from memory.errors import Unavailable
+from memory.paths import chosen_path
 from strands import files
 
 
@@ -68,4 +69,4 @@ def storage_at(location: str, endpoint: str = "", region: str = "") -> Storage:
         from strands.sync.bucket import Bucket  # Its client is slow to import.
 
         return Bucket(location, endpoint, region)
-    return Folder(files.chosen_path(location))
+    return Folder(chosen_path(location))

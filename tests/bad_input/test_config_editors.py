@@ -101,6 +101,13 @@ def test_json_with_any_value_anywhere(gemini):
     run()
 
 
+def test_an_escape_that_the_user_added_to_our_entry_stays_an_escape(gemini):
+    entry = {**OLD_ENTRY["helix"], "description": "\udce9 \ud83d"}
+    gemini.path.write_text(json.dumps({"mcpServers": {"helix": entry}}))
+    assert gemini.did("connect")
+    assert json.loads(gemini.path.read_text("utf-8"))["mcpServers"]["helix"]["description"] == entry["description"]
+
+
 def test_jsonc_keeps_every_comment_wherever_it_stands(gemini):
     tokens = (
         json.dumps(GEMINI, separators=(" , ", " : ")).replace("{", "{ ").replace("}", " }").replace("]", " ]").split()

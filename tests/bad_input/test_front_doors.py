@@ -45,6 +45,11 @@ def test_raw_bytes_in_an_address_are_refused(shared_helix, path):
         assert line.recv(12) == b"HTTP/1.1 400"
 
 
+def test_a_part_before_the_start_of_an_upload_is_refused(shared_helix):
+    upload = shared_helix.api("POST", "/strands/files")["file"]
+    assert "offset 0" in as_owner(shared_helix, "PUT", f"/strands/files/{upload}?offset=-1", b"a").text
+
+
 def test_text_that_no_database_holds_is_stored_with_a_mark_in_its_place(shared_helix):
     body = {"content": "Half \ud83d and \0 nothing", "source": "a\0", "scope": "project:doors"}
     memory = shared_helix.api("POST", "/memories", body)["memory"]
