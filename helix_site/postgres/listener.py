@@ -56,9 +56,9 @@ class Listener(threading.Thread):
     def _pass_on(self) -> None:
         try:
             if (version := current_version()) != self._version:
-                self._version = version
                 news.announce()
                 news.follow()
+                self._version = version
             signals.progressed.send_robust(Listener)
         finally:
             connections.close_all()
