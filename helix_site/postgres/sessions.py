@@ -36,6 +36,8 @@ _SETTINGS = {
     "tcp_keepalives_count": "3",
     "hnsw.iterative_scan": "relaxed_order",
     "hnsw.ef_search": "200",
+    "hnsw.max_scan_tuples": "200000",  # Helix cuts a scan short itself; see `memory.index.postgres.vectors`.
+    "hnsw.scan_mem_multiplier": "16",
 }
 # An acknowledged write is on the server's disk. Any stricter setting stays.
 _DURABLE = "SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'"

@@ -37,17 +37,18 @@ def index_scans(engine):
 
 
 def test_the_scan_goes_on_past_another_scopes_nearer_vectors(graph):
-    engine, query, mask, _ = graph
+    engine, query, mask, nearest = graph
     fetch("SET enable_seqscan = off")  # As in a table large enough to need the index.
-    found = engine._through_graph(str(query.tolist()), len(query), mask, WANTED)
-    assert len(found) == WANTED
+    found = engine._through_graph(str(query.tolist()), len(query), mask, 4 * WANTED, ROWS)
+    assert len(found) == 4 * WANTED
     assert all(mask[row] for (row,) in found)
+    assert nearest & {row for (row,) in found}
     assert index_scans(engine) == 1
 
 
 def test_a_scan_that_runs_out_falls_back_on_measuring_the_scope(graph):
     engine, query, mask, nearest = graph
-    fetch("SET enable_seqscan = off; SET hnsw.max_scan_tuples = 300")
+    fetch("SET enable_seqscan = off")
     assert set(vectors.shortlist(query, mask, WANTED)) == nearest
     assert index_scans(engine) == 1
 

@@ -17,7 +17,9 @@ TABLE = "memory_embedding"
 INDEX = f"{TABLE}_hnsw"
 MAX_INDEXED_DIMENSIONS = 4000  # pgvector's limit. Longer vectors are all compared.
 # A step through the graph costs about as much as measuring this many vectors.
-GRAPH_STEP_COST = 4
+STEP_COST = 10
+# Well within the session's `hnsw.max_scan_tuples`, past which pgvector hands out leftovers as if they were the nearest.
+MAX_STEPS = 5000
 
 _ROW = f"(key >> {PASSAGE_BITS})"
 _IS_VALID = f"SELECT indisvalid FROM pg_index WHERE indexrelid = to_regclass('{INDEX}')"
@@ -56,9 +58,9 @@ def shortlist(query: Vectors, mask: Mask, count: int) -> list[int]:
     visible, target = np.flatnonzero(mask), HalfVector(query).to_text()
     if len(visible) <= count:
         return list(map(int, visible))
-    steps = count * len(mask) / len(visible)
-    found = _through_graph(target, len(query), mask, count) if GRAPH_STEP_COST * steps < len(visible) else []
-    if len(found) < count:  # Such as when another scope's near neighbours used up the scan's allowance.
+    allowed, likely = min(len(visible) // STEP_COST, MAX_STEPS), count * len(mask) / len(visible)
+    found = _through_graph(target, len(query), mask, count, allowed) if likely < allowed else []
+    if len(found) < count:  # Such as when another scope's near neighbours used up the steps.
         nearest = f"SELECT {_ROW} FROM {TABLE} WHERE {_ROW} = ANY(%s::bigint[]) ORDER BY embedding <=> %s LIMIT %s"
         found = fetch(nearest, [f"{{{','.join(map(str, visible.tolist()))}}}", target, count])
     return sorted({row for (row,) in found})
@@ -89,8 +91,9 @@ def build() -> bool:
     return True
 
 
-def _through_graph(target: str, size: int, mask: Mask, count: int) -> list[tuple[Any, ...]]:
+def _through_graph(target: str, size: int, mask: Mask, count: int, steps: int) -> list[tuple[Any, ...]]:
     """The filter travels as one bit a row. The session's settings make the scan iterative."""
-    is_visible = f"CASE WHEN {_ROW} < {len(mask)} THEN get_bit(%s::bytea, {_ROW}) > 0 END"
-    sql = f"SELECT {_ROW} FROM {TABLE} WHERE {is_visible} ORDER BY embedding::halfvec({size}) <=> %s LIMIT %s"
-    return fetch(sql, [np.packbits(mask, bitorder="little").tobytes(), target, count])
+    outward = f"SELECT {_ROW} AS row FROM {TABLE} ORDER BY embedding::halfvec({size}) <=> %s LIMIT %s"
+    is_visible = f"CASE WHEN row < {len(mask)} THEN get_bit(%s::bytea, row) > 0 END"
+    sql = f"SELECT row FROM ({outward}) AS nearest WHERE {is_visible} LIMIT %s"
+    return fetch(sql, [target, steps, np.packbits(mask, bitorder="little").tobytes(), count])
