@@ -10,7 +10,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import IO, Self, cast
+from typing import IO, Any, Self, cast
 
 from memory.errors import InvalidInput, TooLarge
 from memory.storable import storable
@@ -123,7 +123,7 @@ class File:
                 yield text
 
     @contextmanager
-    def _unpacked(self) -> Iterator[io.BufferedReader]:
+    def _unpacked(self) -> Iterator["io.BufferedReader[Any]"]:
         damage: tuple[type[Exception], ...] = (EOFError, zlib.error, *ZIP_DAMAGE)
         try:
             with ExitStack() as stack:

@@ -19,7 +19,7 @@ class _Plain(yaml.BaseLoader):
     def fetch_more_tokens(self) -> None:
         if self.flow_level + len(self.indents) > _MAX_DEPTH:
             raise yaml.YAMLError
-        super().fetch_more_tokens()  # type: ignore[no-untyped-call]
+        super().fetch_more_tokens()
 
 
 def front_matter(head: str) -> tuple[dict[str, Any], int]:
