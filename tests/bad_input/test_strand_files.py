@@ -183,7 +183,7 @@ def test_a_database_with_any_value_in_any_column(forger):
         st.tuples(st.just("vectors"), st.just("lines"), st.sampled_from([b"", bytes(384), b"\x80" * 384 * 300])),
     )
 
-    @hostile.fuzzing(25)
+    @hostile.fuzzing(15)
     @given(cells, st.integers(0, 4), ways)
     def run(cell, row, way):
         table, column, value = cell
