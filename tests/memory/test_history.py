@@ -3,12 +3,12 @@ import pytest
 from memory.caller import owner
 from memory.database import fetch, writing
 from memory.errors import Conflict
-from memory.history.commits import commit, current_version
+from memory.history.commits import commit, current_version, own_device
 from memory.history.projection import state_of
 from memory.history.state import MemoryState
 from memory.history.undo import undo
 from memory.history.verify import first_broken_version
-from memory.models import Commit, Memory, Revision, Strand
+from memory.models import Commit, Memory, Revision
 from memory.services import curate
 
 
@@ -20,7 +20,7 @@ def test_each_revision_names_its_parent_and_device_and_holds_the_whole_state(sto
     memory_id = store.note("Builds use Bazel")
     store.tool("memory_relate", from_id=memory_id, to_id=store.note("CI is slow"), relation="related_to")
     first, second = Revision.objects.filter(subject=memory_id).order_by("row")
-    assert (first.parents, second.parents, second.device) == ([], [first.id], Strand.get().device)
+    assert (first.parents, second.parents, second.device) == ([], [first.id], own_device())
     assert MemoryState.from_payload(second.payload) == state_of(memory_id)
 
 
@@ -92,5 +92,6 @@ def test_an_edit_is_searched_by_its_new_words_and_meaning(store):
     assert (store.found("otter"), store.found("when do bills get created?")) == ([], ["Invoices are generated nightly"])
 
 
+@pytest.mark.sqlite_only
 def test_the_store_is_in_wal_mode_and_syncs_each_commit(store):
     assert (fetch("PRAGMA journal_mode"), fetch("PRAGMA synchronous")) == ([("wal",)], [(2,)])

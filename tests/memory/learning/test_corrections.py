@@ -7,13 +7,15 @@ from memory import health
 from memory.background import worker
 from memory.caller import owner
 from memory.errors import Unavailable
+from memory.history import commits
 from memory.history.commits import current_version
 from memory.history.undo import undo
+from memory.index import vectors
 from memory.learning import consolidation
 from memory.learning.consolidation import planning, rulings
 from memory.learning.extraction import extractor
 from memory.learning.judge import Ruling, Verdict
-from memory.models import Job, Memory, Strand
+from memory.models import Job, Memory
 from memory.scopes.manage import merge_scopes
 from memory.services import curate, remember
 from tests.support.memories import cards, ingest_lines, review_queue, rewrite, said, state
@@ -144,11 +146,11 @@ def test_a_restored_memory_is_not_retired_again(store):
     assert set(store.listed()) == {SHORT, LONG}
 
 
-def test_two_devices_that_correct_one_fact_are_flagged_and_not_decided(store):
+def test_two_devices_that_correct_one_fact_are_flagged_and_not_decided(store, monkeypatch):
     old = store.note(SHORT)
     here = store.note(LONG, replaces=[old])
     store.drain()
-    Strand.objects.update(device="other")
+    monkeypatch.setattr(commits, "own_device", lambda: "other")
     there = store.note("Timeout is 60s")
     rewrite(there, links=state(here).links)
     consolidation.consider([there])
@@ -192,7 +194,7 @@ def test_queued_consolidation_counts_as_pending_and_survives_a_restart(store):
     store.note(SHORT)
     store.note(LONG)
     store.reopen()
-    assert health.report().pending == 2
+    assert health.report().pending == 2 + vectors.needs_building()
     store.drain()
     assert (store.listed(), Job.objects.count()) == ([LONG], 0)
 

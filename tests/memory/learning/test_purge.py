@@ -67,13 +67,14 @@ def test_a_purge_says_where_copies_remain(store):
     assert "may still hold it" in remaining[2]
 
 
+@pytest.mark.sqlite_only
 def test_an_export_that_cannot_be_deleted_is_named_and_the_backups_are_still_erased(store):
     memory_id = store.note(PRIVATE)
     backup = backups.back_up(backups.AUTOMATIC)
     export = files.held(files.new_held(is_export=True))
     export.unlink()
     export.mkdir()  # Refuses `unlink`, as a file that is being downloaded does on Windows.
-    [remaining] = set(purge(caller=owner(), ids=[memory_id]).remaining) - {IN_POSTGRES}
+    [remaining] = purge(caller=owner(), ids=[memory_id]).remaining
     assert (str(export) in remaining, backup.exists()) == (True, False)
 
 

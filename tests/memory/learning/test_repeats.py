@@ -7,7 +7,7 @@ from memory.caller import owner
 from memory.history.commits import current_version
 from memory.history.undo import undo
 from memory.learning import consolidation
-from memory.models import Usage
+from memory.models import Freshness
 from memory.services import curate, drafts
 from tests.support.memories import cards, ingest_lines, rewrite, said, state
 
@@ -121,7 +121,7 @@ def test_a_briefing_written_back_twenty_times_makes_nothing_surer_or_fresher(sto
 
     assert "pnpm" in briefing
     assert (state(memory_id), current_version()) == before
-    assert not Usage.objects.filter(retold_at__isnull=False).exists()
+    assert not Freshness.objects.filter(retold_at__isnull=False).exists()
 
 
 def test_a_note_that_only_looks_like_a_reply_is_stored(store):
