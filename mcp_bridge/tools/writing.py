@@ -8,7 +8,7 @@ from memory.learning import slices
 from memory.recall.cards import Card, cards
 from memory.recall.packing import brief
 from memory.recall.similar import similar_to
-from memory.services import curate, forgetting, remember
+from memory.services import curate, forgetting, linking, remember
 from memory.validation import parse_type
 
 
@@ -47,7 +47,7 @@ def forget(caller: Caller, *, id: Sequence[str] = (), query: str = "", scope: st
 
 
 def relate(caller: Caller, *, from_id: str, to_id: str, relation: str) -> Card:
-    return {"id": curate.relate(caller=caller, from_id=from_id, to_id=to_id, relation=relation)}
+    return {"id": linking.relate(caller=caller, from_id=from_id, to_id=to_id, relation=relation)}
 
 
 def learn(caller: Caller, *, trigger: str, steps: Sequence[str], scope: str = "") -> Card:

@@ -185,7 +185,7 @@ def restore_memories(request: HttpRequest, body: Forget) -> curate.Changed:
 
 @router.post("/relate", response=EdgeId)
 def relate_memories(request: HttpRequest, body: Relationship) -> dict[str, str]:
-    return {"id": curate.relate(caller=caller_of(request), **body.dict())}
+    return {"id": linking.relate(caller=caller_of(request), **body.dict())}
 
 
 @router.post("/link", response=Changed)
@@ -195,7 +195,7 @@ def link_memories(request: HttpRequest, body: BulkLink) -> curate.Changed:
 
 @router.post("/unrelate", response=Changed)
 def unrelate_memories(request: HttpRequest, body: Relationship) -> curate.Changed:
-    return curate.unrelate(caller=caller_of(request), **body.dict())
+    return linking.unrelate(caller=caller_of(request), **body.dict())
 
 
 @router.get("/{memory_id}", response=MemoryDetail)

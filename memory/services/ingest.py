@@ -24,7 +24,7 @@ from memory.paths import chosen_path
 from memory.scopes.names import parse_scope, scope_named_after
 from memory.scopes.repository import repository_at
 from memory.scopes.resolve import scope_for_writing, view_for
-from memory.services import curate, drafts
+from memory.services import drafts, linking
 from memory.services.dating import dated
 from memory.storable import storable
 from memory.validation import admitted_text, clean_attributes, clean_label, clean_text
@@ -175,7 +175,7 @@ class _Run:
     def _relate(self, link: Link) -> None:
         start, end = self.ids_by_key.get(link.from_key, ""), self.ids_by_key.get(link.to_key, "")
         try:
-            curate.import_link(caller=self.caller, from_id=start, to_id=end, relation=link.relation)
+            linking.import_link(caller=self.caller, from_id=start, to_id=end, relation=link.relation)
         except HelixError:
             self._skip(Skipped("a relation whose two ends are not both stored in one scope", ""))
 

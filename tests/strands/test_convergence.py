@@ -17,7 +17,7 @@ from memory.history.state import Link, MemoryState, Origin
 from memory.history.undo import rollback
 from memory.history.verify import first_broken_version
 from memory.models import Memory
-from memory.services import curate
+from memory.services import curate, linking
 from memory.vocabulary import MemoryType, Status
 from tests.support.replicas import OWNER
 
@@ -37,7 +37,7 @@ def act(replica, chance, label):
         lambda: replica.edit(one, scope=chance.choice(["project:shop", "project:blog", "global"])),
         lambda: replica.forget(one),
         lambda: curate.restore(caller=OWNER, ids=[one]),
-        lambda: curate.relate(caller=OWNER, from_id=one, to_id=other, relation="depends_on"),
+        lambda: linking.relate(caller=OWNER, from_id=one, to_id=other, relation="depends_on"),
         lambda: len(ids) > 3 and replica.purge(one),
         lambda: rollback(caller=OWNER, version=chance.randint(1, replica.version())),
     ]

@@ -12,7 +12,7 @@ from memory.history.undo import rollback
 from memory.history.verify import first_broken_version
 from memory.models import IndexState, Job, Strand, Unembedded
 from memory.redaction import redact
-from memory.services import curate
+from memory.services import linking
 from memory.services.ingest import ingest
 from strands import absorbing, backups, export, identity, plain
 from strands.dna import snapshot, strand_file
@@ -147,8 +147,8 @@ def test_one_projects_export_has_no_word_of_any_other_scope_past_or_present(ann,
     moved_in = ann.note("PRIVATE draft", scope="project:diary")
     ann.edit(moved_in, content="We deploy on Fridays")
     ann.edit(moved_in, scope="project:shop")
-    curate.relate(caller=OWNER, from_id=moved_in, to_id=personal, relation="related_to")
-    curate.relate(caller=OWNER, from_id=personal, to_id=moved_in, relation="private_reason")
+    linking.relate(caller=OWNER, from_id=moved_in, to_id=personal, relation="related_to")
+    linking.relate(caller=OWNER, from_id=personal, to_id=moved_in, relation="private_reason")
     source = ann.export(bob, scopes=["project:shop"])
     assert not [word for word in ("private", "diary", "global") if word in contents(bob, source).lower()]
     bob.restore(source)

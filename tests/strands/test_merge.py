@@ -8,7 +8,7 @@ from memory.history.verify import first_broken_version
 from memory.learning.folding import folded
 from memory.models import Job, Memory
 from memory.scopes.manage import list_scopes, merge_scopes, rename_scope
-from memory.services import curate, remember
+from memory.services import linking, remember
 from strands.merge import preview
 from tests.support.replicas import OWNER, exchange
 from tests.support.store import make_repository
@@ -94,7 +94,7 @@ def test_concurrent_corrections_are_flagged_and_never_decided(ann, bob, shared, 
 def test_a_dispute_settled_on_one_side_is_not_raised_again_on_the_other(ann, bob, shared):
     ids = [ann.note("The timeout is 60s", replaces=[shared]), bob.note("The timeout is 90s", replaces=[shared])]
     assert ann.pull(bob).conflicts == 2
-    curate.unrelate(caller=OWNER, from_id=max(ids), to_id=min(ids), relation="contradicts")
+    linking.unrelate(caller=OWNER, from_id=max(ids), to_id=min(ids), relation="contradicts")
     bob.pull(ann)
     assert bob.disputes() == []
 
@@ -104,7 +104,7 @@ def test_each_side_keeping_a_different_one_of_two_loses_neither(ann, bob, shared
     bob.pull(ann)
     for replica, ends in ((ann, (shared, other)), (bob, (other, shared))):
         replica.use()
-        curate.relate(caller=OWNER, from_id=ends[0], to_id=ends[1], relation="supersedes")
+        linking.relate(caller=OWNER, from_id=ends[0], to_id=ends[1], relation="supersedes")
     exchange(ann, bob)
     assert ann.disputes() == bob.disputes() == [["The timeout is 30s", "The timeout is 90s"]]
 
