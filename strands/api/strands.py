@@ -1,18 +1,15 @@
 """A file is named by its path on this machine, or by the id under which the daemon holds it for an hour."""
 
-from collections.abc import AsyncIterator, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from asgiref.sync import sync_to_async
-from django.http import HttpRequest, StreamingHttpResponse
-from ninja import Field, Query, Router, Schema
+from django.http import HttpRequest
+from ninja import Field, Router, Schema
 
 from memory.api.common import Several, TaskOut, caller_of
 from memory.background import tasks
 from memory.errors import InvalidInput
-from memory.limits import MAX_REQUEST_BYTES
 from memory.paths import chosen_path
 from strands import export, files, merge, opening, plain, restore
 from strands.absorbing import Absorbed
@@ -20,10 +17,6 @@ from strands.dna.manifest import Manifest
 from strands.selection import scopes_named
 
 router = Router()
-
-DOWNLOAD_PIECE = 1024**2
-_BYTES = {"content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}}
-_DOWNLOAD = {"responses": {200: {"description": "The file.", **_BYTES}}}
 
 
 class ExportIn(Schema):
@@ -68,12 +61,6 @@ class ImportIn(SourceIn):
     replace: bool = Field(False, description="Back up a store that has memories, then start it over.")
 
 
-class Upload(Schema):
-    file: str
-    size: int
-    max_part_bytes: int = MAX_REQUEST_BYTES
-
-
 class ExportTask(TaskOut):
     result: Exported | None
 
@@ -109,36 +96,6 @@ def start_export(request: HttpRequest, body: ExportIn) -> tasks.Task:
     return tasks.start("export", work)
 
 
-@router.get("/plain", openapi_extra=_DOWNLOAD)
-def download_plain(request: HttpRequest, format: plain.Format, scope: Query[list[str]] = []) -> StreamingHttpResponse:  # noqa: B006
-    """Markdown or JSON Lines, not encrypted, straight from the store."""
-    pieces = plain.pieces(format, scopes_named(caller_of(request), scope) if scope else None)
-    return _download((text.encode() for _, text in pieces), "helix.md" if format == "markdown" else "helix.jsonl")
-
-
-@router.post("/files", response=Upload)
-def start_upload(request: HttpRequest) -> dict[str, object]:
-    return {"file": files.new_held(), "size": 0}
-
-
-@router.put("/files/{file}", response=Upload, openapi_extra={"requestBody": _BYTES})
-def upload_part(request: HttpRequest, file: str, offset: int) -> dict[str, object]:
-    """The body is the part's bytes. Send the parts in order."""
-    return {"file": file, "size": files.add_part(file, offset=offset, data=request.body)}
-
-
-@router.get("/files/{file}", openapi_extra=_DOWNLOAD)
-def download_file(request: HttpRequest, file: str) -> StreamingHttpResponse:
-    response = _download(_pieces_of(path := files.held(file)), "helix.dna")
-    response["Content-Length"] = path.stat().st_size
-    return response
-
-
-@router.delete("/files/{file}", response={204: None})
-def drop_file(request: HttpRequest, file: str) -> None:
-    files.held(file).unlink()
-
-
 @router.post("/verify", response=VerifyTask)
 def start_verify(request: HttpRequest, body: FileIn) -> tasks.Task:
     """Says who signed it, whether they are trusted, and whether it needs a passphrase."""
@@ -168,20 +125,3 @@ def start_import(request: HttpRequest, body: ImportIn) -> tasks.Task:
         "import",
         lambda task: restore.restore(caller=caller, source=source, replacing=body.replace, report_progress=task.report),
     )
-
-
-def _pieces_of(path: Path) -> Iterator[bytes]:
-    with path.open("rb") as file:
-        while piece := file.read(DOWNLOAD_PIECE):
-            yield piece
-
-
-def _download(pieces: Iterator[bytes], name: str) -> StreamingHttpResponse:
-    """Under ASGI, Django would gather a plain iterator whole before sending any of it."""
-
-    async def stream() -> AsyncIterator[bytes]:
-        while piece := await sync_to_async(lambda: next(pieces, b""))():
-            yield piece
-
-    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
-    return StreamingHttpResponse(stream(), content_type="application/octet-stream", headers=headers)
