@@ -17,7 +17,7 @@ from memory.history.undo import rollback
 from memory.history.verify import first_broken_version
 from memory.models import Job, Memory
 from memory.recall.dossier import dossier
-from memory.services import curate
+from memory.services import linking
 from strands import cipher, identity, merge, plain
 from strands.dna import archive, envelope, strand_file
 from strands.dna.refusals import Refused
@@ -39,7 +39,7 @@ class Forger:
         self.template, self.folder, self.readers = template, folder, 0
         self.bob, ann = Replica(template, folder / "bob"), Replica(template, folder / "ann")
         one, other = ann.note("We deploy on Fridays"), ann.note("We use pnpm", scope="global")
-        curate.relate(caller=OWNER, from_id=one, to_id=other, relation="depends_on")
+        linking.relate(caller=OWNER, from_id=one, to_id=other, relation="depends_on")
         self.source, self.signer = ann.export(self.bob), identity.signing_key()
         self.data, self.database = self.source.path.read_bytes(), folder / "sound.db"
         judged_by_rules(self.bob.use())
