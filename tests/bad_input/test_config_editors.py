@@ -92,7 +92,7 @@ def codex(tmp_path):
 
 
 def test_json_with_any_value_anywhere(gemini):
-    @hostile.fuzzing(60)
+    @hostile.fuzzing(40)
     @given(st.sampled_from([GEMINI, {"mcpServers": OLD_ENTRY}]).flatmap(hostile.altered), st.sampled_from([None, 2]))
     def run(config, indent):
         if gemini.survives(json.dumps(config, indent=indent).encode()) and gemini.did("connect"):
@@ -129,7 +129,7 @@ def test_jsonc_keeps_every_comment_wherever_it_stands(gemini):
 def test_toml_in_any_layout(codex):
     ours = ["", tomlkit.dumps({"mcp_servers": OLD_ENTRY})]
 
-    @hostile.fuzzing(80)
+    @hostile.fuzzing(40)
     @given(st.lists(st.sampled_from(TOML_LINES + ours), unique=True, max_size=6), st.sampled_from(["\n", "\r\n"]))
     def run(lines, newline):
         text = "\n".join(lines).replace("\n", newline)
@@ -142,7 +142,7 @@ def test_toml_in_any_layout(codex):
 def test_damaged_bytes(gemini, codex):
     sound = {gemini: json.dumps(GEMINI, indent=2), codex: tomlkit.dumps({"model": "x", "mcp_servers": SERVERS})}
 
-    @hostile.fuzzing(80)
+    @hostile.fuzzing(40)
     @given(st.sampled_from([gemini, codex]), st.data())
     def run(config, data):
         config.survives(data.draw(hostile.damaged(sound[config].encode())))

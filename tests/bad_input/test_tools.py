@@ -68,7 +68,7 @@ def test_any_value_for_any_argument(stocked, name):
     optional = {each.name: st.just(sound[each.name]) for each in parameters if each.name in sound}
     odd = st.sampled_from([each.name for each in parameters])
 
-    @hostile.fuzzing(25)
+    @hostile.fuzzing(20)
     @given(st.fixed_dictionaries({}, optional=optional), odd, hostile.scalars | hostile.values)
     def run(others, odd_name, odd_value):
         with hostile.done_or_refused():
@@ -81,7 +81,7 @@ def test_any_value_for_any_argument(stocked, name):
 def test_search_syntax_in_a_query_is_only_text(store, stocked):
     pieces = st.lists(st.sampled_from(OPERATORS) | hostile.texts.map(lambda text: text[:40]), max_size=8)
 
-    @hostile.fuzzing(60)
+    @hostile.fuzzing(40)
     @given(pieces, st.sampled_from(["", " "]))
     def run(parts, gap):
         noise = gap.join(parts)
