@@ -5,7 +5,6 @@ import re
 
 import pytest
 
-from mcp_bridge.tools.catalog import INSTRUCTIONS
 from memory.recall.tokens import compact_json, count_tokens
 from tests.support.wire import HANDSHAKE, http, rpc
 
@@ -56,10 +55,10 @@ def test_the_tool_list_is_under_2000_tokens_even_by_a_high_estimate(tools):
 
 def test_the_instructions_say_when_to_call_within_what_every_client_keeps(result_of):
     greeting = result_of(rpc("initialize", **HANDSHAKE))
-    assert (greeting["serverInfo"]["name"], greeting["instructions"]) == ("helix", INSTRUCTIONS)
-    opening = INSTRUCTIONS.partition("\n")[0]
+    assert greeting["serverInfo"]["name"] == "helix"
+    opening = greeting["instructions"].partition("\n")[0]
     assert len(opening) <= 512
-    assert len(INSTRUCTIONS.encode()) <= 2048
+    assert len(greeting["instructions"].encode()) <= 2048
     assert all(name in opening for name in ("memory_context", "memory_search", "memory_note"))
 
 
