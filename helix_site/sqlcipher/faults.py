@@ -48,8 +48,10 @@ class _Watcher(DatabaseErrorWrapper):
         self, kind: type[BaseException] | None, error: BaseException | None, traceback: TracebackType | None
     ) -> None:
         if isinstance(error, sqlcipher.Error | MemoryError) and (fault := storage_fault(error)):
-            self.wrapper.is_spoiled = True
             self.wrapper.has_met_damage |= is_damage(error)
+            # On a full disk it is kept: it can still read, and a new one may need room in order to open.
+            is_read_only = getattr(error, "sqlite_errorname", "").startswith("SQLITE_READONLY")
+            self.wrapper.is_spoiled |= self.wrapper.has_met_damage or is_read_only
             if self.wrapper.has_met_damage:
                 live.current().trouble.may_be_damaged = True
                 damage = sqlcipher.DatabaseError("a page is damaged")

@@ -100,7 +100,9 @@ def test_a_start_or_an_upgrade_says_what_it_lacks_and_works_once_there_is_room(p
     assert (refused.returncode, "space" in refused.stderr, "restore" in refused.stderr) == (1, True, False)
 
     later_release = [sys.executable, "-m", "benchmarks.crashes.watched", disk.path.with_name("gauge"), "50"]
-    with disk.full(leaving=patient.home.store.stat().st_size + 150_000):  # Enough for the backup that comes first.
+    # Room for the backup that comes first. A limit on each file would then let the upgrade through too.
+    backup, step = (patient.home.store.stat().st_size, "upgraded") if isinstance(disk, SmallDisk) else (0, "copied")
+    with disk.full(leaving=backup + 150_000):
         upgrade = subprocess.run(
             [*disk.prefix, *later_release],
             cwd=ROOT,
@@ -109,5 +111,5 @@ def test_a_start_or_an_upgrade_says_what_it_lacks_and_works_once_there_is_room(p
             text=True,
             timeout=120,
         )
-    assert (upgrade.returncode, "could not be upgraded" in upgrade.stderr, "space" in upgrade.stderr) == (1, True, True)
+    assert (upgrade.returncode, f"could not be {step}" in upgrade.stderr, "space" in upgrade.stderr) == (1, True, True)
     patient.assert_well()  # With this release, which would refuse the store if any step had stayed.
