@@ -76,7 +76,7 @@ def _wrong_keywords(every: Documents) -> Iterator[int]:
 
 
 def _wrong_facets(searchable: Documents) -> Iterator[int]:
-    columns = resident.get().catalog.columns
+    columns = resident.as_read_now().catalog.columns
     indexed = set(np.flatnonzero(columns["scope"]).tolist())
     yield from indexed ^ searchable.keys()
     for row in indexed & searchable.keys():

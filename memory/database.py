@@ -75,9 +75,19 @@ def writers_paused() -> Iterator[None]:
 
 @contextmanager
 def held_still() -> Iterator[None]:
-    """Keeps every writer out, the other members' too."""
-    with writing() if IS_TEAM else writers_paused():
+    """For a long read that must see one state throughout. A team's writers are not kept waiting for it."""
+    with transaction.atomic() if IS_TEAM else writers_paused():
+        if IS_TEAM:
+            fetch("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; SET LOCAL idle_in_transaction_session_timeout = 0")
         yield
+
+
+def with_the_commit(write: Callable[[], object]) -> None:
+    """For a write to the home's own tables that must not outlive a failure of the open transaction."""
+    if IS_TEAM:
+        transaction.on_commit(write)
+    else:
+        write()
 
 
 @contextmanager
@@ -105,10 +115,11 @@ def insert_rows(model: type[models.Model], rows: Sequence[Mapping[str, Any]], *,
         cursor.executemany(sql, values)
 
 
-def among(values: Iterable[str]) -> RawSQL:
-    """For an `__in` of many values, as one parameter: the ORM takes longer over a long list than the database does."""
-    sql = "SELECT unnest(%s::text[])" if IS_TEAM else "SELECT value FROM json_each(%s)"
-    return RawSQL(sql, [_one_parameter(values)])
+def among(values: Iterable[str]) -> RawSQL | list[str]:
+    """For an `__in` of many values, as one parameter: the ORM takes longer over a long list than SQLite does."""
+    if IS_TEAM:  # Postgres would plan a subquery as a join, and read the whole table for it.
+        return list(values)
+    return RawSQL("SELECT value FROM json_each(%s)", [_one_parameter(values)])
 
 
 def fetch(sql: str, parameters: Sequence[Any] = (), *, using: str = DEFAULT_DB_ALIAS) -> list[tuple[Any, ...]]:

@@ -15,6 +15,7 @@ from memory.llm import router
 from memory.models import Commit, Edge, IndexState, Job, Memory, Strand, Unembedded
 from memory.phrasing import counted
 from memory.scopes.resolve import View
+from memory.team import outages
 from memory.vocabulary import Status
 
 SCHEMA_VERSION = 1
@@ -47,6 +48,8 @@ def report() -> Health:
         notices.append(f"Search is by keyword only. {error}")
     if rebuilding:
         notices.append("The search index is being rebuilt from the text.")
+    if isinstance(refusal := outages.holding_up, outages.DatabaseRefuses):  # Any other outage must be over.
+        notices.append(f"Background work is held up. {refusal}")
     if failed:
         notices.append(f"{counted(failed, 'queued job')} failed and will be tried again. No text is lost.")
     waiting = [

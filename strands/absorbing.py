@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import chain
 
 from memory.background.tasks import Progress
-from memory.database import among
+from memory.database import among, with_the_commit
 from memory.history import timeline
 from memory.history.arrival import Arrival
 from memory.history.diff import Diff
@@ -124,7 +124,7 @@ def records_of(histories: Iterable[History]) -> Histories:
 def remember_author(strand: Opened) -> None:
     """Call it in the transaction that takes the file in, so that a refusal trusts nobody."""
     manifest = strand.manifest
-    identity.trust(manifest.author)
+    with_the_commit(lambda: identity.trust(manifest.author))
     is_news = not Parent.objects.filter(device=manifest.device, version__gte=manifest.version).exists()
     if manifest.kind == "whole" and is_news:
         values = manifest.model_dump(include={"strand_id", "version", "history_head"})

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from memory.background.tasks import Progress
 from memory.caller import Caller
-from memory.database import IS_TEAM, writers_paused
+from memory.database import IS_TEAM, with_the_commit, writers_paused
 from memory.errors import Conflict
 from memory.history import adoption
 from memory.history.arrival import Arrival
@@ -53,7 +53,7 @@ def restore(
                 arrival = Arrival(change, scopes_in(strand))
                 done = absorb(strand, arrival, vet=with_tombstones, report_progress=report_progress)
             change.append([tombstone for each in tombstones.values() for tombstone in each])
-            Channel.objects.update(sent_through=None, seen=[], floors={})
+            with_the_commit(lambda: Channel.objects.update(sent_through=None, seen=[], floors={}))
             remember_author(strand)
         notices = [f"The earlier store is kept as the backup {backup.name}."] if backup else []
         return replace(done, version=current_version(), notices=notices)

@@ -3,6 +3,7 @@
 import logging
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 
 from django.db import DatabaseError, connections
 
@@ -38,7 +39,8 @@ def join() -> None:
     server.check()
     migrate_team()
     joining.join(options.current().member_name)
-    members.rename(options.current().member_name)
+    with suppress(Conflict):  # Such as on someone's second machine. `helix doctor` shows the name that it has instead.
+        members.rename(options.current().member_name)
 
 
 def start_when_reachable(start: Callable[[], None]) -> None:

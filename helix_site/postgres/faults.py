@@ -4,7 +4,7 @@ import psycopg
 
 from helix_site.postgres.address import VARIABLE
 from memory.errors import HelixError, InvalidInput
-from memory.team.outages import DatabaseAway
+from memory.team.outages import ConnectionLost, DatabaseAway, DatabaseRefuses
 
 RETRIES = "Helix keeps trying."
 _CORRECT_URL = f"Run `helix stop`, then start Helix with the right {VARIABLE}."
@@ -38,6 +38,11 @@ _LOST = ("08", "57P", "25P03")
 
 
 def of_connecting(error: psycopg.Error, label: str) -> DatabaseAway:
+    earlier = error.__context__
+    while earlier:  # Django reconnects as it leaves a transaction that broke, which may yet have been committed.
+        if isinstance(lost := getattr(earlier, "explanation", None), ConnectionLost):
+            return lost
+        earlier = earlier.__context__
     problem, hint = next((found for words, found in _REFUSALS.items() if words in str(error)), _UNREACHABLE)
     return DatabaseAway(f"The team's Postgres database at {label} {problem}. {_NOTHING_CHANGED}", hint)
 
@@ -46,9 +51,9 @@ def of_query(error: psycopg.Error) -> HelixError | None:
     """None for what can only be a bug."""
     code = error.sqlstate or ""
     if code in _BY_CODE:
-        return DatabaseAway(f"{_BY_CODE[code][0]} {_NOTHING_CHANGED}", _BY_CODE[code][1])
+        return DatabaseRefuses(f"{_BY_CODE[code][0]} {_NOTHING_CHANGED}", _BY_CODE[code][1])
     if code.startswith(_LOST) or (not code and isinstance(error, psycopg.OperationalError | psycopg.InterfaceError)):
-        return DatabaseAway(
+        return ConnectionLost(
             "The connection to the team's Postgres database was lost. A change under way is either whole or absent.",
             "Try again: Helix reconnects by itself, and the same text is never stored twice.",
         )

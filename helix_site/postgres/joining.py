@@ -8,6 +8,7 @@ from helix_site.postgres import address, sessions
 from helix_site.postgres.address import VARIABLE
 from memory.database import LOCAL, fetch, writing_locally
 from memory.errors import Conflict, Unavailable
+from memory.history.commits import current_version
 from memory.ids import new_id
 from memory.models import Membership, Strand
 from memory.team import members
@@ -42,6 +43,9 @@ def join(wanted_name: str) -> None:
     if membership.database_url != url:
         with writing_locally():
             Membership.objects.update(database_url=url)
+    if membership.seen_version is None:  # A new home has no copies of what came before it.
+        with writing_locally():
+            Membership.objects.update(seen_version=current_version())
     members.join(membership.device, [wanted_name] if wanted_name else _likely_names())
 
 

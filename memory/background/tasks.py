@@ -9,7 +9,7 @@ from typing import Any, Literal
 from django.db import connections
 
 from memory import signals
-from memory.errors import HelixError, NotFound, Unavailable, explain
+from memory.errors import Conflict, Forbidden, HelixError, InvalidInput, NotFound, Unavailable, explain
 from memory.ids import new_id
 
 logger = logging.getLogger(__name__)
@@ -78,7 +78,8 @@ def _run(task: Task, work: Callable[[Task], Any]) -> None:
         task.result = work(task)
         task.fraction, task.state = 1.0, "done"
     except Exception as error:
-        logger.exception("task failed", extra={"kind": task.kind})
+        if not isinstance(error, InvalidInput | NotFound | Conflict | Forbidden):  # Those are answers, not faults.
+            logger.exception("task failed", extra={"kind": task.kind})
         task.error, task.state = explain(error), "failed"
     finally:
         connections.close_all()

@@ -11,10 +11,12 @@ from django.db import connections
 from memory import signals
 from memory.anchors import checking, placing, watch
 from memory.background import courtesy, queue, wakeup
+from memory.database import writing
 from memory.embedding import download
+from memory.errors import explain
 from memory.index import backlog, rebuild, vectors
 from memory.learning import consolidation, slices
-from memory.team.outages import is_outage
+from memory.team import outages
 from memory.upkeep import rounds, tallies, usage
 
 logger = logging.getLogger(__name__)
@@ -57,6 +59,8 @@ def schedule(run: Callable[[], object], *, every_seconds: float) -> None:
 
 def step() -> bool:
     """A little of each kind of work, so that none starves another. Returns whether there was any."""
+    if outages.holding_up and not _guarded(_can_write_again):
+        return False
     return sum(map(_guarded, _STEPS)) > 0
 
 
@@ -87,10 +91,22 @@ class Worker(threading.Thread):
         self.join(timeout)
 
 
+def _can_write_again() -> bool:
+    """Asked before any job is run again, since a job may pay for a language model before it writes."""
+    with writing():
+        pass
+    outages.holding_up = None
+    return True
+
+
 def _guarded(work: Callable[[], object]) -> bool:
     try:
         return bool(work())
     except Exception as error:
-        if not is_outage(error):  # That is logged once, by the listener.
+        if not outages.is_outage(error):
             logger.exception("background work failed")
+        else:
+            if not outages.holding_up:
+                logger.exception("background work is held up")
+            outages.holding_up = explain(error)
         return False

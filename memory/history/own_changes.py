@@ -14,6 +14,10 @@ from memory.history.state import MemoryState
 from memory.models import Memory, Revision
 from memory.vocabulary import Relation, Status
 
+_STANDING = ("status", "valid_to", "folded_into")
+_STATEMENT = ("content", "type", "scope", *_STANDING)
+_FIELDS = (_STANDING, ("pinned",), ("confidence",), ("importance",), ("valid_from",))
+
 
 @dataclass(frozen=True)
 class OwnChanges:
@@ -55,14 +59,18 @@ class OwnChanges:
 
 
 def retired_by(kept: set[str]) -> set[str]:
-    """What these replaced or absorbed. Bringing it back would set it beside its own correction."""
-    links = (link for state in states_of(kept).values() for link in state.links)
-    folded = Memory.objects.filter(folded_into__gt="", folded_into__in=among(kept)).values_list("id", flat=True)
-    return {*folded, *(link.target for link in links if link.relation == Relation.SUPERSEDES)}
+    """What these replaced or absorbed, at any remove. Bringing it back would set it beside its own correction."""
+    retired, latest = set[str](), kept
+    while latest:
+        links = (link for state in states_of(latest).values() for link in state.links)
+        folded = Memory.objects.filter(folded_into__gt="", folded_into__in=among(latest)).values_list("id", flat=True)
+        latest = {*folded, *(link.target for link in links if link.relation == Relation.SUPERSEDES)} - retired
+        retired |= latest
+    return retired
 
 
 def _without_own(now: MemoryState, history: list[tuple[bool, RevisionRecord]]) -> MemoryState:
-    """Reverts each run of own revisions, newest first. Where someone changed a field afterwards, their value holds."""
+    """Reverts each run of own revisions, newest first."""
     runs, seen = [], list[RevisionRecord]()
     for is_own, run in groupby(history, key=lambda each: each[0]):
         before = Lineage(seen).memory if is_own else None
@@ -70,5 +78,14 @@ def _without_own(now: MemoryState, history: list[tuple[bool, RevisionRecord]]) -
         if is_own and (after := Lineage(seen).memory):
             runs.append((before or replace(after, status=Status.FORGOTTEN), after))
     for before, after in reversed(runs):
-        now = before if now == after else three_way.merge_memories(after, now, before)
+        now = before if now == after else _reverted(now, before, after)
     return now
+
+
+def _reverted(now: MemoryState, before: MemoryState, after: MemoryState) -> MemoryState:
+    """Where someone changed a field afterwards their value holds, and so does a statement that they said too."""
+    held = [names for names in _FIELDS if any(getattr(now, name) != getattr(after, name) for name in names)]
+    if set(now.origins) - set(after.origins):
+        held.append(_STATEMENT)
+    merged = three_way.merge_memories(after, now, before)
+    return replace(merged, **{name: getattr(now, name) for names in held for name in names})

@@ -11,7 +11,7 @@ from memory.fingerprints import fingerprint
 from memory.history.state import Link, MemoryState, Origin, ScopeState
 from memory.index import upkeep
 from memory.index.wording import Wording
-from memory.models import Edge, Memory, Provenance, Revision, Scope
+from memory.models import CachedAnswer, Edge, Memory, Provenance, Revision, Scope
 from memory.vocabulary import MemoryType, Status
 
 _PLAIN_FIELDS = (
@@ -84,6 +84,7 @@ def erase(ids: Sequence[str]) -> None:
     memories = Memory.objects.filter(id__in=ids)
     upkeep.unindex(list(memories.values_list("row", flat=True)))
     memories.delete()
+    CachedAnswer.objects.all().delete()  # All of them, since an answer may hold the text in other words.
 
 
 def states_of(ids: Iterable[str]) -> dict[str, MemoryState]:

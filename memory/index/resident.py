@@ -45,6 +45,11 @@ def get() -> Resident:
         return _loaded or _kept(_load(IndexState.get().space))
 
 
+def as_read_now() -> Resident:
+    """Inside `held_still`. The copy that a team's readers share moves on meanwhile, so there it is read afresh."""
+    return _load(IndexState.get().space) if IS_TEAM else get()
+
+
 def row_count() -> int:
     """About how many memories are in memory. Loads nothing."""
     return len(_loaded.catalog.columns["scope"]) if _loaded else 0

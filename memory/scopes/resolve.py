@@ -43,7 +43,7 @@ class _Target:
 
 @until_next_write
 def _all_scopes() -> list[Scope]:
-    return list(Scope.objects.all())
+    return list(Scope.objects.order_by("pk"))
 
 
 def view_for(caller: Caller, scope: str = "") -> View:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from memory import signals
 from memory.background import tasks
 from memory.caller import Caller
-from memory.database import IS_TEAM, writing
+from memory.database import IS_TEAM
 from memory.errors import Forbidden, explain
 from memory.fingerprints import fingerprint
 from memory.history.commits import commit
@@ -15,7 +15,7 @@ from memory.history.folds import with_folded
 from memory.history.state import MemoryState
 from memory.index import rebuild
 from memory.learning import slices
-from memory.models import CachedAnswer, Memory, Revision
+from memory.models import Memory, Revision
 from memory.services.lookup import memory_for
 
 logger = logging.getLogger(__name__)
@@ -47,23 +47,15 @@ def purge(*, caller: Caller, ids: Sequence[str], scope: str = "") -> Purged:
 
 def erase_copies(ids: list[str]) -> list[str]:
     """Once the tombstones are committed, whether made here or merged in. Returns where copies remain."""
-    drop_cached_text()
     return [*erase_own_copies(ids), *([IN_POSTGRES] if IS_TEAM else [])]
 
 
 def erase_own_copies(ids: list[str]) -> list[str]:
     """Those in this home's files and memory. Each member of a team does this for itself."""
-    tasks.drop_finished()
+    tasks.drop_finished()  # An import's preview may hold the text.
     # Before, so that a backup taken by a receiver is clean; and after, for what the receivers delete from the store.
     _compact()
     return [*_tell_others(ids), *_compact()]
-
-
-def drop_cached_text() -> None:
-    """All of it, since a model's answer or an import's preview may hold the text in other words."""
-    with writing():
-        CachedAnswer.objects.all().delete()
-    tasks.drop_finished()
 
 
 def _wordings(ids: list[str]) -> set[str]:

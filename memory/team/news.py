@@ -1,5 +1,7 @@
 """Passes on what other members did, as the signals that this daemon sends for its own changes."""
 
+from django.db.models import QuerySet
+
 from memory import signals
 from memory.database import writing_locally
 from memory.history import timeline
@@ -19,7 +21,7 @@ def follow() -> None:
     seen, version = Membership.objects.get().seen_version, current_version()
     if version == seen:
         return
-    if seen is not None and version > seen:
+    if seen is not None and seen < version:  # An import or a restored dump can set the count back.
         _follow_renames(seen, version)
         _follow_purges(seen, version)
     with writing_locally():
@@ -27,14 +29,19 @@ def follow() -> None:
 
 
 def _follow_renames(seen: int, version: int) -> None:
-    uids = timeline.touched(after=seen, through=version, scopes=True)
-    names = dict(Scope.objects.filter(uid__in=uids).values_list("uid", "name"))
-    for uid, earlier in timeline.scopes_at(uids, seen).items():
-        if names.get(uid, earlier.name) != earlier.name:
-            signals.scope_renamed.send_robust(Scope, old=earlier.name, new=names[uid])
+    """In order, since one scope may take the name that another gave up. This home's own are already followed."""
+    changes = _between(seen, version).filter(kind=Revision.Kind.SCOPE).exclude(commit__member=identity.own().device)
+    for changed_in, uid in dict.fromkeys(changes.order_by("row").values_list("commit_id", "subject")):
+        before, after = (timeline.scopes_at([uid], at).get(uid) for at in (changed_in - 1, changed_in))
+        if before and after and before.name != after.name:
+            signals.scope_renamed.send_robust(Scope, old=before.name, new=after.name)
 
 
 def _follow_purges(seen: int, version: int) -> None:
-    tombstones = Revision.objects.filter(commit_id__gt=seen, commit_id__lte=version, kind=Revision.Kind.TOMBSTONE)
-    if ids := list(tombstones.exclude(commit__member=identity.own().device).values_list("subject", flat=True)):
+    """This home's own too, in case an outage cut one short just after its commit."""
+    if ids := list(_between(seen, version).filter(kind=Revision.Kind.TOMBSTONE).values_list("subject", flat=True)):
         purge.erase_own_copies(ids)
+
+
+def _between(seen: int, version: int) -> QuerySet[Revision]:
+    return Revision.objects.filter(commit_id__gt=seen, commit_id__lte=version)

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from django.db import connection
 
-from memory.errors import Unavailable
 from memory.ids import new_id
 from memory.models import IndexState, Pulse
+from memory.team.outages import DatabaseRefuses
 
 CHANNEL = "helix"
 SENDER = new_id()  # Tells this daemon's own notifications from the others'.
@@ -35,7 +35,7 @@ def take_turn() -> None:
             f"UPDATE {_TABLE} SET writes = writes + 1 RETURNING schema, pg_notify(%s, %s)", [CHANNEL, SENDER]
         )
         if cursor.fetchone()[0] != _schema:
-            raise Unavailable(
+            raise DatabaseRefuses(
                 "Another member's Helix has upgraded the team's database. Nothing was changed.",
                 "Upgrade Helix here too, then run `helix stop`.",
             )

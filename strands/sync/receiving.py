@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from memory.background.tasks import Progress
+from memory.database import with_the_commit
 from memory.errors import InvalidInput, NotFound, Unavailable
 from memory.history.arrival import Arrival
 from memory.history.commits import commit
@@ -92,7 +93,7 @@ def _merge(channel: Channel, strand: Opened, name: Name, tally: Received, report
         channel.seen.append(str(name))
         if name.kind == names.SNAPSHOT:
             channel.floors[name.folder] = name.number
-        channel.save()
+        with_the_commit(channel.save)
     tally.changes += outcome.diff.total
     tally.conflicts += outcome.conflicts
     tally.purged += arrival.purged

@@ -13,6 +13,7 @@ from memory.history.undo import undo
 from memory.history.verify import first_broken_version
 from memory.scopes.manage import merge_scopes
 from memory.services import curate, remember
+from memory.services.purge import IN_POSTGRES
 from strands import identity
 from strands.dna.refusals import Refused
 from strands.identity import Untrusted
@@ -240,7 +241,7 @@ def test_replayed_files_and_an_old_list_of_members_are_ignored_with_a_notice(ann
 
 
 def test_a_purge_rewrites_this_devices_files_and_spreads(ann, bob, folder, team):
-    [remaining] = ann.purge(team).remaining
+    [remaining] = set(ann.purge(team).remaining) - {IN_POSTGRES}
     assert "other devices" in remaining
     assert "timeout" not in readable_by(ann, files_of(ann, folder))
     assert sync(bob).purged == 1

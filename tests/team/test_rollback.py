@@ -1,4 +1,3 @@
-from contextlib import contextmanager
 from datetime import timedelta
 
 import pytest
@@ -12,8 +11,8 @@ from memory.history.verify import first_broken_version
 from memory.models import Scope
 from memory.scopes.manage import rename_scope
 from memory.services import curate
-from memory.team import identity, members
 from tests.support.memories import judged_by_rules
+from tests.support.teammates import as_bob
 
 pytestmark = pytest.mark.postgres_only
 
@@ -21,16 +20,6 @@ pytestmark = pytest.mark.postgres_only
 @pytest.fixture
 def store(store):
     return judged_by_rules(store)
-
-
-@contextmanager
-def as_bob():
-    own = identity.own()
-    members.join("b" * 12, ["bob"])
-    try:
-        yield
-    finally:
-        identity.assume(own)
 
 
 def edit(memory_id, **changes):
@@ -105,3 +94,34 @@ def test_a_teammates_version_cannot_be_undone(store):
         store.note("Bob's fact")
     with pytest.raises(Forbidden, match="bob's change"):
         undo(caller=owner(), version=current_version())
+
+
+def test_a_rewording_stays_once_a_teammate_has_said_the_same(store):
+    note = store.note("Deploys run at noon")
+    start = current_version()
+    edit(note, content="Deploys run at dawn")
+    with as_bob():
+        assert store.note("Deploys run at dawn") == note
+    rollback(caller=owner(), version=start)
+    assert store.listed() == ["Deploys run at dawn"]
+
+
+def test_nothing_comes_back_from_under_a_chain_of_corrections_that_stays(store):
+    monthly = store.note("We bill monthly")
+    start = current_version()
+    weekly = store.note("We bill weekly", replaces=[store.note("We bill yearly", replaces=[monthly])])
+    with as_bob():
+        edit(weekly, pinned=True)
+    rollback(caller=owner(), version=start)
+    assert store.listed() == ["We bill weekly"]
+
+
+def test_a_teammates_lower_importance_holds(store):
+    note = store.note("Deploys run at noon")
+    edit(note, importance=0.9)
+    start = current_version()
+    edit(note, importance=0.5)
+    with as_bob():
+        edit(note, importance=0.2)
+    rollback(caller=owner(), version=start)
+    assert state_of(note).importance == 0.2

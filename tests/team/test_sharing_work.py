@@ -1,8 +1,7 @@
-import threading
 from datetime import timedelta
 
 import pytest
-from django.db import connections, migrations
+from django.db import migrations
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
@@ -14,24 +13,11 @@ from memory.index import resident
 from memory.models import Job, Pulse
 from memory.team import identity
 from memory.team.identity import Identity
+from tests.support.teammates import elsewhere
 
 pytestmark = pytest.mark.postgres_only
 
 BOB = Identity("b" * 12, "bob")
-
-
-def elsewhere(work):
-    """On another connection, as another daemon would."""
-    results = []
-
-    def run():
-        results.append(work())
-        connections.close_all()
-
-    thread = threading.Thread(target=run)
-    thread.start()
-    thread.join()
-    return results[0]
 
 
 def test_a_job_that_is_running_is_passed_over_for_the_next(store):

@@ -2,9 +2,11 @@
 
 import math
 from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
+from django.db import DatabaseError, transaction
 from pgvector import HalfVector
 
 from memory.database import fetch
@@ -27,6 +29,9 @@ _IS_VALID = f"SELECT indisvalid FROM pg_index WHERE indexrelid = to_regclass('{I
 
 def clear() -> None:
     """The column has no size and the index has, so the next vectors may be of any model."""
+    with suppress(DatabaseError), transaction.atomic():
+        if not dimensions() and not fetch(_IS_VALID):
+            return  # Dropping it would keep every reader waiting for the rest of an import.
     fetch(f"DROP TABLE IF EXISTS {TABLE}")
     fetch(f"CREATE TABLE {TABLE} (key bigint PRIMARY KEY, embedding halfvec NOT NULL)")
     fetch(f"CREATE INDEX {TABLE}_row ON {TABLE} ({_ROW})")

@@ -1,0 +1,31 @@
+"""A team's other members, in the test's own process."""
+
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+
+from django.db import connections
+
+from memory.team import identity, members
+
+
+@contextmanager
+def as_bob():
+    own = identity.own()
+    members.join("b" * 12, ["bob"])
+    try:
+        yield
+    finally:
+        identity.assume(own)
+
+
+def elsewhere(work):
+    """On another connection, as another daemon would."""
+
+    def run():
+        try:
+            return work()
+        finally:
+            connections.close_all()
+
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(run).result()
