@@ -28,7 +28,7 @@ async def _http(scope: Scope, receive: Receive, send: Send) -> None:
     if scope["path"].rstrip("/") == "/mcp":
         await mcp_endpoint(scope, receive, send)
     elif scope["path"].startswith(("/admin", "/signin")) and not live.is_ready():
-        await send_problem(send, live.Locked())
+        await send_problem(send, live.obstacle() or live.Locked())
     else:
         await _site(scope, receive, send)
 

@@ -5,12 +5,14 @@ import os
 import shutil
 import sys
 from collections.abc import Iterator
+from dataclasses import replace
 
 from helix_sdk.home import Home
 from helix_site.doctor.check import Check
 from strands import placement
 
 LOW_DISK_BYTES = 200 * 1024 * 1024
+_NOT_THE_TEAMS = "It covers this home's own file, not the team's memories."
 _KEYS = {
     "passphrase": Check(
         "key", "ok", "Under your passphrase. A copy of the folder or the disk cannot be read without it."
@@ -33,7 +35,8 @@ def check_home(home: Home) -> Iterator[Check]:
         problem, _, fix = warning.partition(". ")
         yield Check("location", "warning", f"{problem}.", fix)
     try:
-        yield _KEYS[json.loads(home.key.read_bytes())["protection"]]
+        key = _KEYS[json.loads(home.key.read_bytes())["protection"]]
+        yield replace(key, detail=f"{key.detail} {_NOT_THE_TEAMS}") if home.team.exists() else key
     except (OSError, ValueError, KeyError, TypeError):
         if os.path.lexists(home.key) or os.path.lexists(home.store):
             fix = f"Put back a good copy of {home.key.name}, or run `helix recover`."

@@ -17,6 +17,7 @@ from memory import health
 from memory.background import tasks
 from memory.database import IS_TEAM
 from memory.errors import InvalidInput
+from memory.index import space
 from memory.team import identity, members
 from strands import keys, live, upkeep
 
@@ -28,6 +29,7 @@ class Team(Schema):
     database: str = Field(description="Its host and name.")
     member: str
     members: list[str]
+    uses_other_model: bool = Field(description="Whether the team embeds with another model than this home is set to.")
 
 
 class DaemonStatus(Schema):
@@ -100,7 +102,12 @@ def new_signin_link(request: HttpRequest) -> dict[str, str]:
 
 
 def _team() -> Team:
-    return Team(database=team.database_label(), member=identity.own().name, members=sorted(members.names().values()))
+    return Team(
+        database=team.database_label(),
+        member=identity.own().name,
+        members=sorted(members.names().values()),
+        uses_other_model=space.mismatch() is not None,
+    )
 
 
 def _report() -> dict[str, Any]:

@@ -118,6 +118,7 @@ class RevisionOut(Schema):
     version: int
     at: datetime
     actor: str
+    member: str = Field(description="In a team strand, whose change it is.")
     action: str
     content: str
     status: Status

@@ -6,6 +6,7 @@ from datetime import datetime
 from memory.history.state import MemoryState
 from memory.index.entities import entities_in
 from memory.models import Anchor, Edge, Memory, Provenance, Revision
+from memory.team import members
 
 MAX_LISTED = 100
 
@@ -24,6 +25,7 @@ class Revised:
     version: int
     at: datetime
     actor: str
+    member: str
     action: str
     content: str
     status: str
@@ -57,8 +59,11 @@ def _links(memory: Memory) -> list[Linked]:
 
 def _revisions(memory: Memory) -> list[Revised]:
     revisions = Revision.objects.filter(subject=memory.id).exclude(payload="").select_related("commit")
-    found = []
+    names, found = members.names(), []
     for revision in revisions.order_by("-row")[:MAX_LISTED]:
         state, entry = MemoryState.from_payload(revision.payload), revision.commit
-        found.append(Revised(entry.version, revision.at, entry.actor, entry.action, state.content, state.status))
+        member = names.get(entry.member, "")
+        found.append(
+            Revised(entry.version, revision.at, entry.actor, member, entry.action, state.content, state.status)
+        )
     return found

@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 
@@ -51,3 +53,10 @@ def test_the_key_gets_a_passphrase_and_the_doctor_sees_it(dashboard_of, helix):
     page.get_by_role("tab", name="Doctor").click()
     expect(page.get_by_role("region", name="Checks")).to_contain_text("passphrase")
     dashboard.check_accessibility()
+
+
+def test_a_personal_strand_shows_nothing_about_a_team(dashboard):
+    page = dashboard.open("/settings")
+    expect(page.get_by_role("switch", name="Start at login")).to_be_enabled()
+    page.wait_for_load_state("networkidle")
+    expect(page.get_by_role("main")).not_to_contain_text(re.compile("Shared team strand|Member name"))

@@ -32,7 +32,7 @@ def test_an_open_page_waits_out_a_restart_and_a_lock_then_catches_up(dashboard_o
 
     helix.home.port.write_text(port)
     helix.run("status", check=False, HELIX_PASSPHRASE="")
-    dashboard.sees("Your memory is locked")
+    dashboard.sees("Helix is locked")
     helix.run("unlock")
     dashboard.note("Written while the page was away")
     expect(dashboard.rows).to_contain_text(["while the page was away", "before the restart"])

@@ -1,4 +1,5 @@
 import { api } from "./client";
+import { ApiError } from "./errors";
 
 const RETRY_MS = 2000;
 
@@ -9,4 +10,16 @@ export function useStatus() {
     retryOnMount: false,
     staleTime: RETRY_MS,
   });
+}
+
+/** Nothing for a personal strand. */
+export function useTeam() {
+  return useStatus().data?.team;
+}
+
+/** Why a daemon that is running cannot serve for now, as when a team's database is down. */
+export function useOutage(): ApiError | null {
+  const { error } = useStatus();
+  const problem = error ? ApiError.of(error) : null;
+  return problem?.code === "unavailable" ? problem : null;
 }

@@ -1,5 +1,7 @@
 export const OWNER = "user";
 
-export function actorName(actor: string): string {
-  return actor === OWNER ? "you" : actor;
+/** Only a team's strand has members, and there the owner of a change may be any of them. */
+export function actorName(actor: string, member = ""): string {
+  if (actor === OWNER) return member || "you";
+  return member ? `${member}'s ${actor}` : actor;
 }

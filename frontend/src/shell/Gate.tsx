@@ -14,7 +14,7 @@ const SIGNED_OUT = {
 };
 const LOCKED = {
   icon: Lock,
-  title: "Your memory is locked",
+  title: "Helix is locked",
   text: "Give Helix its passphrase in a terminal. This page carries on by itself.",
   command: "helix unlock",
 };
@@ -30,7 +30,8 @@ export function Gate({ children }: { children: ReactNode }) {
   const known = error && { unauthenticated: SIGNED_OUT, locked: LOCKED }[error.code];
   if (status.data && !known) return children;
   if (!error) return null;
-  const { command, ...screen } = known ?? { icon: PlugZap, title: error.message, text: error.hint, command: "helix" };
+  const remedy = error.code === "unreachable" ? "helix" : "helix doctor";
+  const { command, ...screen } = known ?? { icon: PlugZap, title: error.message, text: error.hint, command: remedy };
   return (
     <main className="flex h-dvh flex-col p-6">
       <h1>

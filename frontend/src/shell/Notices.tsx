@@ -1,4 +1,4 @@
-import { useStatus } from "@/api/status";
+import { useOutage, useStatus } from "@/api/status";
 import { percent } from "@/ui/format";
 import { Progress } from "@/ui/Progress";
 import { Sentence } from "@/ui/Sentence";
@@ -7,7 +7,9 @@ const OUT_OF_TOUCH = "Helix is not answering, so this may be out of date. Run `h
 
 export function Notices({ isConnected }: { isConnected: boolean }) {
   const { notices = [], download } = useStatus().data ?? {};
-  const text = isConnected ? notices.join(" ") : OUT_OF_TOUCH;
+  const outage = useOutage();
+  const usual = isConnected ? notices.join(" ") : OUT_OF_TOUCH;
+  const text = outage ? `${outage.message} ${outage.hint}` : usual;
   if (!text) return null;
   return (
     <div role="status" className="flex items-center gap-3 border-b bg-warn-wash px-4 py-1.5 text-warn text-xs">

@@ -15,6 +15,7 @@ import { PAGES } from "./pages";
 import { Routes } from "./Routes";
 import { Shortcuts } from "./Shortcuts";
 import { Sidebar } from "./Sidebar";
+import { TeamMark } from "./TeamMark";
 import { useTheme } from "./theme";
 
 export function Shell() {
@@ -45,6 +46,7 @@ export function Shell() {
           <Sidebar isConnected={isConnected} />
         </div>
         <main className="relative flex min-w-0 flex-1 flex-col overflow-hidden bg-surface md:my-2 md:mr-2 md:rounded-xl md:border md:shadow-xs">
+          <TeamMark />
           <Notices isConnected={isConnected} />
           <Routes />
         </main>

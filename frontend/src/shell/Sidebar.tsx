@@ -2,7 +2,7 @@ import clsx from "clsx";
 import { Keyboard, Moon, Search, Sun } from "lucide-react";
 import { Link, useLocation } from "wouter";
 import { api } from "@/api/client";
-import { useStatus } from "@/api/status";
+import { useOutage, useStatus } from "@/api/status";
 import { IconButton } from "@/ui/Button";
 import { number } from "@/ui/format";
 import { Kbd, MOD } from "@/ui/Kbd";
@@ -16,6 +16,8 @@ export function Sidebar({ isConnected }: { isConnected: boolean }) {
   const [location] = useLocation();
   const { isDark } = useTheme();
   const status = useStatus().data;
+  const outage = useOutage();
+  const isLive = isConnected && !outage;
   const review = api.useQuery("get", "/api/v1/review", { params: { query: { limit: 0 } } }).data;
   const counts: Record<string, number | null | undefined> = {
     "/memories": status?.memories,
@@ -56,8 +58,8 @@ export function Sidebar({ isConnected }: { isConnected: boolean }) {
         </div>
       ))}
       <div className="mt-auto flex items-center gap-0.5 pt-4 pl-2.5 text-muted text-xs">
-        <span className={clsx("mr-1.5 size-1.5 rounded-full", isConnected ? "bg-good" : "bg-warn")} />
-        <span className="flex-1 truncate">{isConnected ? activity : "Reconnecting…"}</span>
+        <span className={clsx("mr-1.5 size-1.5 rounded-full", isLive ? "bg-good" : "bg-warn")} />
+        <span className="flex-1 truncate">{isLive ? activity : "Reconnecting…"}</span>
         <IconButton label="Keyboard shortcuts" hotkey="?" icon={Keyboard} onClick={() => open("shortcuts")} />
         <IconButton
           label={isDark ? "Use the light theme" : "Use the dark theme"}

@@ -31,8 +31,8 @@ export function Card({ className, children }: { className?: string; children: Re
 }
 
 /** `empty` stands in when there are no rows. */
-export function Rows({ empty, children }: { empty?: string; children: ReactNode[] }) {
-  if (!children.length)
+export function Rows({ empty, children }: { empty?: string; children: ReactNode }) {
+  if (Array.isArray(children) && !children.length)
     return (
       <p className="rounded-lg border border-dashed px-4 py-5 text-center text-muted">
         <Sentence text={empty ?? ""} />

@@ -9,10 +9,11 @@ type Props<T> = {
   children: (data: T) => ReactNode;
 };
 
-/** A query's data, or its loading or error state. What was on screen stays while the daemon is out of reach. */
+/** A query's data, or its loading or error state. What was on screen stays while the daemon or its database is away. */
 export function Loaded<T>({ query, children }: Props<T>) {
   const error = query.error ? ApiError.of(query.error) : null;
-  if (query.data !== undefined && (!error || error.code === "unreachable")) return children(query.data);
+  const isAway = error?.code === "unreachable" || error?.code === "unavailable";
+  if (query.data !== undefined && (!error || isAway)) return children(query.data);
   if (!error) return <Skeleton />;
   return (
     <Empty icon={CircleAlert} title={error.message} text={error.hint}>

@@ -1,5 +1,6 @@
 import { toast } from "sonner";
 import { body, client } from "@/api/client";
+import { useTeam } from "@/api/status";
 import { Confirm } from "@/ui/Confirm";
 import { memories } from "@/ui/format";
 import { Sentence } from "@/ui/Sentence";
@@ -7,6 +8,9 @@ import { useUrlState } from "@/ui/useUrlState";
 
 export function PurgeDialog({ ids, onClose }: { ids: string[]; onClose: () => void }) {
   const [{ open }, change] = useUrlState("open");
+  const reach = useTeam()
+    ? "This erases the text and its history for the whole team, though the database's own logs and backups may keep it."
+    : "This erases the text, its history and every copy that Helix keeps.";
   const purge = async () => {
     if (ids.includes(open)) change({ open: "" });
     const { remaining } = await body(client.POST("/api/v1/purge", { body: { ids } }));
@@ -16,7 +20,7 @@ export function PurgeDialog({ ids, onClose }: { ids: string[]; onClose: () => vo
   return (
     <Confirm
       title={`Purge ${memories(ids.length)}?`}
-      text="This erases the text, its history and every copy that Helix keeps. It cannot be undone. To hide a memory and keep the way back, forget it instead."
+      text={`${reach} It cannot be undone. To hide a memory and keep the way back, forget it instead.`}
       action="Purge for good"
       run={purge}
       onClose={onClose}

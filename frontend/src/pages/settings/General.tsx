@@ -10,6 +10,7 @@ import { Segments } from "@/ui/Segments";
 import { Switch } from "@/ui/Switch";
 import { groupOf } from "./groups";
 import { SettingRows, useSettings } from "./SettingRows";
+import { Team } from "./Team";
 
 export function General() {
   const { theme } = useTheme();
@@ -18,6 +19,7 @@ export function General() {
   const hasOthers = useSettings().data?.some(({ name }) => groupOf(name) === "other");
   return (
     <>
+      <Team />
       <Section title="Preferences">
         <Rows>
           <Row title="Theme" detail="For this browser.">

@@ -1,20 +1,28 @@
 import { api } from "@/api/client";
+import { useTeam } from "@/api/status";
 import { Callout } from "@/ui/Callout";
 import { Rows, Section } from "@/ui/Card";
 import { Disclosure } from "@/ui/Disclosure";
 import { Sentence } from "@/ui/Sentence";
 import { type Group, PROVIDERS } from "./groups";
 import { SettingRows } from "./SettingRows";
+import { TeamModel } from "./TeamModel";
 
 export function Models() {
   const providers = api.useQuery("get", "/api/v1/llm/usage").data?.providers ?? [];
+  const team = useTeam();
   return (
     <>
       <Section
         title="Search and comparison"
-        text="A new embedding model re-indexes in the background, and search works meanwhile."
+        text={
+          team
+            ? "The whole team searches with one embedding model."
+            : "A new embedding model re-indexes in the background, and search works meanwhile."
+        }
       >
         <SettingRows group="embedding" />
+        <TeamModel />
       </Section>
       <Section title="Language models" text="Optional. Keys come from the daemon's environment, and are never stored.">
         <SettingRows group="llm" />

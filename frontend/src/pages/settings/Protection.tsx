@@ -3,7 +3,7 @@ import { useState } from "react";
 import { toast } from "sonner";
 import { useSubmit } from "@/api/actions";
 import { api, body, client } from "@/api/client";
-import { useStatus } from "@/api/status";
+import { useStatus, useTeam } from "@/api/status";
 import { Button } from "@/ui/Button";
 import { Row, Rows, Section } from "@/ui/Card";
 import { Copyable } from "@/ui/Copyable";
@@ -24,13 +24,20 @@ const WAYS = {
   ],
 };
 
+const PERSONAL = { title: "The store's key", text: "The store is always encrypted. This is how its key is kept." };
+const TEAM = {
+  title: "This home's key",
+  text: "It protects only this home's own file: tokens, settings and the database's address. The team's memories are in Postgres as clear text, for anyone who can read that database.",
+};
+
 export function Protection() {
   const way = useStatus().data?.key_protection ?? "file";
   const hasCode = api.useQuery("get", "/api/v1/keys").data?.has_recovery_code;
   const { dialog, show, close } = useDialog();
   const hasPassphrase = way === "passphrase";
+  const heading = useTeam() ? TEAM : PERSONAL;
   return (
-    <Section title="The store's key" text="The store is always encrypted. This is how its key is kept.">
+    <Section {...heading}>
       <Rows>
         <Row icon={<KeyRound />} title={WAYS[way][0]} detail={WAYS[way][1]}>
           <Button onClick={() => show(<PassphraseDialog hasOne={hasPassphrase} onClose={close} />)}>

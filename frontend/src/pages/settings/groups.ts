@@ -5,6 +5,7 @@ const GROUPS = {
   openai: /^openai_/,
   ollama: /^ollama_/,
   compatible: /^compatible_/,
+  team: /^member_/,
   upkeep: /_half_life_|^archive_|^compact_|backup/,
 };
 

@@ -1,4 +1,5 @@
 import { Plus } from "lucide-react";
+import { useTeam } from "@/api/status";
 import { useOverlay } from "@/shell/overlays";
 import { Column, Page } from "@/shell/Page";
 import { Button } from "@/ui/Button";
@@ -9,6 +10,7 @@ import { TryQuestion } from "./TryQuestion";
 
 export default function StartPage() {
   const open = useOverlay();
+  const team = useTeam();
   return (
     <Page
       title="Get started"
@@ -20,9 +22,12 @@ export default function StartPage() {
     >
       <Column>
         <div className="pt-2">
-          <h2 className="font-semibold text-2xl tracking-tight">One memory for all your agents</h2>
+          <h2 className="font-semibold text-2xl tracking-tight">
+            One memory for all your {team ? "team's agents" : "agents"}
+          </h2>
           <p className="mt-1.5 text-[14px] text-muted">
-            Tell one agent something, and the others know it too. It stays on this machine, encrypted.
+            Tell one agent something, and the others know it too.{" "}
+            {team ? "Every member can read and change what is stored here." : "It stays on this machine, encrypted."}
           </p>
         </div>
         <Section title="1. Connect your agents" text="One click adds Helix to an agent's config, after a backup.">

@@ -1,6 +1,7 @@
 import { DatabaseBackup } from "lucide-react";
 import { toast } from "sonner";
 import { api, client, type Schemas } from "@/api/client";
+import { useTeam } from "@/api/status";
 import { finished, useTask } from "@/api/useTask";
 import { Button } from "@/ui/Button";
 import { Failure } from "@/ui/Callout";
@@ -10,7 +11,20 @@ import { bytes, moment, words } from "@/ui/format";
 import { Loaded } from "@/ui/Loaded";
 import { useDialog } from "@/ui/useDialog";
 
+const PERSONAL = {
+  covers: "Encrypted copies of the store, on this machine. To outlive the disk, export a strand.",
+  restores:
+    "Memories, tokens, settings and sign-ins all go back to then, so you may have to run `helix` to sign in again. The store as it is now is backed up first.",
+};
+const TEAM = {
+  covers:
+    "These cover only this home's own file: its tokens, keys and settings. To back up the team's memories, export a strand or dump the database.",
+  restores:
+    "Your tokens, settings and sign-ins go back to then, so you may have to run `helix` to sign in again. The team's memories do not change.",
+};
+
 export function Backups() {
+  const { covers, restores } = useTeam() ? TEAM : PERSONAL;
   const query = api.useQuery("get", "/api/v1/backups");
   const backUp = useTask(() => client.POST("/api/v1/backups"));
   const { dialog, show, close } = useDialog();
@@ -18,7 +32,7 @@ export function Backups() {
     show(
       <Confirm
         title={`Go back to ${moment(at)}?`}
-        text="Memories, tokens, settings and sign-ins all go back to then, so you may have to run `helix` to sign in again. The store as it is now is backed up first."
+        text={restores}
         action="Restore this backup"
         run={() =>
           finished(client.POST("/api/v1/backups/{name}/restore", { params: { path: { name } } })).then(() =>
@@ -31,7 +45,7 @@ export function Backups() {
   return (
     <Section
       title="Backups"
-      text="Encrypted copies of the store, on this machine. To outlive the disk, export a strand."
+      text={covers}
       actions={
         <Button busy={backUp.isPending} onClick={() => backUp.mutate()}>
           Back up now

@@ -39,7 +39,7 @@ export function Export() {
   return (
     <Section
       title="Export"
-      text="Your memory as one signed file, to keep, to move to another machine, or to share one project with a team."
+      text="The memories as one signed file, to keep, to move to another machine, or to share one project with a team."
     >
       <Card>
         <Form className="space-y-4 p-4" onSubmit={() => isReady && start()}>

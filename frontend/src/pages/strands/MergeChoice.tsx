@@ -1,6 +1,7 @@
 import { useState } from "react";
 import { toast } from "sonner";
 import { client, type Schemas } from "@/api/client";
+import { useTeam } from "@/api/status";
 import { finished, useTask } from "@/api/useTask";
 import { Changes } from "@/memory/Changes";
 import { Button } from "@/ui/Button";
@@ -14,6 +15,7 @@ import { useDialog } from "@/ui/useDialog";
 type Props = { source: Schemas["SourceIn"]; preview: Schemas["Preview"]; onDone: () => void };
 
 export function MergeChoice({ source, preview: { author, merge: outcome, only_here }, onDone }: Props) {
+  const team = useTeam();
   const isStranger = !author.is_own && !author.is_trusted;
   const [trusts, setTrusts] = useState(false);
   const [appliesPurges, setAppliesPurges] = useState(false);
@@ -56,27 +58,30 @@ export function MergeChoice({ source, preview: { author, merge: outcome, only_he
           onChange={setTrusts}
         />
       )}
+      {team && <Callout>The whole team will see what you merge.</Callout>}
       <TaskState label="Merging" task={merge} />
       <div className="flex flex-wrap gap-2">
         <Button look="primary" busy={merge.isPending} disabled={isBarred} onClick={() => merge.mutate()}>
           Merge
         </Button>
-        <Button
-          disabled={isBarred || merge.isPending}
-          onClick={() =>
-            show(
-              <Confirm
-                title="Replace this store?"
-                text="Helix makes a backup, then starts over from the file."
-                action="Replace"
-                run={replace}
-                onClose={close}
-              />,
-            )
-          }
-        >
-          Replace my store
-        </Button>
+        {!team && (
+          <Button
+            disabled={isBarred || merge.isPending}
+            onClick={() =>
+              show(
+                <Confirm
+                  title="Replace this store?"
+                  text="Helix makes a backup, then starts over from the file."
+                  action="Replace"
+                  run={replace}
+                  onClose={close}
+                />,
+              )
+            }
+          >
+            Replace my store
+          </Button>
+        )}
       </div>
       {dialog}
     </div>

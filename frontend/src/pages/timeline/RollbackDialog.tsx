@@ -1,12 +1,16 @@
 import { useEffect } from "react";
 import { announce } from "@/api/actions";
 import { client } from "@/api/client";
+import { useTeam } from "@/api/status";
 import { useTask } from "@/api/useTask";
 import { Changes } from "@/memory/Changes";
+import { Callout } from "@/ui/Callout";
 import { FormDialog } from "@/ui/Dialog";
+import { memories } from "@/ui/format";
 import { TaskState } from "@/ui/TaskState";
 
 export function RollbackDialog({ version, onClose }: { version: number; onClose: () => void }) {
+  const team = useTeam();
   const start = (dry_run: boolean) =>
     client.POST("/api/v1/history/{version}/rollback", { params: { path: { version }, query: { dry_run } } });
   const preview = useTask(() => start(true));
@@ -19,7 +23,8 @@ export function RollbackDialog({ version, onClose }: { version: number; onClose:
   );
   const { mutate: startPreview } = preview;
   useEffect(() => startPreview(), [startPreview]);
-  const diff = preview.data?.diff;
+  const { diff, kept } = preview.data ?? {};
+  const none = team ? "You have nothing to take back since then." : "Everything already stands as it did then.";
   return (
     <FormDialog
       title={`Roll back to version ${version}`}
@@ -31,8 +36,15 @@ export function RollbackDialog({ version, onClose }: { version: number; onClose:
       <p className="text-soft">
         This is what would change. A rollback is a new version, so it can be undone. What was purged stays purged.
       </p>
+      {team && (
+        <Callout>
+          Only your own changes go back. Your teammates' changes stay.
+          {!!kept &&
+            ` ${memories(kept)} of yours will stay too, since a teammate has built on ${kept === 1 ? "it" : "them"}.`}
+        </Callout>
+      )}
       <TaskState label="Comparing" task={preview} />
-      {diff && <Changes diff={diff} none="Everything already stands as it did then." />}
+      {diff && <Changes diff={diff} none={none} />}
     </FormDialog>
   );
 }

@@ -2,6 +2,7 @@ import { History, Undo2 } from "lucide-react";
 import { act, announce, undoVersion } from "@/api/actions";
 import { api, body, type Schemas } from "@/api/client";
 import { NOT_LIVE } from "@/api/live";
+import { useTeam } from "@/api/status";
 import { actorName } from "@/memory/actors";
 import { Changes } from "@/memory/Changes";
 import { withoutFences } from "@/memory/MemoryBody";
@@ -13,14 +14,17 @@ import { Loaded } from "@/ui/Loaded";
 type Props = { entry: Schemas["LogEntryOut"]; onRollBack?: () => void };
 
 export function Version({ entry, onRollBack }: Props) {
-  const { version, action, actor, at, touched } = entry;
+  const { version, action, actor, member, at, touched } = entry;
+  const team = useTeam();
+  const isTeammates = !!team && member !== team.member;
   const undo = () => act(async () => announce(`Undid version ${version}`, await body(undoVersion(version))));
   const summary = (
     <>
       <span className="min-w-9 shrink-0 font-mono text-muted text-xs">v{version}</span>
       <span className="flex min-w-0 flex-1 gap-x-3 max-sm:flex-col">
-        <span className="shrink-0 truncate sm:w-48">
-          <span className="font-medium">{words(action)}</span> <span className="text-muted">by {actorName(actor)}</span>
+        <span className="shrink-0 truncate sm:w-56">
+          <span className="font-medium">{words(action)}</span>{" "}
+          <span className="text-muted">by {actorName(actor, member)}</span>
         </span>
         <span className="truncate text-soft">
           {touched.map(({ text }) => withoutFences(text) || "Purged").join(" · ")}
@@ -35,7 +39,7 @@ export function Version({ entry, onRollBack }: Props) {
     <Disclosure summary={summary}>
       <VersionChanges version={version} />
       <div className="flex flex-wrap items-center gap-2">
-        {action !== "purge" && (
+        {action !== "purge" && !isTeammates && (
           <Button icon={Undo2} onClick={undo}>
             Undo this change
           </Button>
@@ -45,6 +49,7 @@ export function Version({ entry, onRollBack }: Props) {
             Roll back to here
           </Button>
         )}
+        {isTeammates && action !== "purge" && <span className="text-muted text-xs">Only {member} can undo this.</span>}
         <span title={entry.hash} className="ml-auto font-mono text-muted text-xs">
           {entry.hash.slice(0, 12)}
         </span>

@@ -37,7 +37,7 @@ export function Editor({ memory, onDone }: { memory: Schemas["MemoryDetail"]; on
         <Callout tone="warn">
           <p className="font-medium">This memory changed while you were editing it.</p>
           <p>
-            The last change was by {actorName(memory.revisions[0]?.actor ?? "")}.
+            The last change was by {actorName(memory.revisions[0]?.actor ?? "", memory.revisions[0]?.member)}.
             {memory.status !== seen.status && ` It is now ${memory.status}.`} Your text is not saved yet.
           </p>
           {memory.content !== seen.content && (

@@ -7,14 +7,15 @@ import { Part } from "./Part";
 export function Provenance({ origins }: { origins: Schemas["OriginOut"][] }) {
   return (
     <Part title="Where it came from">
-      {origins.map(({ source, agent, by_user, extractor, said_at }, index) => (
+      {origins.map(({ source, agent, by_user, extractor, said_at, member }, index) => (
         <li key={index} className="flex gap-2.5">
           {by_user ? <UserRound className="mt-0.5 text-muted" /> : <Bot className="mt-0.5 text-muted" />}
           <div className="wrap-anywhere min-w-0 flex-1">
-            {source === OWNER ? "You" : source}
+            {source === OWNER ? member || "You" : source}
+            {member && source !== OWNER && <span className="text-muted"> · {member}</span>}
             <p className="text-muted text-xs">
-              {by_user ? "Your own words" : "Inferred"}
-              {agent !== source && ` · stored by ${actorName(agent)}`} · {extractor}
+              {by_user ? `${member ? `${member}'s` : "Your"} own words` : "Inferred"}
+              {agent !== source && ` · stored by ${actorName(agent, member)}`} · {extractor}
             </p>
           </div>
           <Time at={said_at} className="text-muted text-xs leading-5" />

@@ -17,7 +17,8 @@ export function Revisions({ revisions }: { revisions: Schemas["RevisionOut"][] }
             <p className="flex items-baseline gap-2">
               <span className="font-mono text-muted text-xs">v{revision.version}</span>
               <span className="flex-1">
-                {words(revision.action)} <span className="text-muted">by {actorName(revision.actor)}</span>
+                {words(revision.action)}{" "}
+                <span className="text-muted">by {actorName(revision.actor, revision.member)}</span>
                 {earlier && earlier.status !== revision.status && (
                   <span className="text-muted"> · now {revision.status}</span>
                 )}
