@@ -1,4 +1,4 @@
-"""The manual names every command, tool and setting, and its links lead somewhere."""
+"""The manual names every command, tool and setting, shows none that does not exist, and its links lead somewhere."""
 
 import re
 from pathlib import Path
@@ -11,7 +11,8 @@ from mcp_bridge.tools.catalog import TOOLS
 from memory.options import Options
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+TOPICS = sorted((ROOT / "docs").glob("*.md"))
+PAGES = [ROOT / "README.md", ROOT / "SECURITY.md", *TOPICS]
 
 
 def read(path):
@@ -24,7 +25,7 @@ def read(path):
         ("docs/cli.md", [f"helix {name}" for name in get_command(app).commands]),
         ("docs/tools.md", list(TOOLS)),
         ("docs/settings.md", list(Options.model_fields)),
-        ("README.md", [f"docs/{page.name}" for page in PAGES[1:]]),
+        ("README.md", [f"docs/{page.name}" for page in TOPICS]),
     ],
     ids=["commands", "tools", "settings", "pages"],
 )
@@ -40,3 +41,26 @@ def test_links_lead_to_a_file_and_a_heading(page):
         if anchor:
             headings = re.findall(r"^#+ (.+)", read(target), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
+def shown_commands(text):
+    """The words after `helix`, in code spans and on the lines of shell blocks."""
+    blocks = "".join(re.findall(r"```sh\n(.*?)```", text, re.DOTALL))
+    shown = re.findall(r"`helix ([^`]+)`", text) + re.findall(r"(?:^|[ (])helix ([^#)\n]+)", blocks, re.MULTILINE)
+    return [each.split() for each in shown]
+
+
+def unknown_words(words):
+    command, rest = get_command(app), list(words)
+    while rest and hasattr(command, "commands") and rest[0][0].islower():
+        if (name := rest.pop(0)) not in command.commands:
+            return [name]
+        command = command.commands[name]
+    flags = {"--help", *(flag for each in command.params for flag in (*each.opts, *each.secondary_opts))}
+    return [flag for flag in re.findall(r"--[a-z-]+", " ".join(rest)) if flag not in flags]
+
+
+def test_every_command_that_is_shown_exists_with_its_flags():
+    shown = [(page.name, words) for page in PAGES for words in shown_commands(read(page))]
+    assert ("README.md", ["ingest", "."]) in shown
+    assert [(page, words) for page, words in shown if unknown_words(words)] == []
