@@ -13,6 +13,7 @@ from memory.options import Options
 ROOT = Path(__file__).parents[1]
 TOPICS = sorted((ROOT / "docs").glob("*.md"))
 PAGES = [ROOT / "README.md", ROOT / "SECURITY.md", *TOPICS]
+CRYPTOGRAPHIC_LABELS = ("stream", "snapshot", r"roster\n")  # The formats spell them like commands.
 
 
 def read(path):
@@ -47,7 +48,7 @@ def shown_commands(text):
     """The words after `helix`, in code spans and on the lines of shell blocks."""
     blocks = "".join(re.findall(r"```sh\n(.*?)```", text, re.DOTALL))
     shown = re.findall(r"`helix ([^`]+)`", text) + re.findall(r"(?:^|[ (])helix ([^#)\n]+)", blocks, re.MULTILINE)
-    return [each.split() for each in shown]
+    return [each.split() for each in shown if each not in CRYPTOGRAPHIC_LABELS]
 
 
 def unknown_words(words):
