@@ -39,8 +39,8 @@ def list_scopes() -> list[ScopeSummary]:
     ]
 
 
-def scope_named(name: str) -> Scope:
-    name = parse_scope(name)
+def scope_named(name: str, *, field: str = "scope") -> Scope:
+    name = parse_scope(name, field=field, is_optional=False)
     if scope := Scope.objects.filter(name=name).first():
         return scope
     raise NotFound(f"There is no scope called {name}.", "`helix scopes` lists them.")
@@ -48,7 +48,7 @@ def scope_named(name: str) -> Scope:
 
 def rename_scope(*, caller: Caller, scope: str, name: str) -> int:
     with commit(actor=caller.agent, action="rename scope") as change:
-        old, name = scope_named(scope), parse_scope(name)
+        old, name = scope_named(scope), parse_scope(name, field="name", is_optional=False)
         if old.is_global or name == GLOBAL:
             raise InvalidInput("`global` keeps its name.", "Move or merge memories instead.")
         if Scope.objects.filter(name=name).exists():
@@ -60,7 +60,7 @@ def rename_scope(*, caller: Caller, scope: str, name: str) -> int:
 def merge_scopes(*, caller: Caller, scope: str, into: str) -> int:
     """Moves every memory. The old name and its repositories lead to the other scope from then on."""
     with commit(actor=caller.agent, action="merge scopes") as change:
-        old, kept = scope_named(scope), scope_named(into)
+        old, kept = scope_named(scope), scope_named(into, field="into")
         if old == kept or old.is_global or kept.is_global or kept.merged_into:
             raise InvalidInput("A merge takes two different projects.", "`helix scopes` lists them.")
         while ids := list(old.memories.values_list("id", flat=True)[:MOVE_BATCH]):

@@ -13,7 +13,7 @@ MAX_NAME_CHARS = 100
 _NOT_IN_A_NAME = re.compile(r"[^\w.@/+-]+")
 
 
-def parse_scope(text: str) -> str:
+def parse_scope(text: str, *, field: str = "scope", is_optional: bool = True) -> str:
     """The canonical spelling: `global` or `project:name`, in lower case."""
     text = text.strip()
     if text.lower() == GLOBAL:
@@ -21,11 +21,11 @@ def parse_scope(text: str) -> str:
     name = text[len(PROJECT_PREFIX) :].strip()
     if not text.lower().startswith(PROJECT_PREFIX) or not re.search(r"\w", name) or len(name) > MAX_NAME_CHARS:
         raise InvalidInput(
-            "`scope` is not a scope.",
-            f"Use `global` or `project:NAME` (up to {MAX_NAME_CHARS} characters), or leave it out.",
+            f"`{field}` is not a scope.",
+            f"Use `global` or `project:NAME` (up to {MAX_NAME_CHARS} characters){', or leave it out' * is_optional}.",
         )
     if redact(name).kinds:
-        raise InvalidInput("`scope` looks like it holds a secret.", "Use the project's name.")
+        raise InvalidInput(f"`{field}` looks like it holds a secret.", "Use the project's name.")
     return project_scope(name)
 
 

@@ -169,6 +169,14 @@ def test_a_renamed_scope_is_still_its_repositorys(store, tmp_path):
     assert store.listed(scope="project:payments") == store.listed(folder=folder) == [FACT]
 
 
+def test_a_misspelled_scope_in_a_rename_or_a_merge_is_blamed_on_its_own_field(store):
+    store.note(FACT, scope="project:svc")
+    with pytest.raises(InvalidInput, match=r"`name` is not a scope.*characters\)\.$"):
+        manage.rename_scope(caller=owner(), scope="project:svc", name="payments")
+    with pytest.raises(InvalidInput, match=r"`into` is not a scope.*characters\)\.$"):
+        manage.merge_scopes(caller=owner(), scope="project:svc", into="payments")
+
+
 def test_a_merge_moves_the_memories_and_the_repository_and_can_be_undone(store, tmp_path):
     folder = make_repository(tmp_path / "old")
     store.note(FACT, folder=folder)
