@@ -26,7 +26,9 @@ def check_agents(daemon: Connection, machine: Machine) -> Iterator[Check]:
     configured = {client.name for client, _ in found}
     for name, agent in known.items():
         if name not in configured and agent["last_seen"] and not agent["revoked"]:
-            yield Check(name, "ok", f"Set up by hand. {_last_use(agent)}")
+            # One that `connect` knows may have been disconnected, or connected in another project.
+            how = "No config here has it." if name in CLIENTS else "Set up by hand."
+            yield Check(name, "ok", f"{how} {_last_use(agent)}")
     if (
         any(link.wiring and link.wiring.url for _, link in found)
         and not autostart.file_for(daemon.home, machine).exists()

@@ -47,6 +47,12 @@ def test_it_runs_each_agents_own_command_and_tells_connected_from_used(helix, tm
         assert (checks[name]["status"], words in f"{checks[name]['detail']} {checks[name]['fix']}") == (status, True)
     assert [entry["agent"] for entry in helix.api("GET", "/activity")["entries"]] == ["codex"]
 
+    helix.run("disconnect", "codex", HOME=str(user))
+    helix.tool("memory_list", agent="my-script")
+    checks = doctor(helix, user)
+    assert checks["codex"]["detail"].startswith("No config here has it.")
+    assert checks["my-script"]["detail"].startswith("Set up by hand.")
+
 
 def test_a_daemon_that_cannot_start_still_gets_a_diagnosis(new_helix, tmp_path):
     helix = new_helix("Dropbox/helix")
