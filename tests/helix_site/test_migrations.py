@@ -7,6 +7,7 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 
 from helix_site.daemon.migrate import migrate
+from helix_site.postgres.router import SHARED
 from mcp_bridge import agents
 from mcp_bridge.access import caller_from
 from memory.caller import owner
@@ -86,3 +87,16 @@ def test_a_store_of_the_oldest_schema_comes_up_with_the_same_memories_and_tokens
     assert store.found("timeout") == ["The timeout is 90s"]
     caller = caller_from({"Authorization": f"Bearer {token}"})
     assert (caller.agent, caller.scopes, caller.read_only) == ("cursor", None, False)
+
+
+def test_every_written_step_names_its_table():
+    """The router sends a step to Postgres only by its table, and one that it skips is recorded as done all the same."""
+    steps = [
+        (name, step)
+        for (app, name), migration in MigrationLoader(None).disk_migrations.items()
+        if app in SHARED
+        for step in migration.operations
+    ]
+    written = [(name, step) for name, step in steps if isinstance(step, migrations.RunPython | migrations.RunSQL)]
+    assert steps
+    assert [name for name, step in written if "model_name" not in step.hints] == []
