@@ -30,7 +30,7 @@ def clamp_budget(budget: int) -> int:
 
 
 def pack(cards: Sequence[Card], notices: Sequence[str], budget: int) -> Packed:
-    """Greedy, best first. The best result is shortened rather than passed over for worse ones."""
+    """Best first. A result is shortened or ends the reply, and is never passed over for worse ones that are shorter."""
     whole = Packed(list(cards), " ".join(notices))
     # No token is shorter than a byte, which settles most replies without counting.
     if len(compact_json(whole.reply()).encode()) < budget or _cost(whole.reply()) <= budget:
@@ -38,12 +38,14 @@ def pack(cards: Sequence[Card], notices: Sequence[str], budget: int) -> Packed:
     notice = " ".join([*notices, "Cut to fit budget_tokens."] if cards else notices)
     room = budget - _cost(Packed([], notice).reply())
     kept: list[Card] = []
-    for card in cards:
-        if not kept and _cost(card) > room:
-            card = _shortened(card, room) or card
-        if (cost := _cost(card)) <= room:
-            kept.append(card)
-            room -= cost
+    for place, card in enumerate(cards, 1):
+        # The best may have all the room. A long runner-up leaves half to those behind it.
+        share = room // 2 if 1 < place < len(cards) else room
+        fitted = card if _cost(card) <= room else _shortened(card, share) or _shortened(card, room)
+        if fitted is None:
+            break
+        kept.append(fitted)
+        room -= _cost(fitted)
     return Packed(kept, notice if room >= 0 else "")
 
 

@@ -5,6 +5,7 @@ from tokenizers import Tokenizer
 
 from memory.embedding.hub import cached_file
 from memory.errors import InvalidInput
+from memory.recall.packing import pack
 from memory.recall.tokens import compact_json, count_tokens
 from tests.support.provision import MULTILINGUAL_MODEL
 
@@ -42,6 +43,16 @@ def test_the_best_result_is_shortened_rather_than_dropped(store):
     [memory] = store.tool("memory_search", query="release checklist", budget_tokens=200)["memories"]
     assert memory["content"].startswith("Release checklist: verify")
     assert memory["content"].endswith("…")
+
+
+def test_no_result_is_passed_over_for_a_worse_one_that_is_shorter():
+    lengths = [5, 300, 40, 2, 90, 1, 1]
+    ranked = [{"id": place, "content": "some words " * length} for place, length in enumerate(lengths)]
+    for budget in range(10, 600, 13):
+        packed = pack(ranked, [], budget)
+        assert [card["id"] for card in packed.cards] == list(range(len(packed.cards)))
+        assert count_tokens(compact_json(packed.reply())) <= budget
+    assert len(packed.cards) > 3  # Nor does the long runner-up take all the room.
 
 
 def test_a_budget_too_small_for_any_reply_is_refused(store):
