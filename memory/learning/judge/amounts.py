@@ -11,6 +11,8 @@ from memory.learning.judge.reading import Kind, Word
 
 _REPLYING = {lexicon.key_of(verb) for verb in ("return", "retry", "respond")}
 _PERIODIC = {"every", "each", lexicon.key_of("interval")}
+_PORT_CUES = {lexicon.key_of(word) for word in ("port", "listen")}
+_LAST_SYSTEM_PORT = 1023
 _STATUS_CODES = {str(status.value) for status in HTTPStatus}
 
 
@@ -35,9 +37,19 @@ def _comparable(one: Word, other: Word) -> bool:
 def _measure_one_thing(difference: Difference, old: Word, new: Word) -> bool:
     if is_event(difference.old) or (_is_status_code(difference.old, old) and _is_status_code(difference.new, new)):
         return False
+    if _are_ports_of_two_protocols(difference, old, new) and not difference.new.announces_change:
+        return False
     if old.follows("condition") and old.after_object and any(w.kind is Kind.QUANTITY for w in difference.shared):
         return False
     return difference.new.has("change") or _sense(difference.old, old) == _sense(difference.new, new)
+
+
+def _are_ports_of_two_protocols(difference: Difference, old: Word, new: Word) -> bool:
+    """A system port names its protocol, and one ending in 443 means TLS. A server often has several of those."""
+    if not (_PORT_CUES & difference.old.keys and old.text.isdecimal() and new.text.isdecimal()):
+        return False
+    are_system_ports = max(int(old.text), int(new.text)) <= _LAST_SYSTEM_PORT
+    return are_system_ports or old.text.endswith("443") != new.text.endswith("443")
 
 
 def _is_status_code(clause: Clause, word: Word) -> bool:

@@ -4,7 +4,7 @@ from memory.learning.judge.corrections import find_correction
 from memory.learning.judge.doubts import find_doubt
 from memory.learning.judge.repeats import find_repeat
 from memory.learning.judge.rulings import Entail, Ruling, Verdict
-from memory.learning.judge.statement import read_statement
+from memory.learning.judge.statement import Statement, read_statement
 from memory.learning.judge.tokens import tidy
 
 # A longer text holds many facts, so no one clause can retire it, and the model would see only its start.
@@ -21,12 +21,22 @@ def judge(*, old: str, new: str, similarity: float | None, entail: Entail | None
     before, after = read_statement(old), read_statement(new)
     if max(len(before.clauses), len(after.clauses)) > MAX_CLAUSES:
         return Ruling(Verdict.DISTINCT, "too long to compare")
+    if _are_other_topics(before, after):
+        return Ruling(Verdict.DISTINCT, "passages on other topics")
     return (
         find_repeat(before, after, similarity, entail)
         or find_correction(before, after, entail)
         or find_doubt(before, after, similarity, entail)
         or Ruling(Verdict.DISTINCT, "both can be true")
     )
+
+
+def _are_other_topics(old: Statement, new: Statement) -> bool:
+    """A heading covers its whole passage. Among the clauses of any two passages, some pair clashes by chance."""
+    if max(len(old.clauses), len(new.clauses)) < 2 or not (old.label and new.label) or old.label == new.label:
+        return False
+    said = [{word.key for word in each.terms} - each.label for each in (old, new)]
+    return 2 * len(said[0] & said[1]) < min(map(len, said))
 
 
 def is_retraction(text: str) -> bool:

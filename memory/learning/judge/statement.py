@@ -26,6 +26,13 @@ class Statement:
         return tuple(word for clause in self.clauses for word in clause.words if word.is_term)
 
     @property
+    def label(self) -> frozenset[str]:
+        """The terms before a colon in its opening clause: for an imported passage, its section's heading."""
+        opening = self.clauses[0].words if self.clauses else ()
+        colon = next((index for index, word in enumerate(opening) if word.has("colon")), 0)
+        return frozenset(word.key for word in opening[:colon] if word.is_term)
+
+    @property
     def affirmed(self) -> frozenset[str]:
         return frozenset(word.key for clause in self.clauses for word in clause.terms)
 

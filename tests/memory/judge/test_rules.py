@@ -14,6 +14,9 @@ REPEATS = [
     ("Meet at the caf\u00e9", "Meet at the cafe\u0301."),
 ]
 CORRECTIONS = [
+    ("The API listens on port 4000", "The API listens on port 4100"),
+    ("The proxy listens on port 80", "The proxy now listens on port 443"),
+    ("The page size is 80", "The page size is 443"),
     ("Timeout is 30s", "Timeout is 90s"),
     ("Timeout is 90s", "Timeout is 30s"),
     ("Python 3.9", "Python 3.13"),
@@ -27,6 +30,11 @@ CORRECTIONS = [
     ("缓存过期时间是10分钟。", "缓存过期时间是30分钟。"),
 ]
 UNSURE = [
+    ("Limits: The timeout is 30s. Logs go to Loki.", "API: Logs go to Loki. The timeout is 90s."),
+    ("Ops: Backups run nightly. The timeout is 30s.", "Ops: Alerts page Ana by phone. The timeout is 90s."),
+    ("The proxy listens on port 80", "The proxy listens on port 443"),
+    ("The relay listens on 25", "The relay listens on 587"),
+    ("The gateway is on port 8080", "The gateway is on port 8443"),
     ("We use Yarn", "We use pnpm"),
     ("We use Redis and Kafka", "We no longer use Redis"),
     ("We use Postgres for billing and search", "We moved billing from Postgres to MySQL"),
@@ -53,6 +61,7 @@ SEPARATE = [
     ("Use grep -v", "Use grep -V"),
     ("Commands: `npm test`", "Commands: `npm run build`"),
     ("Testing: Use ruff", "Linting: Use ruff"),
+    ("Uploads: Files stream to disk in parts. The limit is 8.", "Search: Results come best first. The limit is 100."),
     ("Всегда запускай линтер", "Всегда запускай тесты"),
 ]
 PIECES = [" ".join(phrase) for phrase in lexicon.GRAMMAR] + [*",.:;-", "Redis", "use", "30s", "7", "cache", "Ana"] * 25
