@@ -71,7 +71,10 @@ def _kind(name: str, match: re.Match[str], text: str) -> EntityKind | None:
     if _PERSON_CUE.match(text, match.end()):
         return EntityKind.PERSON
     # A capital that opens a sentence proves nothing, unless the word is plainly its subject.
-    opens_sentence = not before.strip(" -*\"'(") or before.rstrip(" -*\"'(")[-1] in ".!?:\n"
+    opens_sentence = not before.strip(" -*\"'(") or before.rstrip(" -*\"'(")[-1] in ".!?:>\n"
+    # Nor does that of a label, as in an imported "Option: S3; Reason: cost".
+    if before.endswith("; ") and text.startswith(":", match.end()):
+        return None
     return EntityKind.NAME if not opens_sentence or _SUBJECT_CUE.match(text, match.end()) else None
 
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 from memory.learning.extraction.cues import cues_in
 
 _JUDGED_LENGTH = 500
-_QUOTATION = re.compile(r"""(?<=\S )["“](?:[^\s"”]+ ){2,}[^\s"”]+["”]""")
+QUOTATION = re.compile(r"""(?<=\S )["“](?:[^\s"”]+ ){2,}[^\s"”]+["”]""")
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _TOKEN = re.compile(rf"[{_UNSPACED}]|[^\W{_UNSPACED}]+(?:'[a-z]+)?|[:!,]")
 _SUFFIX = re.compile(r"(?:ing|ed|ly|(?<!s)s)$")
@@ -21,7 +21,7 @@ _FUNCTION_WORD = re.compile(
 
 def judged_part(sentence: str) -> str:
     """The opening of a sentence, without what it only quotes: citing a rule does not lay it down."""
-    return _QUOTATION.sub("something", unicodedata.normalize("NFKC", sentence[:_JUDGED_LENGTH]).replace("’", "'"))
+    return QUOTATION.sub("something", unicodedata.normalize("NFKC", sentence[:_JUDGED_LENGTH]).replace("’", "'"))
 
 
 def features_of(sentence: str) -> set[str]:

@@ -2,6 +2,7 @@
 
 import re
 
+from memory.learning.extraction.features import QUOTATION
 from memory.learning.extraction.wording import wording
 from memory.vocabulary import MemoryType
 
@@ -58,12 +59,15 @@ _CONVENTION = wording(
     |^(?:please )?(?:all|every|each|no|use|prefer|avoid|keep|don't|do not|only) |必须|一律|禁止|不要|总是|统一|必ず
     |常に|こと。?$"""
 )
+# An order follows, as in "then restart it". In "then by date" or "then sends it" something is only described.
+_THEN_DO = r"then (?!(?:to|by|in|on|at|from|the|an?|both|each|one|its?|[a-z]+(?<![su])s|(?-i:[A-Z])\w*)\b)\w"
 _PROCEDURE = wording(
-    r"""^(?:to|how to|when(?:ever)?|if|before|after|um|para) .{3,120}[,:]\s+(?:you )?(?:first|run|bump|restart
-    |delete|clear)\b|^(?:to|how to) \w.{2,80}[,:]|\bfirst\b.{3,200}\bthen\b|[,;] (?:and )?then \w
-    |(?:^|\s)1[.)] [^\n]{2,200}\s2[.)] |\b(?:steps|procedure|process|runbook|checklist
-    |routine)(?: (?:is|are|for .{1,40}))?:|\bzuerst\b.{3,200}\bdann\b|\bprimero\b.{3,200}\b(?:luego|después)
-    |сначала.{3,200}(?:потом|затем)|先.{1,80}(?:然后|再)|手順"""
+    rf"""^(?:to|how to|when(?:ever)?|if|before|after|um|para) .{{3,120}}[,:]\s+(?:you )?(?:first|run|bump|restart
+    |delete|clear)\b|^(?:to|how to) \w.{{2,80}}[,:]|[,;] (?:and )?{_THEN_DO}
+    |(?:^|[.,:;] |\b(?:you|we) )first\b.{{3,200}}\bthen\b|\bfirst(?:[,.;]| and)? then\b
+    |(?:^|\s)1[.)] [^\n]{{2,200}}\s2[.)] |\b(?:steps|procedure|process|runbook|checklist
+    |routine)(?: (?:is|are|for .{{1,40}}))?:|\bzuerst\b.{{3,200}}\bdann\b|\bprimero\b.{{3,200}}\b(?:luego|después)
+    |сначала.{{3,200}}(?:потом|затем)|先.{{1,80}}(?:然后|再)|手順"""
 )
 _MONTH = r"(?:jan(?:uary)?|feb(?:ruary)?|march|april|may|june|july|aug(?:ust)?|(?:sept|nov|dec)(?:ember)?|oct(?:ober)?)"
 _DAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day"
@@ -145,4 +149,5 @@ def is_about_user(text: str, kind: MemoryType | None = None) -> bool:
 
 
 def _opening(text: str) -> str:
-    return text.lstrip()[:_JUDGED_LENGTH].replace("’", "'")
+    """A quoted sentence is an example or somebody else's, and says nothing of the writer."""
+    return QUOTATION.sub("something", text.lstrip()[:_JUDGED_LENGTH].replace("’", "'"))

@@ -18,6 +18,14 @@ from memory.learning.extraction import infer_type, is_about_user
         ("Marta owns the billing service.", "entity"),
         ("On 12 March the checkout was down for two hours.", "episode"),
         ("Timeout is 30s", "fact"),
+        ('The sign-up test types "My name is Ada" into the form.', "fact"),
+        ("The empty state reads “We decided to hide this”.", "fact"),
+        ('"I prefer tabs."', "preference"),
+        ("Results are sorted by score, then by date.", "fact"),
+        ("The job merges what is new, then sends what is ours.", "fact"),
+        ("Pins are placed first and get half. The sections then take turns.", "fact"),
+        ("First stop the worker. Then the queue can be drained.", "procedure"),
+        ("Stop the worker, then drain the queue.", "procedure"),
         ("", "fact"),
     ],
 )
@@ -79,6 +87,8 @@ def test_a_statement_about_the_person_is_about_the_user(text):
         "I always restart the worker after a deploy.",
         "I use Redis for sessions.",
         "My branch is behind.",
+        'The sign-up test types "My name is Ada" into the form.',
+        "The survey's first choice is “I prefer email”.",
     ],
 )
 def test_a_statement_that_may_be_about_one_project_is_not(text):

@@ -18,6 +18,11 @@ def test_entities_are_found_by_their_shape():
     ]
 
 
+def test_the_labels_of_an_imported_table_are_no_entities():
+    text = "Design > Choosing a queue: Choice: we run Kafka; Reason: replay; Redis lost jobs"
+    assert [entity.name for entity in entities_in(text)] == ["Kafka", "Redis"]
+
+
 def test_about_gives_a_subjects_facts_and_what_it_is_connected_to(store):
     calls = store.note("billing-svc calls Stripe for every charge")
     store.note("Marisol owns billing-svc and its Stripe account")
