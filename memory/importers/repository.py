@@ -1,4 +1,4 @@
-"""Finds what a repository says about itself: its agents' rules, its decision records and its manifests."""
+"""Finds what a repository says about itself: its agents' rules, its design, its decision records and its manifests."""
 
 import re
 from collections.abc import Iterator
@@ -21,6 +21,7 @@ _RULE_FILE = re.compile(
     r"|\.github/(?:copilot-instructions|instructions/.+\.instructions)\.md)"
 )
 _DECISION_FILE = re.compile(r"(.*/)?([\w-]*(adrs?|decisions|decision[-_]records)/.+|(adr|\d{3})[^/]*)\.md", re.I)
+_DESIGN_FILE = re.compile(r"(docs?/)?(architecture|design|decisions|conventions)\.md", re.I)
 _SAMPLE_FOLDERS = {"test", "tests", "testdata", "fixtures", "__fixtures__", "examples", "templates"}
 _MANIFEST_DEPTH = 3
 _IMPORT = re.compile(r"```.*?```|`[^`\n]*`|(?<!\S)@([^\s`]*[\w])", re.DOTALL)
@@ -33,7 +34,8 @@ def checkout_of(path: Path) -> Path | None:
 
 
 def is_repository(folder: Path) -> bool:
-    marks = (".git", ".claude/rules", ".cursor/rules", ".github/copilot-instructions.md", *manifests.READERS)
+    marks = [".git", ".claude/rules", ".cursor/rules", ".github/copilot-instructions.md"]
+    marks += manifests.READERS.keys() - manifests.TASK_FILES.keys()
     return any((folder / mark).exists() for mark in marks) or any(
         _RULE_FILE.fullmatch(child.name) for child in folder.iterdir()
     )
@@ -46,6 +48,7 @@ def is_rule_file(path: Path, root: Path) -> bool:
 def in_repository(folder: Path, root: Path) -> list[Found]:
     """`root` is the top of the project, which `folder` may be a part of. Nothing outside it is read."""
     found: list[Found] = []
+    extras: list[Path] = []
     seen: set[Path] = set()
     # A real file comes before a link to it, so that it is the one named as the source.
     for path in sorted(walk(folder, hidden=_RULE_FOLDERS), key=Path.is_symlink):
@@ -57,6 +60,10 @@ def in_repository(folder: Path, root: Path) -> list[Found]:
             found += with_imports(path, root, seen)
         elif not is_inside(path, root) or path.resolve() in seen or _SAMPLE_FOLDERS.intersection(below):
             continue
+        elif _DESIGN_FILE.fullmatch("/".join(below)) or (path.name in manifests.TASK_FILES and len(below) == 1):
+            extras.append(path)
+        elif path.name in manifests.TASK_FILES:
+            continue
         elif path.name in manifests.READERS and len(below) <= _MANIFEST_DEPTH:
             found.append(Part("Manifest", File.at(path, name), manifests.read))
         elif _DECISION_FILE.fullmatch(name):
@@ -64,7 +71,15 @@ def in_repository(folder: Path, root: Path) -> list[Found]:
             if isinstance(part, Skipped) or part.format == DECISION_RECORD:
                 seen.add(path.resolve())
                 found.append(part)
+    # With nothing else, it is a folder of notes under git, and all of its documents are wanted.
+    if any(isinstance(part, Part) for part in found):
+        found += [_extra(path, root) for path in extras if path.resolve() not in seen]
     return found
+
+
+def _extra(path: Path, root: Path) -> Found:
+    file = File.at(path, path.relative_to(root).as_posix())
+    return Part("Manifest", file, manifests.read) if path.name in manifests.TASK_FILES else try_detect(file)
 
 
 def with_imports(path: Path, root: Path, seen: set[Path]) -> Iterator[Found]:

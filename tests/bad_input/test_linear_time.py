@@ -105,6 +105,8 @@ STAGES = {
     "JSON Lines": (reading('{"content": "a"}\n{"content": "b"}'), [("", "{}"), ("", ",")]),
     "transcript": (reading('{"type": "user", "message": {"content": "', '"}}'), [("", "<a-hook "), ("", "<a")]),
     "go.mod": (reading(name="go.mod"), [("\t", "."), ("\t", "a.")]),
+    "Makefile": (reading(name="Makefile"), [("a", " a"), ("a", ":")]),
+    "justfile": (reading(name="justfile"), [("a", " a")]),
     "Gemfile": (reading(name="Gemfile"), []),
     "JSONC": (editing(Jsonc, '{"servers": {}, "a": [0', "]}"), [("", ",0"), ("", "/*")]),
     "TOML": (editing(Toml, "[servers.helix]\n", "\n[other]\n"), [("", "#\n"), ("", "\n ")]),

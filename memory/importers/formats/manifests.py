@@ -129,6 +129,22 @@ def _gradle(text: str) -> Iterator[str]:
     yield from _packages("Maven", re.findall(r"""(?:mplementation|api)[ (]+["'][\w.-]+:([\w.-]+)""", text))
 
 
+def _makefile(text: str) -> Iterator[str]:
+    """Files, patterns and special targets have a dot, slash or % in their names, and nobody types those."""
+    rules = re.findall(r"^([A-Za-z][\w -]*+)::?(?![:=])(?![^\n=#]*+=)", text, re.M)
+    yield _listed("has the commands", (f"`make {target}`" for rule in rules for target in rule.split()))
+
+
+def _justfile(text: str) -> Iterator[str]:
+    recipes = re.findall(r"^@?([A-Za-z][\w-]*+)(?: [^:\n]*+)?:(?!=)", text, re.M)
+    yield _listed("has the commands", (f"`just {recipe}`" for recipe in recipes))
+
+
+# Folders of notes and documents have these too, so they alone do not make a folder a project.
+TASK_FILES = {
+    **dict.fromkeys(("Makefile", "makefile", "GNUmakefile"), _makefile),
+    **dict.fromkeys(("justfile", "Justfile"), _justfile),
+}
 READERS: dict[str, Callable[[str], Iterator[str]]] = {
     "pyproject.toml": _pyproject,
     "requirements.txt": _requirements,
@@ -140,4 +156,5 @@ READERS: dict[str, Callable[[str], Iterator[str]]] = {
     "pom.xml": _maven,
     "build.gradle": _gradle,
     "build.gradle.kts": _gradle,
+    **TASK_FILES,
 }

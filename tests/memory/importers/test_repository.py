@@ -162,6 +162,32 @@ def test_the_stack_comes_from_the_manifests(repo, files, claims):
         assert claim in fact.content
 
 
+def test_a_repository_gives_its_design_documents_and_its_commands(repo):
+    makefile = "CC := gcc\nX ::= y\n.PHONY: test\ntest lint: a.o ## x=1\n\techo no: no\na.o: a.c\nfast: CFLAGS = -O3\n"
+    files = {
+        "AGENTS.md": "- one\n\n@DESIGN.md",
+        "DESIGN.md": "- two",
+        "docs/architecture.md": "- three",
+        "docs/guide.md": "- no",
+        "docs/Makefile": "html:",
+        "Makefile": makefile,
+        "justfile": "set shell := ['sh']\nalias s := seed\n@seed count='1':\n  echo no: no\n_private:\n",
+    }
+    write(repo, files)
+    assert sorted((fact.source, fact.content) for fact in facts(repo)) == [
+        ("AGENTS.md", "one"),
+        ("DESIGN.md", "two"),
+        ("Makefile", "This project has the commands `make test`, `make lint`."),
+        ("docs/architecture.md", "three"),
+        ("justfile", "This project has the commands `just seed`."),
+    ]
+
+
+def test_notes_under_git_are_all_read_whatever_they_are_called(repo):
+    write(repo, {"design.md": "- one", "ideas.md": "- two", "Makefile": "html:"})
+    assert [fact.content for fact in facts(repo)] == ["one", "two"]
+
+
 def test_a_broken_manifest_is_reported_and_the_rest_is_read(repo):
     write(repo, {"AGENTS.md": "- one", "package.json": '{\n"name": oops}'})
     fact, problem = open_source(repo)
