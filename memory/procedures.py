@@ -14,6 +14,12 @@ class Procedure:
     steps: list[str]
 
 
+def separate_steps(given: Sequence[str]) -> list[str]:
+    """Models often number their steps, or send the whole list as one."""
+    parts = (_STEP.split(step) if _STEP.match(step) else [step] for step in map(str.strip, given))
+    return [step.strip() for part in parts for step in part if step.strip()]
+
+
 def procedure_text(trigger: str, steps: Sequence[str]) -> str:
     numbered = [f"{number}. {step}".replace("\n", f"\n{_INDENT}") for number, step in enumerate(steps, 1)]
     return "\n".join([" ".join(trigger.split()), *numbered])

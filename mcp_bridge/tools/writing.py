@@ -5,11 +5,14 @@ from collections.abc import Sequence
 from memory.caller import Caller
 from memory.errors import InvalidInput
 from memory.learning import slices
+from memory.learning.extraction.extractor import NOTHING_DURABLE
 from memory.recall.cards import Card, cards
 from memory.recall.packing import brief
 from memory.recall.similar import similar_to
 from memory.services import curate, forgetting, linking, remember
 from memory.validation import parse_type
+
+_IF_LASTING = "If it is a lasting fact, save it with memory_note"
 
 
 def write(
@@ -17,7 +20,9 @@ def write(
 ) -> Card:
     if not type:
         outcome = slices.observe(caller=caller, text=content, scope=scope, source=source, replaces=replaces)
-        return {"ids": outcome.ids, "status": outcome.status} | ({"reason": outcome.reason} if outcome.reason else {})
+        # The gate misses some terse facts, and only the writer knows whether this was one.
+        reason = f"{outcome.reason}. {_IF_LASTING}" if outcome.reason == NOTHING_DURABLE else outcome.reason
+        return {"ids": outcome.ids, "status": outcome.status} | ({"reason": reason} if reason else {})
     stored = remember.remember(
         caller=caller,
         text=content,

@@ -14,7 +14,7 @@ from memory.learning import belief, echoes
 from memory.learning.extraction import infer_type
 from memory.limits import MAX_PAGE
 from memory.models import Edge, Memory, Scope
-from memory.procedures import parse_procedure, procedure_text
+from memory.procedures import parse_procedure, procedure_text, separate_steps
 from memory.services import drafts
 from memory.services.lookup import memory_for
 from memory.validation import admitted_text, checked_text, clean_label
@@ -57,7 +57,7 @@ def remember(
 def learn(*, caller: Caller, trigger: str, steps: Sequence[str], scope: str = "") -> drafts.Stored:
     """New steps for a known trigger replace the old ones."""
     trigger = checked_text(trigger, field="trigger")
-    if not (steps := [step.strip() for step in steps if step.strip()]):
+    if not (steps := separate_steps(steps)):
         raise InvalidInput("`steps` is empty.", "Give at least one step.")
     text = procedure_text(trigger, steps)
     return remember(

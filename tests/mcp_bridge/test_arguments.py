@@ -28,6 +28,9 @@ def test_blanks_mean_unset(store):
         ("build, then deploy", ["build, then deploy"]),
         ('["build", "deploy"]', ["build", "deploy"]),
         ("[x] tick", ["[x] tick"]),
+        ("1. build\n2) deploy", ["build", "deploy"]),
+        ('["1. build", "- deploy"]', ["build", "deploy"]),
+        ("check both:\n- web\n- api", ["check both:\n- web\n- api"]),
     ],
 )
 def test_steps_given_as_text(store, steps, stored):

@@ -18,7 +18,7 @@ def test_a_short_slice_is_answered_with_the_ids_of_what_it_held(store):
 def test_chatter_is_skipped_with_a_reason(store, text):
     reply = store.tool("memory_write", content=text)
     assert (reply["status"], reply["ids"], Memory.objects.count()) == ("skipped", [], 0)
-    assert reply["reason"]
+    assert "memory_note" in reply["reason"]  # The way to keep a terse fact that was taken for chatter.
 
 
 def test_a_slice_over_the_limit_is_refused_by_name(store):

@@ -88,7 +88,7 @@ def test_insights_count_what_was_added_dropped_and_redacted(store):
     store.note("The staging URL is postgres://app:hunter2hunter2@db.internal/app")
     store.note("Timeout is 30s")
     store.note("Timeout is 90s")
-    reason = store.tool("memory_write", content="ok thanks")["reason"]
+    reason = store.tool("memory_write", content="ok thanks")["reason"].partition(".")[0]
     store.tool("memory_write", content="running the tests now")
     store.drain()
     report = insights.insights(days=7)
