@@ -112,7 +112,7 @@ def activity(
 
 @agents.command()
 def clear(name: Annotated[str, typer.Argument(help="Default: every agent.")] = "") -> None:
-    """Clear the defaults and plans that were learned from an agent's calls."""
+    """Clear an agent's learned defaults and plans."""
     for resource in ("defaults", "plans"):
         api("DELETE", f"/memory/{resource}", agent=name)
     say("Cleared.")

@@ -4,6 +4,7 @@ import json
 import os
 import re
 from contextlib import suppress
+from datetime import datetime
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Any
@@ -69,6 +70,11 @@ def remark(text: str) -> None:
 
 def print_json(value: object) -> None:
     typer.echo(json.dumps(value, indent=2))
+
+
+def when_and_who(at: str, actor: str, member: str) -> str:
+    who = f"{actor} ({member})" if member else actor
+    return f"{datetime.fromisoformat(at).astimezone():%Y-%m-%d %H:%M}  {who}"
 
 
 def print_memories(memories: list[dict[str, Any]]) -> None:

@@ -18,7 +18,7 @@ def doctor(
     deep: Annotated[bool, typer.Option("--deep", help="Also compare the history, the text and the indexes.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Check the store, the models and each connected agent, and say how to fix what is wrong."""
+    """Check the store, the models and each connected agent. Says how to fix what is wrong."""
     checks = []
     for check in _checks(deep):
         checks.append(check)

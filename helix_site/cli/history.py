@@ -1,14 +1,13 @@
 """Commands about the history."""
 
 import sys
-from datetime import datetime
 from typing import Annotated, Any
 
 import typer
 
 from helix_sdk.errors import HelixError
 from helix_site.cli.changes import PREVIEW_LINES, one_line, print_diff, summary
-from helix_site.cli.common import AsJson, api, print_json, say
+from helix_site.cli.common import AsJson, api, print_json, say, when_and_who
 from helix_site.cli.progress import follow
 from helix_site.cli.prompts import Yes, confirm
 
@@ -30,9 +29,7 @@ def log(
         print_json(entries)
         return
     for entry in entries:
-        when = datetime.fromisoformat(entry["at"]).astimezone()
-        who = f"{entry['actor']} ({entry['member']})" if entry["member"] else entry["actor"]
-        say(f"v{entry['version']}  {when:%Y-%m-%d %H:%M}  {who}  {entry['action']}")
+        say(f"v{entry['version']}  {when_and_who(entry['at'], entry['actor'], entry['member'])}  {entry['action']}")
         for touched in entry["touched"]:
             state = "" if touched["status"] == "active" else f"({touched['status']}) "
             say(f"    {touched['id']}  {state}{one_line(touched['text'])}")

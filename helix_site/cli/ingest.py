@@ -14,16 +14,33 @@ app = typer.Typer()
 
 @app.command()
 def ingest(
-    path: Annotated[Path, typer.Argument(help="A file or folder.")],
+    paths: Annotated[list[Path], typer.Argument(help="Files or folders.")],
     scope: Annotated[str, typer.Option(help="Put everything here. Default: the scope that the source implies.")] = "",
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show what would be kept, and store nothing.")] = False,
     as_is: Annotated[bool, typer.Option("--as-is", help="Skip consolidation: fold only exact repeats.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Learn from files."""
-    request = {"path": full_path(path), "scope": scope, "dry_run": dry_run, "as_is": as_is}
-    report = follow(api("POST", "/ingest", request), "Reading")
-    if not dry_run:
+    if as_json and len(paths) > 1:
+        raise HelixError("--json reports on one path.", "Give their folder, or run this once for each.")
+    failures = 0
+    for path in paths:
+        if len(paths) > 1:
+            say(str(path))
+        try:
+            _ingest(path, {"scope": scope, "dry_run": dry_run, "as_is": as_is}, as_json=as_json)
+        except HelixError as error:
+            if len(paths) == 1:
+                raise
+            remark(str(error))
+            failures += 1
+    if failures:
+        raise HelixError(f"{failures} of {len(paths)} paths could not be read.", "The reasons are above.")
+
+
+def _ingest(path: Path, options: dict[str, Any], *, as_json: bool) -> None:
+    report = follow(api("POST", "/ingest", {"path": full_path(path), **options}), "Reading")
+    if not report["dry_run"]:
         await_background(until=lambda status: not status["unembedded"])
     if as_json:
         print_json(report)
@@ -47,6 +64,8 @@ def _print_report(report: dict[str, Any]) -> None:
     )
     for reason, count in sorted(report["skipped"].items(), key=lambda item: -item[1]):
         say(f"  {count:>6,}  {reason}")
+    if report["format"] == "Repository":
+        say("That was its rules, design, decisions and stack. For other documents, name them or their folder.")
     for problem in report["problems"]:
         remark(problem)
     if (more := report["problem_count"] - len(report["problems"])) > 0:

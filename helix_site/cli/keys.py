@@ -46,7 +46,7 @@ def distrust(key: Annotated[str, typer.Argument(help="A key, fingerprint or name
 
 @app.command()
 def export(file: Path, yes: Yes = False) -> None:
-    """Write this home's secret identity key to a file, under a passphrase."""
+    """Write this home's secret identity key to a file. A passphrase protects it."""
     file = Path(full_path(file))
     try:
         if file.exists():
@@ -60,7 +60,7 @@ def export(file: Path, yes: Yes = False) -> None:
 
 @app.command("import")
 def import_identity(file: Path, yes: Yes = False) -> None:
-    """Take the identity in a file from `helix keys export` as this home's."""
+    """Take on the identity in a file. It comes from `helix keys export`."""
     try:
         with Path(full_path(file)).open(encoding="utf-8", errors="replace") as opened:
             text = opened.read(MAX_IDENTITY_BYTES)
@@ -85,7 +85,7 @@ def passphrase(
 
 @app.command("recovery-code")
 def recovery_code(yes: Yes = False) -> None:
-    """Make a code that opens the store if its passphrase or keychain entry is lost."""
+    """Make a recovery code. It opens the store if its passphrase or keychain entry is lost."""
     if api("GET", "/keys")["has_recovery_code"]:
         confirm("Make a new recovery code? The present one will stop working.", yes=yes)
     say(api("POST", "/keys/recovery-code")["code"])

@@ -52,7 +52,7 @@ def stop() -> None:
 
 @app.command()
 def unlock() -> None:
-    """Give a locked daemon its passphrase, from HELIX_PASSPHRASE, a prompt or standard input."""
+    """Give a locked daemon its passphrase. It comes from HELIX_PASSPHRASE, a prompt or standard input."""
     if _status()["state"] == "locked":
         typed = (
             typer.prompt("Passphrase", hide_input=True) if sys.stdin.isatty() else sys.stdin.readline().rstrip("\r\n")

@@ -3,12 +3,15 @@
 import re
 import sys
 from enum import StrEnum
+from itertools import groupby
+from operator import itemgetter
 from typing import Annotated
 
 import typer
 
 from helix_sdk.errors import HelixError
-from helix_site.cli.common import AllScopes, AsJson, Scope, api, print_json, print_memories, remark, say
+from helix_site.cli.changes import one_line
+from helix_site.cli.common import AllScopes, AsJson, Scope, api, print_json, print_memories, remark, say, when_and_who
 from memory.vocabulary import MemoryType, Status
 
 app = typer.Typer()
@@ -101,6 +104,32 @@ def list_memories(
         remark(f"{len(reply['memories'])} of {reply['total']:,}. For more, add --cursor {reply['next_cursor']}.")
     elif not reply["memories"]:
         remark("Nothing here." if all_scopes else f"Nothing in {reply['scope']}; --all looks in every scope.")
+
+
+@app.command()
+def show(memory_id: Annotated[str, typer.Argument(metavar="ID")], as_json: AsJson = False) -> None:
+    """Show one memory with its sources, links and revisions."""
+    if not _ID.fullmatch(memory_id):
+        raise HelixError("That is not a memory's id.", "Take the 12-character id from `helix search` or `helix list`.")
+    memory = api("GET", f"/memories/{memory_id}")
+    if as_json:
+        print_json(memory)
+        return
+    print_memories([memory])
+    say("Sources")
+    for origin in memory["provenance"]:
+        words = "own words" if origin["by_user"] else "inferred"
+        say(f"  {when_and_who(origin['said_at'], origin['source'], origin['member'])}  {words}")
+    if memory["links"]:
+        say("Links")
+    for link in memory["links"]:
+        start, end = ("this", link["id"]) if link["is_outgoing"] else (link["id"], "this")
+        say(f"  {start} {link['relation']} {end}: {one_line(link['content'])}")
+    say("Revisions")
+    # One version may write a memory several times, and only its last state was ever seen.
+    for version, (revision, *_) in groupby(memory["revisions"], itemgetter("version")):
+        by = when_and_who(revision["at"], revision["actor"], revision["member"])
+        say(f"  v{version}  {by}  {revision['action']}  ({revision['status']}) {one_line(revision['content'])}")
 
 
 @app.command()

@@ -21,7 +21,7 @@ def list_waiting(
     limit: Annotated[int, typer.Option(min=1, help="At most 500 of each kind.")] = 20,
     as_json: AsJson = False,
 ) -> None:
-    """List the memories that conflict, or that the code has moved on from."""
+    """List the memories that conflict or may be outdated."""
     if context.invoked_subcommand:
         return
     queue = api("GET", "/review", scope=scope, limit=limit)

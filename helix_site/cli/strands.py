@@ -107,7 +107,7 @@ def merge(
     yes: Yes = False,
     as_json: AsJson = False,
 ) -> None:
-    """Combine a file with this store, as one version that can be undone."""
+    """Combine a file with this store. It is one version, which can be undone."""
     source = _source(file, _verified(file)) if dry_run else _trusted_source(file, trust=trust, yes=yes)
     purges = "skip" if no_purge else "apply"
     if dry_run or not yes:

@@ -15,7 +15,7 @@ Days = Annotated[int, typer.Option(min=1, max=366, help="How far to look back.")
 
 @app.command()
 def insights(days: Days = 30, as_json: AsJson = False) -> None:
-    """Show what was added, dropped and redacted, and any failing background work."""
+    """Show what was added, dropped and redacted. Also lists any failing background work."""
     report = api("GET", "/insights", days=days)
     if as_json:
         print_json(report)
@@ -55,7 +55,7 @@ def usage(days: Days = 30, as_json: AsJson = False) -> None:
 
 @app.command()
 def upkeep() -> None:
-    """Archive what has faded, compact the store and retry failed jobs, without waiting for the daily round."""
+    """Run the daily round now. It archives what has faded, compacts the store and retries failed jobs."""
     api("POST", "/upkeep")
     for notice in await_background()["notices"]:
         remark(notice)

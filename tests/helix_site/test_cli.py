@@ -1,7 +1,10 @@
 import re
 
 import pytest
+import typer
+from typer.testing import CliRunner
 
+from helix_site.cli.main import app
 from tests.support.store import make_repository
 from tests.support.wire import http
 
@@ -90,6 +93,31 @@ def test_ingest_previews_then_stores_then_adds_nothing_even_of_what_was_forgotte
     assert (best["content"], best["source"]) == ("Packages: Use uv, never pip.", "AGENTS.md")
     shared_helix.run("forget", best["id"])
     assert ingest() == ingest("--dry-run") == (0, 3, ["project:ingested"])
+
+
+def test_ingest_takes_several_paths_and_goes_on_past_a_bad_one(shared_helix, tmp_path):
+    for name in ("first", "last"):
+        (tmp_path / f"{name}.md").write_text(f"- The {name} file is read")
+    paths = [tmp_path / f"{name}.md" for name in ("first", "missing", "last")]
+    result = shared_helix.run("ingest", *paths, "--scope", "project:several", check=False)
+    assert (result.returncode, result.stdout.count("kept 1 new")) == (1, 2)
+    assert re.search(r"missing\.md.*\n1 of 3 paths", result.stderr)
+
+
+def test_show_says_where_a_memory_came_from_and_what_became_of_it(shared_helix):
+    old = shared_helix.tool("memory_note", agent="cursor", text="The cache holds 5 pages", scope="project:shown")["id"]
+    new = shared_helix.tool("memory_note", text="The cache holds 9 pages", replaces=old, scope="project:shown")["id"]
+    shown = shared_helix.run("show", old).stdout
+    for line in ("cursor  inferred", f"{new} supersedes this: The cache holds 9", "(superseded)", "(active)"):
+        assert line in shown
+
+
+def test_no_summary_of_a_command_is_cut_short():
+    groups = [[name] for name, command in typer.main.get_command(app).commands.items() if hasattr(command, "commands")]
+    for group in [[], *groups]:
+        listing = CliRunner().invoke(app, [*group, "--help"], terminal_width=78).output.partition("Commands:")[2]
+        assert listing
+        assert "..." not in listing
 
 
 def test_ingest_keeps_the_good_lines_and_names_the_bad_ones(shared_helix, tmp_path):
