@@ -16,7 +16,7 @@ from memory.vocabulary import Relation, Status
 
 _STANDING = ("status", "valid_to", "folded_into")
 _STATEMENT = ("content", "type", "scope", *_STANDING)
-_FIELDS = (_STANDING, ("pinned",), ("confidence",), ("importance",), ("valid_from",))
+_FIELDS: tuple[tuple[str, ...], ...] = (_STANDING, ("pinned",), ("confidence",), ("importance",), ("valid_from",))
 
 
 @dataclass(frozen=True)
