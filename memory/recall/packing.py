@@ -11,6 +11,7 @@ from memory.recall.tokens import compact_json, count_tokens
 
 MIN_BUDGET_TOKENS = 10
 MIN_EXCERPT_CHARS = 24
+MIN_RUNNER_UP_CHARS = 120  # A mere stub is worth its tokens only when it is the best result.
 BRIEF_CHARS = 500
 
 
@@ -41,7 +42,8 @@ def pack(cards: Sequence[Card], notices: Sequence[str], budget: int) -> Packed:
     for place, card in enumerate(cards, 1):
         # The best may have all the room. A long runner-up leaves half to those behind it.
         share = room // 2 if 1 < place < len(cards) else room
-        fitted = card if _cost(card) <= room else _shortened(card, share) or _shortened(card, room)
+        least = MIN_RUNNER_UP_CHARS if kept else MIN_EXCERPT_CHARS
+        fitted = card if _cost(card) <= room else _shortened(card, share, least) or _shortened(card, room, least)
         if fitted is None:
             break
         kept.append(fitted)
@@ -72,9 +74,9 @@ def excerpt(text: str, fits: Callable[[str], bool]) -> str | None:
     return f"{text[:low]}…" if low >= MIN_EXCERPT_CHARS else None
 
 
-def _shortened(card: Card, room: int) -> Card | None:
+def _shortened(card: Card, room: int, least: int) -> Card | None:
     content = excerpt(card["content"], lambda text: _cost({**card, "content": text}) <= room)
-    return {**card, "content": content} if content else None
+    return {**card, "content": content} if content and len(content) > least else None
 
 
 def _cost(value: object) -> int:

@@ -63,6 +63,6 @@ def test_the_playground_shows_the_agents_very_reply_and_leaves_no_trace(filled, 
 
     real = filled.tool(tool, agent="zed", **{asked: QUERY})
     assert (shown.reply if isinstance(real, str) else json.loads(shown.reply)) == real
-    assert {each.fate for each in shown.candidates} == {"sent", "cut"}
-    assert all((each.memory.id in shown.reply) == (each.fate == "sent") for each in shown.candidates)
+    assert {each.fate for each in shown.candidates} - {"shortened"} == {"sent", "cut"}
+    assert all((each.memory.id in shown.reply) == (each.fate != "cut") for each in shown.candidates)
     assert shown.candidates[0].score.meaning > 0

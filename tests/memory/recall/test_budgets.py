@@ -51,6 +51,7 @@ def test_no_result_is_passed_over_for_a_worse_one_that_is_shorter():
     for budget in range(10, 600, 13):
         packed = pack(ranked, [], budget)
         assert [card["id"] for card in packed.cards] == list(range(len(packed.cards)))
+        assert all(len(card["content"]) > 120 for card in packed.cards[1:] if card not in ranked)
         assert count_tokens(compact_json(packed.reply())) <= budget
     assert len(packed.cards) > 3  # Nor does the long runner-up take all the room.
 
