@@ -4,6 +4,7 @@ from typing import Annotated, Any
 import typer
 
 from helix_sdk.errors import HelixError
+from helix_site.cli.changes import one_line
 from helix_site.cli.common import AsJson, api, print_json, remark, say
 from helix_site.cli.progress import await_background, follow
 from helix_site.cli.prompts import full_path
@@ -66,6 +67,11 @@ def _print_report(report: dict[str, Any]) -> None:
         say(f"  {count:>6,}  {reason}")
     if report["format"] == "Repository":
         say("That was its rules, design, decisions and stack. For other documents, name them or their folder.")
+    if leftovers := report["leftovers"]:
+        say("These memories are no longer in the files that they came from:")
+        for each in leftovers:
+            say(f"  {each['id']}  {one_line(each['content'])}")
+        say(f"If they no longer hold: helix forget {' '.join(each['id'] for each in leftovers)}")
     for problem in report["problems"]:
         remark(problem)
     if (more := report["problem_count"] - len(report["problems"])) > 0:

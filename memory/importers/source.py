@@ -14,6 +14,7 @@ from memory.importers.formats import manifests
 from memory.importers.links import in_order
 from memory.importers.records import Fact, Record, Skipped
 
+REPOSITORY = "Repository"
 _AGENT_HOMES = (".claude", ".codex", ".gemini")
 
 
@@ -79,7 +80,7 @@ def _open_folder(path: Path) -> Source:
     if repository.is_repository(path) and not _in_agent_home(path) and not folders.is_agent_home(path):
         found = repository.in_repository(path, checkout or path)
         if _has_parts(found):
-            return Source(found, "Repository", path)
+            return Source(found, REPOSITORY, path)
     found = folders.in_folder(path)
     of_project = checkout is not None and any(
         part.format == DECISION_RECORD or repository.is_rule_file(path / part.file.name, checkout)

@@ -10,15 +10,17 @@ from django.utils import timezone
 
 from memory.background import courtesy
 from memory.caller import Caller
+from memory.database import among
 from memory.errors import HelixError, InvalidInput
 from memory.fingerprints import fingerprint
 from memory.history.commits import commit
 from memory.history.state import Origin
 from memory.importers import Fact, Link, Record, Skipped, Slice, open_source
+from memory.importers.source import REPOSITORY
 from memory.learning import slices
 from memory.learning.extraction import infer_type, is_about_user
 from memory.limits import MAX_MEMORY_BYTES, MAX_SLICE_BYTES
-from memory.models import Memory, Scope
+from memory.models import Memory, Provenance, Scope
 from memory.models.memories import GLOBAL
 from memory.paths import chosen_path
 from memory.scopes.names import parse_scope, scope_named_after
@@ -41,6 +43,12 @@ class Preview:
     scope: str
 
 
+@dataclass(frozen=True)
+class Leftover:
+    id: str
+    content: str
+
+
 @dataclass
 class IngestReport:
     format: str
@@ -52,6 +60,7 @@ class IngestReport:
     problems: list[str] = field(default_factory=list)
     preview: list[Preview] = field(default_factory=list)
     scopes: list[str] = field(default_factory=list)
+    leftovers: list[Leftover] = field(default_factory=list)
 
 
 def ingest(
@@ -72,6 +81,8 @@ def ingest(
     while batch := list(islice(records, BATCH)):
         run.take(batch)
         report_progress(source.fraction)
+    if not run.report.problem_count:  # Or what is missing may only have been unreadable.
+        run.report.leftovers = run.leftovers()
     return run.report
 
 
@@ -92,6 +103,9 @@ class _Run:
     started_at: datetime = field(default_factory=timezone.now)
     ids_by_key: dict[str, str] = field(default_factory=dict)
     previewed: set[tuple[str, int]] = field(default_factory=set)
+    # Only for a repository, where a source's name means one file. By scope, the sources read and the ids they gave.
+    sources_read: dict[Scope, set[str]] = field(default_factory=dict)
+    ids_read: set[str] = field(default_factory=set)
 
     def take(self, records: list[Record]) -> None:
         facts = [fact for record in records for fact in self._clean_facts(record)]
@@ -105,10 +119,26 @@ class _Run:
             results = drafts.store(change, made, folder=self.caller.folder, imported=True, as_is=self.as_is)
             for fact, draft, stored in zip(facts, made, results, strict=True):
                 self._count(fact, draft.scope.name, is_new=stored.is_new)
+                if self.report.format == REPOSITORY:
+                    self.sources_read.setdefault(draft.scope, set()).add(fact.source)
+                    self.ids_read.add(stored.id)
                 if fact.key:
                     self.ids_by_key[fact.key] = stored.id
             for link in (record for record in records if isinstance(record, Link)):
                 self._relate(link)
+
+    def leftovers(self) -> list[Leftover]:
+        """What these files once said, and nobody else has. It stays: another branch may still say it."""
+        found = []
+        for scope, sources in self.sources_read.items():
+            from_files = Provenance.objects.filter(memory__scope=scope, source__in=among(sources)).values("memory")
+            unread = scope.memories.filter(status=Status.ACTIVE, pk__in=from_files).exclude(id__in=among(self.ids_read))
+            found += [
+                Leftover(memory.id, memory.content)
+                for memory in unread.order_by("row").prefetch_related("provenance")
+                if all(origin.source in sources for origin in memory.provenance.all())
+            ]
+        return found[:MAX_LISTED]
 
     def _clean_facts(self, record: Record) -> Iterator[Fact]:
         courtesy.give_way()

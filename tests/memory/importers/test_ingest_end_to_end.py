@@ -94,6 +94,16 @@ def test_plain_statements_are_conventions_in_rule_files_only(store, tmp_path):
     assert types == ["convention", "decision", "convention", "fact"]
 
 
+def test_reading_a_repository_again_names_what_its_files_no_longer_say(store, tmp_path):
+    rules = (repository := make_repository(tmp_path / "shop")) / "AGENTS.md"
+    rules.write_text("- Squash before merging\n- Sign every tag\n- Lint the docs\n")
+    assert ingest(caller=owner(), path=repository).leftovers == []
+    store.note("Lint the docs", scope="project:shop")
+    rules.write_text("- Squash before merging\n")
+    [leftover] = ingest(caller=owner(), path=repository).leftovers
+    assert (leftover.content, Memory.objects.get(id=leftover.id).status) == ("Sign every tag", "active")
+
+
 def test_the_command_counts_what_it_kept_and_skipped(shared_helix, tmp_path):
     with zipfile.ZipFile(tmp_path / "export.zip", "w") as archive:
         archive.writestr("conversations.json", json.dumps([CHATGPT]))
