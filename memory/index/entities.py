@@ -16,6 +16,7 @@ _CODE = re.compile(r".*(?:_|::|^[a-z]+[A-Z]|^@)")
 _PERSON_CUE = re.compile(r" (?:owns|leads|maintains|reviews|prefers|likes|said|says|wrote|joined|works)\b")
 _TOOL_CUES = ("use ", "uses ", "using ", "prefer ", "prefers ", "picked ", "chose ", "install ", "via ")
 _SUBJECT_CUE = re.compile(r"'s | (?:is|was|has|runs|uses|handles|stores|serves|holds)\b")
+_REST_OF_LABEL = re.compile(r"(?: \w{1,20}){0,2}:")
 _NOT_NAMES = STOPWORDS | {"always", "never", "note", "only", "nothing", "everything", "one", "e.g", "i.e"}
 
 
@@ -73,7 +74,7 @@ def _kind(name: str, match: re.Match[str], text: str) -> EntityKind | None:
     # A capital that opens a sentence proves nothing, unless the word is plainly its subject.
     opens_sentence = not before.strip(" -*\"'(") or before.rstrip(" -*\"'(")[-1] in ".!?:>\n"
     # Nor does that of a label, as in an imported "Option: S3; Reason: cost".
-    if before.endswith("; ") and text.startswith(":", match.end()):
+    if before.endswith("; ") and _REST_OF_LABEL.match(text, match.end()):
         return None
     return EntityKind.NAME if not opens_sentence or _SUBJECT_CUE.match(text, match.end()) else None
 

@@ -19,7 +19,7 @@ def test_entities_are_found_by_their_shape():
 
 
 def test_the_labels_of_an_imported_table_are_no_entities():
-    text = "Design > Choosing a queue: Choice: we run Kafka; Reason: replay; Redis lost jobs"
+    text = "Design > Choosing a queue: Choice: we run Kafka; Reason: replay; Protects against: loss; Redis lost jobs"
     assert [entity.name for entity in entities_in(text)] == ["Kafka", "Redis"]
 
 
