@@ -70,6 +70,8 @@ def status(as_json: AsJson = False) -> None:
         return
     say(f"Helix {current['version']} at {current['url']} (pid {current['pid']}): {current['state']}")
     say(f"Home: {current['home']}")
+    if team := current["team"]:
+        say(f"Team: shared in Postgres at {team['database']}, as clear text. You are {team['member']}")
     say(f"Key: {_PROTECTIONS[current['key_protection']]}")
     if current["state"] != "locked":
         say(f"Memories: {current['memories']:,}, at version {current['strand_version']:,}")

@@ -6,6 +6,7 @@ import pytest
 from helix_sdk.errors import HelixError
 from tests.support import postgres
 from tests.support.daemon import eventually
+from tests.support.wire import http
 
 pytestmark = pytest.mark.postgres_only
 
@@ -33,6 +34,7 @@ def test_a_database_that_is_down_gives_a_clear_error_and_the_daemon_recovers(own
     helix = new_member(url)
     at_start = failure(helix, "note", "Written while it was down")
     assert f"127.0.0.1:{own_server.port}/strand1 cannot be reached" in at_start
+    assert "cannot be reached" in http(helix, "GET", "/admin/").text
     pid = helix.pid
     own_server.start()
     eventually(lambda: is_up(helix))
@@ -43,6 +45,7 @@ def test_a_database_that_is_down_gives_a_clear_error_and_the_daemon_recovers(own
         helix.tool("memory_search", query="written")
     doctor = helix.run("doctor", check=False).stdout
     assert "cannot be reached" in doctor
+    assert "not the team's memories" in doctor
     own_server.start()
     # The very first call works, and the outage was not taken for a damaged index.
     reply = helix.tool("memory_search", query="written")

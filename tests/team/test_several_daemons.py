@@ -30,6 +30,7 @@ def test_daemons_that_start_together_migrate_once_and_share_one_strand(team):
     assert [status["team"]["member"] for status in statuses] == ["ann", "bob", "cho"]
     assert all(status["url"].startswith("http://127.0.0.1:") for status in statuses)
     assert statuses[0]["team"]["members"] == ["ann", "bob", "cho"]
+    assert "as clear text. You are bob" in team[1].run("status").stdout
 
 
 def test_a_teammates_very_next_search_sees_a_note_and_then_its_removal(team):
