@@ -22,7 +22,8 @@ class Limits:
         """Makes any scope that is new, so that the limit is tied to it and not to a name that may change hands."""
         if self.scopes == []:
             raise InvalidInput("`scopes` is empty.", "Name at least one, or leave it out to allow them all.")
-        uids = [scope_for_writing(owner, parse_scope(name)).uid for name in self.scopes or ()]
+        names = [parse_scope(name, is_optional=False) for name in self.scopes or ()]
+        uids = [scope_for_writing(owner, name).uid for name in names]
         return {"read_only": self.read_only, "scopes": list(dict.fromkeys(uids)) or None}
 
 

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import typer
 
-from helix_site.cli.common import AsJson, api, print_json, say
+from helix_site.cli.common import AsJson, api, print_json, remark, say
 from memory.phrasing import counted
 
 app = typer.Typer()
@@ -67,8 +67,14 @@ def delete_token(number: int) -> None:
 def limit(name: str, read_only: ReadOnly = False, only: Only = None) -> None:
     """Replace the limits on an agent's shim, hooks and tokens. With no option, lift them."""
     limits = {"read_only": read_only, "scopes": only or None}
+    agents_before, scopes_before = _names("/agents"), _names("/scopes")
     api("PUT", "/agents/limits", {"name": name, **limits})
     say(f"{name}: {_rights(limits)}.")
+    # Either may be named ahead of its first use, so a misspelling cannot be refused.
+    if _names("/agents") - agents_before:
+        remark(f"No agent has connected as {name} yet. `helix agents` lists the names.")
+    for scope in sorted(_names("/scopes") - scopes_before - {"global"}):
+        remark(f"{scope} is a new, empty scope. `helix scopes` lists the others.")
 
 
 @agents.command()
@@ -116,6 +122,10 @@ def clear(name: Annotated[str, typer.Argument(help="Default: every agent.")] = "
     for resource in ("defaults", "plans"):
         api("DELETE", f"/memory/{resource}", agent=name)
     say("Cleared.")
+
+
+def _names(route: str) -> set[str]:
+    return {each["name"] for each in api("GET", route)}
 
 
 def _moment(iso: str) -> str:

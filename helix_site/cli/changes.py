@@ -1,12 +1,22 @@
-"""Prints a diff."""
+"""Reads a version's number, and prints a diff."""
 
+import re
 from typing import Any
+
+import typer
 
 from helix_site.cli.common import say
 from memory.phrasing import counted
 
 PREVIEW_LINES = 30
 _SIGNS = {"added": "+", "restored": "+", "edited": "~", "changed": "~", "purged": "!"}
+
+
+def version_number(text: str) -> int:
+    """The log prints `v12`, so that is taken as well as `12`."""
+    if not re.fullmatch(r"v?[0-9]{1,18}", text):
+        raise typer.BadParameter("A version is a number, such as 12 or v12. `helix log` lists them.")
+    return int(text.removeprefix("v"))
 
 
 def summary(diff: dict[str, Any]) -> str:
@@ -22,7 +32,8 @@ def print_diff(diff: dict[str, Any], *, limit: int | None = None) -> None:
             say(f"~ {scope['before'] or scope['after']} is merged into {scope['merged_into']}")
         else:
             say(f"~ {scope['before']} became {scope['after']}" if scope["before"] else f"+ {scope['after']}")
-    shown = diff["changes"][:limit]
+    # A new source or link matters least, and must not crowd a forgotten memory out of a preview.
+    shown = sorted(diff["changes"], key=lambda change: change["kind"] == "changed")[:limit]
     for change in shown:
         say(f"{_SIGNS.get(change['kind'], '-')} {change['id']}  {_describe(change)}")
     if more := diff["total"] - len(shown):

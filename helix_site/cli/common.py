@@ -82,6 +82,8 @@ def print_memories(memories: list[dict[str, Any]]) -> None:
         details = [memory["type"], memory["scope"], memory["source"]]
         if memory.get("status", "active") != "active":
             details.append(memory["status"])
+        if memory.get("pinned"):
+            details.append("pinned")
         if memory.get("conflicts_with"):
             details.append(f"conflicts with {', '.join(memory['conflicts_with'])}")
         if memory.get("outdated"):

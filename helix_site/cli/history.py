@@ -6,18 +6,22 @@ from typing import Annotated, Any
 import typer
 
 from helix_sdk.errors import HelixError
-from helix_site.cli.changes import PREVIEW_LINES, one_line, print_diff, summary
+from helix_site.cli.changes import PREVIEW_LINES, one_line, print_diff, summary, version_number
 from helix_site.cli.common import AsJson, api, print_json, say, when_and_who
 from helix_site.cli.progress import follow
 from helix_site.cli.prompts import Yes, confirm
 
 app = typer.Typer()
 
+Version = Annotated[int, typer.Argument(parser=version_number, metavar="VERSION", help="As `helix log` shows it.")]
+
 
 @app.command()
 def log(
     limit: Annotated[int, typer.Option("--limit", "-n", min=1)] = 20,
-    before: Annotated[int | None, typer.Option(help="Start below this version.")] = None,
+    before: Annotated[
+        int | None, typer.Option(parser=version_number, metavar="VERSION", help="Start below this version.")
+    ] = None,
     verify: Annotated[bool, typer.Option("--verify", help="First check the hash chain from its start.")] = False,
     as_json: AsJson = False,
 ) -> None:
@@ -36,14 +40,17 @@ def log(
 
 
 @app.command()
-def undo(version: int) -> None:
+def undo(version: Version) -> None:
     """Take back what one version changed, as a new version."""
-    say(f"Undid version {version}. Now at version {api('POST', f'/history/{version}/undo')['version']}.")
+    now = api("POST", f"/history/{version}/undo")["version"]
+    say(f"Undid version {version}. Now at version {now}.")
+    effect = api("GET", "/history/diff", older=now - 1, newer=now, limit=0)
+    say(f"Its effect: {summary(effect)}. `helix undo {now}` takes this back.")
 
 
 @app.command()
 def rollback(
-    version: Annotated[int, typer.Argument(min=0)],
+    version: Version,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show what would change, and change nothing.")] = False,
     yes: Yes = False,
     as_json: AsJson = False,

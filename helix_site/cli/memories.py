@@ -125,6 +125,11 @@ def show(memory_id: Annotated[str, typer.Argument(metavar="ID")], as_json: AsJso
     for link in memory["links"]:
         start, end = ("this", link["id"]) if link["is_outgoing"] else (link["id"], "this")
         say(f"  {start} {link['relation']} {end}: {one_line(link['content'])}")
+    if memory["anchors"]:
+        say("Checked against the code")
+    for anchor in memory["anchors"]:
+        place = "" if anchor["path"] in ("", anchor["name"]) else f", last seen at {anchor['path']}"
+        say(f"  {anchor['kind']} {anchor['name']}{place}")
     say("Revisions")
     # One version may write a memory several times, and only its last state was ever seen.
     for version, (revision, *_) in groupby(memory["revisions"], itemgetter("version")):

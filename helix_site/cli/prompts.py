@@ -17,11 +17,13 @@ Trust = Annotated[str, typer.Option(metavar="FINGERPRINT", help="Accept this aut
 STRAND_PASSPHRASE = "HELIX_STRAND_PASSPHRASE"
 
 
-def confirm(question: str, *, yes: bool) -> None:
+def confirm(question: str, *, yes: bool, flag: str = "--yes") -> None:
     if yes:
         return
     if not sys.stdin.isatty():
-        raise HelixError(f"{question} There is no terminal to ask in, so nothing was changed.", "Pass --yes to go on.")
+        raise HelixError(
+            f"{question} There is no terminal to ask in, so nothing was changed.", f"Pass {flag} to go on."
+        )
     if not typer.confirm(inert(question), err=True):
         raise HelixError("Nothing was changed.")
 
@@ -39,7 +41,8 @@ def vouch(author: dict[str, Any], *, trust: str, yes: bool) -> str:
     """Returns the fingerprint that the user accepts. The daemon checks it against the file."""
     if trust or author["is_trusted"]:
         return trust
-    confirm(f"It is signed by a new key, with the fingerprint {author['fingerprint']}. Trust it?", yes=yes)
+    question = f"It is signed by a new key, with the fingerprint {author['fingerprint']}. Trust it?"
+    confirm(question, yes=yes, flag="--trust FINGERPRINT, or --yes for any author,")
     if yes:
         remark(f"Trusting a new key: {author['fingerprint']}")
     return str(author["fingerprint"])

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from helix_sdk.errors import HelixError
-from helix_site.cli.changes import PREVIEW_LINES, print_diff, summary
+from helix_site.cli.changes import PREVIEW_LINES, print_diff, summary, version_number
 from helix_site.cli.common import AsJson, api, print_json, remark, say
 from helix_site.cli.progress import follow
 from helix_site.cli.prompts import STRAND_PASSPHRASE, Trust, Yes, confirm, full_path, secret, vouch, who
@@ -77,7 +77,9 @@ def import_strand(
 @app.command()
 def diff(
     first: Annotated[str, typer.Argument(metavar="FILE|VERSION")],
-    second: Annotated[int | None, typer.Argument(metavar="[VERSION]", help="Default: the present.")] = None,
+    second: Annotated[
+        int | None, typer.Argument(parser=version_number, metavar="[VERSION]", help="Default: the present.")
+    ] = None,
     yes: Yes = False,
     as_json: AsJson = False,
 ) -> None:

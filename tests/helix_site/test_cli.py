@@ -4,6 +4,7 @@ import pytest
 import typer
 from typer.testing import CliRunner
 
+from helix_site.cli.changes import print_diff
 from helix_site.cli.main import app
 from tests.support.store import make_repository
 from tests.support.wire import http
@@ -110,6 +111,41 @@ def test_show_says_where_a_memory_came_from_and_what_became_of_it(shared_helix):
     shown = shared_helix.run("show", old).stdout
     for line in ("cursor  inferred", f"{new} supersedes this: The cache holds 9", "(superseded)", "(active)"):
         assert line in shown
+
+
+def test_show_says_that_a_memory_is_pinned_and_where_its_file_went(shared_helix, tmp_path):
+    folder = make_repository(tmp_path / "moved")
+    (folder / "tax.py").write_text("STANDARD_RATE = 0.2\n")
+    memory_id = shared_helix.json("note", "Tax is computed in tax.py", cwd=folder)["id"]
+    shared_helix.api("PATCH", f"/memories/{memory_id}", {"pinned": True})
+    shared_helix.run("wait")
+    (folder / "tax.py").rename(folder / "vat.py")
+    shared_helix.run("wait")
+    shown = shared_helix.run("show", memory_id).stdout
+    assert "user · pinned" in shown
+    assert "file tax.py, last seen at vat.py" in shown
+
+
+def test_a_version_is_taken_as_the_log_prints_it_and_an_undo_says_what_it_did(shared_helix):
+    run = shared_helix.run
+    memory_id = shared_helix.tool("memory_note", text="Builds run at night", scope="project:undone")["id"]
+    number = shared_helix.api("GET", f"/memories/{memory_id}")["revisions"][0]["version"]
+    version = f"v{number}"
+    assert "Its effect: 1 forgotten" in run("undo", version).stdout
+    assert "1 restored" in run("rollback", version, "--dry-run").stdout
+    assert "no changes" in run("diff", version, version).stdout
+    assert run("log", "--before", f"v{number + 1}").stdout.startswith(f"{version} ")
+    assert "such as 12 or v12" in run("undo", "last", check=False).stderr
+
+
+def test_a_preview_that_is_cut_short_shows_what_is_lost_before_what_only_gains_a_source(capsys):
+    side = {"content": "Builds run at night"}
+    changes = [
+        {"id": kind, "kind": kind, "before": side, "after": side, "fields": ["origins"], "replaced_by": ""}
+        for kind in ("changed", "forgotten")
+    ]
+    print_diff({"scopes": [], "changes": changes, "total": 2}, limit=1)
+    assert capsys.readouterr().out == "- forgotten  (forgotten) Builds run at night\n…and 1 more.\n"
 
 
 def test_no_summary_of_a_command_is_cut_short():

@@ -42,3 +42,14 @@ def test_the_commands_set_and_show_limits_budgets_tokens_and_activity(shared_hel
     assert f"memory_note  {scope}  {memory}" in run("agents", "activity", "commanded").stdout
     run("agents", "clear", "commanded")
     assert shared_helix.api("GET", "/memory/defaults", agent="commanded", scope=scope)["tools"] == []
+
+
+def test_a_limit_says_when_its_agent_or_scope_may_be_misspelt(shared_helix):
+    def limit(name, scope):
+        return shared_helix.run("agents", "limit", name, "--only", scope, check=False).stderr
+
+    shared_helix.tool("memory_note", text="Logs go to Loki", scope="project:spelt", agent="spelt")
+    assert limit("spelt", "project:Spelt") == ""
+    assert limit("splet", "project:spelt").startswith("No agent has connected as splet")
+    assert limit("spelt", "project:splet").startswith("project:splet is a new, empty scope")
+    assert limit("spelt", "spelt").endswith("characters).\n")  # To leave it out would lift the limit.

@@ -68,7 +68,7 @@ def test_two_homes_with_their_own_passphrases_and_models_exchange_edit_sync_and_
     assert "HELIX_STRAND_PASSPHRASE" in ann.run("export", file, check=False).stderr
     ann.run("export", file, *SHOP, **sealed)
     assert "not trusted" in bob.run("verify", file).stdout
-    assert "--yes" in bob.run("import", file, check=False, **sealed).stderr
+    assert "Pass --trust" in bob.run("import", file, check=False, **sealed).stderr
     assert "Wrong passphrase" in bob.run("import", file, "--yes", check=False, HELIX_STRAND_PASSPHRASE="no").stderr
     assert "1 added" in bob.run("import", file, "--yes", **sealed).stdout
     bob.wait()
