@@ -133,10 +133,12 @@ class _Run:
         for scope, sources in self.sources_read.items():
             from_files = Provenance.objects.filter(memory__scope=scope, source__in=among(sources)).values("memory")
             unread = scope.memories.filter(status=Status.ACTIVE, pk__in=from_files).exclude(id__in=among(self.ids_read))
+            # A file that was also read by itself, or with its folder, is known by the end of its path too.
+            names = {source.split("/", depth)[-1] for source in sources for depth in range(source.count("/") + 1)}
             found += [
                 Leftover(memory.id, memory.content)
                 for memory in unread.order_by("row").prefetch_related("provenance")
-                if all(origin.source in sources for origin in memory.provenance.all())
+                if all(origin.source in names for origin in memory.provenance.all())
             ]
         return found[:MAX_LISTED]
 

@@ -104,6 +104,17 @@ def test_reading_a_repository_again_names_what_its_files_no_longer_say(store, tm
     assert (leftover.content, Memory.objects.get(id=leftover.id).status) == ("Sign every tag", "active")
 
 
+def test_a_file_that_was_also_read_by_itself_does_not_vouch_for_what_it_no_longer_says(store, tmp_path):
+    (docs := (repository := make_repository(tmp_path / "shop")) / "docs").mkdir()
+    (docs / "conventions.md").write_text("- Squash before merging\n- Sign every tag\n- Lint the docs\n")
+    (docs / "old-conventions.md").write_text("- Lint the docs\n")
+    (repository / "AGENTS.md").write_text("- Use uv\n")
+    ingest(caller=owner(), path=repository)
+    ingest(caller=owner(), path=docs, scope="project:shop")
+    (docs / "conventions.md").write_text("- Squash before merging\n")
+    assert [each.content for each in ingest(caller=owner(), path=repository).leftovers] == ["Sign every tag"]
+
+
 def test_the_command_counts_what_it_kept_and_skipped(shared_helix, tmp_path):
     with zipfile.ZipFile(tmp_path / "export.zip", "w") as archive:
         archive.writestr("conversations.json", json.dumps([CHATGPT]))
