@@ -189,3 +189,15 @@ def test_a_purge_asks_first_and_leaves_nothing_to_restore(dashboard):
     dashboard.sees("No memories match")
     expect(page.get_by_text("wombat")).to_have_count(0)
     assert "wombat" not in str(dashboard.helix.api("GET", "/history"))
+
+
+def test_the_keys_reach_an_open_memory_that_is_not_in_the_list(dashboard):
+    listed, linked = dashboard.note(ERRORS), dashboard.note(POSTGRES, scope=f"{dashboard.scope}-too")
+    page = dashboard.open_memories(open=linked)
+    expect(dashboard.rows).to_have_count(1)
+    expect(dashboard.panel).to_contain_text(POSTGRES)
+
+    page.keyboard.press("p")
+
+    dashboard.sees("Pinned 1 memory")
+    assert [dashboard.stored(each)["pinned"] for each in (listed, linked)] == [False, True]

@@ -10,6 +10,7 @@ import { useHotkeys } from "@/ui/useHotkeys";
 import { useUrlState } from "@/ui/useUrlState";
 import { BulkBar } from "./BulkBar";
 import { DetailPanel } from "./detail/DetailPanel";
+import { useMemory } from "./detail/useMemory";
 import { FilterBar } from "./FilterBar";
 import { MemoryList } from "./MemoryList";
 import { useCuration } from "./useCuration";
@@ -26,7 +27,9 @@ export function MemoriesPage() {
   const [editedId, setEditedId] = useState("");
   const cursor = rows.findIndex((row) => row.id === (open || cursorId));
   const current = rows[cursor];
-  const targets = selection.selected.length ? selection.selected : current ? [current] : [];
+  const opened = useMemory(open).data;
+  const target = current ?? opened; // A link can open a memory that the list does not hold.
+  const targets = selection.selected.length ? selection.selected : target ? [target] : [];
   const isFiltered = Object.values(filters).some(Boolean);
 
   const show = (id: string) => {

@@ -1,5 +1,4 @@
 import { Pencil, X } from "lucide-react";
-import { api } from "@/api/client";
 import { MemoryBody } from "@/memory/MemoryBody";
 import type { Memory } from "@/memory/types";
 import { IconButton } from "@/ui/Button";
@@ -14,6 +13,7 @@ import { Properties } from "./Properties";
 import { Provenance } from "./Provenance";
 import { Recallers } from "./Recallers";
 import { Revisions } from "./Revisions";
+import { useMemory } from "./useMemory";
 
 type Props = {
   id: string;
@@ -24,12 +24,7 @@ type Props = {
 };
 
 export function DetailPanel({ id, isEditing, onEdit, onOpen, actionsFor }: Props) {
-  const query = api.useQuery(
-    "get",
-    "/api/v1/memories/{memory_id}",
-    { params: { path: { memory_id: id } } },
-    { gcTime: 0 },
-  );
+  const query = useMemory(id);
   const actions = query.data
     ? [{ label: "Edit", icon: Pencil, keys: ["e"], run: () => onEdit(true) }, ...actionsFor([query.data])]
     : [];
