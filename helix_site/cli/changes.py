@@ -30,6 +30,8 @@ def print_diff(diff: dict[str, Any], *, limit: int | None = None) -> None:
     for scope in diff["scopes"]:
         if scope["merged_into"]:
             say(f"~ {scope['before'] or scope['after']} is merged into {scope['merged_into']}")
+        elif scope["before"] == scope["after"]:
+            say(f"~ {scope['after']} is no longer merged")
         else:
             say(f"~ {scope['before']} became {scope['after']}" if scope["before"] else f"+ {scope['after']}")
     # A new source or link matters least, and must not crowd a forgotten memory out of a preview.

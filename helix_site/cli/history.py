@@ -7,12 +7,13 @@ import typer
 
 from helix_sdk.errors import HelixError
 from helix_site.cli.changes import PREVIEW_LINES, one_line, print_diff, summary, version_number
-from helix_site.cli.common import AsJson, api, print_json, say, when_and_who
+from helix_site.cli.common import AsJson, api, print_json, remark, say, when_and_who
 from helix_site.cli.progress import follow
 from helix_site.cli.prompts import Yes, confirm
 
 app = typer.Typer()
 
+LISTED_PER_VERSION = 3  # By the daemon, whose modules a command does not import.
 Version = Annotated[int, typer.Argument(parser=version_number, metavar="VERSION", help="As `helix log` shows it.")]
 
 
@@ -28,6 +29,8 @@ def log(
     """Show the versions, newest first."""
     if verify and (broken := api("GET", "/history/verify")["first_broken_version"]):
         raise HelixError(f"The history was altered at version {broken}.", "Restore a backup from before it.")
+    if verify:
+        remark("The hash chain is intact.")
     entries = api("GET", "/history", limit=limit, before=before)
     if as_json:
         print_json(entries)
@@ -37,6 +40,8 @@ def log(
         for touched in entry["touched"]:
             state = "" if touched["status"] == "active" else f"({touched['status']}) "
             say(f"    {touched['id']}  {state}{one_line(touched['text'])}")
+        if entry["size"] > len(entry["touched"]) >= LISTED_PER_VERSION:
+            say(f"    …`helix diff {entry['version'] - 1} {entry['version']}` shows all that it changed.")
 
 
 @app.command()

@@ -23,3 +23,16 @@ def test_a_version_shows_what_became_what_and_a_rollback_is_previewed(dashboard)
     assert [dashboard.stored(each)["status"] for each in (old, new)] == ["active", "forgotten"]
     dashboard.button("Verify").click()
     dashboard.sees("hash chain is intact")
+
+
+def test_a_scope_whose_merge_was_undone_is_not_shown_as_renamed(dashboard):
+    other, api = f"{dashboard.scope}-too", dashboard.helix.api
+    dashboard.note("Builds run at night")
+    dashboard.note("Logs go to Loki", scope=other)
+    dashboard.helix.wait()
+    merged = api("POST", "/scopes/merge", {"scope": other, "into": dashboard.scope})["version"]
+    undone = api("POST", f"/history/{merged}/undo")["version"]
+
+    dashboard.open("/timeline").get_by_text(f"v{undone}", exact=True).click()
+
+    dashboard.sees("-too is no longer merged")

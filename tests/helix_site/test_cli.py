@@ -138,6 +138,21 @@ def test_a_version_is_taken_as_the_log_prints_it_and_an_undo_says_what_it_did(sh
     assert "such as 12 or v12" in run("undo", "last", check=False).stderr
 
 
+def test_the_log_says_when_it_lists_part_of_a_version_and_that_it_verified(shared_helix, tmp_path):
+    (tmp_path / "many.md").write_text("- Squash before merging\n- Sign every tag\n- Lint the docs\n- Use uv\n")
+    shared_helix.run("ingest", tmp_path / "many.md", "--scope", "project:logged")
+    version = next(entry["version"] for entry in shared_helix.json("log") if entry["action"] == "ingest")
+    result = shared_helix.run("log", "--verify", "--before", version + 1, "-n", 1)
+    assert f"`helix diff {version - 1} {version}` shows all" in result.stdout
+    assert "intact" in result.stderr
+
+
+def test_a_scope_whose_merge_was_taken_back_is_not_shown_as_renamed(capsys):
+    scope = {"before": "project:api", "after": "project:api", "merged_into": ""}
+    print_diff({"scopes": [scope], "changes": [], "total": 0})
+    assert capsys.readouterr().out == "~ project:api is no longer merged\n"
+
+
 def test_a_preview_that_is_cut_short_shows_what_is_lost_before_what_only_gains_a_source(capsys):
     side = {"content": "Builds run at night"}
     changes = [

@@ -32,7 +32,9 @@ export function Changes({ diff, none }: { diff: Schemas["Diff"]; none: string })
             <span className="w-22 shrink-0">
               <Badge>Scope</Badge>
             </span>
-            {before ? (
+            {before === after && !merged_into ? (
+              `${scopeLabel(after)} is no longer merged`
+            ) : before ? (
               <Became from={scopeLabel(before)} to={scopeLabel(merged_into || after)} />
             ) : (
               `${scopeLabel(after)} is new`
