@@ -20,7 +20,7 @@ from benchmarks.timing import milliseconds, p50, p95, searcher, side_by_side
 from tests.support import postgres
 from tests.support.daemon import Helix, call
 
-SIZES = os.environ.get("TEAM_SIZES", "100000,1000000")
+SIZES = os.environ.get("TEAM_SIZES", "100000,300000")
 QUERIES = 220
 DAEMONS, AGENTS_EACH, WRITES_EACH = 3, 2, 150
 # What docs/postgres.md advises. Writes are synced, as on any real server.
