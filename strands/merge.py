@@ -79,8 +79,8 @@ def merge(
 
 
 def finish_purges(ids: list[str]) -> list[str]:
-    """After the commit. Returns where copies remain."""
-    return purge.erase_copies(ids) if ids else []
+    """After the commit. Returns a notice for each copy that remains."""
+    return [f"A copy remains: {place}" for place in purge.erase_copies(ids)] if ids else []
 
 
 def _reach(strand: Opened, scopes: ScopeUnion) -> set[str] | None:

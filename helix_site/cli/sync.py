@@ -11,6 +11,7 @@ from helix_sdk.errors import HelixError
 from helix_site.cli.common import AsJson, api, print_json, say
 from helix_site.cli.progress import follow
 from helix_site.cli.prompts import Trust, Yes, confirm, full_path, vouch, who
+from memory.phrasing import memories
 
 app = typer.Typer()
 
@@ -151,9 +152,9 @@ def _run(channel: str, *, as_json: bool = False) -> None:
         if not each["error"]:
             say(f"{each['channel']}: {each['received']:,} changed here; sent {each['sent_bytes']:,} bytes.")
         if each["purged"]:
-            say(f"  Another device purged {each['purged']:,}, now gone here too.")
+            say(f"  Another device purged {memories(each['purged'])}, now gone here too.")
         if each["conflicts"]:
-            say(f"  Two devices corrected {each['conflicts']:,} differently. See `helix review`.")
+            say(f"  Two devices corrected {memories(each['conflicts'])} differently. See `helix review`.")
         for notice in each["notices"]:
             say(f"  {notice}")
     if errors := [f"{each['channel']}: {each['error']}" for each in rounds if each["error"]]:

@@ -92,6 +92,11 @@ def test_two_homes_with_their_own_passphrases_and_models_exchange_edit_sync_and_
     assert listed(bob) == [text for text in listed(ann) if text != "I prefer tabs"] == expected
     assert "Member: Bob" in ann.run("sync", "status").stdout
 
+    bob.run("sync", "every", 0)
+    ann.run("purge", first)
+    told = bob.run("sync").stdout
+    assert "purged 1 memory, now gone here too.\n  A copy remains: " in told
+
 
 def test_a_store_that_no_longer_opens_and_a_lost_passphrase_are_both_recovered(new_helix):
     helix = new_helix(HELIX_PASSPHRASE="first")
