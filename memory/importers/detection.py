@@ -61,6 +61,8 @@ class Part:
 
 def detect(file: File) -> Part:
     file.require_plausible_size()
+    if file.is_binary and file.name.lower().endswith(".dna"):
+        raise UnknownFormat(f"{file.name} is a strand, not a document.", "Use `helix merge` or `helix import`.")
     if file.is_binary or _WEB_PAGE.match(file.head):
         raise UnknownFormat(f"{file.name} is not plain text.", "Save it as Markdown or plain text, and ingest that.")
     if not file.head.strip():

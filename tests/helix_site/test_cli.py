@@ -105,6 +105,13 @@ def test_ingest_takes_several_paths_and_goes_on_past_a_bad_one(shared_helix, tmp
     assert re.search(r"missing\.md.*\n1 of 3 paths", result.stderr)
 
 
+def test_ingest_points_a_strand_to_the_commands_that_read_one(shared_helix, tmp_path):
+    file, scope = tmp_path / "me.dna", ("--scope", "project:misread")
+    shared_helix.run("note", "Builds run at night", *scope)
+    shared_helix.run("export", file, *scope, HELIX_STRAND_PASSPHRASE="for the file")
+    assert "`helix merge`" in shared_helix.run("ingest", file, check=False).stderr
+
+
 def test_show_says_where_a_memory_came_from_and_what_became_of_it(shared_helix):
     old = shared_helix.tool("memory_note", agent="cursor", text="The cache holds 5 pages", scope="project:shown")["id"]
     new = shared_helix.tool("memory_note", text="The cache holds 9 pages", replaces=old, scope="project:shown")["id"]
