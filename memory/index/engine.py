@@ -28,8 +28,11 @@ class KeywordEngine(Protocol):
 
     def remove(self, rows: Collection[int]) -> None: ...
 
-    def rows_with_all(self, groups: Sequence[Sequence[str]], shelves: Sequence[str], limit: int) -> list[Rows]:
-        """For each group, the newest rows that have all of its terms."""
+    def rows_with_all(self, terms: Sequence[str], shelves: Sequence[str], limit: int) -> Rows:
+        """The newest rows that have all of the terms."""
+
+    def rows_with_each(self, terms: Sequence[str], shelves: Sequence[str], limit: int) -> list[Rows]:
+        """For each term, its rows. Past the limit, a stretch of them that were written about the same time."""
 
     def rows_starting_with(self, prefix: str, *, limit: int) -> Rows:
         """On any shelf; for a word that is still being typed."""

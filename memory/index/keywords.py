@@ -8,6 +8,7 @@ from memory.index.postgres import keywords as in_postgres
 from memory.index.sqlite import keywords as in_sqlite
 
 _engine: KeywordEngine = in_postgres if IS_TEAM else in_sqlite
+_NO_SHELF = [""]  # A term without a shelf is never stored, so nothing matches.
 
 create = _engine.create
 add = _engine.add
@@ -22,15 +23,8 @@ def shelf(scope_pk: int, *, current: bool) -> str:
 
 
 def rows_with(terms: Sequence[str], shelves: Sequence[str], *, limit: int = NO_LIMIT) -> Rows:
-    """The newest rows that have all of the terms."""
-    return _matching([terms], shelves, limit)[0]
+    return _engine.rows_with_all(terms, shelves or _NO_SHELF, limit)
 
 
 def rows_with_each(terms: Sequence[str], shelves: Sequence[str], *, limit: int) -> list[Rows]:
-    """For each term, the newest rows that have it."""
-    return _matching([[term] for term in terms], shelves, limit) if terms else []
-
-
-def _matching(groups: Sequence[Sequence[str]], shelves: Sequence[str], limit: int) -> list[Rows]:
-    """A term without a shelf is never stored, so with no shelves nothing matches."""
-    return _engine.rows_with_all(groups, shelves or [""], limit)
+    return _engine.rows_with_each(terms, shelves or _NO_SHELF, limit) if terms else []

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -103,10 +103,11 @@ def _rarity(frequency: float, population: int) -> float:
     return math.log(1 + (population - frequency + 0.5) / (frequency + 0.5))
 
 
-def _extrapolated(newest: Collection[int], mask: Mask, population: int) -> float:
-    """From how densely the term occurs among the newest memories."""
-    span = int(np.count_nonzero(mask[min(newest, default=0) :]))
-    return population * len(newest) / max(span, 1)
+def _extrapolated(stretch: Rows, mask: Mask, population: int) -> float:
+    """From how densely the term occurs in the middle half, which a few rows from elsewhere do not widen."""
+    middle = np.sort(stretch)[len(stretch) // 4 : len(stretch) - len(stretch) // 4]
+    span = int(np.count_nonzero(mask[middle[0] : middle[-1] + 1])) if len(middle) else 1
+    return population * len(middle) / span
 
 
 def _with_most_of(rarest_first: list[str], shelves: list[str], count: int) -> Rows:

@@ -31,8 +31,13 @@ def remove(rows: Collection[int]) -> None:
         fetch(f"DELETE FROM {TABLE} WHERE row = ANY(%s)", [list(rows)])
 
 
-def rows_with_all(groups: Sequence[Sequence[str]], shelves: Sequence[str], limit: int) -> list[Rows]:
-    return _match([" & ".join(_on_any(term, shelves) for term in terms) for terms in groups], limit)
+def rows_with_all(terms: Sequence[str], shelves: Sequence[str], limit: int) -> Rows:
+    return _match([" & ".join(_on_any(term, shelves) for term in terms)], limit)[0]
+
+
+def rows_with_each(terms: Sequence[str], shelves: Sequence[str], limit: int) -> list[Rows]:
+    """In the table's own order. Finding the newest would mean reading every row of a common term."""
+    return _match([_on_any(term, shelves) for term in terms], limit, order="")
 
 
 def rows_starting_with(prefix: str, *, limit: int) -> Rows:
@@ -43,11 +48,10 @@ def compact() -> None:
     """Nothing to do: vacuuming the table covers its index."""
 
 
-def _match(queries: Sequence[str], limit: int) -> list[Rows]:
-    """A subquery each, so that the planner can walk back from the newest row for a term that it knows is common."""
-    cut = "" if limit == NO_LIMIT else f" LIMIT {limit:d}"
-    newest = f"SELECT row FROM {TABLE} WHERE terms @@ %s::tsquery ORDER BY row DESC{cut}"
-    joined = f"(SELECT string_agg(row::text, ',') FROM ({newest}) AS found)"
+def _match(queries: Sequence[str], limit: int, order: str = "ORDER BY row DESC") -> list[Rows]:
+    cut = "" if limit == NO_LIMIT else f"LIMIT {limit:d}"
+    rows = f"SELECT row FROM {TABLE} WHERE terms @@ %s::tsquery {order} {cut}"
+    joined = f"(SELECT string_agg(row::text, ',') FROM ({rows}) AS found)"
     [found] = fetch(f"SELECT {', '.join([joined] * len(queries))}", queries)
     return [np.fromstring(each or "", dtype=np.int64, sep=",") for each in found]
 

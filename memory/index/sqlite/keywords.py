@@ -38,8 +38,12 @@ def remove(rows: Collection[int]) -> None:
         cursor.executemany(f"DELETE FROM {TABLE} WHERE rowid = %s", [(row,) for row in rows])
 
 
-def rows_with_all(groups: Sequence[Sequence[str]], shelves: Sequence[str], limit: int) -> list[Rows]:
-    return _match([" AND ".join(_on_any(term, shelves) for term in terms) for terms in groups], limit)
+def rows_with_all(terms: Sequence[str], shelves: Sequence[str], limit: int) -> Rows:
+    return _match([" AND ".join(_on_any(term, shelves) for term in terms)], limit)[0]
+
+
+def rows_with_each(terms: Sequence[str], shelves: Sequence[str], limit: int) -> list[Rows]:
+    return _match([_on_any(term, shelves) for term in terms], limit)
 
 
 def rows_starting_with(prefix: str, *, limit: int) -> Rows:
