@@ -35,7 +35,6 @@ _SETTINGS = {
     "tcp_keepalives_interval": "10",
     "tcp_keepalives_count": "3",
     "hnsw.iterative_scan": "relaxed_order",
-    "hnsw.ef_search": "400",
     "hnsw.max_scan_tuples": "200000",  # Helix cuts a scan short itself; see `memory.index.postgres.vectors`.
     "hnsw.scan_mem_multiplier": "16",
 }

@@ -22,6 +22,8 @@ MAX_INDEXED_DIMENSIONS = 4000  # pgvector's limit. Longer vectors are all compar
 STEP_COST = 10
 # Well within the session's `hnsw.max_scan_tuples`, past which pgvector hands out leftovers as if they were the nearest.
 MAX_STEPS = 5000
+# How many candidates the scan keeps in view. A narrow one misses memories that are unlike the rest of the store.
+WIDTH_PER_RESULT, MIN_WIDTH, MAX_WIDTH = 6, 200, 1000
 
 _ROW = f"(key >> {PASSAGE_BITS})"
 _IS_VALID = f"SELECT indisvalid FROM pg_index WHERE indexrelid = to_regclass('{INDEX}')"
@@ -98,6 +100,7 @@ def build() -> bool:
 
 def _through_graph(target: str, size: int, mask: Mask, count: int, steps: int) -> list[tuple[Any, ...]]:
     """The filter travels as one bit a row. The session's settings make the scan iterative."""
+    fetch(f"SET hnsw.ef_search = {min(max(WIDTH_PER_RESULT * count, MIN_WIDTH), MAX_WIDTH)}")
     outward = f"SELECT {_ROW} AS row FROM {TABLE} ORDER BY embedding::halfvec({size}) <=> %s LIMIT %s"
     is_visible = f"CASE WHEN row < {len(mask)} THEN get_bit(%s::bytea, row) > 0 END"
     sql = f"SELECT row FROM ({outward}) AS nearest WHERE {is_visible} LIMIT %s"
