@@ -78,7 +78,9 @@ def _run(task: Task, work: Callable[[Task], Any]) -> None:
         task.result = work(task)
         task.fraction, task.state = 1.0, "done"
     except Exception as error:
-        if not isinstance(error, InvalidInput | NotFound | Conflict | Forbidden):  # Those are answers, not faults.
+        if isinstance(error, InvalidInput | NotFound | Conflict | Forbidden):  # Those are answers, not faults.
+            logger.info("task refused", extra={"kind": task.kind, "code": error.code})
+        else:
             logger.exception("task failed", extra={"kind": task.kind})
         task.error, task.state = explain(error), "failed"
     finally:

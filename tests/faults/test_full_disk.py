@@ -61,7 +61,7 @@ def test_writes_are_refused_while_reads_go_on_and_the_log_stays_readable(patient
     with pytest.raises(HelixError):
         patient.task("/backups/none/restore")
     lines = (patient.home.logs / "daemon.log").read_text().splitlines()
-    assert json.loads(lines[-1])["event"] == "task failed"
+    assert json.loads(lines[-1])["event"] == "task refused"
 
 
 def test_an_export_leaves_the_earlier_file_whole(patient, disk):
