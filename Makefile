@@ -6,9 +6,10 @@ SDK_MODULES := sdks/typescript/node_modules/.package-lock.json
 DASHBOARD := helix_site/assets/dashboard/index.html
 DASHBOARD_SOURCES := $(shell find frontend -type f -not -path '*/node_modules/*' -not -name openapi.json -not -name schema.d.ts)
 WORKERS ?= logical
-# Left out: what never touches a store.
+# Left out: what is about text, models, files or processes, and not about the store.
 ON_BOTH_BACKENDS := tests/team tests/memory tests/mcp_bridge tests/strands/test_merge.py tests/strands/test_sync.py \
-	$(addprefix --ignore=tests/,memory/extraction memory/judge memory/modelhost memory/redaction mcp_bridge/connect)
+	$(addprefix --ignore=tests/memory/,extraction importers judge llm modelhost redaction) \
+	$(addprefix --ignore=tests/mcp_bridge/,connect test_shim.py)
 
 .PHONY: run install test test-postgres test-clients test-installs lint check format api-types bench wheel pins
 
