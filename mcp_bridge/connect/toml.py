@@ -5,7 +5,6 @@ header above keys that are not its own. Each edit is kept only if it reads back 
 """
 
 import re
-import tomllib
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
@@ -14,12 +13,13 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
 from mcp_bridge.connect.jsonc import Key
+from memory.toml_text import read_toml
 
 
 class Toml:
     def __init__(self, text: str) -> None:
         """Raises `ValueError` with the line at fault."""
-        self.text, self._data = text, tomllib.loads(text)
+        self.text, self._data = text, read_toml(text)
         self._newline = "\r\n" if "\r\n" in text else "\n"
 
     def get(self, path: Sequence[Key]) -> Any:
@@ -41,7 +41,7 @@ class Toml:
         wanted = {**self._data, table: others if value is None else {**others, name: value}}
         for edit in (as_text, lambda: self._inline(table, name, value)):
             with suppress(ValueError, KeyError, TOMLKitError):
-                data = tomllib.loads(text := edit())
+                data = read_toml(text := edit())
                 if {table: {}, **data} == wanted:
                     self.text, self._data = text, data
                     return

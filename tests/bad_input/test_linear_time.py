@@ -24,6 +24,7 @@ from memory.procedures import parse_procedure
 from memory.recall.tokens import count_tokens
 from memory.redaction import redact
 from memory.services import forgetting
+from memory.toml_text import read_toml
 from tests.support import hostile
 
 pytestmark = pytest.mark.timeout(300 * hostile.DEPTH)
@@ -142,3 +143,9 @@ def test_time_grows_in_step_with_the_text(name):
 
 def test_the_measure_notices_a_square_law():
     assert is_superlinear(lambda text: [text.count("b", start) for start in range(len(text))], "", "a")
+
+
+def test_a_toml_key_of_thousands_of_parts_is_refused_by_its_line():
+    assert read_toml("a.b.c = 1") == {"a": {"b": {"c": 1}}}
+    with pytest.raises(ValueError, match="at line 2"):
+        read_toml(f"x = 1\n{'a.' * 3000}z = 1")

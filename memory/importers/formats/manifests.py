@@ -2,7 +2,6 @@
 
 import json
 import re
-import tomllib
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import PurePosixPath
 from xml.etree import ElementTree
@@ -12,6 +11,7 @@ from memory.importers.formats.documents import source_name
 from memory.importers.json_objects import mapping, sequence, string
 from memory.importers.records import Fact, Record, Skipped
 from memory.importers.splitting import shorten, tidied
+from memory.toml_text import read_toml
 from memory.vocabulary import MemoryType
 
 _MAX_NAMES = 30
@@ -66,7 +66,7 @@ def _requirement_names(requirements: Iterable[object]) -> list[str]:
 
 
 def _pyproject(text: str) -> Iterator[str]:
-    manifest = tomllib.loads(text)
+    manifest = read_toml(text)
     project, poetry = mapping(manifest.get("project")), mapping(mapping(manifest.get("tool")).get("poetry"))
     by_poetry = mapping(poetry.get("dependencies"))
     yield _language("Python", project.get("requires-python") or by_poetry.get("python"))
@@ -95,7 +95,7 @@ def _package_json(text: str) -> Iterator[str]:
 
 
 def _cargo(text: str) -> Iterator[str]:
-    manifest = tomllib.loads(text)
+    manifest = read_toml(text)
     yield _language("Rust", mapping(manifest.get("package")).get("rust-version"))
     needed = mapping(manifest.get("dependencies")) | mapping(mapping(manifest.get("workspace")).get("dependencies"))
     yield from _packages("Rust", needed, mapping(manifest.get("dev-dependencies")))
