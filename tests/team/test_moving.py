@@ -10,6 +10,8 @@ def everything(helix):
     memories = [memory for page in pages for memory in page["memories"]]
     assert len(memories) >= 4
     details = [helix.api("GET", f"/memories/{memory['id']}") for memory in memories]
+    for revision in (each for detail in details for each in detail["revisions"]):
+        del revision["member"]  # Whose a version is holds only within one team. Provenance keeps the names.
     log = [(entry["version"], entry["hash"]) for entry in helix.api("GET", "/history")]
     return sorted(details, key=str), log, helix.api("GET", "/scopes")
 
