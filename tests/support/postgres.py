@@ -15,6 +15,8 @@ from pathlib import Path
 
 import psutil
 
+from tests.support.daemon import is_alive
+
 # The folder that holds `initdb` and `postgres`. With it, the tests' stores are in Postgres and not in SQLite.
 BIN = os.environ.get("POSTGRES_BIN", "")
 IS_BACKEND = bool(BIN)
@@ -65,7 +67,7 @@ class Postgres:
             with suppress(psutil.NoSuchProcess):
                 each.kill()
         self.process.wait()
-        while any(_is_running(each) for each in processes):
+        while any(is_alive(each.pid) for each in processes):
             time.sleep(0.01)
 
     def remove(self):
@@ -88,12 +90,6 @@ class Postgres:
         name, template = f"strand{next(self._numbers)}", copy_of.rpartition("/")[2] if copy_of else "template1"
         self.sql(f"CREATE DATABASE {name} TEMPLATE {template}")
         return self.url(name)
-
-
-def _is_running(process):
-    with suppress(psutil.NoSuchProcess):
-        return process.status() != psutil.STATUS_ZOMBIE
-    return False
 
 
 @cache
