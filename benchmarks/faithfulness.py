@@ -19,17 +19,17 @@ BLOCK = 50_000
 def share_found(path: str) -> float:
     from helix_sdk.home import Home
     from helix_site.daemon.store import open_store
-    from memory.caller import owner
+    from memory.core.caller import owner
+    from memory.core.vectors import unit_rows
     from memory.embedding import selection
-    from memory.embedding.base import unit_rows
-    from memory.index import resident, vectors
+    from memory.index import cache, vectors
     from memory.index.catalog import Filter
     from memory.recall import by_meaning
     from memory.recall.weights import WEIGHTS
     from memory.scopes.resolve import view_for
 
     open_store(Home(path))
-    index = resident.get()
+    index = cache.get()
     mask = index.catalog.visible(Filter(view_for(owner(), "*").scopes))
     _, queries = selection.embed(corpus.queries(QUERIES, store_size=100_000))
 

@@ -22,17 +22,17 @@ def multiply(path: Path, size: int) -> None:
     from benchmarks.stores import SCOPE
     from helix_sdk.home import Home
     from helix_site.daemon.store import open_store
-    from memory.caller import owner
+    from memory.core.caller import owner
+    from memory.core.vectors import unit_rows
+    from memory.core.vocabulary import MemoryType
     from memory.embedding import selection
-    from memory.embedding.base import unit_rows
     from memory.embedding.passages import Embedded
     from memory.history.commits import commit
     from memory.history.state import Origin
     from memory.index import vectors
+    from memory.learning import drafts
     from memory.models import Memory
     from memory.scopes.resolve import scope_for_writing
-    from memory.services import drafts
-    from memory.vocabulary import MemoryType
 
     open_store(Home(path))
     connection.cursor().execute("PRAGMA cache_size = -2000000")

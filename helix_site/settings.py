@@ -7,8 +7,8 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from helix_sdk.home import Home
-from memory.errors import Unavailable
-from memory.limits import MAX_REQUEST_BYTES
+from memory.core.errors import Unavailable
+from memory.core.limits import MAX_REQUEST_BYTES
 
 HELIX_HOME = Home.default()
 DATABASE_URL = os.environ.get("HELIX_DATABASE_URL", "").strip()

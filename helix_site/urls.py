@@ -8,7 +8,7 @@ from django.views.generic import RedirectView
 from helix_site.web.api import api, problem_response
 from helix_site.web.dashboard import dashboard
 from helix_site.web.signin import sign_in
-from memory.errors import NotFound
+from memory.core.errors import NotFound
 
 admin.site.site_header = admin.site.site_title = "Helix admin"
 admin.site.index_title = "Raw tables, read-only"

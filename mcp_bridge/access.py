@@ -12,8 +12,8 @@ from django.db import DatabaseError
 from helix_sdk.credentials import FOLDER_HEADER, agent_of_local_token
 from mcp_bridge import agents, limits
 from mcp_bridge.models import Token
-from memory.caller import Caller, owner
-from memory.errors import HelixError, Unavailable
+from memory.core.caller import Caller, owner
+from memory.core.errors import HelixError, Unavailable
 from strands import live
 
 DAEMON_SECRET = secrets.token_urlsafe(32)

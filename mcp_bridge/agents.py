@@ -11,9 +11,9 @@ from django.utils import timezone
 
 from mcp_bridge.limits import UNLIMITED, Limits
 from mcp_bridge.models import Agent, Token
-from memory.caller import OWNER, Caller
-from memory.database import writing_locally
-from memory.errors import Forbidden, InvalidInput, NotFound
+from memory.core.caller import OWNER, Caller
+from memory.core.errors import Forbidden, InvalidInput, NotFound
+from memory.db.access import writing_locally
 from memory.models import Scope
 from memory.redaction import redact
 from memory.scopes.names import parse_scope

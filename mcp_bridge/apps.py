@@ -10,8 +10,8 @@ class McpBridgeConfig(AppConfig):
         from mcp_bridge import agents
         from mcp_bridge.activity import journal
         from mcp_bridge.tools import receipts
-        from memory import signals
-        from memory.background import worker
+        from memory import worker
+        from memory.core import signals
         from memory.models import Scope
 
         worker.schedule(receipts.drop_expired, every_seconds=600)

@@ -8,9 +8,9 @@ from typing import Literal
 
 from mcp_bridge.agents import MAX_NAME_CHARS
 from mcp_bridge.models import Budget
-from memory.database import LOCAL, fetch, until_next_write, writing_locally
-from memory.errors import InvalidInput, NotFound
-from memory.limits import MAX_BUDGET_TOKENS
+from memory.core.errors import InvalidInput, NotFound
+from memory.core.limits import MAX_BUDGET_TOKENS
+from memory.db.access import LOCAL, fetch, until_next_write, writing_locally
 from memory.recall.cards import Card
 from memory.recall.packing import clamp_budget
 

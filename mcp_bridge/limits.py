@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from mcp_bridge.models import Agent, Limited, Token
-from memory.caller import Caller
-from memory.errors import InvalidInput
+from memory.core.caller import Caller
+from memory.core.errors import InvalidInput
 from memory.models import Scope
 from memory.scopes.names import parse_scope
 from memory.scopes.resolve import scope_for_writing

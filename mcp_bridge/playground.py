@@ -10,9 +10,9 @@ from mcp_bridge.models import Agent, Token
 from mcp_bridge.tools import reading
 from mcp_bridge.tools.arguments import coerce
 from mcp_bridge.tools.catalog import TOOLS
-from memory.caller import Caller
-from memory.errors import NotFound
-from memory.limits import MAX_BUDGET_TOKENS
+from memory.core.caller import Caller
+from memory.core.errors import NotFound
+from memory.core.limits import MAX_BUDGET_TOKENS
 from memory.models import Memory
 from memory.recall.context import TASK_RESULTS, briefing
 from memory.recall.score import Score

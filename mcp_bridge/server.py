@@ -14,8 +14,8 @@ from mcp_bridge.resources import RESOURCES, SCHEME, read_resource
 from mcp_bridge.threads import off_loop
 from mcp_bridge.tools.catalog import TOOLS, Tool, instructions
 from mcp_bridge.tools.dispatch import call_tool
-from memory.caller import Caller
-from memory.errors import HelixError, NotFound
+from memory.core.caller import Caller
+from memory.core.errors import HelixError, NotFound
 from memory.recall.tokens import compact_json
 
 CALLER = "helix.caller"  # The key under which the endpoint leaves the caller in the ASGI scope.

@@ -8,8 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import TypeVar
 
-from memory.database import release_cache
-from memory.errors import HelixError, explain
+from memory.core.errors import HelixError, explain
+from memory.db.access import release_cache
 
 logger = logging.getLogger(__name__)
 

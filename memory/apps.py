@@ -5,9 +5,9 @@ class MemoryConfig(AppConfig):
     name = "memory"
 
     def ready(self) -> None:
-        from memory import signals
         from memory.anchors import watch
-        from memory.upkeep import usage
+        from memory.core import signals
+        from memory.stats import usage
 
         signals.recalled.connect(usage.on_recalled)
         signals.purged.connect(usage.drop)

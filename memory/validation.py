@@ -5,13 +5,13 @@ from collections.abc import Mapping
 from datetime import UTC, date, datetime, time
 from typing import Any
 
-from memory.errors import InvalidInput, TooLarge
-from memory.limits import MAX_LABEL_CHARS, MAX_MEMORY_BYTES
+from memory.core.errors import InvalidInput, TooLarge
+from memory.core.limits import MAX_LABEL_CHARS, MAX_MEMORY_BYTES
+from memory.core.storable import storable, storable_data
+from memory.core.vocabulary import MemoryType
 from memory.redaction import redact, redact_value
-from memory.storable import storable, storable_data
-from memory.upkeep import tallies
-from memory.upkeep.tallies import Counted
-from memory.vocabulary import MemoryType
+from memory.stats import tallies
+from memory.stats.tallies import Counted
 
 
 def checked_text(text: str, *, field: str, max_bytes: int = MAX_MEMORY_BYTES) -> str:

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from helix_sdk.files import sync_folder
 from helix_sdk.home import Home
-from memory.background import courtesy
-from memory.errors import InvalidInput, NotFound, Unavailable, is_damage, storage_fault
+from memory.core.errors import InvalidInput, NotFound, Unavailable, is_damage, storage_fault
+from memory.jobs import priority
 from strands import cipher, live
 
 AUTOMATIC, DAMAGED = "automatic", "damaged"
@@ -216,4 +216,4 @@ def _copy(source: Path, target: Path, key: bytes) -> None:
         # One read transaction, or each write to the store would start the copy again.
         reading.execute("BEGIN")
         reading.execute("SELECT count(*) FROM sqlite_schema").fetchall()
-        reading.backup(writing, pages=PAGES_PER_STEP, progress=lambda *_: courtesy.give_way())
+        reading.backup(writing, pages=PAGES_PER_STEP, progress=lambda *_: priority.yield_to_callers())

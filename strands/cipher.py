@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlcipher3 import dbapi2 as sqlcipher
 
-from memory.errors import is_damage
+from memory.core.errors import is_damage
 
 KEY_BYTES = 32
 PAGE_BYTES = 4096

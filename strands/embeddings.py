@@ -7,14 +7,14 @@ from functools import cached_property
 
 import numpy as np
 
+from memory.core.vocabulary import MemoryType
 from memory.embedding import selection
 from memory.embedding.onnx import DEFAULT_SPACE
 from memory.history.state import MemoryState
 from memory.index import damage, vectors
 from memory.index.engine import PASSAGE_BITS
+from memory.learning.drafts import embed_if_quick
 from memory.models import IndexState
-from memory.services.drafts import embed_if_quick
-from memory.vocabulary import MemoryType
 from strands.dna.snapshot import Embedding, Reader
 
 MAX_DIMENSIONS = 16_384

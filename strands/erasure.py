@@ -1,14 +1,14 @@
 """Around a purge: notes who may hear of it, and erases the copies that this app keeps."""
 
 from strands import backups, files, selection
-from strands.sync import rounds
+from strands.sync import runner
 
 
 def on_erasing(ids: list[str], **_: object) -> None:
-    selection.note_burials(ids)
+    selection.record_purged_scopes(ids)
 
 
 def on_purged(ids: list[str], **_: object) -> list[str]:
     """Returns where copies remain."""
     exports = [f"{path} could not be deleted, and may hold it. Delete it." for path in files.drop_exports()]
-    return [*exports, *backups.erase(ids), *rounds.rewrite_own_files()]
+    return [*exports, *backups.erase(ids), *runner.rewrite_own_files()]

@@ -8,15 +8,15 @@ from pathlib import Path
 
 from django.utils import timezone
 
-from memory.background import courtesy
-from memory.background.tasks import Progress
-from memory.caller import Caller
+from memory.core.caller import Caller
+from memory.core.vocabulary import Status
 from memory.history import timeline
 from memory.history.commits import current_version, own_device
 from memory.history.hashing import RevisionRecord
 from memory.index import damage, vectors
+from memory.jobs import priority
+from memory.jobs.tasks import Progress
 from memory.models import Commit, IndexState, Memory, Revision, Strand
-from memory.vocabulary import Status
 from strands import files, identity
 from strands.dna import envelope, snapshot, strand_file
 from strands.dna.manifest import MAX_PARENTS, Ancestor, Counts, Manifest
@@ -93,7 +93,7 @@ def _fill(writer: snapshot.Writer, contents: Contents, space: str, report_progre
         writer.add(rows)
     active = 0
     for number, ids in enumerate(timeline.batches(contents.memories)):
-        courtesy.give_way()
+        priority.yield_to_callers()
         report_progress(0.9 * number * timeline.BATCH / len(contents.memories))
         current = _current(ids, contents, space)
         for memory_id, rows in _histories(ids, contents, contents.scopes):

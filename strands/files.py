@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import BinaryIO
 
 from helix_sdk import files as whole_files
-from memory.errors import Conflict, InvalidInput, NotFound, Unavailable
-from memory.paths import chosen_path
+from memory.core.errors import Conflict, InvalidInput, NotFound, Unavailable
+from memory.core.paths import chosen_path
 from strands import live
 from strands.dna import archive
 

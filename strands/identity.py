@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from nacl.signing import SigningKey
 from pydantic import BaseModel, ValidationError
 
-from memory.database import writing_locally
-from memory.errors import Conflict, Forbidden, InvalidInput, NotFound
+from memory.core.errors import Conflict, Forbidden, InvalidInput, NotFound
+from memory.db.access import writing_locally
 from memory.validation import clean_label
 from strands import public_keys
 from strands.dna import envelope

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from memory.errors import Unavailable
+from memory.core.errors import Unavailable
 
 SERVICE = "helix"
 

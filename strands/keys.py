@@ -13,7 +13,7 @@ from nacl.pwhash import argon2id
 from nacl.secret import Aead
 
 from helix_sdk.home import Home, write_private
-from memory.errors import Forbidden, Unavailable
+from memory.core.errors import Forbidden, Unavailable
 from strands import keychain
 from strands.cipher import KEY_BYTES
 

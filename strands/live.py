@@ -7,7 +7,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 
 from helix_sdk.home import Home
-from memory.errors import DAMAGED, Unavailable, explain
+from memory.core.errors import DAMAGED, Unavailable, explain
 from strands import cipher, write_log
 
 _SALT_BYTES = 16

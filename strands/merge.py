@@ -4,21 +4,21 @@ from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from memory.background.tasks import Progress
-from memory.caller import Caller
-from memory.errors import Conflict
+from memory.core.caller import Caller
+from memory.core.errors import Conflict
 from memory.history import timeline
-from memory.history.arrival import Arrival
 from memory.history.commits import commit
 from memory.history.diff import Diff, DiffBuilder
 from memory.history.lineage import Lineage
-from memory.history.union import ScopeUnion
 from memory.history.verify import MERGE
+from memory.jobs.tasks import Progress
 from memory.learning import consolidation
 from memory.models import Memory, Revision
+from memory.replication.merging import Merge
+from memory.replication.union import ScopeUnion
 from memory.services import purge
 from strands import identity
-from strands.absorbing import Absorbed, Histories, absorb, remember_author, scopes_in
+from strands.loading import Absorbed, Histories, absorb, remember_author, scopes_in
 from strands.opening import Opened, Source, opened
 
 Purges = Literal["refuse", "apply", "skip"]
@@ -40,8 +40,8 @@ class PurgeGuard:
     spared: set[str] = field(default_factory=set)
 
     def __call__(self, histories: Histories) -> Histories:
-        buried = [subject for subject, history in histories.items() if Lineage(history).is_buried]
-        for memory_id, scope in Memory.objects.filter(id__in=buried).values_list("id", "scope__uid"):
+        tombstoned = [subject for subject, history in histories.items() if Lineage(history).is_purged]
+        for memory_id, scope in Memory.objects.filter(id__in=tombstoned).values_list("id", "scope__uid"):
             if self.purges == "skip" or (self.reach is not None and scope not in self.reach):
                 self.spared.add(memory_id)
             elif self.purges == "refuse":
@@ -59,7 +59,7 @@ def preview(*, source: Source, report_progress: Progress = lambda _: None) -> Pr
     with opened(source, only_to_look=True) as strand:
         scopes = scopes_in(strand)
         guard = PurgeGuard("apply", reach := _reach(strand, scopes))
-        outcome = absorb(strand, Arrival(None, scopes), vet=guard, report_progress=report_progress)
+        outcome = absorb(strand, Merge(None, scopes), vet=guard, report_progress=report_progress)
         author = identity.author(strand.manifest.author)
         return Preview(author, replace(outcome, notices=guard.notices()), _only_here(strand, reach))
 
@@ -70,7 +70,7 @@ def merge(
     """One version, or nothing at all."""
     with opened(source) as strand, commit(actor=caller.agent, action=MERGE) as change:
         had_memories, scopes = Memory.objects.exists(), scopes_in(strand)
-        guard, arrival = PurgeGuard(purges, _reach(strand, scopes)), Arrival(change, scopes)
+        guard, arrival = PurgeGuard(purges, _reach(strand, scopes)), Merge(change, scopes)
         outcome = absorb(strand, arrival, vet=guard, report_progress=report_progress)
         if had_memories:
             consolidation.consider(arrival.reworded)

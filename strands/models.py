@@ -34,24 +34,28 @@ class Parent(models.Model):
         return f"{self.strand_id} v{self.version}"
 
 
-class Burial(models.Model):
+class PurgedScope(models.Model):
     """A scope that a purged memory was once in. Its history no longer says so."""
 
     subject = models.CharField(max_length=12)
     scope = models.CharField(max_length=12)
 
     class Meta:
+        db_table = "strands_burial"
         constraints = [models.UniqueConstraint(fields=["subject", "scope"], name="one_burial_a_scope")]
 
     def __str__(self) -> str:
         return self.subject
 
 
-class Departure(models.Model):
+class LeftChannel(models.Model):
     """A channel that this home left. Its members would take a file with an earlier number for a replay."""
 
     uid = models.CharField(max_length=12, primary_key=True)
     sequence = models.PositiveBigIntegerField()
+
+    class Meta:
+        db_table = "strands_departure"
 
     def __str__(self) -> str:
         return self.uid

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from memory import maintenance
-from memory.history.intake import BadRevision
+from memory.db import maintenance
+from memory.replication.admission import BadRevision
 from strands import files, identity
 from strands.dna import envelope, strand_file
 from strands.dna.manifest import Manifest

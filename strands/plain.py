@@ -6,11 +6,11 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Literal
 
+from memory.core.vocabulary import MemoryType, Status
 from memory.history import timeline
 from memory.history.projection import states_of
 from memory.history.state import MemoryState, timestamp
 from memory.models import Memory, Scope
-from memory.vocabulary import MemoryType, Status
 from strands import files
 
 Format = Literal["markdown", "jsonl"]

@@ -6,7 +6,7 @@ import hashlib
 from nacl.exceptions import CryptoError
 from nacl.signing import VerifyKey
 
-from memory.errors import InvalidInput
+from memory.core.errors import InvalidInput
 
 PREFIX = "helix1"
 _CHECK_BYTES = 3

@@ -10,7 +10,7 @@ from nacl.exceptions import CryptoError
 from nacl.secret import Aead
 
 from helix_sdk.home import Home, write_private
-from memory.errors import Forbidden, NotFound, Unavailable
+from memory.core.errors import Forbidden, NotFound, Unavailable
 from strands import keys
 
 CODE_BYTES = 20

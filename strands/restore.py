@@ -4,18 +4,20 @@ from collections.abc import Callable, Collection, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 
-from memory.background.tasks import Progress
-from memory.caller import Caller
-from memory.database import IS_TEAM, with_the_commit, writers_paused
-from memory.errors import Conflict
-from memory.history import adoption
-from memory.history.arrival import Arrival
+from memory.core.caller import Caller
+from memory.core.errors import Conflict
+from memory.db.access import IS_TEAM, with_the_commit, writers_paused
 from memory.history.commits import Change, commit, current_version
-from memory.history.union import Union, unite, unite_scopes
 from memory.history.verify import IMPORT
+from memory.jobs.tasks import Progress
 from memory.models import Memory, Strand
+from memory.replication import log_import
+from memory.replication.merging import Merge
+from memory.replication.union import Union, unite, unite_scopes
 from strands import backups
-from strands.absorbing import (
+from strands.dna.snapshot import History
+from strands.embeddings import Adopter
+from strands.loading import (
     Absorbed,
     Histories,
     absorb,
@@ -26,23 +28,21 @@ from strands.absorbing import (
     remember_author,
     scopes_in,
 )
-from strands.dna.snapshot import History
-from strands.embeddings import Adopter
 from strands.models import Channel
 from strands.opening import Opened, Source, opened
-from strands.sync import rounds
+from strands.sync import runner
 
 
 def restore(
     *, caller: Caller, source: Source, replacing: bool = False, report_progress: Progress = lambda _: None
 ) -> Absorbed:
     """The store keeps its own device id, keys, tokens and settings, and what it purged stays purged."""
-    with opened(source) as strand, rounds.lock, writers_paused():
+    with opened(source) as strand, runner.lock, writers_paused():
         _require_room(replacing)
         safeguard = backups.kept_if_successful("replace") if Memory.objects.exists() else nullcontext()
         with safeguard as backup, commit(actor=caller.agent, action=IMPORT) as change:
             _require_room(replacing)  # Another member of a team may have written since.
-            tombstones = adoption.empty_store(change)
+            tombstones = log_import.empty_store(change)
 
             def with_tombstones(histories: Histories) -> Histories:
                 return {subject: [*history, *tombstones.pop(subject, [])] for subject, history in histories.items()}
@@ -50,7 +50,7 @@ def restore(
             if strand.manifest.kind == "whole":
                 done = _with_log(strand, change, with_tombstones, report_progress)
             else:
-                arrival = Arrival(change, scopes_in(strand))
+                arrival = Merge(change, scopes_in(strand))
                 done = absorb(strand, arrival, vet=with_tombstones, report_progress=report_progress)
             change.append([tombstone for each in tombstones.values() for tombstone in each])
             with_the_commit(lambda: Channel.objects.update(sent_through=None, seen=[], floors={}))
@@ -76,7 +76,7 @@ def _with_log(
     strand: Opened, change: Change, vet: Callable[[Histories], Histories], report_progress: Progress
 ) -> Absorbed:
     """Keeps every version, so that `log` and `rollback` reach back to before the move."""
-    log = adoption.AdoptedLog(change, strand.manifest.version, strand.reader.last_position())
+    log = log_import.ImportedLog(change, strand.manifest.version, strand.reader.last_position())
 
     def take(histories: Sequence[History], records: Histories, clean: Collection[str] = ()) -> list[Union]:
         unions = unite(records, clean)
@@ -85,12 +85,12 @@ def _with_log(
         return unions
 
     scopes = strand.reader.scopes()
-    arrival = Arrival(change, unite_scopes(take(scopes, records_of(scopes)), may_join=False), is_logged=True)
+    arrival = Merge(change, unite_scopes(take(scopes, records_of(scopes)), may_join=False), is_logged=True)
     adopter = Adopter(strand.reader, strand.manifest.embedding_space)
     for batch, records, screened in prepared(all_histories(strand, report_progress)):
-        written = arrival.take(take(batch, vet(records), screened.clean), screened.wordings)
+        written = arrival.take(take(batch, vet(records), screened.clean), screened.analyses)
         adopter.adopt(written, {history.subject: history.number for history in batch})
     log.close(strand.reader.versions(), strand.manifest.history_head)
-    arrival.bury_duplicates()
+    arrival.purge_duplicates()
     Strand.objects.update(uid=strand.manifest.strand_id)
     return outcome(arrival, adopter)

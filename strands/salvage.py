@@ -1,7 +1,7 @@
 """Copies what can be read of a damaged store into a new file, while no daemon runs.
 
 SQLite can neither drop nor rewrite a table with an unreadable page. The search indexes are left behind, and
-`memory.history.mending` fills the gaps in the history and the memories from each other afterwards.
+`memory.diagnostics.repair` fills the gaps in the history and the memories from each other afterwards.
 """
 
 import shutil
@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from helix_sdk.home import Home
-from memory.errors import Unavailable, is_damage
+from memory.core.errors import Unavailable, is_damage
 from strands import backups, cipher, write_log
 
 BATCH = 500

@@ -3,17 +3,17 @@
 import json
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
-from memory.caller import OWNER, Caller
-from memory.database import among
-from memory.errors import NotFound
+from memory.core.caller import OWNER, Caller
+from memory.core.errors import NotFound
+from memory.db.access import among
 from memory.history import timeline
 from memory.history.commits import commit
 from memory.history.hashing import RevisionRecord
-from memory.history.intake import BadRevision
 from memory.history.projection import states_of
 from memory.models import Memory, Revision, Scope
+from memory.replication.admission import BadRevision
 from memory.scopes.resolve import view_for
-from strands.models import Burial
+from strands.models import PurgedScope
 
 
 def scopes_named(caller: Caller, names: Iterable[str]) -> set[str]:
@@ -50,22 +50,22 @@ def outgoing(
     histories: Mapping[str, Sequence[RevisionRecord]], scopes: Collection[str]
 ) -> dict[str, list[RevisionRecord]]:
     """What may leave with these scopes. A purge does only if the memory is known to have been in one of them."""
-    burials = Burial.objects.filter(subject__in=among(histories.keys())).values_list("subject", "scope")
-    buried_here = {subject for subject, scope in burials if scope in scopes}
+    purged_scopes = PurgedScope.objects.filter(subject__in=among(histories.keys())).values_list("subject", "scope")
+    purged_here = {subject for subject, scope in purged_scopes if scope in scopes}
     return {
         subject: shown
         for subject, history in histories.items()
-        if (shown := narrowed(history, scopes)) and (subject in buried_here or shown[0].kind != Revision.Kind.TOMBSTONE)
+        if (shown := narrowed(history, scopes)) and (subject in purged_here or shown[0].kind != Revision.Kind.TOMBSTONE)
     }
 
 
-def note_burials(ids: Iterable[str]) -> None:
+def record_purged_scopes(ids: Iterable[str]) -> None:
     """Call it before their payloads are erased."""
     for batch in timeline.batches(ids):
         revisions = (each for lineage in timeline.lineages(batch).values() for each in lineage.revisions.values())
         places = {(each.subject, _scope_of(each)) for each in revisions if each.payload}
-        burials = [Burial(subject=subject, scope=scope) for subject, scope in places]
-        Burial.objects.bulk_create(burials, ignore_conflicts=True)
+        purged_scopes = [PurgedScope(subject=subject, scope=scope) for subject, scope in places]
+        PurgedScope.objects.bulk_create(purged_scopes, ignore_conflicts=True)
 
 
 def settle(ids: Iterable[str], scopes: Collection[str]) -> bool:

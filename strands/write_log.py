@@ -49,15 +49,15 @@ def hides_commits(store: Path) -> bool:
 
 def write_mended(store: Path, target: Path) -> None:
     """The log without its damaged frames. Their pages stay at an earlier state, so it is fit only to salvage."""
-    with path_of(store).open("rb") as log, path_of(target).open("wb") as mended:
+    with path_of(store).open("rb") as log, path_of(target).open("wb") as repaired:
         header = log.read(_HEADER_BYTES)
         salt = _salt(header, log)
         running = _checksum(start := _PREAMBLE + bytes(4) + salt)
-        mended.write(start + running)
+        repaired.write(start + running)
         for frame, is_intact in _checked(log, header, salt):
             if is_intact:
                 running = _checksum(frame.place + frame.page, running)
-                mended.write(frame.place + salt + running + frame.page)
+                repaired.write(frame.place + salt + running + frame.page)
 
 
 def _salt(header: bytes, log: BinaryIO) -> bytes:

@@ -8,7 +8,7 @@ from typer.main import get_command
 
 from helix_site.cli.main import app
 from mcp_bridge.tools.catalog import TOOLS
-from memory.options import Options
+from memory.core.options import Options
 
 ROOT = Path(__file__).parents[1]
 TOPICS = sorted((ROOT / "docs").glob("*.md"))

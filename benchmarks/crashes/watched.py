@@ -28,8 +28,8 @@ def _watch(gauge: Gauge) -> None:
     from django.db.transaction import Atomic
 
     from mcp_bridge.tools import receipts
+    from memory import worker
     from memory.api import history
-    from memory.background import worker
     from memory.index import backlog
     from memory.learning import consolidation
     from memory.models import Unembedded

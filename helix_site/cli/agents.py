@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from helix_site.cli.common import AsJson, api, print_json, remark, say
-from memory.phrasing import counted
+from memory.core.phrasing import counted
 
 app = typer.Typer()
 agents = typer.Typer(help="List agents, limit them, and see what they did.")

@@ -6,7 +6,7 @@ from typing import Any
 import typer
 
 from helix_site.cli.common import say
-from memory.phrasing import counted
+from memory.core.phrasing import counted
 
 PREVIEW_LINES = 30
 _SIGNS = {"added": "+", "restored": "+", "edited": "~", "changed": "~", "purged": "!"}

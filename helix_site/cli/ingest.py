@@ -8,7 +8,7 @@ from helix_site.cli.changes import one_line
 from helix_site.cli.common import AsJson, api, print_json, remark, say
 from helix_site.cli.progress import await_background, follow
 from helix_site.cli.prompts import full_path
-from memory.phrasing import counted
+from memory.core.phrasing import counted
 
 app = typer.Typer()
 

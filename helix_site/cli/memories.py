@@ -12,7 +12,7 @@ import typer
 from helix_sdk.errors import HelixError
 from helix_site.cli.changes import one_line
 from helix_site.cli.common import AllScopes, AsJson, Scope, api, print_json, print_memories, remark, say, when_and_who
-from memory.vocabulary import MemoryType, Status
+from memory.core.vocabulary import MemoryType, Status
 
 app = typer.Typer()
 

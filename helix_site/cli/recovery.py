@@ -17,7 +17,7 @@ from helix_sdk.home import Home
 from helix_site.cli.common import AsJson, api, print_json, remark, say
 from helix_site.cli.progress import follow
 from helix_site.cli.prompts import Yes, confirm, secret
-from memory import errors
+from memory.core import errors
 
 app = typer.Typer()
 backups_app = typer.Typer()
@@ -91,11 +91,11 @@ def repair(yes: Yes = False) -> None:
         salvaged = salvage.salvage(home, key)
     if passphrase:
         api("POST", "/daemon/unlock", {"passphrase": passphrase})
-    mended = {} if home.team.exists() else follow(api("POST", "/mend"), "Repairing")  # A team's are not in this file.
+    repaired = {} if home.team.exists() else follow(api("POST", "/mend"), "Repairing")  # A team's are not in this file.
     say(f"Repaired. The damaged store is kept as {salvaged.kept_as}.")
     for name, outcome in _MENDED.items():
-        if mended.get(name):
-            say(f"{outcome}: {mended[name]:,}")
+        if repaired.get(name):
+            say(f"{outcome}: {repaired[name]:,}")
     if salvaged.incomplete:
         say(f"These tables lost rows, so check what they held: {', '.join(salvaged.incomplete)}")
 

@@ -11,7 +11,7 @@ from helix_site.cli.changes import PREVIEW_LINES, print_diff, summary, version_n
 from helix_site.cli.common import AsJson, api, print_json, remark, say
 from helix_site.cli.progress import follow
 from helix_site.cli.prompts import STRAND_PASSPHRASE, Trust, Yes, confirm, full_path, secret, vouch, who
-from memory.phrasing import memories
+from memory.core.phrasing import memories
 
 app = typer.Typer()
 
@@ -119,11 +119,11 @@ def merge(
             return
         if not as_json:
             print_diff(preview["diff"], limit=PREVIEW_LINES)
-        doomed = 0 if no_purge else preview["diff"]["counts"].get("purged", 0)
+        purged_ids = 0 if no_purge else preview["diff"]["counts"].get("purged", 0)
         if preview["diff"]["total"] or preview["diff"]["scopes"]:
-            warning = f" It purges {memories(doomed)} for good; --no-purge keeps them." if doomed else ""
+            warning = f" It purges {memories(purged_ids)} for good; --no-purge keeps them." if purged_ids else ""
             confirm(f"Merge {summary(preview['diff'])}?{warning}", yes=False)
-        purges = purges if doomed or no_purge else "refuse"  # Only those that the user was shown.
+        purges = purges if purged_ids or no_purge else "refuse"  # Only those that the user was shown.
     done = follow(api("POST", "/strands/merge", {**source, "purges": purges}), "Merging")
     _report("Merged", done, as_json, is_listed=yes)
 

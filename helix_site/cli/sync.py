@@ -11,7 +11,7 @@ from helix_sdk.errors import HelixError
 from helix_site.cli.common import AsJson, api, print_json, say
 from helix_site.cli.progress import follow
 from helix_site.cli.prompts import Trust, Yes, confirm, full_path, vouch, who
-from memory.phrasing import memories
+from memory.core.phrasing import memories
 
 app = typer.Typer()
 

@@ -6,7 +6,7 @@ import typer
 
 from helix_site.cli.common import AsJson, api, print_json, remark, say
 from helix_site.cli.progress import await_background
-from memory.phrasing import counted
+from memory.core.phrasing import counted
 
 app = typer.Typer()
 

@@ -5,11 +5,11 @@ import logging
 from django.db import DEFAULT_DB_ALIAS, connections, transaction
 from django.db.migrations.executor import MigrationExecutor
 
-from memory.database import LOCAL, fetch
-from memory.errors import Unavailable, explain
-from memory.models import Pulse
-from memory.team import pulse
-from memory.team.claims import lock_key
+from memory.core.errors import Unavailable, explain
+from memory.db import write_counter
+from memory.db.access import LOCAL, fetch
+from memory.db.locks import lock_key
+from memory.models import WriteCounter
 from strands import backups
 
 logger = logging.getLogger(__name__)
@@ -32,10 +32,10 @@ def migrate_team() -> None:
         schema = len(executor.loader.disk_migrations)
         if _is_behind(executor):
             if executor.loader.applied_migrations:  # Waits for the daemons of the earlier release, and stops them.
-                fetch(f"UPDATE {Pulse._meta.db_table} SET schema = %s", [schema])
+                fetch(f"UPDATE {WriteCounter._meta.db_table} SET schema = %s", [schema])
             _apply(executor)
-            Pulse.objects.get_or_create(pk=1, defaults={"schema": schema})
-    pulse.expect_schema(schema)
+            WriteCounter.objects.get_or_create(pk=1, defaults={"schema": schema})
+    write_counter.expect_schema(schema)
 
 
 def _executor(alias: str, name: str) -> MigrationExecutor:

@@ -3,19 +3,19 @@
 from django.db import connections
 
 from helix_site.daemon import store
-from memory import signals
-from memory.database import writers_paused
-from memory.errors import HelixError
+from memory.core import signals
+from memory.core.errors import HelixError
+from memory.db.access import writers_paused
 from memory.history.commits import current_version
 from memory.models import Commit
-from strands import backups, live, upkeep
-from strands.sync import rounds
+from strands import backups, live, monitor
+from strands.sync import runner
 
 
 def restore_backup(name: str) -> backups.Backup:
     """Verifies it first. Returns the backup that was made of the store that it replaced."""
     current = live.current()
-    with rounds.lock, writers_paused():
+    with runner.lock, writers_paused():
         chosen = backups.verified(current.home, name, current.key)
         earlier = backups.back_up("restore", sparing=chosen)
         connections.close_all()
@@ -26,6 +26,6 @@ def restore_backup(name: str) -> backups.Backup:
             backups.put_back(earlier)
             store.prepare()
             raise
-        upkeep.caretaker.check()
+        monitor.store_monitor.check()
     signals.committed.send_robust(Commit, version=current_version(), action="restore backup", actor="user")
     return backups.described(earlier)

@@ -10,7 +10,7 @@ from helix_sdk.files import advice
 from helix_sdk.home import Home
 from helix_sdk.version import ALREADY_RUNNING
 from helix_site.daemon import footprint, logs, upgrade
-from memory.errors import HelixError, Unavailable, explain
+from memory.core.errors import HelixError, Unavailable, explain
 
 
 def run(*, port: int | None) -> int:

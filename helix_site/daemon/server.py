@@ -20,8 +20,8 @@ from helix_site.asgi import application, mcp_endpoint
 from helix_site.daemon import upgrade
 from helix_site.web.replies import REQUEST_TOO_LARGE, problem_body
 from mcp_bridge.access import DAEMON_SECRET
-from memory.errors import Unavailable
-from memory.limits import MAX_REQUEST_BYTES
+from memory.core.errors import Unavailable
+from memory.core.limits import MAX_REQUEST_BYTES
 
 logger = logging.getLogger(__name__)
 

@@ -8,14 +8,15 @@ from django.conf import settings
 from django.db import connections
 
 from helix_sdk.home import Home
-from helix_site.daemon import resting, team
+from helix_site.daemon import idle, team
 from helix_site.daemon.migrate import migrate
 from helix_site.preferences import services as preferences
 from mcp_bridge.activity import journal
-from memory.background import tasks, worker
-from memory.database import IS_TEAM
+from memory import worker
+from memory.db.access import IS_TEAM
 from memory.embedding import download, selection
-from memory.index import rebuild, resident
+from memory.index import cache, rebuild
+from memory.jobs import tasks
 from memory.modelhost.shared import host
 from memory.models import Strand
 from strands import keys, live
@@ -88,12 +89,12 @@ def _open_strand() -> None:
 def _start() -> None:
     _open_strand()
     worker.schedule(_warm_up, every_seconds=float("inf"))
-    worker.schedule(resting.rest_if_quiet, every_seconds=resting.CHECK_SECONDS)
+    worker.schedule(idle.release_memory_if_idle, every_seconds=idle.CHECK_SECONDS)
     _worker.start()
 
 
 def _warm_up() -> None:
     """So that the first question pays for neither the index nor the model."""
-    resident.get()
+    cache.get()
     if selection.current().is_quick and not download.is_needed():
         selection.embed(["warm up"])

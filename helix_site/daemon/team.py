@@ -9,11 +9,11 @@ from django.db import DatabaseError, connections
 
 from helix_sdk.home import Home
 from helix_site.daemon.migrate import migrate_team
-from memory import options
-from memory.database import IS_TEAM
-from memory.errors import Conflict, HelixError, Unavailable, explain
+from memory.core import options
+from memory.core.errors import Conflict, HelixError, Unavailable, explain
+from memory.db.access import IS_TEAM
 from memory.models import Membership
-from memory.team import members
+from memory.services import membership
 from strands import live
 
 if IS_TEAM:
@@ -40,7 +40,7 @@ def join() -> None:
     migrate_team()
     joining.join(options.current().member_name)
     with suppress(Conflict):  # Such as on someone's second machine. `helix doctor` shows the name that it has instead.
-        members.rename(options.current().member_name)
+        membership.rename(options.current().member_name)
 
 
 def start_when_reachable(start: Callable[[], None]) -> None:

@@ -7,18 +7,19 @@ from django.db import DatabaseError
 from helix_site.daemon import team
 from helix_site.doctor.check import Check
 from helix_site.sqlcipher import vector_functions
-from memory import health
-from memory.database import IS_TEAM
+from memory.core import identity
+from memory.core.errors import HelixError, Unavailable, explain
+from memory.core.phrasing import counted, memories
+from memory.db import members
+from memory.db.access import IS_TEAM
+from memory.diagnostics import health
 from memory.embedding import download, selection
-from memory.errors import HelixError, Unavailable, explain
 from memory.index import rebuild, space
 from memory.learning.consolidation import rulings
 from memory.llm import providers, router
 from memory.modelhost import is_installed
 from memory.models import Job
-from memory.phrasing import counted, memories
-from memory.team import identity, members
-from strands import live, upkeep
+from strands import live, monitor
 
 
 def check_daemon() -> Iterator[Check]:
@@ -38,7 +39,7 @@ def check_daemon() -> Iterator[Check]:
     yield _judge()
     yield from _providers()
     yield _queue(report)
-    for name, text in upkeep.problems().items():
+    for name, text in monitor.problems().items():
         cause, _, fix = text.rpartition(". ")
         yield Check(name, "failed", f"{cause}.", fix)
 

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from django.db import DatabaseError
 
 from helix_site.doctor.check import Check
-from memory import consistency
-from memory.errors import explain
+from memory.core.errors import explain
+from memory.diagnostics import consistency
 from memory.history.verify import first_broken_version
 from memory.index import rebuild
 

@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 from helix_sdk.connection import Reply, error_in
 from helix_sdk.errors import HelixError
 from mcp_bridge.connect.entries import Wiring
-from memory.children import NO_WINDOW
+from memory.core.subprocesses import NO_WINDOW
 
 TIMEOUT_SECONDS = 60
 _VERSION = "2025-11-25"

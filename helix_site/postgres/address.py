@@ -6,7 +6,7 @@ from typing import Any
 import psycopg
 from psycopg.conninfo import conninfo_to_dict
 
-from memory.errors import InvalidInput, Unavailable
+from memory.core.errors import InvalidInput, Unavailable
 
 VARIABLE = "HELIX_DATABASE_URL"
 _SCHEMES = ("postgresql://", "postgres://")

@@ -16,7 +16,7 @@ from helix_site.postgres import faults, sessions
 
 
 class ExplainedErrors(DatabaseErrorWrapper):
-    """Gives each error the `explanation` that `memory.errors.explain` shows."""
+    """Gives each error the `explanation` that `memory.core.errors.explain` shows."""
 
     def __exit__(self, kind: type[BaseException] | None, cause: BaseException | None, at: TracebackType | None) -> None:
         try:

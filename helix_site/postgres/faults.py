@@ -3,8 +3,8 @@
 import psycopg
 
 from helix_site.postgres.address import VARIABLE
-from memory.errors import HelixError, InvalidInput
-from memory.team.outages import ConnectionLost, DatabaseAway, DatabaseRefuses
+from memory.core.errors import HelixError, InvalidInput
+from memory.core.outages import ConnectionLost, DatabaseAway, DatabaseRefuses
 
 RETRIES = "Helix keeps trying."
 _CORRECT_URL = f"Run `helix stop`, then start Helix with the right {VARIABLE}."

@@ -6,12 +6,12 @@ from contextlib import suppress
 from helix_sdk.home import Home, write_private
 from helix_site.postgres import address, sessions
 from helix_site.postgres.address import VARIABLE
-from memory.database import LOCAL, fetch, writing_locally
-from memory.errors import Conflict, Unavailable
+from memory.core.errors import Conflict, Unavailable
+from memory.db.access import LOCAL, fetch, writing_locally
 from memory.history.commits import current_version
 from memory.ids import new_id
 from memory.models import Membership, Strand
-from memory.team import members
+from memory.services import membership
 
 _MARKER = "This home holds a team's strand, which lives in Postgres.\n"
 _ROLES_OF_NOBODY = ("postgres", "helix")
@@ -24,13 +24,13 @@ def locate(home: Home, url: str) -> None:
             f"{VARIABLE} is set, but {home.path} holds a personal strand. Nothing was changed.",
             f"Give the team a home of its own with HELIX_HOME, or unset {VARIABLE}.",
         )
-    membership = Membership.objects.first()
-    if not (url := url or (membership.database_url if membership else "")):
+    stored = Membership.objects.first()
+    if not (url := url or (stored.database_url if stored else "")):
         raise Unavailable(f"{home.path} is a team's home, and its database is not known.", f"Set {VARIABLE} once.")
     place = address.parse(url)
     if not home.team.exists():
         write_private(home.team, _MARKER)
-    if membership is None:
+    if stored is None:
         with writing_locally():
             Membership.objects.create(database_url=place.url, device=new_id())
     sessions.close_spare()
@@ -38,15 +38,14 @@ def locate(home: Home, url: str) -> None:
 
 
 def join(wanted_name: str) -> None:
-    """Once the database has answered. Only then does a new URL replace the remembered one."""
-    membership, url = Membership.objects.get(), address.current().url
-    if membership.database_url != url:
+    """Join the team once its database has answered. Only then does a new URL replace the remembered one."""
+    stored, url = Membership.objects.get(), address.current().url
+    # A new home has no copies of what came before it.
+    seen_version = current_version() if stored.seen_version is None else stored.seen_version
+    if (stored.database_url, stored.seen_version) != (url, seen_version):
         with writing_locally():
-            Membership.objects.update(database_url=url)
-    if membership.seen_version is None:  # A new home has no copies of what came before it.
-        with writing_locally():
-            Membership.objects.update(seen_version=current_version())
-    members.join(membership.device, [wanted_name] if wanted_name else _likely_names())
+            Membership.objects.update(database_url=url, seen_version=seen_version)
+    membership.join(stored.device, [wanted_name] if wanted_name else _likely_names())
 
 
 def _likely_names() -> list[str]:

@@ -7,12 +7,12 @@ import psycopg
 from django.db import connections
 
 from helix_site.postgres import sessions
-from memory import signals
-from memory.background import wakeup
+from memory.core import signals, wakeup
+from memory.core.outages import is_outage
+from memory.db import write_counter
 from memory.history.commits import current_version
-from memory.index import resident
-from memory.team import news, pulse
-from memory.team.outages import is_outage
+from memory.index import cache
+from memory.services import team_changes
 
 logger = logging.getLogger(__name__)
 
@@ -42,22 +42,24 @@ class Listener(threading.Thread):
 
     def _listen(self) -> None:
         with sessions.open_new() as session:
-            session.execute(f"LISTEN {pulse.CHANNEL}")
+            session.execute(f"LISTEN {write_counter.CHANNEL}")
             if self._was_cut_off:
                 logger.info("database back")
-                resident.unload()  # It may be another copy, restored from a backup.
+                cache.unload()  # It may be another copy, restored from a backup.
                 wakeup.ring()
                 self._was_cut_off = False
             self._pass_on()  # What happened while nobody listened.
             while not self._stopping.wait(GATHER_SECONDS):
-                if {each.payload for each in session.notifies(timeout=RETRY_SECONDS, stop_after=1)} - {pulse.SENDER}:
+                if {each.payload for each in session.notifies(timeout=RETRY_SECONDS, stop_after=1)} - {
+                    write_counter.SENDER
+                }:
                     self._pass_on()
 
     def _pass_on(self) -> None:
         try:
             if (version := current_version()) != self._version:
-                news.announce()
-                news.follow()
+                team_changes.announce()
+                team_changes.follow()
                 self._version = version
             signals.progressed.send_robust(Listener)
         finally:

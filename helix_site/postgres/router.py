@@ -4,17 +4,18 @@ from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, models
 
-from memory.database import LOCAL
+from memory.db.access import LOCAL
 
 SHARED = {
     "memory": {
-        *("strand", "commit", "revision", "scope", "memory", "provenance", "edge", "member", "pulse", "job"),
+        *("strand", "commit", "revision", "scope", "memory", "provenance", "edge", "member", "writecounter", "job"),
         *("indexstate", "indexentry", "indexchange", "unembedded"),
         # These must go when a memory is purged, whichever member purges it.
-        *("anchor", "outdated", "doubt", "freshness", "cachedanswer"),
+        *("anchor", "outdated", "conflictreason", "freshness", "cachedanswer"),
+        *("pulse", "doubt"),  # Two of those, as released migrations name them.
     },
     "mcp_bridge": {"receipt"},  # It commits with the write that it stands for.
-    "strands": {"parent", "burial"},
+    "strands": {"parent", "purgedscope", "burial"},
 }
 
 

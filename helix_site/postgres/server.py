@@ -4,8 +4,8 @@ from django.db import DatabaseError, transaction
 
 from helix_site.postgres import address
 from helix_site.postgres.faults import RETRIES
-from memory.database import fetch
-from memory.team.outages import DatabaseAway
+from memory.core.outages import DatabaseAway
+from memory.db.access import fetch
 
 MIN_POSTGRES = 14
 MIN_PGVECTOR = (0, 8)  # The first with iterative scans.

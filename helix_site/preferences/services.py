@@ -8,13 +8,12 @@ from typing import Any, Literal
 from pydantic import ValidationError
 
 from helix_site.preferences.models import Setting
-from memory import options
-from memory.background import wakeup
-from memory.database import local_writers_paused, writing_locally
-from memory.errors import InvalidInput
-from memory.options import Options
+from memory.core import options, wakeup
+from memory.core.errors import InvalidInput
+from memory.core.options import Options
+from memory.db.access import local_writers_paused, writing_locally
 from memory.redaction import redact
-from memory.team import members
+from memory.services import membership
 
 
 @dataclass(frozen=True)
@@ -52,7 +51,7 @@ def change(values: Mapping[str, Any]) -> None:
     if any(isinstance(value, str) and redact(value).kinds for value in values.values()):
         raise InvalidInput("That looks like a secret, and Helix stores none.", "Keys come from the environment.")
     if name := values.get("member_name"):  # First, since another member may have it.
-        members.rename(_validated({"member_name": name}).member_name)
+        membership.rename(_validated({"member_name": name}).member_name)
     with local_writers_paused():
         with writing_locally():
             wanted = {name: value for name, value in {**_stored(), **values}.items() if value is not None}

@@ -13,7 +13,7 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.utils import DatabaseErrorWrapper
 from sqlcipher3 import dbapi2 as sqlcipher
 
-from memory.errors import is_damage, storage_fault
+from memory.core.errors import is_damage, storage_fault
 from strands import live
 
 

@@ -18,7 +18,7 @@ from helix_site.web import daemon_api, recovery_api
 from helix_site.web.auth import Access
 from helix_site.web.parsing import CleaningParser
 from helix_site.web.replies import problem_body, status_of
-from memory.errors import HelixError, InvalidInput, explain
+from memory.core.errors import HelixError, InvalidInput, explain
 
 logger = logging.getLogger(__name__)
 

@@ -4,8 +4,8 @@ from django.http import HttpRequest
 from ninja.security import HttpBearer
 
 from mcp_bridge.access import Unauthenticated, caller_from
-from memory.caller import Caller, owner
-from memory.errors import Forbidden
+from memory.core.caller import Caller, owner
+from memory.core.errors import Forbidden
 from strands import live
 
 

@@ -13,13 +13,14 @@ from helix_sdk.version import VERSION
 from helix_site.daemon import store, team
 from helix_site.web import signin
 from helix_site.web.auth import Access
-from memory import health
-from memory.background import tasks
-from memory.database import IS_TEAM
-from memory.errors import InvalidInput
+from memory.core import identity
+from memory.core.errors import InvalidInput
+from memory.db import members
+from memory.db.access import IS_TEAM
+from memory.diagnostics import health
 from memory.index import space
-from memory.team import identity, members
-from strands import keys, live, upkeep
+from memory.jobs import tasks
+from strands import keys, live, monitor
 
 router = Router(tags=["daemon"])
 _even_locked = Access(while_locked=True)
@@ -114,7 +115,7 @@ def _report() -> dict[str, Any]:
     report = health.report()
     return {
         **asdict(report),
-        "state": "degraded" if upkeep.problems() else report.state,
-        "pending": len(tasks.running()) if upkeep.caretaker.is_stuck else report.pending,
-        "notices": report.notices + upkeep.notices(),
+        "state": "degraded" if monitor.problems() else report.state,
+        "pending": len(tasks.running()) if monitor.store_monitor.is_stuck else report.pending,
+        "notices": report.notices + monitor.notices(),
     }

@@ -8,7 +8,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from helix_sdk.credentials import HELLO_PATH, proof
 from helix_site.web.replies import send_problem, send_reply
 from mcp_bridge.access import DAEMON_SECRET
-from memory.errors import Forbidden, HelixError, InvalidInput
+from memory.core.errors import Forbidden, HelixError, InvalidInput
 
 _HEADERS = [
     (

@@ -11,8 +11,8 @@ from starlette.datastructures import Headers
 
 from mcp_bridge.access import caller_from
 from mcp_bridge.threads import off_loop
-from memory import signals
-from memory.errors import HelixError
+from memory.core import signals
+from memory.core.errors import HelixError
 from memory.history.commits import current_version
 
 GROUP = "dashboards"

@@ -14,8 +14,8 @@ from mcp_bridge.access import caller_from
 from mcp_bridge.agents import rights_changes
 from mcp_bridge.server import CALLER, build_server
 from mcp_bridge.threads import off_loop
-from memory.caller import Caller
-from memory.errors import HelixError
+from memory.core.caller import Caller
+from memory.core.errors import HelixError
 from strands import live
 
 RECHECK_SECONDS = 1  # A check also marks an agent as seen, and notices tokens that a restored backup took back.

@@ -6,7 +6,7 @@ from typing import Any
 from django.http import HttpRequest
 from ninja.parser import Parser
 
-from memory.storable import storable, storable_data
+from memory.core.storable import storable, storable_data
 
 # Never stored, and wrong if altered: file names and passphrases may hold bytes that are not UTF-8.
 _AS_GIVEN = {"path", "project", "passphrase", "current", "new"}

@@ -7,8 +7,8 @@ from ninja import Field, Router, Schema
 from helix_site.daemon import restoring, store
 from helix_site.web.auth import Access
 from memory.api.common import TaskOut
-from memory.background import tasks
-from memory.history import mending
+from memory.diagnostics import repair
+from memory.jobs import tasks
 from strands import backups, recovery
 
 router = Router(tags=["recovery"])
@@ -19,7 +19,7 @@ class BackupTask(TaskOut):
 
 
 class MendTask(TaskOut):
-    result: mending.Mended | None
+    result: repair.Repaired | None
 
 
 class RecoverIn(Schema):
@@ -47,7 +47,7 @@ def start_restore(request: HttpRequest, name: str) -> tasks.Task:
 @router.post("/mend", response=MendTask)
 def start_mending(request: HttpRequest) -> tasks.Task:
     """The second half of `helix repair`: fills gaps in the history and the memories from each other."""
-    return tasks.start("mend", lambda task: mending.mend())
+    return tasks.start("mend", lambda task: repair.repair_history())
 
 
 @router.post("/daemon/recover", response={204: None}, auth=Access(while_locked=True))

@@ -4,8 +4,8 @@ import json
 
 from starlette.types import Send
 
-from memory.errors import HelixError, TooLarge
-from memory.limits import MAX_REQUEST_BYTES
+from memory.core.errors import HelixError, TooLarge
+from memory.core.limits import MAX_REQUEST_BYTES
 
 REQUEST_TOO_LARGE = TooLarge(f"The request is over the limit of {MAX_REQUEST_BYTES >> 20} MiB.", "Send less at once.")
 _STATUSES = {

@@ -10,7 +10,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.utils import timezone
 from django.views.decorators.http import require_GET
 
-from memory.database import writing_locally
+from memory.db.access import writing_locally
 
 LIFETIME_SECONDS = 15 * 60
 MAX_UNUSED = 50

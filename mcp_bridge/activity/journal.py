@@ -15,11 +15,11 @@ from django.db import DatabaseError
 from django.utils import timezone
 
 from mcp_bridge.models import Activity, Agent, Touch
-from memory.background import courtesy
-from memory.caller import Caller
-from memory.database import insert_rows, writing_locally
-from memory.errors import HelixError, explain
+from memory.core.caller import Caller
+from memory.core.errors import HelixError, explain
+from memory.db.access import insert_rows, writing_locally
 from memory.index.terms import query_terms
+from memory.jobs import priority
 from memory.redaction import redact
 from memory.scopes.resolve import view_for
 
@@ -72,7 +72,7 @@ def flush_gently() -> None:
     scopes: _Scopes = {}
     for number, call in enumerate(list(_waiting)):
         if number % 10 == 0:
-            courtesy.give_way()
+            priority.yield_to_callers()
         call.entry = _entry(call, scopes)
     flush()
 

@@ -2,10 +2,10 @@
 
 from ninja import Router
 
-from mcp_bridge.api import activity, agents, connections, hooks, playground, twins
+from mcp_bridge.api import activity, agents, connections, hooks, playground, tools
 
 for_agents = Router()
-for_agents.add_router("", twins.router)
+for_agents.add_router("", tools.router)
 for_agents.add_router("", hooks.router)
 
 for_owner = Router()

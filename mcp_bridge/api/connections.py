@@ -16,8 +16,8 @@ from mcp_bridge.connect.machine import Machine
 from mcp_bridge.connect.sources import FoundSource, find_sources
 from mcp_bridge.connect.survey import FoundAgent, survey
 from memory.api.common import caller_of
-from memory.errors import InvalidInput
-from memory.paths import chosen_path
+from memory.core.errors import InvalidInput
+from memory.core.paths import chosen_path
 from strands import live
 
 router = Router(tags=["connections"])

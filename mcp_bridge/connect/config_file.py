@@ -14,8 +14,8 @@ from helix_sdk.files import written
 from helix_sdk.home import Home
 from mcp_bridge.connect.jsonc import Jsonc, Key
 from mcp_bridge.connect.toml import Toml
-from memory.git import git
-from memory.leftovers import drop_oldest
+from memory.core.git import git
+from memory.core.pruning import drop_oldest
 
 KEPT_BACKUPS = 10  # Of each file.
 _MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be", b"": "utf-8"}

@@ -13,7 +13,7 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
 from mcp_bridge.connect.jsonc import Key
-from memory.toml_text import read_toml
+from memory.core.toml_text import read_toml
 
 
 class Toml:

@@ -11,18 +11,18 @@ from dataclasses import dataclass, field
 from mcp_bridge import sharing
 from mcp_bridge.activity import journal
 from mcp_bridge.budgets import allowance_for
-from memory import signals
-from memory.background import courtesy
-from memory.caller import OWNER, Caller
-from memory.errors import HelixError
-from memory.learning import slices
-from memory.learning.extraction.own_text import without_own_text
+from memory.core import signals
+from memory.core.caller import OWNER, Caller
+from memory.core.errors import HelixError
+from memory.extraction.own_text import without_own_text
+from memory.jobs import priority
 from memory.recall import packing
 from memory.recall.cards import cards
 from memory.recall.context import briefing
 from memory.recall.search import search
 from memory.recall.tokens import compact_json
 from memory.scopes.resolve import view_for
+from memory.services import slices
 
 MAX_CONVERSATIONS = 500
 MAX_BRIEFING_TOKENS = 2000  # Agents cut a hook's text at about 2,500 tokens.
@@ -59,7 +59,7 @@ def context_for(
         conversation = _conversation(caller.agent, session, fresh=fresh)
         was_briefed, shown = conversation.is_briefed, set(conversation.shown)
         conversation.is_briefed = True
-    with courtesy.caller_waiting():
+    with priority.caller_waiting():
         parts = [] if was_briefed or (prompt is not None and not session) else [_briefing(caller, conversation)]
         parts.append(_relevant(caller, conversation, prompt or ""))
         if learn:  # Afterwards, or the prompt would be recalled as its own answer.

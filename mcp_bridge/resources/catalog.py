@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from mcp_bridge.activity import journal
-from mcp_bridge.resources import habits, installation, routing, shapes
-from memory import health
-from memory.caller import Caller
-from memory.errors import NotFound
+from mcp_bridge.resources import installation, own_activity, routing, shapes
+from memory.core.caller import Caller
+from memory.core.errors import NotFound
+from memory.diagnostics import health
 from memory.recall import graph
 from memory.scopes.resolve import view_for
 from strands import live
@@ -77,19 +77,19 @@ RESOURCES = {
         "What this agent has saved here, by type. Read it before writing, to avoid duplicates.",
         "categories",
         shapes.CategoriesResource,
-        habits.categories,
+        own_activity.categories,
     ),
     "my-defaults": Resource(
         "The tools that this agent uses most here, with their usual inputs.",
         "defaults",
         shapes.DefaultsResource,
-        habits.defaults,
+        own_activity.defaults,
     ),
     "my-plans": Resource(
         "The questions that this agent keeps asking here, with the tools and procedures that answered them.",
         "plans",
         shapes.PlansResource,
-        habits.plans,
+        own_activity.plans,
     ),
 }
 

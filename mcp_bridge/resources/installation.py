@@ -8,8 +8,8 @@ from django.utils import timezone
 from mcp_bridge import budgets
 from mcp_bridge.models import Agent
 from mcp_bridge.resources import shapes
-from memory import options
-from memory.caller import Caller
+from memory.core import options
+from memory.core.caller import Caller
 from memory.embedding import download, onnx, selection
 from memory.embedding.hub import cached_file
 from memory.llm import router

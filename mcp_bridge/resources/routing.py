@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from mcp_bridge.resources.shapes import CatalogTool, RoutingResource, ToolRoute, ToolsResource
 from mcp_bridge.tools.catalog import TOOLS, instructions
-from memory.caller import Caller
+from memory.core.caller import Caller
 
 
 class _Advice(NamedTuple):

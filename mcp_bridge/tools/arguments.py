@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any
 
-from memory.errors import InvalidInput, TooLarge
-from memory.limits import MAX_PAGE
-from memory.storable import storable
+from memory.core.errors import InvalidInput, TooLarge
+from memory.core.limits import MAX_PAGE
+from memory.core.storable import storable
 
 MAX_COUNT = 10**9  # Far past where each tool clamps it, and small enough for any column.
 

@@ -7,7 +7,7 @@ from typing import Any
 from mcp_bridge import sharing
 from mcp_bridge.tools import reading, writing
 from mcp_bridge.tools.arguments import Kind, Parameter
-from memory.vocabulary import MemoryType
+from memory.core.vocabulary import MemoryType
 
 _WHEN_TO_CALL = (
     "Call memory_context at the start of a task."

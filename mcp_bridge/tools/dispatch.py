@@ -9,9 +9,9 @@ from mcp_bridge.activity import journal
 from mcp_bridge.tools import receipts
 from mcp_bridge.tools.arguments import coerce
 from mcp_bridge.tools.catalog import TOOLS
-from memory.background import courtesy
-from memory.caller import Caller
-from memory.errors import NotFound
+from memory.core.caller import Caller
+from memory.core.errors import NotFound
+from memory.jobs import priority
 from strands import live
 
 _CITED = re.compile(r"\[([0-9a-z]{12}) · ")
@@ -22,7 +22,7 @@ def call_tool(caller: Caller, name: str, arguments: Mapping[str, Any], *, retry_
         raise NotFound("There is no tool of that name.", f"The tools are {', '.join(TOOLS)}.")
     live.require_ready()
     tool = TOOLS[name]
-    with courtesy.caller_waiting(), journal.recording(caller, name, writes=tool.writes) as call:
+    with priority.caller_waiting(), journal.recording(caller, name, writes=tool.writes) as call:
         if tool.writes:
             caller.require_writer()
         call.arguments = coerce(tool.parameters, arguments)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from mcp_bridge.budgets import Tier, allowance_for
-from memory import signals
-from memory.caller import Caller
-from memory.limits import MAX_BUDGET_TOKENS
+from memory.core import signals
+from memory.core.caller import Caller
+from memory.core.limits import MAX_BUDGET_TOKENS
 from memory.recall import about as subjects
 from memory.recall import how as procedures
 from memory.recall import listing, packing
@@ -15,7 +15,7 @@ from memory.recall import search as searching
 from memory.recall.cards import Card, cards, procedure_cards
 from memory.recall.context import briefing
 from memory.scopes.resolve import view_for
-from memory.upkeep import usage
+from memory.stats import usage
 from memory.validation import parse_moment, parse_type
 
 DEFAULT_PAGE = 50

@@ -8,10 +8,10 @@ from typing import Any
 from django.utils import timezone
 
 from mcp_bridge.models import Receipt
-from memory.caller import Caller
-from memory.database import writing
-from memory.index import resident
-from memory.team import identity
+from memory.core import identity
+from memory.core.caller import Caller
+from memory.db.access import writing
+from memory.index import cache
 
 LIFETIME = timedelta(hours=1)
 _QUOTES_MEMORIES = ("similar", "candidates")
@@ -23,7 +23,7 @@ def once(caller: Caller, retry_key: str, write: Callable[[], Any]) -> Any:
     key = hashlib.sha256(
         f"{identity.own().device} {caller.agent} {caller.scopes} {retry_key}".encode(errors="replace")
     ).hexdigest()
-    resident.get()  # Loaded inside a transaction, it would have to be thrown away again.
+    cache.get()  # Loaded inside a transaction, it would have to be thrown away again.
     with writing():
         if receipt := Receipt.objects.filter(key=key).first():
             return receipt.reply

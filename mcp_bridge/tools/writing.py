@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 
-from memory.caller import Caller
-from memory.errors import InvalidInput
-from memory.learning import slices
-from memory.learning.extraction.extractor import NOTHING_DURABLE
+from memory.core.caller import Caller
+from memory.core.errors import InvalidInput
+from memory.extraction.extractor import NOTHING_DURABLE
 from memory.recall.cards import Card, cards
 from memory.recall.packing import brief
 from memory.recall.similar import similar_to
-from memory.services import curate, forgetting, linking, remember
+from memory.services import curate, forgetting, linking, remember, slices
 from memory.validation import parse_type
 
 _IF_LASTING = "If it is a lasting fact, save it with memory_note"

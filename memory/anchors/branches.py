@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from memory.anchors.trees import Tree
-from memory.git import git
+from memory.core.git import git
 
 _USUAL_TRUNKS = ("main", "master", "trunk")
 

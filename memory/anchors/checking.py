@@ -12,13 +12,13 @@ from django.utils import timezone
 
 from memory.anchors import checkouts, kinds
 from memory.anchors.branches import Branches
-from memory.background import courtesy, queue
-from memory.database import writing, writing_locally
-from memory.errors import Unavailable
+from memory.core import identity
+from memory.core.errors import Unavailable
+from memory.core.vocabulary import Status
+from memory.db.access import writing, writing_locally
+from memory.jobs import priority, queue
 from memory.models import Anchor, Checkout, Job, Memory, Outdated
-from memory.team import identity
 from memory.validation import clean_label
-from memory.vocabulary import Status
 
 JOB = "check anchors"
 ANCHORS_PER_JOB = 500
@@ -85,7 +85,7 @@ def _check_some(branches: Branches, scope_pk: int, after_row: int) -> int | None
     rows = list(later.values_list("memory_id", flat=True)[:ANCHORS_PER_JOB])
     home_of = cache(branches.home_of)
     for memory in Memory.objects.filter(row__in=set(rows)).prefetch_related("anchors"):
-        courtesy.give_way()
+        priority.yield_to_callers()
         problems, moved = [], []
         # An undo or a merge may have reworded it since it was anchored.
         for anchor in (anchor for anchor in memory.anchors.all() if anchor.name in memory.content):

@@ -4,8 +4,8 @@ from pathlib import Path
 
 from django.utils import timezone
 
-from memory.caller import HELIX, Caller
-from memory.database import writing_locally
+from memory.core.caller import HELIX, Caller
+from memory.db.access import writing_locally
 from memory.models import Checkout, Scope
 from memory.scopes.repository import repository_at
 from memory.scopes.resolve import view_for

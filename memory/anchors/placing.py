@@ -8,15 +8,14 @@ from pathlib import Path
 from memory.anchors import checkouts, kinds
 from memory.anchors.mentions import mentions_in
 from memory.anchors.trees import Tree, head_of
-from memory.background import courtesy, queue
-from memory.database import writing
-from memory.errors import Unavailable
+from memory.core.errors import Unavailable
+from memory.core.vocabulary import GLOBAL, MemoryType, Status
+from memory.db.access import writing
 from memory.history.state import MemoryState
+from memory.jobs import priority, queue
 from memory.models import Anchor, Checkout, Job, Memory, Outdated
-from memory.models.memories import GLOBAL
+from memory.recall.lookup import survivor_of
 from memory.scopes.repository import repository_at
-from memory.services.lookup import survivor_of
-from memory.vocabulary import MemoryType, Status
 
 JOB = "anchor"
 IDS_PER_JOB = 25
@@ -66,7 +65,7 @@ def process_queued(job: Job) -> None:
     for memory in filter(None, map(survivor_of, job.payload["ids"])):
         if memory.status != Status.ACTIVE or memory.type == MemoryType.EPISODE:
             continue
-        courtesy.give_way()
+        priority.yield_to_callers()
         if memory.scope_id not in trees:
             is_home = written_in is not None and written_in.scope_id == memory.scope_id
             trees[memory.scope_id] = _trees(memory.scope_id, job.payload["commit"] if is_home else "")

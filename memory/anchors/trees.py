@@ -6,8 +6,8 @@ It uses only git commands that run no filter, hook or driver, which rules out `s
 from functools import cached_property
 from pathlib import Path
 
-from memory.errors import Unavailable
-from memory.git import git
+from memory.core.errors import Unavailable
+from memory.core.git import git
 
 MAX_FILE_BYTES = 1_000_000
 

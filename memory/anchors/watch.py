@@ -6,7 +6,7 @@ from typing import Any
 from django.utils import timezone
 
 from memory.anchors import checking, checkouts
-from memory.caller import Caller
+from memory.core.caller import Caller
 from memory.models import Anchor, Checkout
 
 IN_USE = timedelta(days=7)

@@ -5,8 +5,8 @@ from typing import Annotated, Any, Literal
 from django.http import HttpRequest
 from ninja import Field, Schema
 
-from memory.caller import Caller
-from memory.limits import MAX_PAGE
+from memory.core.caller import Caller
+from memory.core.limits import MAX_PAGE
 
 Several = Annotated[list[str], Field(max_length=MAX_PAGE)]  # Each item costs a query, or makes a scope.
 

@@ -4,12 +4,12 @@ from django.http import HttpRequest
 from ninja import Field, Router, Schema
 
 from memory.api.common import TaskOut, Version, caller_of
-from memory.background import tasks
+from memory.core.limits import MAX_PAGE
 from memory.history import diff
 from memory.history.log import LogEntry, log
 from memory.history.undo import RolledBack, rollback, undo
 from memory.history.verify import first_broken_version
-from memory.limits import MAX_PAGE
+from memory.jobs import tasks
 
 router = Router()
 

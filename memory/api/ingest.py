@@ -2,8 +2,8 @@ from django.http import HttpRequest
 from ninja import Field, Router, Schema
 
 from memory.api.common import TaskOut, caller_of
-from memory.background import tasks
-from memory.paths import chosen_path
+from memory.core.paths import chosen_path
+from memory.jobs import tasks
 from memory.services.ingest import ingest
 
 router = Router()

@@ -3,8 +3,8 @@ from typing import Any
 from django.http import HttpRequest
 from ninja import Field, Query, Router, Schema
 
-from memory import options
 from memory.api.upkeep import Period
+from memory.core import options
 from memory.llm import meter, providers
 from memory.llm.router import problem_of
 

@@ -6,15 +6,15 @@ from ninja import Field, Query, Router, Schema
 
 from memory.api.common import caller_of
 from memory.api.shapes import MemoryOut, memories_out
-from memory.limits import MAX_PAGE
-from memory.procedures import parse_procedure
+from memory.core.limits import MAX_PAGE
+from memory.core.procedures import parse_procedure
+from memory.core.vocabulary import MemoryType, Status
 from memory.recall.browse import browse
-from memory.recall.dossier import dossier
+from memory.recall.detail import detail_of
 from memory.recall.listing import Selection
+from memory.recall.lookup import memory_for
 from memory.scopes.resolve import view_for
 from memory.services import curate, linking, remember
-from memory.services.lookup import memory_for
-from memory.vocabulary import MemoryType, Status
 
 router = Router()
 
@@ -203,7 +203,7 @@ def unrelate_memories(request: HttpRequest, body: Relationship) -> curate.Change
 def get_memory(request: HttpRequest, memory_id: str) -> dict[str, Any]:
     memory = memory_for(caller_of(request), memory_id)
     procedure = parse_procedure(memory.content) if memory.type == MemoryType.PROCEDURE else None
-    return {**memories_out([memory])[0], **vars(dossier(memory)), "procedure": procedure}
+    return {**memories_out([memory])[0], **vars(detail_of(memory)), "procedure": procedure}
 
 
 @router.patch("/{memory_id}", response=Changed)

@@ -5,11 +5,11 @@ from ninja import Router, Schema
 
 from memory.api.common import caller_of
 from memory.api.shapes import MemoryOut, memories_out
+from memory.core.vocabulary import MemoryType
 from memory.index import rebuild, space
 from memory.recall.search import search
 from memory.scopes.resolve import view_for
 from memory.validation import parse_moment
-from memory.vocabulary import MemoryType
 
 router = Router()
 

@@ -2,7 +2,7 @@ from django.http import HttpRequest
 from ninja import Router, Schema
 
 from memory.api.common import Version, caller_of
-from memory.scopes import manage
+from memory.services import scopes
 
 router = Router()
 
@@ -25,15 +25,15 @@ class Merge(Schema):
 
 
 @router.get("", response=list[ScopeOut])
-def list_scopes(request: HttpRequest) -> list[manage.ScopeSummary]:
-    return manage.list_scopes()
+def list_scopes(request: HttpRequest) -> list[scopes.ScopeSummary]:
+    return scopes.list_scopes()
 
 
 @router.post("/rename", response=Version)
 def rename_scope(request: HttpRequest, body: Rename) -> dict[str, int]:
-    return {"version": manage.rename_scope(caller=caller_of(request), **body.dict())}
+    return {"version": scopes.rename_scope(caller=caller_of(request), **body.dict())}
 
 
 @router.post("/merge", response=Version)
 def merge_scopes(request: HttpRequest, body: Merge) -> dict[str, int]:
-    return {"version": manage.merge_scopes(caller=caller_of(request), **body.dict())}
+    return {"version": scopes.merge_scopes(caller=caller_of(request), **body.dict())}

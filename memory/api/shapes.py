@@ -6,10 +6,10 @@ from typing import Any
 
 from ninja import Schema
 
+from memory.core.vocabulary import MemoryType, Status
 from memory.models import Memory
 from memory.recall.cards import warnings
 from memory.services.curate import revision_tag
-from memory.vocabulary import MemoryType, Status
 
 
 class MemoryOut(Schema):

@@ -5,8 +5,9 @@ from django.http import HttpRequest
 from ninja import Field, Query, Router, Schema
 
 from memory.anchors import checking
-from memory.background import queue
-from memory.upkeep import insights, rounds
+from memory.diagnostics import insights
+from memory.jobs import queue
+from memory.upkeep import daily
 
 router = Router()
 
@@ -57,7 +58,7 @@ def get_insights(request: HttpRequest, period: Query[Period]) -> insights.Insigh
 def start_upkeep(request: HttpRequest) -> None:
     """Archives what has faded and compacts the store now, in the background, and tries failed jobs again."""
     queue.retry_failed()
-    rounds.start(compact=True)
+    daily.start(compact=True)
 
 
 @router.post("/anchors/check", response={204: None})

@@ -5,8 +5,7 @@ import threading
 import time
 from dataclasses import dataclass
 
-from memory import children, signals
-from memory.background import wakeup
+from memory.core import signals, subprocesses, wakeup
 from memory.embedding import selection
 from memory.embedding.hub import cached_file
 from memory.embedding.onnx import DEFAULT_SPACE, MODEL_FILE, REPOSITORY, TOKENIZER_FILE
@@ -47,7 +46,9 @@ def start_if_needed() -> None:
 
 def _run(download: Download) -> None:
     try:
-        with children.start("memory.embedding.fetch", REPOSITORY, TOKENIZER_FILE, MODEL_FILE, settings=_QUIET) as child:
+        with subprocesses.start(
+            "memory.embedding.fetch", REPOSITORY, TOKENIZER_FILE, MODEL_FILE, settings=_QUIET
+        ) as child:
             for line in child.stdout or ():
                 download.fraction = float(line)
                 signals.progressed.send_robust(Download)

@@ -10,9 +10,9 @@ from urllib.request import Request
 
 import numpy as np
 
-from memory.embedding.base import Vectors, unit_rows
-from memory.errors import Unavailable
-from memory.outbound import opener_for
+from memory.core.errors import Unavailable
+from memory.core.outbound import opener_for
+from memory.core.vectors import Vectors, unit_rows
 
 BATCH = 64  # Gemini takes at most 100 texts a request.
 QUERY_TIMEOUT_SECONDS = 10

@@ -12,7 +12,7 @@ from typing import Any
 from huggingface_hub import hf_hub_download
 from tqdm import tqdm
 
-from memory.children import claim_pipes
+from memory.core.subprocesses import claim_pipes
 
 
 class _PrintedFraction(tqdm):  # type: ignore[type-arg]

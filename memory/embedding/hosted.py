@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from memory.embedding.base import Vectors
+from memory.core.vectors import Vectors
 from memory.modelhost.shared import host
 
 

@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from memory.embedding.base import Vectors, unit_rows
+from memory.core.errors import Unavailable
+from memory.core.vectors import Vectors, unit_rows
 from memory.embedding.hub import cached_file, repository_folder
 from memory.embedding.onnx_session import open_session
-from memory.errors import Unavailable
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 MODEL_FILE = "onnx/model_quantized.onnx"

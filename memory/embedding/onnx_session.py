@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from memory.leftovers import drop_oldest
+from memory.core.pruning import drop_oldest
 
 KEPT_COPIES = 3  # Each release of onnxruntime needs its own, and several installations may share the cache.
 _GRAPH, _WEIGHTS = "graph.onnx", "weights.bin"

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from memory.core.procedures import parse_procedure
+from memory.core.vectors import Vectors
+from memory.core.vocabulary import MemoryType
 from memory.embedding import selection
-from memory.embedding.base import Vectors
-from memory.procedures import parse_procedure
-from memory.vocabulary import MemoryType
 
 # In bytes, which track tokens across scripts better than characters do.
 WHOLE_BYTES = 560  # About 130 tokens of prose.

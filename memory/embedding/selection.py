@@ -6,12 +6,13 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import lru_cache
 
-from memory import options
-from memory.embedding.base import Embedder, Vectors
+from memory.core import options
+from memory.core.errors import Unavailable
+from memory.core.vectors import Vectors
+from memory.embedding.base import Embedder
 from memory.embedding.endpoint import EndpointEmbedder
 from memory.embedding.hosted import HostedEmbedder
 from memory.embedding.onnx import OnnxEmbedder
-from memory.errors import Unavailable
 
 RETRY_SECONDS = 10
 aside = ThreadPoolExecutor(8, thread_name_prefix="helix-embed")  # For callers that have other work meanwhile.

@@ -9,13 +9,12 @@ from functools import partial
 from django.db import transaction
 from django.utils import timezone
 
-from memory import signals
-from memory.database import fetch, fetch_among, insert_rows, writing
+from memory.core import identity, signals
+from memory.db.access import fetch, fetch_among, insert_rows, writing
 from memory.history import projection
 from memory.history.hashing import RevisionRecord, commit_hash
 from memory.history.state import MemoryState, ScopeState
 from memory.models import Commit, Memory, Revision, Scope, Strand
-from memory.team import identity
 
 
 class Change:
@@ -55,7 +54,7 @@ class Change:
         self.append([revision])
         return revision.id
 
-    def bury(self, ids: Sequence[str]) -> None:
+    def purge(self, ids: Sequence[str]) -> None:
         """Erase every payload of these memories, and leave tombstones that no merge or rollback overrides."""
         heads = _heads_of(ids)
         self.append([self._seal(Revision.Kind.TOMBSTONE, subject, heads.get(subject, []), "") for subject in ids])

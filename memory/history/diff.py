@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Literal
 
+from memory.core.vocabulary import MemoryType, Relation, Status
 from memory.history import timeline
 from memory.history.commits import current_version
 from memory.history.projection import survivors
 from memory.history.state import MemoryState, ScopeState
 from memory.models import Edge, Scope
-from memory.vocabulary import MemoryType, Relation, Status
 
 SHOWN = 200
 
@@ -115,7 +115,7 @@ def between(older: int, newer: int | None = None, *, limit: int = SHOWN) -> Diff
     for ids in timeline.batches(timeline.touched(after=after, through=through)):
         old, new = timeline.lineages(ids, at=older), timeline.lineages(ids, at=newer)
         for memory_id in ids:
-            if new[memory_id].is_buried and old[memory_id].revisions and not old[memory_id].is_buried:
+            if new[memory_id].is_purged and old[memory_id].revisions and not old[memory_id].is_purged:
                 builder.add_purged(memory_id)
             else:
                 builder.add(old[memory_id].memory, new[memory_id].memory)

@@ -5,12 +5,12 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
+from memory.core.vocabulary import Status
 from memory.history import three_way
 from memory.history.hashing import STAND_IN, RevisionRecord
 from memory.history.projection import Head
 from memory.history.state import MemoryState, ScopeState, State
 from memory.models import Revision
-from memory.vocabulary import Status
 
 # Merges that cross have several bases, which are merged in turn. Deeper than this, they go without one.
 MAX_BASE_DEPTH = 8
@@ -25,7 +25,7 @@ class Lineage:
         self._states: dict[tuple[str, ...], Any] = {(key,): state for key, state in (parsed or {}).items()}
 
     @property
-    def is_buried(self) -> bool:
+    def is_purged(self) -> bool:
         return any(revision.kind == TOMBSTONE for revision in self.revisions.values())
 
     @cached_property
@@ -36,7 +36,7 @@ class Lineage:
     @cached_property
     def memory(self) -> MemoryState | None:
         """One whose latest state is withheld has left the scopes that we see, so here it counts as forgotten."""
-        if not self.revisions or self.is_buried:
+        if not self.revisions or self.is_purged:
             return None
         if len(self.heads) == 1 and self.revisions[self.heads[0]].payload:  # Nearly every memory.
             only: MemoryState = self.state(self.heads[0])

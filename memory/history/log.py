@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+from memory.core.limits import MAX_PAGE
+from memory.db import members
 from memory.history.state import MemoryState, ScopeState
-from memory.limits import MAX_PAGE
 from memory.models import Commit, Revision
-from memory.team import members
 
 SHOWN_PER_VERSION = 3
 
@@ -51,8 +51,8 @@ def _touched(entry: Commit) -> list[Touched]:
 
 def _describe(revision: Revision) -> Touched:
     if not revision.payload:
-        is_buried = Revision.objects.filter(subject=revision.subject, kind=Revision.Kind.TOMBSTONE).exists()
-        return Touched(revision.subject, "", "purged" if is_buried else "withheld")
+        is_purged = Revision.objects.filter(subject=revision.subject, kind=Revision.Kind.TOMBSTONE).exists()
+        return Touched(revision.subject, "", "purged" if is_purged else "withheld")
     if revision.kind == Revision.Kind.SCOPE:
         return Touched(revision.subject, ScopeState.from_payload(revision.payload).name, "scope")
     state = MemoryState.from_payload(revision.payload)

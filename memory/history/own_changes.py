@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from memory.database import among
+from memory.core.vocabulary import Relation, Status
+from memory.db.access import among
 from memory.history import three_way, timeline
 from memory.history.hashing import RevisionRecord
 from memory.history.lineage import Lineage
 from memory.history.projection import states_of
 from memory.history.state import MemoryState
 from memory.models import Memory, Revision
-from memory.vocabulary import Relation, Status
 
 _STANDING = ("status", "valid_to", "folded_into")
 _STATEMENT = ("content", "type", "scope", *_STANDING)

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import count
 
-from memory import signals
-from memory.database import fetch, fetch_among, insert_rows
-from memory.fingerprints import fingerprint
+from memory.core import signals
+from memory.core.fingerprints import fingerprint
+from memory.core.vocabulary import MemoryType, Status
+from memory.db.access import fetch, fetch_among, insert_rows
 from memory.history.state import Link, MemoryState, Origin, ScopeState
-from memory.index import upkeep
-from memory.index.wording import Wording
+from memory.index import indexing
+from memory.index.analysis import Analysis
 from memory.models import CachedAnswer, Edge, Memory, Provenance, Revision, Scope
-from memory.vocabulary import MemoryType, Status
 
 _PLAIN_FIELDS = (
     *("id", "content", "attributes", "confidence", "importance", "pinned"),
@@ -29,7 +29,7 @@ class Head:
     at: datetime
 
 
-def project(heads: Sequence[Head], wordings: Mapping[str, Wording] | None = None) -> dict[str, int]:
+def project(heads: Sequence[Head], analyses: Mapping[str, Analysis] | None = None) -> dict[str, int]:
     """Write the rows and index them. Returns each memory's row."""
     if not heads:
         return {}
@@ -46,10 +46,10 @@ def project(heads: Sequence[Head], wordings: Mapping[str, Wording] | None = None
     insert_rows(Memory, [_row(head, rows[head.state.id], scopes[head.state.scope]) for head in heads], replace=True)
     insert_rows(Provenance, [{"memory_id": row, **vars(origin)} for row, state in placed for origin in state.origins])
     insert_rows(Edge, [{"memory_id": row, **vars(link)} for row, state in placed for link in state.links])
-    upkeep.reindex(
-        [upkeep.Document.of(state, row, scopes[state.scope]) for row, state in placed],
+    indexing.reindex(
+        [_document(state, row, scopes[state.scope]) for row, state in placed],
         previous=dict(before.values()),
-        wordings=wordings,
+        analyses=analyses,
     )
     return rows
 
@@ -82,7 +82,7 @@ def erase(ids: Sequence[str]) -> None:
     signals.erasing.send(Memory, ids=list(ids))
     Revision.objects.filter(subject__in=ids, kind=Revision.Kind.MEMORY).update(salt="", payload="")
     memories = Memory.objects.filter(id__in=ids)
-    upkeep.unindex(list(memories.values_list("row", flat=True)))
+    indexing.unindex(list(memories.values_list("row", flat=True)))
     memories.delete()
     CachedAnswer.objects.all().delete()  # All of them, since an answer may hold the text in other words.
 
@@ -122,6 +122,14 @@ def _row(head: Head, row: int, scope_pk: int) -> dict[str, object]:
         "updated_at": head.at,
         "heads": head.revisions,
     }
+
+
+def _document(state: MemoryState, row: int, scope_pk: int) -> indexing.Document:
+    source = state.origins[0].source
+    validity = state.valid_from, state.valid_to
+    return indexing.Document(
+        row, scope_pk, state.content, state.type, state.status, source, *validity, state.folded_into
+    )
 
 
 def _state(memory: Memory) -> MemoryState:

@@ -3,12 +3,12 @@
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
+from memory.core.naming import unused_name
+from memory.core.vocabulary import GLOBAL
 from memory.history import timeline
 from memory.history.projection import follow_merges, project, project_scope, survivors
 from memory.history.state import ScopeState
 from memory.models import Memory, Scope
-from memory.models.memories import GLOBAL
-from memory.scopes.resolve import free_name
 
 
 def joins(states: Mapping[str, ScopeState], news: Collection[str]) -> dict[str, ScopeState]:
@@ -36,7 +36,7 @@ def arranged(states: Mapping[str, ScopeState], renamed: Collection[str]) -> dict
         state, is_merged = states[uid], kept[uid] != uid
         name = state.name if uid in renamed else here.get(uid, state.name)
         name = f"{name[:100]}@{uid}" if is_merged and name in taken else name
-        rows[uid] = replace(state, name=free_name(name, taken), merged_into=state.merged_into if is_merged else "")
+        rows[uid] = replace(state, name=unused_name(name, taken), merged_into=state.merged_into if is_merged else "")
         taken.add(rows[uid].name)
     return rows
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from typing import Any, Self
 
-from memory.caller import Caller
+from memory.core import identity
+from memory.core.caller import Caller
+from memory.core.vocabulary import MemoryType, Status
 from memory.ids import derived_id
-from memory.team import identity
-from memory.vocabulary import MemoryType, Status
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any, TypeVar
 
+from memory.core.vocabulary import Status
 from memory.history.state import MemoryState, ScopeState
-from memory.vocabulary import Status
 
 T = TypeVar("T")
 K = TypeVar("K")

@@ -5,19 +5,20 @@ from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
 
-from memory.background.tasks import Progress
-from memory.caller import Caller
-from memory.database import IS_TEAM
-from memory.errors import Conflict, Forbidden, InvalidInput, NotFound
+from memory.core import identity
+from memory.core.caller import Caller
+from memory.core.errors import Conflict, Forbidden, InvalidInput, NotFound
+from memory.core.vocabulary import Status
+from memory.db import members
+from memory.db.access import IS_TEAM
 from memory.history import scopes, timeline
 from memory.history.commits import Change, commit, current_version
 from memory.history.diff import Diff, DiffBuilder
 from memory.history.own_changes import OwnChanges, retired_by
 from memory.history.projection import survivors
 from memory.history.state import MemoryState, ScopeState
+from memory.jobs.tasks import Progress
 from memory.models import Commit, Revision, Scope
-from memory.team import identity, members
-from memory.vocabulary import Status
 
 Step = tuple[MemoryState, MemoryState]  # As it is, and as it is to be.
 

@@ -8,14 +8,16 @@ IMPORT, MERGE, SYNC = "import", "merge", "sync"
 
 def first_broken_version() -> int | None:
     """Recompute the whole chain. Returns the first version that was altered, or None if all is well."""
-    buried = set(Revision.objects.filter(kind=Revision.Kind.TOMBSTONE).values_list("subject", flat=True))
+    tombstoned = set(Revision.objects.filter(kind=Revision.Kind.TOMBSTONE).values_list("subject", flat=True))
     imported = Commit.objects.filter(action=IMPORT).values_list("version", flat=True).last() or 0
     previous = ""
     for entry in Commit.objects.order_by("version").iterator():
         ids, is_foreign = [], entry.version <= imported or entry.action in (MERGE, SYNC)
         for values in entry.revisions.order_by("row").values_list(*RECORD_FIELDS).iterator():
             revision = RevisionRecord(*values)
-            if not revision.is_intact() or (revision.is_erased and not is_foreign and revision.subject not in buried):
+            if not revision.is_intact() or (
+                revision.is_erased and not is_foreign and revision.subject not in tombstoned
+            ):
                 return entry.version
             ids.append(revision.id)
         previous = commit_hash(
@@ -31,5 +33,5 @@ def erased_without_a_purge() -> list[str]:
     imported = Commit.objects.filter(action=IMPORT).values_list("version", flat=True).last() or 0
     blank = Revision.objects.filter(kind=Revision.Kind.MEMORY, payload="", commit_id__gt=imported)
     own = blank.filter(device=Strand.get().device).exclude(commit__action__in=(MERGE, SYNC))
-    buried = Revision.objects.filter(kind=Revision.Kind.TOMBSTONE).values("subject")
-    return list(own.exclude(subject__in=buried).values_list("subject", flat=True).distinct())
+    tombstoned = Revision.objects.filter(kind=Revision.Kind.TOMBSTONE).values("subject")
+    return list(own.exclude(subject__in=tombstoned).values_list("subject", flat=True).distinct())

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 
-from memory.errors import InvalidInput
+from memory.core.errors import InvalidInput
 from memory.importers.files import File
 from memory.importers.formats import (
     auto_memory,

@@ -12,8 +12,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO, Any, Self, cast
 
-from memory.errors import InvalidInput, TooLarge
-from memory.storable import storable
+from memory.core.errors import InvalidInput, TooLarge
+from memory.core.storable import storable
 
 HEAD_CHARS = 64 * 1024
 MAX_LINE_CHARS = 16 * 1024 * 1024

@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path, PurePosixPath
 
-from memory.errors import InvalidInput
+from memory.core.errors import InvalidInput
 from memory.importers.detection import CHAT_EXPORTS, Part, UnknownFormat, detect
 from memory.importers.files import ZIP_DAMAGE, File, is_plausible, too_expansive
 from memory.importers.records import Skipped

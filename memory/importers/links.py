@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from memory.core.vocabulary import Relation
 from memory.importers.records import Fact, Link, Record, Skipped
-from memory.vocabulary import Relation
 
 _SYNONYMS = {"relates_to": Relation.RELATED_TO.value, "": Relation.RELATED_TO.value}
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
-from memory.vocabulary import MemoryType
+from memory.core.vocabulary import MemoryType
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from memory.errors import InvalidInput
+from memory.core.errors import InvalidInput
 from memory.importers.detection import DECISION_RECORD, MARKDOWN, Part
 from memory.importers.files import File
 from memory.importers.folders import Found, is_inside, try_detect, walk

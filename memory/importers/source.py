@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from memory.errors import InvalidInput, NotFound
+from memory.core.errors import InvalidInput, NotFound
 from memory.importers import folders, repository
 from memory.importers.detection import DECISION_RECORD, MARKDOWN, Part, detect
 from memory.importers.files import File

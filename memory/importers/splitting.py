@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from memory.limits import MAX_MEMORY_BYTES, MAX_SLICE_BYTES
+from memory.core.limits import MAX_MEMORY_BYTES, MAX_SLICE_BYTES
 
 # Redaction can make text longer, so pieces stop short of the store's limits.
 FACT_BYTES = MAX_MEMORY_BYTES - 1024

@@ -2,13 +2,13 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
-from memory.database import writing
+from memory.core.errors import Unavailable
+from memory.db.access import writing
+from memory.db.locks import try_lock
 from memory.embedding import selection
 from memory.embedding.passages import embed_memories
-from memory.errors import Unavailable
 from memory.index import damage, space, vectors
 from memory.models import Memory, Unembedded
-from memory.team.claims import claimed
 
 BATCH = 64
 QUICK_BATCH = 1024
@@ -20,7 +20,7 @@ def step() -> bool:
     space.follow_settings()
     if not Unembedded.objects.exists() or selection.is_resting() or space.mismatch():
         return False
-    with claimed("embedding") as is_ours:
+    with try_lock("embedding") as is_ours:
         return is_ours and _embed_some()
 
 

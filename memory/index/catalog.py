@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from memory.core.vocabulary import MemoryType, Status
 from memory.index.engine import Mask, Rows
 from memory.models import Memory
-from memory.vocabulary import MemoryType, Status
 
 FACETS = np.dtype(
     [

@@ -4,10 +4,10 @@ from collections.abc import Collection
 
 import numpy as np
 
-from memory.database import fetch
+from memory.db.access import fetch
 from memory.ids import new_id
 from memory.index.catalog import FACETS, Catalog
-from memory.models import IndexChange, IndexEntry, Pulse
+from memory.models import IndexChange, IndexEntry, WriteCounter
 
 _TABLE = IndexChange._meta.db_table
 
@@ -15,7 +15,7 @@ _TABLE = IndexChange._meta.db_table
 def note(rows: Collection[int]) -> None:
     if len(rows):
         fetch(
-            f"INSERT INTO {_TABLE} (row, write) SELECT unnest(%s::bigint[]), writes FROM {Pulse._meta.db_table}"
+            f"INSERT INTO {_TABLE} (row, write) SELECT unnest(%s::bigint[]), writes FROM {WriteCounter._meta.db_table}"
             " ON CONFLICT (row) DO UPDATE SET write = excluded.write",
             [sorted(set(map(int, rows)))],
         )
@@ -23,7 +23,7 @@ def note(rows: Collection[int]) -> None:
 
 def start_over() -> None:
     fetch(f"DELETE FROM {_TABLE}")
-    Pulse.objects.update(index_epoch=new_id())
+    WriteCounter.objects.update(index_epoch=new_id())
 
 
 def apply(catalog: Catalog, *, after: int, through: int) -> None:

@@ -7,8 +7,8 @@ from enum import StrEnum
 
 from django.db import DatabaseError, connection, transaction
 
-from memory.background import wakeup
-from memory.database import IS_TEAM
+from memory.core import wakeup
+from memory.db.access import IS_TEAM
 
 logger = logging.getLogger(__name__)
 

@@ -6,7 +6,7 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from memory.embedding.base import Vectors
+from memory.core.vectors import Vectors
 
 Rows = NDArray[np.int64]
 Mask = NDArray[np.bool_]
@@ -28,10 +28,10 @@ class KeywordEngine(Protocol):
 
     def remove(self, rows: Collection[int]) -> None: ...
 
-    def rows_with_all(self, terms: Sequence[str], shelves: Sequence[str], limit: int) -> Rows:
+    def rows_with_all(self, terms: Sequence[str], partitions: Sequence[str], limit: int) -> Rows:
         """The newest rows that have all of the terms."""
 
-    def rows_with_each(self, terms: Sequence[str], shelves: Sequence[str], limit: int) -> list[Rows]:
+    def rows_with_each(self, terms: Sequence[str], partitions: Sequence[str], limit: int) -> list[Rows]:
         """For each term, its rows. Past the limit, a stretch of them that were written about the same time."""
 
     def rows_starting_with(self, prefix: str, *, limit: int) -> Rows:

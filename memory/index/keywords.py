@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from memory.database import IS_TEAM
+from memory.db.access import IS_TEAM
 from memory.index.engine import NO_LIMIT, KeywordEngine, Rows
 from memory.index.postgres import keywords as in_postgres
 from memory.index.sqlite import keywords as in_sqlite
 
 _engine: KeywordEngine = in_postgres if IS_TEAM else in_sqlite
-_NO_SHELF = [""]  # A term without a shelf is never stored, so nothing matches.
+_NO_PARTITION = [""]  # A term without a shelf is never stored, so nothing matches.
 
 create = _engine.create
 add = _engine.add
@@ -17,14 +17,14 @@ rows_starting_with = _engine.rows_starting_with
 compact = _engine.compact
 
 
-def shelf(scope_pk: int, *, current: bool) -> str:
+def partition(scope_pk: int, *, current: bool) -> str:
     """The suffix of a memory's terms. Superseded memories have their own, so they never crowd out current ones."""
     return f"‖{scope_pk}" if current else f"‖{scope_pk}x"
 
 
-def rows_with(terms: Sequence[str], shelves: Sequence[str], *, limit: int = NO_LIMIT) -> Rows:
-    return _engine.rows_with_all(terms, shelves or _NO_SHELF, limit)
+def rows_with(terms: Sequence[str], partitions: Sequence[str], *, limit: int = NO_LIMIT) -> Rows:
+    return _engine.rows_with_all(terms, partitions or _NO_PARTITION, limit)
 
 
-def rows_with_each(terms: Sequence[str], shelves: Sequence[str], *, limit: int) -> list[Rows]:
-    return _engine.rows_with_each(terms, shelves or _NO_SHELF, limit) if terms else []
+def rows_with_each(terms: Sequence[str], partitions: Sequence[str], *, limit: int) -> list[Rows]:
+    return _engine.rows_with_each(terms, partitions or _NO_PARTITION, limit) if terms else []

@@ -4,10 +4,10 @@ from dataclasses import fields
 
 from django.db import transaction
 
-from memory import maintenance
-from memory.background import wakeup
-from memory.database import writing
-from memory.index import damage, keywords, resident, space, upkeep, vectors
+from memory.core import wakeup
+from memory.db import maintenance
+from memory.db.access import writing
+from memory.index import cache, damage, indexing, keywords, space, vectors
 from memory.models import IndexEntry, IndexState, Memory
 
 # Raise it when terms, entities or facets change; each store then rebuilds at its next start. Add a migration with it,
@@ -18,7 +18,7 @@ BATCH = 500
 
 def prepare() -> None:
     """At start-up."""
-    resident.unload()
+    cache.unload()
     damage.found.clear()
     if (state := IndexState.get()).layout != LAYOUT or not state.space:
         with writing():  # Read again, since another member's daemon may be starting too.
@@ -33,7 +33,7 @@ def restart_keywords() -> None:
         keywords.create()
         IndexEntry.objects.all().delete()
         IndexState.objects.update(layout=LAYOUT, rebuilt_through=0 if Memory.objects.exists() else None)
-        resident.start_over()
+        cache.start_over()
         transaction.on_commit(wakeup.ring)
 
 
@@ -57,9 +57,9 @@ def step() -> bool:
         if (through := IndexState.get().rebuilt_through) is None:  # Another member's daemon has just finished it.
             return True
         later = Memory.objects.filter(row__gt=through).order_by("row")
-        names = [field.name for field in fields(upkeep.Document)]
-        documents = [upkeep.Document(*values) for values in later.values_list(*names)[:BATCH]]
-        upkeep.reindex(documents, previous={document.row: document.content for document in documents})
+        names = [field.name for field in fields(indexing.Document)]
+        documents = [indexing.Document(*values) for values in later.values_list(*names)[:BATCH]]
+        indexing.reindex(documents, previous={document.row: document.content for document in documents})
         IndexState.objects.update(rebuilt_through=documents[-1].row if len(documents) == BATCH else None)
     return True
 

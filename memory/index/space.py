@@ -1,8 +1,8 @@
 """Which model's vectors the index holds. It follows the settings, unless that would change it for other members."""
 
-from memory.database import IS_TEAM
+from memory.core.errors import Unavailable
+from memory.db.access import IS_TEAM
 from memory.embedding import selection
-from memory.errors import Unavailable
 from memory.index import vectors
 from memory.models import IndexState, Member
 

@@ -6,8 +6,8 @@ from functools import lru_cache
 
 import Stemmer
 
+from memory.core.normal_forms import normalised
 from memory.index.stopwords import STOPWORDS
-from memory.normal_forms import normalised
 
 MAX_TERM_CHARS = 80
 MAX_QUERY_TERMS = 32

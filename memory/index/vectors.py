@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from memory.database import IS_TEAM, delete_among, fetch, fetch_among, writing
-from memory.embedding.base import Vectors
-from memory.index import damage, resident
+from memory.core.vectors import Vectors
+from memory.db.access import IS_TEAM, delete_among, fetch, fetch_among, writing
+from memory.index import cache, damage
 from memory.index.engine import PASSAGE_BITS, Quantised, VectorEngine
 from memory.models import IndexEntry, IndexState, Unembedded
 
@@ -64,7 +64,7 @@ def start_over(space: str) -> None:
         indexed = f"SELECT row FROM {IndexEntry._meta.db_table} WHERE true"  # SQLite needs a WHERE before ON CONFLICT.
         fetch(f"INSERT INTO {Unembedded._meta.db_table} (row) {indexed} ON CONFLICT DO NOTHING")
         IndexState.objects.update_or_create(pk=1, defaults={"space": space})
-        resident.start_over()
+        cache.start_over()
 
 
 def cosines(query: Vectors, rows: Iterable[int]) -> dict[int, float]:

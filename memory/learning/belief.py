@@ -3,8 +3,8 @@
 from dataclasses import replace
 from datetime import datetime
 
+from memory.core.vocabulary import MemoryType, Relation, Status
 from memory.history.state import Link, MemoryState, Origin
-from memory.vocabulary import MemoryType, Relation, Status
 
 SAID_BY_USER = 0.9
 INFERRED_BY_AGENT = 0.8
@@ -61,7 +61,7 @@ def superseded(old: MemoryState, new: MemoryState, *, agent: str, at: datetime) 
     return closed, new.linked(Link(Relation.SUPERSEDES.value, old.id, agent, at))
 
 
-def disputed(old: MemoryState, new: MemoryState, *, agent: str, at: datetime) -> MemoryState:
+def flagged(old: MemoryState, new: MemoryState, *, agent: str, at: datetime) -> MemoryState:
     """The new memory, marked as conflicting with the old. Both stay active until the owner settles it."""
     return new.linked(Link(Relation.CONTRADICTS.value, old.id, agent, at))
 

@@ -3,9 +3,9 @@
 from dataclasses import replace
 from datetime import datetime
 
+from memory.core.vocabulary import MemoryType, Status
 from memory.history.state import MemoryState
 from memory.learning import belief
-from memory.vocabulary import MemoryType, Status
 
 
 def folded(kept: MemoryState, gone: MemoryState, *, at: datetime) -> tuple[MemoryState, MemoryState]:

@@ -1,13 +1,13 @@
 """A second look at a slice that the gate only just dropped, in case it corrects something that Helix believes."""
 
-from memory.caller import Caller
+from memory.core.caller import Caller
+from memory.core.vocabulary import MemoryType
 from memory.embedding import selection
-from memory.learning.extraction import Statement, extract
-from memory.learning.judge import Verdict, judge
+from memory.extraction import Statement, extract
+from memory.judge import Verdict, judge
 from memory.recall.search import search
 from memory.redaction import redact
 from memory.scopes.resolve import View, view_for
-from memory.vocabulary import MemoryType
 
 MAX_CHARS = 300
 LENIENCY = 2.0  # In the gate's log-odds.

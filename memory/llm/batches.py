@@ -10,15 +10,15 @@ from typing import Any
 from django.utils import timezone
 from pydantic import BaseModel, ConfigDict, create_model
 
-from memory.database import writing
+from memory.db.access import writing
 from memory.history.commits import current_version
 from memory.llm import router
 from memory.llm.dialects import Prompt
 from memory.llm.providers import configured
 from memory.models import CachedAnswer, Commit
 from memory.redaction import redact_value
-from memory.upkeep import tallies
-from memory.upkeep.tallies import Counted
+from memory.stats import tallies
+from memory.stats.tallies import Counted
 
 MAX_QUESTIONS = 12
 MAX_QUESTION_CHARS = 2000

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
-from memory import options
-from memory.upkeep import tallies
-from memory.upkeep.tallies import Counted
+from memory.core import options
+from memory.stats import tallies
+from memory.stats.tallies import Counted
 
 # US dollars for a million tokens in and out, at list price.
 PRICES = {"gemini/gemini-3.5-flash-lite": (0.30, 2.50), "openai/gpt-6-luna": (0.10, 0.50)}

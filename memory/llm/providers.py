@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass
 from typing import Literal
 
-from memory import options
+from memory.core import options
 
 Dialect = Literal["gemini", "openai", "ollama"]
 

@@ -7,11 +7,11 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from memory.core.storable import storable
+from memory.core.vocabulary import MemoryType
+from memory.extraction import Statement
 from memory.index.terms import index_terms, query_terms
-from memory.learning.extraction import Statement
 from memory.llm.batches import Answer, Task, answers_to
-from memory.storable import storable
-from memory.vocabulary import MemoryType
 
 MAX_PARTS = 4
 # Shares of the telling words: of the original's that must remain, and of the rewrite's that the original must have.

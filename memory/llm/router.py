@@ -12,8 +12,8 @@ from memory.llm.dialects import Prompt
 from memory.llm.failures import MINUTE, Failure
 from memory.llm.providers import Provider, configured
 from memory.llm.transport import send
-from memory.upkeep import tallies
-from memory.upkeep.tallies import Counted
+from memory.stats import tallies
+from memory.stats.tallies import Counted
 
 logger = logging.getLogger(__name__)
 

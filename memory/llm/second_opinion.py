@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from memory.learning.judge import Verdict
+from memory.judge import Verdict
 from memory.llm.batches import Task, answers_to
 
 _VERDICTS = {"replaces": Verdict.SUPERSEDES, "both": Verdict.DISTINCT}

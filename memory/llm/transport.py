@@ -5,10 +5,10 @@ from http.client import HTTPException
 from urllib.error import HTTPError
 from urllib.request import Request
 
+from memory.core.outbound import opener_for
 from memory.llm.dialects import Prompt, Reply, call_for, reply_in
 from memory.llm.failures import MINUTE, Failure, failure_for
 from memory.llm.providers import Provider
-from memory.outbound import opener_for
 
 TIMEOUT_SECONDS = 60
 MAX_REPLY_BYTES = 1_000_000

@@ -6,7 +6,7 @@ import sys
 import threading
 from typing import IO
 
-from memory.children import claim_pipes
+from memory.core.subprocesses import claim_pipes
 from memory.modelhost.models import Models
 from memory.modelhost.protocol import Failure, Message, Task, receive, send
 

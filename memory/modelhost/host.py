@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from memory.embedding.base import Vectors, unit_rows
-from memory.errors import Unavailable
+from memory.core.errors import Unavailable
+from memory.core.vectors import Vectors, unit_rows
 from memory.modelhost.process import Child, ChildGone
 from memory.modelhost.protocol import JUDGE_MODEL, Failure, Inference, Message, Task
 

@@ -4,7 +4,7 @@ import contextlib
 import threading
 from typing import IO, cast
 
-from memory import children
+from memory.core import subprocesses
 from memory.modelhost.protocol import Message, receive, send
 
 DOWNLOAD_SECONDS = 1800.0
@@ -28,7 +28,7 @@ class ChildGone(Exception):
 
 class Child:
     def __init__(self, idle_seconds: float) -> None:
-        self._process = children.start("memory.modelhost.child", str(idle_seconds), settings=_SETTINGS)
+        self._process = subprocesses.start("memory.modelhost.child", str(idle_seconds), settings=_SETTINGS)
         self._requests = cast(IO[bytes], self._process.stdin)
         self._replies = cast(IO[bytes], self._process.stdout)
         # Without this, a child that left when idle would linger as a zombie until the next call.

@@ -1,17 +1,17 @@
 from memory.models.anchors import Anchor, Checkout, Outdated
 from memory.models.history import Commit, Revision, Strand
 from memory.models.indexes import IndexEntry, IndexState, Unembedded, Vector
-from memory.models.local import CachedAnswer, Doubt, Freshness, Tally, Usage
+from memory.models.local import CachedAnswer, ConflictReason, Freshness, Tally, Usage
 from memory.models.memories import Edge, Memory, Provenance, Scope
 from memory.models.queue import Job
-from memory.models.team import IndexChange, Member, Membership, Pulse
+from memory.models.team import IndexChange, Member, Membership, WriteCounter
 
 __all__ = [
     "Anchor",
     "CachedAnswer",
     "Checkout",
     "Commit",
-    "Doubt",
+    "ConflictReason",
     "Edge",
     "Freshness",
     "IndexChange",
@@ -23,7 +23,6 @@ __all__ = [
     "Memory",
     "Outdated",
     "Provenance",
-    "Pulse",
     "Revision",
     "Scope",
     "Strand",
@@ -31,4 +30,5 @@ __all__ = [
     "Unembedded",
     "Usage",
     "Vector",
+    "WriteCounter",
 ]

@@ -2,8 +2,8 @@
 
 from django.db import models
 
+from memory.core import identity
 from memory.models.memories import Memory, Scope
-from memory.team import identity
 
 
 class Checkout(models.Model):

@@ -26,12 +26,15 @@ class Freshness(models.Model):
         return str(self.pk)
 
 
-class Doubt(models.Model):
+class ConflictReason(models.Model):
     """Why a memory was flagged as conflicting with another. The flag itself is a `contradicts` edge."""
 
-    memory = models.ForeignKey(Memory, models.CASCADE, related_name="doubts")
+    memory = models.ForeignKey(Memory, models.CASCADE, related_name="conflict_reasons")
     other = models.CharField(max_length=12)
     reason = models.CharField(max_length=200)
+
+    class Meta:
+        db_table = "memory_doubt"
 
     def __str__(self) -> str:
         return self.reason

@@ -2,10 +2,7 @@
 
 from django.db import models
 
-from memory.vocabulary import MemoryType, Status
-
-GLOBAL = "global"
-PROJECT_PREFIX = "project:"
+from memory.core.vocabulary import GLOBAL, MemoryType, Status
 
 
 class Scope(models.Model):

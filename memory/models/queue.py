@@ -1,7 +1,7 @@
 from django.db import models
 from django.utils import timezone
 
-from memory.team import identity
+from memory.core import identity
 
 
 class JobsInReach(models.Manager["Job"]):

@@ -22,12 +22,15 @@ class Membership(models.Model):
         return self.device
 
 
-class Pulse(models.Model):
-    """One row. See `memory.team.pulse`."""
+class WriteCounter(models.Model):
+    """One row. See `memory.db.write_counter`."""
 
     writes = models.BigIntegerField(default=0)
     schema = models.PositiveIntegerField(default=0, help_text="How many migrations are applied.")
     index_epoch = models.CharField(max_length=12, blank=True, help_text="New each time that an index starts over.")
+
+    class Meta:
+        db_table = "memory_pulse"  # An earlier release's daemon reads it to learn that it must stop.
 
     def __str__(self) -> str:
         return str(self.writes)

@@ -4,13 +4,13 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from memory.index import damage, keywords, resident
+from memory.core.limits import MAX_RESULTS
+from memory.index import cache, damage, keywords
+from memory.index.analysis import ENTITY_PREFIX
 from memory.index.catalog import Filter, keep_visible
 from memory.index.entities import entity_key
-from memory.index.wording import ENTITY_PREFIX
-from memory.limits import MAX_RESULTS
 from memory.models import Memory
-from memory.recall.by_keyword import shelves_for
+from memory.recall.by_keyword import partitions_for
 from memory.recall.cards import Card
 from memory.recall.graph import ENTITY, FOLLOWS, LABEL_CHARS, projection
 from memory.recall.search import search
@@ -53,8 +53,8 @@ def _rows_naming(view: View, key: str) -> set[int]:
     wanted = Filter(view.scopes)
     with damage.watching(damage.Part.KEYWORDS):
         if len(key.split()) == 1:
-            rows = keywords.rows_with([ENTITY_PREFIX + key], shelves_for(wanted), limit=10_000)
-            return set(keep_visible(rows, resident.get().catalog.visible(wanted)).tolist())
+            rows = keywords.rows_with([ENTITY_PREFIX + key], partitions_for(wanted), limit=10_000)
+            return set(keep_visible(rows, cache.get().catalog.visible(wanted)).tolist())
     return set()
 
 

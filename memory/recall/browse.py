@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from memory.limits import MAX_RESULTS
+from memory.core.limits import MAX_RESULTS
+from memory.core.storable import storable
+from memory.core.vocabulary import Status
 from memory.models import Memory
 from memory.recall import listing
 from memory.recall.search import search
 from memory.scopes.resolve import View
-from memory.storable import storable
-from memory.vocabulary import Status
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ def browse(*, view: View, selection: listing.Selection, query: str, limit: int, 
         return Browsed(found.memories, matches.count(), found.next_cursor)
     if selection.status == Status.ACTIVE:
         recall = search(
-            view=view, query=query, k=MAX_RESULTS, types=selection.types, keep_repeats=True, as_you_type=True
+            view=view, query=query, k=MAX_RESULTS, types=selection.types, keep_duplicates=True, as_you_type=True
         )
         kept = set(matches.filter(row__in=[hit.memory.row for hit in recall.hits]).values_list("row", flat=True))
         memories = [hit.memory for hit in recall.hits if hit.memory.row in kept]

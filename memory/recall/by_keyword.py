@@ -72,12 +72,12 @@ class KeywordEvidence:
 
 def gather(terms: Sequence[str], wanted: Filter, mask: Mask, weights: Weights, *, prefix: str = "") -> KeywordEvidence:
     """`prefix` is a last word that may be unfinished."""
-    shelves = shelves_for(wanted)
+    partitions = partitions_for(wanted)
     population = int(np.count_nonzero(mask))
     # A cut by age alone is safe only when the shelves hold nothing that the filter hides.
     limit = NO_LIMIT if wanted.types or wanted.as_of else weights.common_term_rows
     evidence = KeywordEvidence(len(mask))
-    for term, found in zip(terms, keywords.rows_with_each(terms, shelves, limit=limit), strict=True):
+    for term, found in zip(terms, keywords.rows_with_each(terms, partitions, limit=limit), strict=True):
         rows = keep_visible(found, mask)
         if len(found) == limit:
             frequency = _extrapolated(rows, mask, population)
@@ -90,13 +90,13 @@ def gather(terms: Sequence[str], wanted: Filter, mask: Mask, weights: Weights, *
     evidence.shares = {term: rarity / total for term, rarity in evidence.shares.items()}
     if evidence.common_share > 0.5:  # Otherwise the rare terms find the better candidates.
         common = sorted(evidence.common_terms, key=lambda term: -evidence.shares[term])
-        evidence.with_common_terms = keep_visible(_with_most_of(common, shelves, weights.by_keyword), mask)
+        evidence.with_common_terms = keep_visible(_with_most_of(common, partitions, weights.by_keyword), mask)
     return evidence
 
 
-def shelves_for(wanted: Filter) -> list[str]:
+def partitions_for(wanted: Filter) -> list[str]:
     states = (True, False) if wanted.as_of else (True,)
-    return [keywords.shelf(scope, current=current) for scope in wanted.scopes for current in states]
+    return [keywords.partition(scope, current=current) for scope in wanted.scopes for current in states]
 
 
 def _rarity(frequency: float, population: int) -> float:
@@ -110,8 +110,8 @@ def _extrapolated(stretch: Rows, mask: Mask, population: int) -> float:
     return population * len(middle) / span
 
 
-def _with_most_of(rarest_first: list[str], shelves: list[str], count: int) -> Rows:
+def _with_most_of(rarest_first: list[str], partitions: list[str], count: int) -> Rows:
     for size in range(min(len(rarest_first), 3), 0, -1):
-        if len(rows := keywords.rows_with(rarest_first[:size], shelves, limit=count)):
+        if len(rows := keywords.rows_with(rarest_first[:size], partitions, limit=count)):
             break
     return rows

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from memory.embedding.base import Vectors, unit_rows
+from memory.core.vectors import Vectors, unit_rows
 from memory.index import vectors
+from memory.index.cache import IndexCache
 from memory.index.catalog import Filter
 from memory.index.engine import Mask
-from memory.index.resident import Resident
 from memory.recall.weights import Weights
 
 SMALL_STORE = 5000
@@ -37,7 +37,7 @@ def likeness(query: Vectors, centre: Vectors | None, rows: Collection[int]) -> d
     return {row: Likeness(cosines[0], length * (cosines[-1] - length)) for row, cosines in measured.items()}
 
 
-def centre_of(index: Resident, scopes: Collection[int], population: int) -> Vectors | None:
+def centre_of(index: IndexCache, scopes: Collection[int], population: int) -> Vectors | None:
     """The mean vector of an even sample, taken again once the scopes have grown or shrunk by a quarter."""
     key = frozenset(scopes)
     if (kept := index.centres.get(key)) and abs(population - kept[0]) <= kept[0] // 4:

@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from memory.database import fetch, fetch_among
+from memory.core import identity
+from memory.core.procedures import parse_procedure
+from memory.core.vocabulary import Relation, Status
+from memory.db.access import fetch, fetch_among
 from memory.models import Edge, Memory, Outdated
-from memory.procedures import parse_procedure
-from memory.team import identity
-from memory.vocabulary import Relation, Status
 
 Card = dict[str, Any]
 

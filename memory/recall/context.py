@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 
+from memory.core.vocabulary import MemoryType, Status
 from memory.models import Memory
 from memory.recall.cards import Card, warnings
+from memory.recall.duplicates import gist
 from memory.recall.packing import excerpt
-from memory.recall.repeats import gist
 from memory.recall.search import search
 from memory.recall.tokens import count_tokens
 from memory.scopes.resolve import View
-from memory.vocabulary import MemoryType, Status
 
 TITLE = "# Helix memory"
 PINNED, TASK = "Pinned", "For this task"

@@ -10,10 +10,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from memory.core.vocabulary import MemoryType
 from memory.index.catalog import TYPE_CODES, Catalog
 from memory.index.engine import Mask
 from memory.recall.weights import Weights
-from memory.vocabulary import MemoryType
 
 # A turn is an episode among other episodes that its source wrote close by, in both order and time.
 REACH_ROWS = 24

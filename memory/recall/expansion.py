@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Mapping
 
-from memory.database import fetch
+from memory.core.vocabulary import Relation
+from memory.db.access import fetch
 from memory.index.engine import Mask
 from memory.models import Edge, Memory
 from memory.recall.score import Score
 from memory.recall.weights import Weights
-from memory.vocabulary import Relation
 
 
 def seeds_of(scores: Mapping[int, Score], weights: Weights) -> dict[int, float]:

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any
 
 from django.db.models import Q
 
+from memory.core.vocabulary import MemoryType, Relation, Status
 from memory.history.state import edge_id
 from memory.index.entities import entities_in
 from memory.models import Edge, Memory
 from memory.recall.listing import newest_active
 from memory.scopes.resolve import View
-from memory.vocabulary import MemoryType, Relation, Status
 
 if TYPE_CHECKING:
     from networkx import MultiDiGraph

@@ -1,11 +1,11 @@
 """Procedures for a situation, matched on their triggers."""
 
+from memory.core.limits import MAX_RESULTS
+from memory.core.procedures import parse_procedure
+from memory.core.vocabulary import MemoryType
 from memory.index.terms import index_terms, query_terms
-from memory.limits import MAX_RESULTS
-from memory.procedures import parse_procedure
 from memory.recall.search import Hit, Recall, search
 from memory.scopes.resolve import View
-from memory.vocabulary import MemoryType
 
 
 def how(*, view: View, situation: str, k: int) -> Recall:

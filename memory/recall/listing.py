@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 from django.db.models import Exists, OuterRef, QuerySet
 
-from memory.errors import InvalidInput
-from memory.index import rebuild, resident
+from memory.core.errors import InvalidInput
+from memory.core.limits import MAX_PAGE
+from memory.core.vocabulary import MemoryType, Status
+from memory.index import cache, rebuild
 from memory.index.catalog import Filter
-from memory.limits import MAX_PAGE
 from memory.models import Memory, Provenance
 from memory.scopes.resolve import View
-from memory.vocabulary import MemoryType, Status
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ def page(*, view: View, selection: Selection, limit: int, cursor: str = "") -> P
     limit = min(max(limit, 1), MAX_PAGE)
     if selection.is_indexed and not rebuild.is_degraded():
         # SQL would sort every match to find the newest, which takes seconds in a very large scope.
-        mask = resident.get().catalog.visible(Filter(view.scopes, selection.types))
+        mask = cache.get().catalog.visible(Filter(view.scopes, selection.types))
         rows = np.flatnonzero(mask[: int(cursor) if cursor else None])[-limit - 1 :].tolist()
         wanted = Filter(view.scopes)
         memories = [memory for memory in Memory.objects.filter(row__in=rows).order_by("-row") if wanted.admits(memory)]

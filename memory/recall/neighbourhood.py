@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from memory.errors import NotFound
+from memory.core.errors import NotFound
 from memory.index.entities import entities_in
 from memory.models import Memory
 from memory.recall.about import about

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from memory.database import fetch, until_next_write
+from memory.core.errors import Unavailable
+from memory.db.access import fetch, until_next_write
 from memory.embedding import selection
-from memory.errors import Unavailable
 from memory.index import damage, space
 from memory.models import IndexState, Unembedded
 

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
-from memory.errors import InvalidInput
-from memory.limits import MAX_BUDGET_TOKENS
+from memory.core.errors import InvalidInput
+from memory.core.limits import MAX_BUDGET_TOKENS
 from memory.recall.cards import Card
 from memory.recall.tokens import compact_json, count_tokens
 

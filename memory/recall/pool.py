@@ -5,10 +5,10 @@ from concurrent.futures import Future
 
 import numpy as np
 
+from memory.core.errors import Unavailable
+from memory.core.vectors import Vectors
 from memory.embedding import selection
-from memory.embedding.base import Vectors
-from memory.errors import Unavailable
-from memory.index import damage, resident
+from memory.index import cache, damage
 from memory.index.catalog import Filter
 from memory.index.terms import query_terms, terms_in_order
 from memory.recall import by_keyword, by_meaning, conversations, expansion, fusion, notices
@@ -20,7 +20,7 @@ from memory.scopes.resolve import View
 
 class Pool:
     def __init__(self, query: str, view: View, wanted: Filter, k: int, weights: Weights, *, as_you_type: bool) -> None:
-        self.view, self.wanted, self.weights, self.index = view, wanted, weights, resident.get()
+        self.view, self.wanted, self.weights, self.index = view, wanted, weights, cache.get()
         self.mask = self.index.catalog.visible(wanted)
         self.notices: list[str] = []
         self.scores: dict[int, Score] = {}

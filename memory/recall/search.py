@@ -7,18 +7,18 @@ from itertools import islice
 
 from django.utils import timezone
 
-from memory.background import courtesy
+from memory.core.limits import MAX_RESULTS
+from memory.core.vocabulary import MemoryType
 from memory.index.catalog import Filter
-from memory.limits import MAX_RESULTS
+from memory.jobs import priority
 from memory.recall import notices, ranking
 from memory.recall.cards import outdated_reasons
+from memory.recall.duplicates import without_duplicates
 from memory.recall.pool import Pool
-from memory.recall.repeats import without_repeats
 from memory.recall.score import Hit
 from memory.recall.weights import WEIGHTS, Weights
 from memory.scopes.resolve import View
 from memory.validation import clean_text
-from memory.vocabulary import MemoryType
 
 __all__ = ["Hit", "Recall", "search"]
 
@@ -37,20 +37,22 @@ def search(
     k: int,
     types: Collection[MemoryType] = (),
     as_of: datetime | None = None,
-    keep_repeats: bool = False,
+    keep_duplicates: bool = False,
     as_you_type: bool = False,
     field: str = "query",
     weights: Weights = WEIGHTS,
 ) -> Recall:
     query, k = clean_text(query, field=field), min(max(k, 1), MAX_RESULTS)
-    with courtesy.caller_waiting():
+    with priority.caller_waiting():
         pool = Pool(query, view, Filter(view.scopes, types, as_of), k, weights, as_you_type=as_you_type)
         pool.expand()
         finalists = pool.finalists(k)
         outdated = {} if as_of else outdated_reasons([hit.memory.row for hit in finalists])
         hits = ranking.rank(finalists, outdated, as_of or timezone.now(), weights)
         remarks = pool.notices + notices.about_index()
-        return _cut(hits if keep_repeats else without_repeats(hits), k, remarks, pool.keywords.unknown_codes, weights)
+        return _cut(
+            hits if keep_duplicates else without_duplicates(hits), k, remarks, pool.keywords.unknown_codes, weights
+        )
 
 
 def _cut(ranked: Iterable[Hit], k: int, remarks: list[str], unknown_codes: list[str], weights: Weights) -> Recall:

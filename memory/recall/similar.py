@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from memory.embedding.base import unit_rows
-from memory.index import damage, resident, vectors
+from memory.core.vectors import unit_rows
+from memory.index import cache, damage, vectors
 from memory.index.catalog import Filter
 from memory.models import Memory
 from memory.recall.rows import memories_at, memories_with_ids
@@ -24,7 +24,7 @@ def similar_to(memory_id: str) -> list[Memory]:
     with damage.watching(damage.Part.VECTORS):
         if (own := vectors.load([memory.row]).get(memory.row)) is not None:
             vector = unit_rows(own[:1].astype(np.float32))[0]
-            rows = vectors.shortlist(vector, resident.get().catalog.visible(wanted), SHORTLIST)
+            rows = vectors.shortlist(vector, cache.get().catalog.visible(wanted), SHORTLIST)
             cosines = vectors.cosines(vector, set(rows) - {memory.row})
     near = filter(wanted.admits, memories_at([row for row in cosines if cosines[row] >= SIMILAR_COSINE]))
     nearest = sorted(near, key=lambda other: -cosines[other.row])[:SHOWN]

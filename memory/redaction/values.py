@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from memory.errors import InvalidInput
+from memory.core.errors import InvalidInput
 from memory.redaction.names import Secrecy, secrecy_of
 from memory.redaction.shapes import is_secret_literal
 from memory.redaction.span import marker

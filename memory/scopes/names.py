@@ -3,9 +3,9 @@
 import re
 from pathlib import PureWindowsPath
 
-from memory.errors import InvalidInput
-from memory.models.memories import GLOBAL, PROJECT_PREFIX
-from memory.normal_forms import normalised
+from memory.core.errors import InvalidInput
+from memory.core.normal_forms import normalised
+from memory.core.vocabulary import GLOBAL, PROJECT_PREFIX
 from memory.redaction import redact
 
 EVERY_SCOPE = "*"

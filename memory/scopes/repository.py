@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
-from memory.git import git
+from memory.core.git import git
+from memory.core.storable import storable
 from memory.ids import derived_id
-from memory.storable import storable
 
 REFRESH_SECONDS = 60
 _URL = re.compile(r"(?!file:)[a-z][a-z0-9+.-]*://(?:[^/]*@)?(?P<host>[^/:]+)(?::\d+)?/(?P<path>[^?#]+)", re.IGNORECASE)

@@ -1,21 +1,21 @@
 """Which scope a request means. An explicit one wins; then the caller's repository, its default, and `global`."""
 
 from dataclasses import dataclass, replace
-from itertools import count
 
-from memory.caller import Caller
-from memory.database import until_next_write
-from memory.errors import Forbidden
+from memory.core.caller import Caller
+from memory.core.errors import Forbidden
+from memory.core.naming import unused_name
+from memory.core.storable import storable
+from memory.core.vocabulary import GLOBAL
+from memory.db.access import until_next_write
 from memory.history.commits import commit
 from memory.history.projection import scope_state
 from memory.history.state import ScopeState
 from memory.history.verify import MERGE, SYNC
 from memory.ids import derived_id, new_id
 from memory.models import Revision, Scope
-from memory.models.memories import GLOBAL
 from memory.scopes.names import EVERY_SCOPE, parse_scope, project_scope
 from memory.scopes.repository import Repository, repository_at
-from memory.storable import storable
 
 
 @dataclass(frozen=True)
@@ -166,9 +166,4 @@ def _new_scope(name: str, marks: tuple[str, ...], scopes: list[Scope]) -> ScopeS
     uid = derived_id("scope", marks[0] if marks else name)
     if any(scope.uid == uid for scope in scopes):
         uid = new_id()
-    return ScopeState(uid, free_name(name, {scope.name for scope in scopes}), tuple(sorted(marks)))
-
-
-def free_name(name: str, taken: set[str]) -> str:
-    numbered = (f"{name}-{number}" for number in count(2))
-    return name if name not in taken else next(other for other in numbered if other not in taken)
+    return ScopeState(uid, unused_name(name, {scope.name for scope in scopes}), tuple(sorted(marks)))

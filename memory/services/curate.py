@@ -4,18 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from memory.anchors import placing
-from memory.caller import OWNER, Caller
-from memory.errors import Conflict
+from memory.core.caller import OWNER, Caller
+from memory.core.errors import Conflict
+from memory.core.vocabulary import MemoryType, Status
 from memory.history.commits import commit
 from memory.history.projection import states_of
 from memory.history.state import MemoryState, Origin
-from memory.learning import belief, consolidation
+from memory.learning import belief, consolidation, drafts
 from memory.models import Memory
+from memory.recall.lookup import memory_for
 from memory.scopes.resolve import scope_for_writing
-from memory.services import drafts
-from memory.services.lookup import memory_for
 from memory.validation import admitted_text
-from memory.vocabulary import MemoryType, Status
 
 
 @dataclass(frozen=True)

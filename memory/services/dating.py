@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
 
-from memory.git import git
+from memory.core.git import git
 from memory.importers import Fact, Record, Slice, Source
 
 

@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from memory.caller import Caller
-from memory.fingerprints import normal_form
+from memory.core.caller import Caller
+from memory.core.fingerprints import normal_form
 from memory.index.entities import entities_in
 from memory.index.terms import index_terms
 from memory.recall.search import Hit, search
@@ -26,7 +26,7 @@ class Forgetting:
 
 
 def forget_matching(*, caller: Caller, query: str, scope: str = "") -> Forgetting:
-    hits = search(view=view_for(caller, scope), query=query, k=MAX_CANDIDATES, keep_repeats=True).hits
+    hits = search(view=view_for(caller, scope), query=query, k=MAX_CANDIDATES, keep_duplicates=True).hits
     if match := _clear_match(query, hits):
         return Forgetting(curate.forget(caller=caller, ids=[match.memory.id], scope=scope).ids, [])
     return Forgetting([], hits)

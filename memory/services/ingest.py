@@ -8,29 +8,28 @@ from pathlib import Path
 
 from django.utils import timezone
 
-from memory.background import courtesy
-from memory.caller import Caller
-from memory.database import among
-from memory.errors import HelixError, InvalidInput
-from memory.fingerprints import fingerprint
+from memory.core.caller import Caller
+from memory.core.errors import HelixError, InvalidInput
+from memory.core.fingerprints import fingerprint
+from memory.core.limits import MAX_MEMORY_BYTES, MAX_SLICE_BYTES
+from memory.core.paths import chosen_path
+from memory.core.storable import storable
+from memory.core.vocabulary import GLOBAL, MemoryType, Status
+from memory.db.access import among
+from memory.extraction import infer_type, is_about_user
 from memory.history.commits import commit
 from memory.history.state import Origin
 from memory.importers import Fact, Link, Record, Skipped, Slice, open_source
 from memory.importers.source import REPOSITORY
-from memory.learning import slices
-from memory.learning.extraction import infer_type, is_about_user
-from memory.limits import MAX_MEMORY_BYTES, MAX_SLICE_BYTES
+from memory.jobs import priority
+from memory.learning import drafts
 from memory.models import Memory, Provenance, Scope
-from memory.models.memories import GLOBAL
-from memory.paths import chosen_path
 from memory.scopes.names import parse_scope, scope_named_after
 from memory.scopes.repository import repository_at
 from memory.scopes.resolve import scope_for_writing, view_for
-from memory.services import drafts, linking
+from memory.services import linking, slices
 from memory.services.dating import dated
-from memory.storable import storable
 from memory.validation import admitted_text, clean_attributes, clean_label, clean_text
-from memory.vocabulary import MemoryType, Status
 
 BATCH = 200
 MAX_LISTED = 50
@@ -44,7 +43,7 @@ class Preview:
 
 
 @dataclass(frozen=True)
-class Leftover:
+class StaleMemory:
     id: str
     content: str
 
@@ -60,7 +59,7 @@ class IngestReport:
     problems: list[str] = field(default_factory=list)
     preview: list[Preview] = field(default_factory=list)
     scopes: list[str] = field(default_factory=list)
-    leftovers: list[Leftover] = field(default_factory=list)
+    leftovers: list[StaleMemory] = field(default_factory=list)
 
 
 def ingest(
@@ -82,7 +81,7 @@ def ingest(
         run.take(batch)
         report_progress(source.fraction)
     if not run.report.problem_count:  # Or what is missing may only have been unreadable.
-        run.report.leftovers = run.leftovers()
+        run.report.leftovers = run.stale_memories()
     return run.report
 
 
@@ -112,7 +111,7 @@ class _Run:
         if self.report.dry_run:
             self._preview(facts)
             return
-        courtesy.give_way()
+        priority.yield_to_callers()
         with commit(actor=self.caller.agent, action="ingest") as change:
             homes = {place: self._scope_at(place) for place in dict.fromkeys(map(self._place, facts))}
             made = [self._draft(fact, homes[self._place(fact)]) for fact in facts]
@@ -127,7 +126,7 @@ class _Run:
             for link in (record for record in records if isinstance(record, Link)):
                 self._relate(link)
 
-    def leftovers(self) -> list[Leftover]:
+    def stale_memories(self) -> list[StaleMemory]:
         """What these files once said, and nobody else has. It stays: another branch may still say it."""
         found = []
         for scope, sources in self.sources_read.items():
@@ -136,14 +135,14 @@ class _Run:
             # A file that was also read by itself, or with its folder, is known by the end of its path too.
             names = {source.split("/", depth)[-1] for source in sources for depth in range(source.count("/") + 1)}
             found += [
-                Leftover(memory.id, memory.content)
+                StaleMemory(memory.id, memory.content)
                 for memory in unread.order_by("row").prefetch_related("provenance")
                 if all(origin.source in names for origin in memory.provenance.all())
             ]
         return found[:MAX_LISTED]
 
     def _clean_facts(self, record: Record) -> Iterator[Fact]:
-        courtesy.give_way()
+        priority.yield_to_callers()
         try:
             if isinstance(record, Skipped):
                 self._skip(record)

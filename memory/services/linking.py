@@ -3,18 +3,18 @@
 import re
 from collections.abc import Sequence
 
-from memory.caller import Caller
-from memory.errors import InvalidInput
+from memory.core.caller import Caller
+from memory.core.errors import InvalidInput
+from memory.core.vocabulary import Relation, Status
 from memory.history.commits import Change, commit
 from memory.history.projection import state_of, states_of
 from memory.history.state import Link, edge_id
 from memory.learning import belief
 from memory.models import Memory
+from memory.recall.lookup import memory_anywhere, memory_for
 from memory.services.curate import Changed
-from memory.services.lookup import memory_anywhere, memory_for
 from memory.services.remember import replace_with
 from memory.validation import clean_label
-from memory.vocabulary import Relation, Status
 
 MAX_RELATION_CHARS = 64
 

@@ -4,19 +4,19 @@ import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from memory import signals
-from memory.background import tasks
-from memory.caller import Caller
-from memory.database import IS_TEAM
-from memory.errors import Forbidden, explain
-from memory.fingerprints import fingerprint
+from memory.core import signals
+from memory.core.caller import Caller
+from memory.core.errors import Forbidden, explain
+from memory.core.fingerprints import fingerprint
+from memory.db.access import IS_TEAM
 from memory.history.commits import commit
 from memory.history.folds import with_folded
 from memory.history.state import MemoryState
 from memory.index import rebuild
-from memory.learning import slices
+from memory.jobs import tasks
 from memory.models import Memory, Revision
-from memory.services.lookup import memory_for
+from memory.recall.lookup import memory_for
+from memory.services import slices
 
 logger = logging.getLogger(__name__)
 
@@ -38,11 +38,11 @@ def purge(*, caller: Caller, ids: Sequence[str], scope: str = "") -> Purged:
     if not caller.is_owner:
         raise Forbidden("Only the owner can purge.", "Use memory_forget, or ask the user to run `helix purge`.")
     with commit(actor=caller.agent, action="purge") as change:
-        doomed = with_folded([memory_for(caller, memory_id, scope=scope).id for memory_id in ids])
-        wordings = _wordings(doomed)
-        change.bury(doomed)
+        purged_ids = with_folded([memory_for(caller, memory_id, scope=scope).id for memory_id in ids])
+        wordings = _wordings(purged_ids)
+        change.purge(purged_ids)
         slices.strike_from_queue(wordings)
-    return Purged(doomed, change.version, [*_twins(wordings), *erase_copies(doomed)])
+    return Purged(purged_ids, change.version, [*_exact_duplicates(wordings), *erase_copies(purged_ids)])
 
 
 def erase_copies(ids: list[str]) -> list[str]:
@@ -55,7 +55,7 @@ def erase_own_copies(ids: list[str]) -> list[str]:
     tasks.drop_finished()  # An import's preview may hold the text.
     # Before, so that a backup taken by a receiver is clean; and after, for what the receivers delete from the store.
     _compact()
-    return [*_tell_others(ids), *_compact()]
+    return [*_notify_other_apps(ids), *_compact()]
 
 
 def _wordings(ids: list[str]) -> set[str]:
@@ -63,10 +63,10 @@ def _wordings(ids: list[str]) -> set[str]:
     return {MemoryState.from_payload(payload).content for payload in revisions.values_list("payload", flat=True)}
 
 
-def _twins(wordings: set[str]) -> Iterator[str]:
+def _exact_duplicates(wordings: set[str]) -> Iterator[str]:
     same = Memory.objects.filter(fingerprint__in=[fingerprint(text) for text in wordings]).select_related("scope")
-    for twin in same[:MAX_NAMED]:
-        yield f"Memory {twin.id} ({twin.status}, in {twin.scope.name}) has the same text. Purge it too."
+    for duplicate in same[:MAX_NAMED]:
+        yield f"Memory {duplicate.id} ({duplicate.status}, in {duplicate.scope.name}) has the same text. Purge it too."
 
 
 def _compact() -> list[str]:
@@ -78,7 +78,7 @@ def _compact() -> list[str]:
     return []
 
 
-def _tell_others(ids: list[str]) -> Iterator[str]:
+def _notify_other_apps(ids: list[str]) -> Iterator[str]:
     """A receiver erases the copies that it keeps, and returns a line, or lines, for any that it could not."""
     for _, answer in signals.purged.send_robust(Memory, ids=ids):
         if isinstance(answer, Exception):

@@ -4,21 +4,20 @@ from collections.abc import Sequence
 
 from django.utils import timezone
 
-from memory.caller import HELIX, OWNER, Caller
-from memory.errors import Conflict, InvalidInput, TooLarge
-from memory.fingerprints import normal_form
+from memory.core.caller import HELIX, OWNER, Caller
+from memory.core.errors import Conflict, InvalidInput, TooLarge
+from memory.core.fingerprints import normal_form
+from memory.core.limits import MAX_PAGE
+from memory.core.procedures import parse_procedure, procedure_text, separate_steps
+from memory.core.vocabulary import MemoryType, Relation, Status
+from memory.extraction import infer_type
 from memory.history.commits import Change, commit
 from memory.history.projection import states_of
 from memory.history.state import MemoryState, Origin
-from memory.learning import belief, echoes
-from memory.learning.extraction import infer_type
-from memory.limits import MAX_PAGE
+from memory.learning import belief, drafts, quotations
 from memory.models import Edge, Memory, Scope
-from memory.procedures import parse_procedure, procedure_text, separate_steps
-from memory.services import drafts
-from memory.services.lookup import memory_for
+from memory.recall.lookup import memory_for
 from memory.validation import admitted_text, checked_text, clean_label
-from memory.vocabulary import MemoryType, Relation, Status
 
 VERBATIM = "verbatim"
 
@@ -36,7 +35,7 @@ def remember(
 ) -> drafts.Stored:
     """The id is final, and the very next search finds the memory."""
     content = admitted_text(text, field=field)
-    if not replaces and (quoted := echoes.echoed_id(caller, content, scope)):
+    if not replaces and (quoted := quotations.quoted_id(caller, content, scope)):
         return drafts.Stored(quoted, is_new=False)
     kind = type or infer_type(content)
     source = clean_label(source, field="source") or caller.agent
@@ -97,7 +96,7 @@ def replace_with(
                 "Search for the current one, and replace that.",
             )
         if (old.pinned or (is_implied and old.by_user)) and old.status == Status.ACTIVE and not caller.is_owner:
-            change.put(belief.disputed(old, new, agent=caller.agent, at=change.at))
+            change.put(belief.flagged(old, new, agent=caller.agent, at=change.at))
         elif old.status in (Status.ACTIVE, Status.ARCHIVED):
             change.put(*belief.superseded(old, new, agent=caller.agent, at=change.at))
 

@@ -5,19 +5,19 @@ from datetime import datetime
 from enum import StrEnum
 
 from memory.anchors import placing
-from memory.caller import OWNER, Caller
-from memory.database import fetch
-from memory.errors import Conflict
+from memory.core.caller import OWNER, Caller
+from memory.core.errors import Conflict
+from memory.core.limits import MAX_PAGE
+from memory.core.vocabulary import Relation, Status
+from memory.db.access import fetch
 from memory.history.commits import commit
 from memory.history.projection import state_of, states_of
 from memory.history.state import Link, MemoryState, Origin
 from memory.learning import belief
-from memory.limits import MAX_PAGE
-from memory.models import Doubt, Edge, Memory, Outdated
+from memory.models import ConflictReason, Edge, Memory, Outdated
+from memory.recall.lookup import memory_for
 from memory.scopes.resolve import View
 from memory.services.curate import Changed
-from memory.services.lookup import memory_for
-from memory.vocabulary import Relation, Status
 
 REVIEW = "review"
 
@@ -108,8 +108,8 @@ def _rows_outdated(view: View) -> list[int]:
 
 def _described(edges: list[Edge]) -> list[OpenConflict]:
     others = Memory.objects.select_related("scope").in_bulk([edge.target for edge in edges], field_name="id")
-    doubts = Doubt.objects.filter(memory__in=[edge.memory_id for edge in edges])
-    reasons = {(doubt.memory_id, doubt.other): doubt.reason for doubt in doubts}
+    stored = ConflictReason.objects.filter(memory__in=[edge.memory_id for edge in edges])
+    reasons = {(each.memory_id, each.other): each.reason for each in stored}
     found = []
     for edge in edges:
         older, newer = sorted((edge.memory, others[edge.target]), key=lambda memory: (memory.valid_from, memory.row))

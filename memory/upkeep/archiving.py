@@ -6,13 +6,14 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from memory import options
-from memory.caller import HELIX
+from memory.core import options
+from memory.core.caller import HELIX
+from memory.core.vocabulary import Status
 from memory.history.commits import commit
 from memory.history.projection import states_of
 from memory.models import Freshness, Memory
-from memory.upkeep import decay, usage
-from memory.vocabulary import Status
+from memory.stats import usage
+from memory.upkeep import decay
 
 ROWS_PER_STEP = 1000
 

@@ -3,9 +3,9 @@
 import math
 from datetime import datetime
 
+from memory.core.options import Options
+from memory.core.vocabulary import MemoryType
 from memory.models import Freshness, Memory
-from memory.options import Options
-from memory.vocabulary import MemoryType
 
 # Three half-lives.
 FADED = 0.125

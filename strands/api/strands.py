@@ -8,12 +8,12 @@ from django.http import HttpRequest
 from ninja import Field, Router, Schema
 
 from memory.api.common import Several, TaskOut, caller_of
-from memory.background import tasks
-from memory.errors import InvalidInput
-from memory.paths import chosen_path
+from memory.core.errors import InvalidInput
+from memory.core.paths import chosen_path
+from memory.jobs import tasks
 from strands import export, files, merge, opening, plain, restore
-from strands.absorbing import Absorbed
 from strands.dna.manifest import Manifest
+from strands.loading import Absorbed
 from strands.selection import scopes_named
 
 router = Router()

@@ -4,10 +4,10 @@ from django.http import HttpRequest
 from ninja import Field, Router, Schema
 
 from memory.api.common import Several, TaskOut, caller_of
-from memory.background import tasks
+from memory.jobs import tasks
 from strands import identity
 from strands.models import Channel
-from strands.sync import channels, credentials, rounds
+from strands.sync import channels, credentials, runner
 from strands.sync.channels import ChannelStatus
 from strands.sync.credentials import Credentials
 
@@ -65,7 +65,7 @@ class MemberIn(ChannelRef):
 
 
 class SyncTask(TaskOut):
-    result: list[rounds.Round] | None
+    result: list[runner.Round] | None
 
 
 @router.get("", response=list[ChannelStatus])
@@ -81,7 +81,7 @@ def start_sync(request: HttpRequest, body: ChannelRef) -> tasks.Task:
     else:
         for channel in channels.listed():
             credentials.offer(channel.location, body.credentials)
-    return tasks.start("sync", lambda task: rounds.sync(body.channel, task.report))
+    return tasks.start("sync", lambda task: runner.sync(body.channel, task.report))
 
 
 @router.post("/init", response=ChannelStatus)

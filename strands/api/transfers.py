@@ -8,7 +8,7 @@ from django.http import HttpRequest, StreamingHttpResponse
 from ninja import Query, Router, Schema
 
 from memory.api.common import caller_of
-from memory.limits import MAX_REQUEST_BYTES
+from memory.core.limits import MAX_REQUEST_BYTES
 from strands import files, plain
 from strands.selection import scopes_named
 

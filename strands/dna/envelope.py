@@ -14,7 +14,7 @@ from nacl.pwhash import argon2id
 from nacl.secret import Aead
 from nacl.signing import SigningKey
 
-from memory.errors import InvalidInput
+from memory.core.errors import InvalidInput
 from strands import public_keys
 from strands.dna.archive import Archive
 from strands.dna.manifest import MAX_RECIPIENTS, Encryption, PassphraseSlot

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from nacl.exceptions import CryptoError
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, ValidationError
 
-from memory.errors import InvalidInput
+from memory.core.errors import InvalidInput
 from strands import public_keys
 from strands.dna.refusals import Refused, damaged
 

@@ -1,6 +1,6 @@
 """Why a file is refused. Each reason has its own code, and none leaves anything changed."""
 
-from memory.errors import InvalidInput
+from memory.core.errors import InvalidInput
 
 AGAIN = "Copy it again, or ask for a new export."
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from sqlcipher3 import dbapi2 as sqlcipher
 
-from memory.errors import InvalidInput
+from memory.core.errors import InvalidInput
 from memory.history.hashing import RevisionRecord
 from memory.history.state import timestamp
 from strands import cipher

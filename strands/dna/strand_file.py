@@ -10,7 +10,7 @@ from typing import Any, BinaryIO
 
 from nacl.signing import SigningKey
 
-from memory.errors import InvalidInput, NotFound
+from memory.core.errors import InvalidInput, NotFound
 from strands import public_keys
 from strands.dna import archive, envelope, snapshot
 from strands.dna.manifest import FORMAT_VERSION, SCHEMA_VERSION, Ciphertext, Manifest, read_signed

@@ -12,7 +12,7 @@ import urllib3
 from minio import Minio
 from minio.error import MinioException, S3Error
 
-from memory.errors import InvalidInput, Unavailable
+from memory.core.errors import InvalidInput, Unavailable
 from strands import files
 from strands.dna import archive
 from strands.sync import credentials

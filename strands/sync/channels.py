@@ -5,18 +5,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from memory.caller import Caller
-from memory.database import writing
-from memory.errors import Conflict, Forbidden, InvalidInput, NotFound
+from memory.core.caller import Caller
+from memory.core.errors import Conflict, Forbidden, InvalidInput, NotFound
+from memory.db.access import writing
 from memory.history.diff import scope_names
 from memory.ids import new_id
 from memory.scopes.resolve import scope_for_writing
 from strands import identity, public_keys
 from strands.dna.manifest import MAX_RECIPIENTS
-from strands.models import Channel, Departure
+from strands.models import Channel, LeftChannel
 from strands.selection import scopes_named, with_absorbed
-from strands.sync import names, roster, rounds
-from strands.sync.storage import storage_at
+from strands.sync import names, roster, runner
+from strands.sync.locations import storage_at
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ def create(*, caller: Caller, place: Place, plan: Plan) -> ChannelStatus:
         raise InvalidInput(
             "Nothing is chosen to share.", "Pass --scope for each project, or --all for your own machines."
         )
-    with rounds.lock:
+    with runner.lock:
         _require_new(place, plan)
         if _rosters(place):
             raise Conflict(f"There is already a channel in {place.location}.", "Use `helix sync join`.")
@@ -77,7 +77,7 @@ def create(*, caller: Caller, place: Place, plan: Plan) -> ChannelStatus:
 
 def join(*, caller: Caller, place: Place, plan: Plan, trust: str = "") -> ChannelStatus:
     """Pins the owner's key. From then on only that key decides who the members are."""
-    with rounds.lock:
+    with runner.lock:
         _require_new(place, plan)
         if not (found := _rosters(place)):
             hint = "Wait for the folder to arrive, or start one with `helix sync init`."
@@ -91,8 +91,8 @@ def join(*, caller: Caller, place: Place, plan: Plan, trust: str = "") -> Channe
         with writing():
             channel = _new_channel(caller, place, plan, uid=latest.channel, owner=latest.owner)
             channel.roster_number, channel.members = latest.number, latest.members
-            if departure := Departure.objects.filter(uid=channel.uid).first():
-                channel.sequence = departure.sequence
+            if left := LeftChannel.objects.filter(uid=channel.uid).first():
+                channel.sequence = left.sequence
             channel.save()
             identity.trust(latest.owner)
         return _status(channel)
@@ -100,15 +100,15 @@ def join(*, caller: Caller, place: Place, plan: Plan, trust: str = "") -> Channe
 
 def leave(name: str) -> None:
     """The memories stay here, and this device's files stay there for the others."""
-    with rounds.lock, writing():
+    with runner.lock, writing():
         channel = named(name)
-        Departure.objects.update_or_create(uid=channel.uid, defaults={"sequence": channel.sequence})
+        LeftChannel.objects.update_or_create(uid=channel.uid, defaults={"sequence": channel.sequence})
         channel.delete()
 
 
 def add_member(name: str, *, key: str, member_name: str = "") -> ChannelStatus:
     key = public_keys.canonical(key)
-    with rounds.lock, rounds.visiting(channel := _owned(name)) as visit:
+    with runner.lock, runner.visiting(channel := _owned(name)) as visit:
         if key not in channel.members:
             if len(channel.members) >= MAX_RECIPIENTS:
                 raise InvalidInput(f"A channel has at most {MAX_RECIPIENTS} members.", "Remove one first.")
@@ -119,7 +119,7 @@ def add_member(name: str, *, key: str, member_name: str = "") -> ChannelStatus:
 
 def remove_member(name: str, *, member: str) -> ChannelStatus:
     """No later file is encrypted to them, and theirs are ignored. What they have already read, they keep."""
-    with rounds.lock, rounds.visiting(channel := _owned(name)) as visit:
+    with runner.lock, runner.visiting(channel := _owned(name)) as visit:
         if (key := identity.find(channel.members, member)) == channel.owner:
             raise InvalidInput("The owner cannot be removed.", "Start a new channel instead.")
         roster.publish(channel, visit.storage, set(channel.members) - {key})
@@ -134,7 +134,7 @@ def change(
     unshare: Sequence[str] = (),
     every_minutes: int | None = None,
 ) -> ChannelStatus:
-    with rounds.lock, writing():
+    with runner.lock, writing():
         channel = named(name)
         if (share or unshare) and channel.shares_everything:
             raise InvalidInput("This channel shares every scope.", "Leave it, and join again with --scope.")

@@ -3,7 +3,7 @@
 import os
 from dataclasses import dataclass, field
 
-from memory.errors import Unavailable
+from memory.core.errors import Unavailable
 
 
 @dataclass(frozen=True)

@@ -3,17 +3,17 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from memory.background.tasks import Progress
-from memory.database import with_the_commit
-from memory.errors import InvalidInput, NotFound, Unavailable
-from memory.history.arrival import Arrival
+from memory.core.errors import InvalidInput, NotFound, Unavailable
+from memory.db.access import with_the_commit
 from memory.history.commits import commit
 from memory.history.verify import SYNC
+from memory.jobs.tasks import Progress
 from memory.learning import consolidation
 from memory.models import Memory
-from strands.absorbing import absorb
+from memory.replication.merging import Merge
 from strands.dna import archive, strand_file
 from strands.dna.refusals import Refused
+from strands.loading import absorb
 from strands.models import Channel
 from strands.opening import Opened, decrypted
 from strands.sync import names, sharing
@@ -85,7 +85,7 @@ def _merge_file(channel: Channel, storage: Storage, name: Name, tally: Received,
 def _merge(channel: Channel, strand: Opened, name: Name, tally: Received, report_progress: Progress) -> None:
     with commit(actor=actor(channel), action=SYNC) as change:
         had_memories, admission = Memory.objects.exists(), sharing.admission(channel, strand)
-        arrival = Arrival(change, admission.scope_union)
+        arrival = Merge(change, admission.scope_union)
         outcome = absorb(strand, arrival, vet=admission.vet, report_progress=report_progress)
         if had_memories:
             consolidation.consider(arrival.reworded)

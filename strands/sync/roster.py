@@ -6,7 +6,7 @@ from typing import Literal
 from nacl.exceptions import CryptoError
 from pydantic import Field
 
-from memory.errors import InvalidInput
+from memory.core.errors import InvalidInput
 from strands import files, identity, public_keys
 from strands.dna.manifest import MAX_RECIPIENTS, Id, Part
 from strands.models import Channel

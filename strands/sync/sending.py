@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 from django.db.models import Exists, Min, OuterRef, Q
 
-from memory.background.tasks import Progress
 from memory.history import timeline
 from memory.history.commits import current_version, own_device
+from memory.jobs.tasks import Progress
 from memory.models import Memory, Revision
 from strands import export
 from strands.models import Channel
@@ -62,8 +62,8 @@ def _next_contents(channel: Channel, earlier: list[Name]) -> tuple[export.Conten
 def _sender_is_behind(sent_through: int) -> Q:
     """They wrote without an edit or a purge that we have, and may have dropped it while the memory was private."""
     forked = Memory.objects.filter(id=OuterRef("subject"), heads__1__isnull=False)
-    buried = Revision.objects.filter(subject=OuterRef("subject"), kind=Revision.Kind.TOMBSTONE)
-    return Q(Exists(forked)) | Q(Exists(buried.filter(commit_id__lte=sent_through)), kind=Revision.Kind.MEMORY)
+    tombstoned = Revision.objects.filter(subject=OuterRef("subject"), kind=Revision.Kind.TOMBSTONE)
+    return Q(Exists(forked)) | Q(Exists(tombstoned.filter(commit_id__lte=sent_through)), kind=Revision.Kind.MEMORY)
 
 
 def _is_unbroken(channel: Channel, earlier: list[Name]) -> bool:

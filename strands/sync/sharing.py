@@ -3,11 +3,11 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
+from memory.core.vocabulary import GLOBAL
 from memory.history.projection import survivors
-from memory.history.union import ScopeUnion
 from memory.models import Memory, Scope
-from memory.models.memories import GLOBAL
-from strands.absorbing import Histories, scopes_in
+from memory.replication.union import ScopeUnion
+from strands.loading import Histories, scopes_in
 from strands.models import Channel
 from strands.opening import Opened
 from strands.selection import narrowed, with_absorbed

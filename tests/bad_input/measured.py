@@ -6,7 +6,7 @@ import sys
 import time
 from pathlib import Path
 
-from memory.errors import HelixError
+from memory.core.errors import HelixError
 from memory.importers import Skipped, open_source
 from strands.dna import strand_file
 

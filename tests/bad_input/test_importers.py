@@ -11,8 +11,8 @@ import zstandard
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memory.caller import owner
-from memory.errors import HelixError
+from memory.core.caller import owner
+from memory.core.errors import HelixError
 from memory.history.verify import first_broken_version
 from memory.models import Job
 from memory.services.ingest import ingest

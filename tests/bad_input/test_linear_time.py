@@ -10,21 +10,21 @@ import pytest
 from mcp_bridge.connect.jsonc import Jsonc
 from mcp_bridge.connect.toml import Toml
 from memory.anchors.mentions import mentions_in
-from memory.errors import InvalidInput
-from memory.fingerprints import fingerprint
+from memory.core.errors import InvalidInput
+from memory.core.fingerprints import fingerprint
+from memory.core.procedures import parse_procedure
+from memory.core.toml_text import read_toml
+from memory.extraction import extract, infer_type, is_about_user
 from memory.importers.detection import detect
 from memory.importers.files import File
 from memory.importers.formats import manifests
+from memory.index.analysis import analyse
 from memory.index.terms import query_terms
-from memory.index.wording import wording_of
-from memory.learning.extraction import extract, infer_type, is_about_user
-from memory.learning.judge import is_retraction, judge
+from memory.judge import is_retraction, judge
 from memory.llm import rewriting
-from memory.procedures import parse_procedure
 from memory.recall.tokens import count_tokens
 from memory.redaction import redact
 from memory.services import forgetting
-from memory.toml_text import read_toml
 from tests.support import hostile
 
 pytestmark = pytest.mark.timeout(300 * hostile.DEPTH)
@@ -91,7 +91,7 @@ STAGES = {
     "gate and extractor": (lambda text: extract(text, None), TALK),
     "typing": (lambda text: (infer_type(text), is_about_user(text)), TALK),
     "judge": (judging, []),
-    "terms": (lambda text: (wording_of(text), query_terms(text), fingerprint(text), count_tokens(text)), [("a", "/a")]),
+    "terms": (lambda text: (analyse(text), query_terms(text), fingerprint(text), count_tokens(text)), [("a", "/a")]),
     "anchors and steps": (lambda text: (mentions_in(text), parse_procedure(text)), []),
     "forgetting": (lambda text: forgetting._says_otherwise(text, text), []),
     "checking a model's answer": (lambda text: rewriting._EXACT.findall(text), []),

@@ -11,12 +11,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memory.errors import HelixError
+from memory.core.errors import HelixError
 from memory.history.hashing import RevisionRecord
 from memory.history.undo import rollback
 from memory.history.verify import first_broken_version
 from memory.models import Job, Memory
-from memory.recall.dossier import dossier
+from memory.recall.detail import detail_of
 from memory.services import linking
 from strands import cipher, identity, merge, plain
 from strands.dna import archive, envelope, strand_file
@@ -101,7 +101,7 @@ class Forger:
             reader.found("when do we deploy", scope="project:shop", as_of=as_of)
         reader.tool("memory_context", scope="project:shop")
         for memory in Memory.objects.all():
-            dossier(memory)
+            detail_of(memory)
         list(plain.pieces("jsonl", None))
         rollback(caller=OWNER, version=0)
         verify(reader.export(reader).path)

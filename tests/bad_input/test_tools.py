@@ -11,8 +11,8 @@ from mcp_bridge.activity import journal
 from mcp_bridge.resources import RESOURCES
 from mcp_bridge.tools.catalog import TOOLS
 from mcp_bridge.tools.dispatch import call_tool
-from memory.caller import Caller, owner
-from memory.errors import InvalidInput
+from memory.core.caller import Caller, owner
+from memory.core.errors import InvalidInput
 from memory.history.verify import first_broken_version
 from memory.models import Job
 from memory.recall.browse import browse

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
-from memory.learning import slices
 from memory.models import Job
+from memory.services import slices
 
 
 def test_insights_count_what_really_happened(dashboard):

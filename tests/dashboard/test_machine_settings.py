@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from helix_sdk.home import Home
-from memory.errors import Forbidden
+from memory.core.errors import Forbidden
 from strands import recovery
 from tests.support.daemon import Helix
 from tests.support.llm_server import LlmServer

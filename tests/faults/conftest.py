@@ -5,7 +5,7 @@ import time
 import pytest
 
 from helix_sdk.errors import HelixError
-from memory import options
+from memory.core import options
 from tests.support.daemon import Helix
 
 

@@ -8,13 +8,13 @@ from django.db import DatabaseError
 from helix_sdk.errors import HelixError
 from helix_sdk.home import Home
 from helix_site.doctor.deep import check_deeply
-from memory.caller import owner
-from memory.errors import Unavailable, explain
-from memory.history.mending import Mended, mend
+from memory.core.caller import owner
+from memory.core.errors import Unavailable, explain
+from memory.diagnostics.repair import Repaired, repair_history
 from memory.history.projection import states_of
 from memory.models import Memory, Revision
 from memory.services import curate, purge
-from strands import backups, keys, upkeep, write_log
+from strands import backups, keys, monitor, write_log
 from strands.salvage import salvage
 from tests.support.bulk import store_many
 from tests.support.daemon import eventually
@@ -59,7 +59,7 @@ def lived_in(migrated_home, tmp_path_factory):
 
 @pytest.fixture
 def closed(lived_in, tmp_path, monkeypatch):
-    monkeypatch.setattr(upkeep, "caretaker", upkeep.Caretaker())
+    monkeypatch.setattr(monitor, "caretaker", monitor.StoreMonitor())
     store = Store(Home(shutil.copytree(lived_in[0].path, tmp_path / "copy")))
     yield store
     store.close()
@@ -69,18 +69,18 @@ def repair(store):
     store.close()
     salvaged = salvage(store.home, keys.store_key(store.home, ""))
     store.open()
-    mended = mend()
+    repaired = repair_history()
     store.drain()
     assert [check for check in check_deeply() if check.status != "ok"] == []
-    return salvaged, mended
+    return salvaged, repaired
 
 
 @pytest.mark.parametrize("part", PARTS)
 def test_damage_is_named_and_a_repair_brings_back_every_memory(closed, lived_in, part):
     spoil_page(closed.home, leaves_of(closed.home, PARTS[part])[-1])
     closed.open()
-    upkeep.caretaker.check()
-    assert "helix repair" in upkeep.caretaker.problem
+    monitor.store_monitor.check()
+    assert "helix repair" in monitor.store_monitor.problem
     expected = {state.content for state in lived_in[1].values()}
     for number in range(2):  # The second meets the connection as the first left it.
         try:
@@ -100,7 +100,7 @@ def test_revisions_that_a_backup_has_come_back_as_they_were(closed, lived_in):
     before = list(closed.open() and Revision.objects.values_list())
     closed.close()
     spoil_page(closed.home, leaves_of(closed.home, "memory_revision")[0])
-    assert repair(closed)[1] == Mended()
+    assert repair(closed)[1] == Repaired()
     assert list(Revision.objects.values_list()) == before
 
 

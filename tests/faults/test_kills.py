@@ -7,9 +7,9 @@ from benchmarks.crashes.gauge import ACTIVITIES
 from benchmarks.crashes.soak import soak
 from helix_sdk.home import Home
 from helix_site.doctor.deep import check_deeply
-from memory.caller import owner
-from memory.database import fetch
-from memory.index import keywords, resident
+from memory.core.caller import owner
+from memory.db.access import fetch
+from memory.index import cache, keywords
 from memory.services import curate
 from tests.support.store import Store
 
@@ -53,7 +53,7 @@ def test_a_first_start_that_dies_just_before_recording_a_migration_can_start_aga
 
 
 def failures():
-    resident.unload()
+    cache.unload()
     return [f"{check.name}: {check.detail}" for check in check_deeply() if check.status != "ok"]
 
 
@@ -71,5 +71,5 @@ def test_the_deep_check_finds_a_flaw_in_each_part(store, part, flaw):
 def test_the_deep_check_finds_a_keyword_of_earlier_text(store):
     curate.edit(caller=owner(), ids=[store.note("kafka")], changes=curate.Edit(content="redis"))
     keywords.remove([1])
-    keywords.add([(1, ["kafka", "redi", "redis"], keywords.shelf(1, current=True))])
+    keywords.add([(1, ["kafka", "redi", "redis"], keywords.partition(1, current=True))])
     assert "keywords" in str(failures())

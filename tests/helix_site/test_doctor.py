@@ -4,7 +4,7 @@ from helix_site.doctor import daemon
 from helix_site.doctor.probe import strand_reached
 from helix_site.preferences import services as preferences
 from mcp_bridge.connect.entries import wiring_of
-from memory.background import queue
+from memory.jobs import queue
 from tests.support.daemon import BIN
 
 

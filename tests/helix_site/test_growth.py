@@ -15,21 +15,22 @@ from django.contrib.sessions.models import Session
 from django.test import Client
 from django.utils import timezone
 
-from helix_site.daemon import logs, resting
+from helix_site.daemon import idle, logs
 from helix_site.web import signin
 from mcp_bridge import agents, limits, threads
 from mcp_bridge.activity import journal
 from mcp_bridge.hooks import service as hooks
 from mcp_bridge.models import Agent
 from mcp_bridge.tools.dispatch import call_tool
+from memory import worker
 from memory.anchors import checkouts
-from memory.background import tasks, worker
-from memory.caller import owner
+from memory.core.caller import owner
 from memory.embedding import onnx, onnx_session
 from memory.embedding.hub import cached_file
+from memory.jobs import tasks
 from memory.models import CachedAnswer
-from memory.upkeep import usage
-from strands import backups, files, upkeep
+from memory.stats import usage
+from strands import backups, files, monitor
 from tests.support.daemon import eventually
 from tests.support.memories import judged_by_rules
 from tests.support.store import git, make_repository
@@ -105,7 +106,7 @@ def visit(store, project, number):
 def test_year_after_year_of_use_leaves_no_more_behind(store, tmp_path, monkeypatch, wait_days):
     for module, name in CAPS:
         monkeypatch.setattr(module, name, SMALL)
-    monkeypatch.setattr(upkeep.caretaker, "next_try", float("inf"))  # Its daily backups have a test of their own.
+    monkeypatch.setattr(monitor.store_monitor, "next_try", float("inf"))  # Its daily backups have a test of their own.
     project, numbers, measured = make_repository(tmp_path / "shop"), count(), []
     (project / "tax.py").write_text("RATE = 19\n")
     git(project, "add", ".")
@@ -146,12 +147,12 @@ def test_a_thread_that_was_busy_when_the_daemon_went_quiet_still_gives_up_its_ca
     busy = threads._readers.submit(lambda: may_finish.wait(60) and threading.get_ident())
     store.listed()
     for _ in range(2):
-        resting.rest_if_quiet()
+        idle.release_memory_if_idle()
     eventually(lambda: len(released) == threads.READERS + threads.WRITERS)
 
     may_finish.set()
 
-    eventually(lambda: resting.rest_if_quiet() or busy.result() in released, seconds=20)
+    eventually(lambda: idle.release_memory_if_idle() or busy.result() in released, seconds=20)
 
 
 def test_the_oldest_browser_is_signed_out_to_make_room(store, monkeypatch):

@@ -10,9 +10,9 @@ from helix_site.daemon.migrate import migrate
 from helix_site.postgres.router import SHARED
 from mcp_bridge import agents
 from mcp_bridge.access import caller_from
-from memory.caller import owner
-from memory.database import fetch
-from memory.errors import Unavailable
+from memory.core.caller import owner
+from memory.core.errors import Unavailable
+from memory.db.access import fetch
 from memory.history.verify import first_broken_version
 from strands import cipher, live
 

@@ -7,8 +7,8 @@ from django.test.utils import CaptureQueriesContext
 from mcp_bridge import agents
 from mcp_bridge.activity import journal, reports
 from mcp_bridge.models import Activity, Agent, Touch
-from memory import signals
-from memory.errors import InvalidInput
+from memory.core import signals
+from memory.core.errors import InvalidInput
 
 
 def logged():

@@ -1,6 +1,6 @@
 import pytest
 
-from memory.errors import InvalidInput, NotFound
+from memory.core.errors import InvalidInput, NotFound
 from memory.history.commits import current_version
 from tests.support.bulk import store_many
 

@@ -5,9 +5,9 @@ import pytest
 from mcp_bridge import budgets, playground
 from mcp_bridge.activity import reports
 from mcp_bridge.models import Agent
-from memory import signals
-from memory.caller import owner
-from memory.errors import InvalidInput
+from memory.core import signals
+from memory.core.caller import owner
+from memory.core.errors import InvalidInput
 from memory.recall.tokens import compact_json, count_tokens
 
 SERVICES = ["billing", "search", "mail", "audit", "export", "login", "media", "chat", "ledger", "report"]

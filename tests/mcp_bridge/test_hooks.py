@@ -7,7 +7,7 @@ import pytest
 
 from helix_sdk.greeting import greet
 from mcp_bridge.hooks import service
-from memory.caller import Caller
+from memory.core.caller import Caller
 from memory.history.commits import current_version
 from tests.support.daemon import BIN, eventually
 from tests.support.store import make_repository

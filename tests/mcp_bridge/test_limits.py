@@ -7,10 +7,10 @@ from mcp_bridge.limits import Limits
 from mcp_bridge.resources import RESOURCES, read_resource
 from mcp_bridge.tools.catalog import TOOLS
 from mcp_bridge.tools.dispatch import call_tool
-from memory.caller import owner
-from memory.errors import Forbidden, InvalidInput, NotFound
+from memory.core.caller import owner
+from memory.core.errors import Forbidden, InvalidInput, NotFound
 from memory.history.commits import current_version
-from memory.scopes.manage import merge_scopes, rename_scope
+from memory.services.scopes import merge_scopes, rename_scope
 from tests.support.store import make_repository
 
 OPEN, CLOSED = "project:open", "project:closed"

@@ -5,9 +5,9 @@ import pytest
 from helix_sdk.connection import Connection
 from helix_sdk.errors import HelixError
 from helix_site.preferences import services as preferences
-from mcp_bridge.resources import RESOURCES, habits, read_resource
+from mcp_bridge.resources import RESOURCES, own_activity, read_resource
 from mcp_bridge.tools.catalog import TOOLS
-from memory.caller import Caller
+from memory.core.caller import Caller
 
 SHOP = "project:shop"
 
@@ -74,9 +74,9 @@ def test_defaults_and_plans_are_learned_from_an_agents_own_calls_and_can_be_clea
     for name, key in (("my-defaults", "tools"), ("my-plans", "plans")):
         assert read(name, agent="cursor")[key] == read(name, scope="project:blog")[key] == []
 
-    habits.clear_defaults("codex")
+    own_activity.clear_defaults("codex")
     assert (read("my-defaults")["tools"], len(read("my-plans")["plans"])) == ([], 1)
-    habits.clear_plans("codex")
+    own_activity.clear_plans("codex")
     assert read("my-plans")["plans"] == []
 
 

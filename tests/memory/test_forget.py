@@ -1,7 +1,7 @@
 import pytest
 
-from memory.caller import owner
-from memory.errors import InvalidInput
+from memory.core.caller import owner
+from memory.core.errors import InvalidInput
 from memory.services import curate
 
 

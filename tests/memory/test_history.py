@@ -1,8 +1,8 @@
 import pytest
 
-from memory.caller import owner
-from memory.database import fetch, writing
-from memory.errors import Conflict
+from memory.core.caller import owner
+from memory.core.errors import Conflict
+from memory.db.access import fetch, writing
 from memory.history.commits import commit, current_version, own_device
 from memory.history.projection import state_of
 from memory.history.state import MemoryState
@@ -46,7 +46,7 @@ def test_the_chain_stays_valid_when_a_memorys_payloads_are_erased(store):
     memory_id = store.note("The launch codename is Bluefin")
     edit(memory_id, "The launch codename is Bluefin Two")
     with commit(actor="user", action="purge") as change:
-        change.bury([memory_id])
+        change.purge([memory_id])
     assert first_broken_version() is None
     assert not Revision.objects.filter(payload__contains="Bluefin").exists()
     assert store.found("Bluefin") == []

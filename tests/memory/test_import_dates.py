@@ -3,7 +3,7 @@ import os
 
 import pytest
 
-from memory.caller import owner
+from memory.core.caller import owner
 from memory.services import remember
 from memory.services.ingest import ingest
 from tests.support.store import git, make_repository

@@ -2,8 +2,8 @@ import unicodedata
 
 import pytest
 
-from memory.caller import owner
-from memory.errors import Conflict, InvalidInput, NotFound, TooLarge
+from memory.core.caller import owner
+from memory.core.errors import Conflict, InvalidInput, NotFound, TooLarge
 from memory.history.commits import current_version
 from memory.models import Memory
 from memory.services import curate, remember

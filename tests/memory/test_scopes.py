@@ -4,13 +4,14 @@ import pytest
 
 from mcp_bridge import agents
 from mcp_bridge.resources import read_resource
-from memory.caller import Caller, owner
-from memory.errors import Forbidden, InvalidInput, NotFound
+from memory.core.caller import Caller, owner
+from memory.core.errors import Forbidden, InvalidInput, NotFound
 from memory.history.undo import undo
 from memory.models import Memory, Scope
 from memory.recall.search import search
-from memory.scopes import manage, repository
+from memory.scopes import repository
 from memory.scopes.resolve import view_for
+from memory.services import scopes
 from tests.support.store import git, make_repository
 
 FACT = "The queue is RabbitMQ"
@@ -165,26 +166,26 @@ def test_only_the_owner_searches_across_projects(store):
 def test_a_renamed_scope_is_still_its_repositorys(store, tmp_path):
     folder = make_repository(tmp_path / "svc")
     store.note(FACT, folder=folder)
-    manage.rename_scope(caller=owner(), scope="project:svc", name="project:payments")
+    scopes.rename_scope(caller=owner(), scope="project:svc", name="project:payments")
     assert store.listed(scope="project:payments") == store.listed(folder=folder) == [FACT]
 
 
 def test_a_misspelled_scope_in_a_rename_or_a_merge_is_blamed_on_its_own_field(store):
     store.note(FACT, scope="project:svc")
     with pytest.raises(InvalidInput, match=r"`name` is not a scope.*characters\)\.$"):
-        manage.rename_scope(caller=owner(), scope="project:svc", name="payments")
+        scopes.rename_scope(caller=owner(), scope="project:svc", name="payments")
     with pytest.raises(InvalidInput, match=r"`into` is not a scope.*characters\)\.$"):
-        manage.merge_scopes(caller=owner(), scope="project:svc", into="payments")
+        scopes.merge_scopes(caller=owner(), scope="project:svc", into="payments")
 
 
 def test_a_merge_moves_the_memories_and_the_repository_and_can_be_undone(store, tmp_path):
     folder = make_repository(tmp_path / "old")
     store.note(FACT, folder=folder)
     store.note("The cache is Redis", scope="project:new")
-    version = manage.merge_scopes(caller=owner(), scope="project:old", into="project:new")
+    version = scopes.merge_scopes(caller=owner(), scope="project:old", into="project:new")
     assert store.found("queue RabbitMQ", scope="project:new")[0] == FACT
     assert len(store.listed(folder=folder)) == 2
-    assert [(scope.name, scope.memories) for scope in manage.list_scopes()] == [("project:new", 2)]
+    assert [(scope.name, scope.memories) for scope in scopes.list_scopes()] == [("project:new", 2)]
     undo(caller=owner(), version=version)
     assert store.listed(folder=folder) == [FACT]
 
@@ -203,6 +204,6 @@ def test_a_repository_keeps_its_scope_when_its_remote_changes(store, tmp_path):
 def test_a_tokens_default_scope_follows_a_rename(store):
     store.note(FACT, scope="project:a")
     token, _ = agents.issue_token(caller=owner(), name="cursor", default_scope="project:a")
-    manage.rename_scope(caller=owner(), scope="project:a", name="project:b")
+    scopes.rename_scope(caller=owner(), scope="project:a", name="project:b")
     token.refresh_from_db()
     assert token.default_scope == "project:b"

@@ -1,9 +1,9 @@
 import pytest
 
-from memory import health
-from memory.errors import TooLarge
-from memory.learning import slices
+from memory.core.errors import TooLarge
+from memory.diagnostics import health
 from memory.models import Job, Memory
+from memory.services import slices
 
 DECISION = "We decided to use Kafka for order events because we need replay."
 LONG = f"{'Okay, thanks. ' * 200}\n{DECISION}"

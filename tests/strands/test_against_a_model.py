@@ -7,7 +7,7 @@ import pytest
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
-from memory.errors import NotFound
+from memory.core.errors import NotFound
 from memory.history.undo import rollback
 from memory.history.verify import first_broken_version
 from memory.services import curate

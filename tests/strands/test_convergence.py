@@ -10,7 +10,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memory.errors import HelixError
+from memory.core.errors import HelixError
+from memory.core.vocabulary import MemoryType, Status
 from memory.history.hashing import RevisionRecord
 from memory.history.lineage import Lineage
 from memory.history.state import Link, MemoryState, Origin
@@ -18,7 +19,6 @@ from memory.history.undo import rollback
 from memory.history.verify import first_broken_version
 from memory.models import Memory
 from memory.services import curate, linking
-from memory.vocabulary import MemoryType, Status
 from tests.support.replicas import OWNER
 
 NOW = datetime(2026, 1, 1, tzinfo=UTC)

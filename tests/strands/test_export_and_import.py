@@ -4,17 +4,18 @@ from dataclasses import replace
 
 import pytest
 
-from memory.errors import Conflict, InvalidInput, NotFound, Unavailable
-from memory.history import intake, timeline
+from memory.core.errors import Conflict, InvalidInput, NotFound, Unavailable
+from memory.history import timeline
 from memory.history.commits import commit
 from memory.history.log import log
 from memory.history.undo import rollback
 from memory.history.verify import first_broken_version
 from memory.models import IndexState, Job, Strand, Unembedded
 from memory.redaction import redact
+from memory.replication import admission
 from memory.services import linking
 from memory.services.ingest import ingest
-from strands import absorbing, backups, export, identity, plain
+from strands import backups, export, identity, loading, plain
 from strands.dna import snapshot, strand_file
 from strands.identity import Untrusted
 from strands.opening import opened, verify
@@ -230,11 +231,11 @@ def test_a_large_import_screened_in_a_child_process_misses_no_secret_and_no_word
     put_unredacted(ann, ids[6], content=SECRET)
     source = ann.export(bob)
     monkeypatch.setattr(timeline, "BATCH", 2)
-    monkeypatch.setattr(absorbing, "SCREEN_AFTER", 1)
+    monkeypatch.setattr(loading, "SCREEN_AFTER", 1)
     if child == "fails":
         monkeypatch.setenv("PYTHONHOME", str(source.path))
     redacted_here = []
-    monkeypatch.setattr(intake, "_redacted_content", lambda text: redacted_here.append(text) or redact(text).text)
+    monkeypatch.setattr(admission, "_redacted_content", lambda text: redacted_here.append(text) or redact(text).text)
     assert bob.restore(source).redacted == 1
     assert len(redacted_here) == {"runs": 3, "fails": 9}[child]
     assert "f8Kq2mZx" not in bob.dump()
@@ -264,7 +265,7 @@ def test_a_refused_replacement_leaves_the_backups_as_they_were(ann, bob, monkeyp
         backups.back_up("replace")
     before = backups.listed(bob.home)
     with monkeypatch.context() as patch:
-        patch.setattr(intake, "MAX_MEMORY_BYTES", 5)
+        patch.setattr(admission, "MAX_MEMORY_BYTES", 5)
         with bob.unchanged(), pytest.raises(InvalidInput, match="over the limit"):
             bob.restore(source, replacing=True)
     assert backups.listed(bob.home) == before

@@ -2,12 +2,12 @@
 
 import pytest
 
-from memory.errors import Conflict, InvalidInput, NotFound
+from memory.core.errors import Conflict, InvalidInput, NotFound
 from memory.history.diff import between
 from memory.history.undo import rollback, undo
 from memory.history.verify import first_broken_version
 from memory.models import Revision
-from memory.scopes.manage import merge_scopes, rename_scope
+from memory.services.scopes import merge_scopes, rename_scope
 from tests.support.replicas import OWNER
 
 

@@ -3,7 +3,7 @@ import pytest
 from keyring.backend import KeyringBackend
 
 from helix_sdk.home import Home
-from memory.errors import Forbidden, Unavailable
+from memory.core.errors import Forbidden, Unavailable
 from strands import keys, live
 
 

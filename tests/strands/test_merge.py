@@ -1,14 +1,14 @@
 import pytest
 
-from memory.caller import owner
-from memory.errors import Conflict
+from memory.core.caller import owner
+from memory.core.errors import Conflict
 from memory.history.commits import commit
 from memory.history.undo import undo
 from memory.history.verify import first_broken_version
 from memory.learning.folding import folded
 from memory.models import Job, Memory
-from memory.scopes.manage import list_scopes, merge_scopes, rename_scope
 from memory.services import linking, remember
+from memory.services.scopes import list_scopes, merge_scopes, rename_scope
 from strands.merge import preview
 from tests.support.replicas import OWNER, exchange
 from tests.support.store import make_repository

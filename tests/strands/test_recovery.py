@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 from helix_site.daemon.restoring import restore_backup
-from memory.database import fetch
-from memory.errors import Forbidden, InvalidInput, NotFound, Unavailable
-from strands import backups, cipher, identity, keys, live, placement, recovery, upkeep, write_log
+from memory.core.errors import Forbidden, InvalidInput, NotFound, Unavailable
+from memory.db.access import fetch
+from strands import backups, cipher, identity, keys, live, monitor, placement, recovery, write_log
 from strands.dna.refusals import Refused
 
 
@@ -62,19 +62,19 @@ def test_a_disk_that_fills_midway_leaves_the_live_store_as_it_was(ann, monkeypat
 
 
 def test_automatic_backups_come_daily_after_a_change_and_rotate(ann):
-    caretaker = upkeep.Caretaker()
-    assert not caretaker.is_backup_due()
+    store_monitor = monitor.StoreMonitor()
+    assert not store_monitor.is_backup_due()
     ann.note("We deploy on Fridays")
-    assert caretaker.is_backup_due()
+    assert store_monitor.is_backup_due()
     for _ in range(backups.KEPT_AUTOMATIC + 2):
-        caretaker.back_up(ann.version())
+        store_monitor.back_up(ann.version())
     ann.note("Prices are in cents")
-    assert not caretaker.is_backup_due()
+    assert not store_monitor.is_backup_due()
     kept = backups.listed(ann.home)
     assert len(kept) == backups.KEPT_AUTOMATIC
     for each in kept:
         (ann.home.backups / each.name).rename(ann.home.backups / f"2001{each.name[4:]}")
-    assert caretaker.is_backup_due()
+    assert store_monitor.is_backup_due()
 
 
 def test_the_check_finds_damage_and_a_damaged_store_displaces_no_backup(ann):
@@ -86,25 +86,25 @@ def test_the_check_finds_damage_and_a_damaged_store_displaces_no_backup(ann):
         file.seek((page - 1) * 4096 + 100)
         file.write(b"rot")
     ann.open()
-    caretaker = upkeep.Caretaker()
-    caretaker.check()
-    assert "helix repair" in caretaker.problem
+    store_monitor = monitor.StoreMonitor()
+    store_monitor.check()
+    assert "helix repair" in store_monitor.problem
     with pytest.raises(Unavailable):
         backups.back_up(backups.AUTOMATIC)
     assert list(ann.home.backups.iterdir()) == [good]
 
 
 def test_the_caretaker_empties_the_log_but_never_into_another_file(ann):
-    caretaker, log = upkeep.Caretaker(), write_log.path_of(ann.home.store)
-    caretaker.is_checked = True
+    store_monitor, log = monitor.StoreMonitor(), write_log.path_of(ann.home.store)
+    store_monitor.is_checked = True
     ann.note("We deploy on Fridays")
     assert log.stat().st_size
-    caretaker.tick()
+    store_monitor.tick()
     assert not log.stat().st_size
     ann.note("Prices are in cents")
     moved = ann.home.store.rename(ann.home.path / "moved")
-    caretaker.tick()
-    caretaker.check()
+    store_monitor.tick()
+    store_monitor.check()
     assert not ann.home.store.exists()
     moved.rename(ann.home.store)
 

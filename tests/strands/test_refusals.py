@@ -9,7 +9,7 @@ from dataclasses import replace
 import pytest
 from nacl.signing import SigningKey
 
-from memory.errors import NotFound
+from memory.core.errors import NotFound
 from memory.history.hashing import RevisionRecord
 from memory.history.projection import state_of
 from strands import cipher, identity, public_keys

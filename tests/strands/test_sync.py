@@ -6,20 +6,20 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from memory.background import tasks
-from memory.caller import Caller
-from memory.errors import Conflict, Forbidden, InvalidInput, Unavailable
+from memory.core.caller import Caller
+from memory.core.errors import Conflict, Forbidden, InvalidInput, Unavailable
 from memory.history.undo import undo
 from memory.history.verify import first_broken_version
-from memory.scopes.manage import merge_scopes
+from memory.jobs import tasks
 from memory.services import curate, remember
 from memory.services.purge import IN_POSTGRES
+from memory.services.scopes import merge_scopes
 from strands import identity
 from strands.dna.refusals import Refused
 from strands.identity import Untrusted
 from strands.models import Channel
 from strands.opening import Source, opened
-from strands.sync import channels, credentials, rounds, sending
+from strands.sync import channels, credentials, runner, sending
 from strands.sync.channels import Place, Plan
 from tests.support import s3
 from tests.support.daemon import eventually
@@ -71,7 +71,7 @@ def sync(*replicas):
     """Returns the last one's round."""
     for replica in replicas:
         replica.use()
-        [done] = rounds.sync()
+        [done] = runner.sync()
         assert not done.error
     return done
 
@@ -110,7 +110,7 @@ def test_a_bucket_that_refuses_the_keys_says_so_and_they_are_never_stored(ann, b
     start(ann, bucket)
     assert credentials.for_location(bucket.location).secret_key not in ann.dump()
     credentials.offer(bucket.location, credentials.Credentials("tests", "not-the-key"))
-    assert "refused the request" in rounds.sync()[0].error
+    assert "refused the request" in runner.sync()[0].error
 
 
 def test_a_bucket_needs_keys_and_a_server(ann, monkeypatch):
@@ -251,7 +251,7 @@ def test_a_purge_rewrites_this_devices_files_and_spreads(ann, bob, folder, team)
 def test_a_purge_while_the_folder_is_away_says_so_and_catches_up(ann, folder, team):
     away = folder.rename(folder.with_name("away"))
     assert "until its next sync" in ann.purge(team).remaining[0]
-    assert "no folder" in rounds.sync()[0].error
+    assert "no folder" in runner.sync()[0].error
     away.rename(folder)
     sync(ann)
     assert "timeout" not in readable_by(ann, files_of(ann, folder))
@@ -293,7 +293,7 @@ def test_it_runs_by_itself_when_due(ann, bob, team):
     bob.use()
     for minutes_ago, count in ((4, 1), (6, 2)):
         Channel.objects.update(every_minutes=5, ran_at=timezone.now() - timedelta(minutes=minutes_ago))
-        rounds.start_if_due()
+        runner.start_if_due()
         eventually(lambda: not tasks.running())
         assert len(bob.active()) == count
 

@@ -3,16 +3,16 @@
 import numpy as np
 from django.utils import timezone
 
-from memory.caller import owner
+from memory.core.caller import owner
+from memory.core.vectors import unit_rows
+from memory.core.vocabulary import MemoryType
 from memory.embedding import selection
-from memory.embedding.base import unit_rows
 from memory.embedding.passages import Embedded
 from memory.history.commits import commit
 from memory.history.state import Origin
 from memory.index import vectors as index
+from memory.learning import drafts
 from memory.scopes.resolve import scope_for_writing
-from memory.services import drafts
-from memory.vocabulary import MemoryType
 
 
 def near(text, count, spread, seed=0):

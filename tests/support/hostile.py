@@ -9,7 +9,7 @@ from django.db import connection, models
 from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 
-from memory.errors import HelixError
+from memory.core.errors import HelixError
 
 # `FUZZ_DEPTH=30 make test ARGS=tests/bad_input` tries thirty times as many examples.
 DEPTH = int(os.environ.get("FUZZ_DEPTH", "1"))

@@ -6,15 +6,16 @@ from dataclasses import replace
 from django.utils import timezone
 
 from helix_site.preferences import services as preferences
-from memory.caller import owner
+from memory.core.caller import owner
+from memory.core.vocabulary import MemoryType
 from memory.history.commits import commit
 from memory.history.projection import state_of
 from memory.history.state import Origin
+from memory.learning import drafts
+from memory.recall.lookup import survivor_of
 from memory.scopes.resolve import scope_for_writing, view_for
-from memory.services import drafts, review
+from memory.services import review
 from memory.services.ingest import ingest
-from memory.services.lookup import survivor_of
-from memory.vocabulary import MemoryType
 
 
 def judged_by_rules(store):

@@ -4,12 +4,12 @@ from contextlib import contextmanager
 
 from django.db import DEFAULT_DB_ALIAS, connections
 
-from memory.caller import owner
-from memory.database import IS_TEAM, LOCAL, fetch
+from memory.core.caller import owner
+from memory.db.access import IS_TEAM, LOCAL, fetch
 from memory.history.commits import current_version
 from memory.history.projection import states_of
 from memory.ids import derived_id
-from memory.index import resident
+from memory.index import cache
 from memory.models import Edge, Membership, Memory, Strand
 from memory.services import curate, purge, remember
 from strands import export, identity, keys, live, merge, restore
@@ -41,7 +41,7 @@ class Replica(Store):
             if IS_TEAM:
                 return self.open()
             live.attach(self.home, keys.store_key(self.home, ""))
-            resident.unload()
+            cache.unload()
             live.ready.set()
         return self
 

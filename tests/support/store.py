@@ -9,10 +9,10 @@ from helix_sdk.home import Home
 from helix_site.daemon.store import open_store
 from mcp_bridge.activity import journal
 from mcp_bridge.tools.dispatch import call_tool
-from memory.background import worker
-from memory.caller import Caller
+from memory import worker
+from memory.core.caller import Caller
 from memory.embedding import selection
-from memory.upkeep import tallies, usage
+from memory.stats import tallies, usage
 from strands import live
 from tests.support import postgres
 

@@ -5,13 +5,14 @@ from contextlib import contextmanager
 
 from django.db import connections
 
-from memory.team import identity, members
+from memory.core import identity
+from memory.services import membership
 
 
 @contextmanager
 def as_bob():
     own = identity.own()
-    members.join("b" * 12, ["bob"])
+    membership.join("b" * 12, ["bob"])
     try:
         yield
     finally:

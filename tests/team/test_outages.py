@@ -131,7 +131,7 @@ def test_a_wrong_password_is_named_and_never_shown(new_member):
 @pytest.mark.parametrize("password", ["pa@ss-word", "pa/ss-word", "pa%zzss-word", "pa?ss-word"])
 def test_a_url_that_would_be_misread_is_refused_without_quoting_it(password):
     from helix_site.postgres import address
-    from memory.errors import InvalidInput
+    from memory.core.errors import InvalidInput
 
     with pytest.raises(InvalidInput, match="percent-encoded") as refused:
         address.parse(f"postgresql://ann:{password}@127.0.0.1/team")

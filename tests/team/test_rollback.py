@@ -2,15 +2,15 @@ from datetime import timedelta
 
 import pytest
 
-from memory.caller import owner
-from memory.errors import Forbidden
+from memory.core.caller import owner
+from memory.core.errors import Forbidden
 from memory.history.commits import current_version
 from memory.history.projection import state_of
 from memory.history.undo import rollback, undo
 from memory.history.verify import first_broken_version
 from memory.models import Scope
-from memory.scopes.manage import rename_scope
 from memory.services import curate
+from memory.services.scopes import rename_scope
 from tests.support.memories import judged_by_rules
 from tests.support.teammates import as_bob
 
@@ -54,7 +54,7 @@ def test_in_one_memory_only_the_members_own_fields_go_back(store):
 
 
 def test_a_correction_is_its_authors_even_when_a_teammates_daemon_applied_it(store, monkeypatch):
-    monkeypatch.setattr("memory.background.queue.OWN_DAEMON_FIRST", timedelta())
+    monkeypatch.setattr("memory.jobs.queue.OWN_DAEMON_FIRST", timedelta())
     with as_bob():
         store.note("The request timeout is 30s")
         store.drain()

@@ -6,13 +6,13 @@ from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
 from helix_site.daemon.migrate import migrate_team
-from memory.background import queue
-from memory.database import fetch, writing
-from memory.errors import Unavailable
-from memory.index import resident
-from memory.models import Job, Pulse
-from memory.team import identity
-from memory.team.identity import Identity
+from memory.core import identity
+from memory.core.errors import Unavailable
+from memory.core.identity import Identity
+from memory.db.access import fetch, writing
+from memory.index import cache
+from memory.jobs import queue
+from memory.models import Job, WriteCounter
 from tests.support.teammates import elsewhere
 
 pytestmark = pytest.mark.postgres_only
@@ -68,19 +68,19 @@ def test_a_teammates_job_is_taken_only_once_it_has_waited_and_never_if_it_needs_
 
 def test_a_write_that_is_rolled_back_leaves_no_trace_in_the_catalog(store):
     store.note("Stays")
-    resident.get()
+    cache.get()
     kept = store.note("Written since the catalog was last read")
     with pytest.raises(ZeroDivisionError), writing():
         store.tool("memory_forget", id=kept)
         store.note("Never committed")
-        resident.get()
+        cache.get()
         raise ZeroDivisionError
     assert store.listed() == ["Written since the catalog was last read", "Stays"]
 
 
 def test_a_daemon_stops_writing_once_a_newer_one_has_upgraded_the_database(store):
     store.note("Before the upgrade")
-    Pulse.objects.update(schema=Pulse.objects.get().schema + 1)
+    WriteCounter.objects.update(schema=WriteCounter.objects.get().schema + 1)
     with pytest.raises(Unavailable, match="Upgrade Helix here too"):
         store.note("After the upgrade")
     assert store.listed() == ["Before the upgrade"]
@@ -89,7 +89,7 @@ def test_a_daemon_stops_writing_once_a_newer_one_has_upgraded_the_database(store
 @pytest.mark.parametrize("last_step", ["SELECT 1", "UPDATE no_such_table SET x = 1"])
 def test_an_upgrade_of_the_teams_database_is_whole_or_absent(store, monkeypatch, last_step):
     store.note("Before the upgrade")
-    load_disk, schema = MigrationLoader.load_disk, Pulse.objects.get().schema
+    load_disk, schema = MigrationLoader.load_disk, WriteCounter.objects.get().schema
 
     def load_more(loader):
         load_disk(loader)
@@ -106,5 +106,5 @@ def test_an_upgrade_of_the_teams_database_is_whole_or_absent(store, monkeypatch,
         with pytest.raises(Unavailable, match="is as it was"):
             migrate_team()
     assert bool(fetch("SELECT 1 FROM information_schema.columns WHERE column_name = 'mood'")) == works
-    assert Pulse.objects.get().schema == schema + works
+    assert WriteCounter.objects.get().schema == schema + works
     store.note("After the upgrade")

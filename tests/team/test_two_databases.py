@@ -6,17 +6,18 @@ from django.db import DatabaseError
 from helix_site.daemon import team
 from mcp_bridge import agents
 from mcp_bridge.models import Token
-from memory import consistency, health, options
-from memory.background import queue, worker
-from memory.caller import owner
-from memory.database import fetch, held_still, with_the_commit, writing
-from memory.errors import explain
-from memory.history import adoption
+from memory import worker
+from memory.core import identity, options
+from memory.core.caller import owner
+from memory.core.errors import explain
+from memory.db.access import fetch, held_still, with_the_commit, writing
+from memory.diagnostics import consistency, health
 from memory.history.commits import commit
+from memory.jobs import queue
 from memory.models import Job
-from memory.scopes.manage import rename_scope
-from memory.services import purge
-from memory.team import identity, news
+from memory.replication import log_import
+from memory.services import purge, team_changes
+from memory.services.scopes import rename_scope
 from strands import files
 from tests.support import postgres
 from tests.support.store import database_of
@@ -41,7 +42,7 @@ def test_a_purge_that_was_cut_short_after_its_commit_is_finished_later(store, mo
         outage.setattr(purge, "erase_copies", lambda ids: 1 / 0)
         purge.purge(caller=owner(), ids=[note])
     assert export.exists()
-    news.follow()
+    team_changes.follow()
     assert not export.exists()
 
 
@@ -50,14 +51,14 @@ def test_a_token_follows_its_project_to_a_name_that_another_gave_up(store, monke
     for name in ("api", "api-v2"):
         store.note("A fact", scope=f"project:{name}")
         agents.issue_token(caller=owner(), name=name, default_scope=f"project:{name}")
-    news.follow()
+    team_changes.follow()
     with renamer():
         rename_scope(caller=owner(), scope="project:api", name="project:api-old")
         rename_scope(caller=owner(), scope="project:api-v2", name="project:api")
     if renamer is as_bob:  # His daemon would not have touched this home's tokens.
         for name in ("api", "api-v2"):
             Token.objects.filter(agent__name=name).update(default_scope=f"project:{name}")
-    news.follow()
+    team_changes.follow()
     followed = dict(Token.objects.values_list("agent__name", "default_scope"))
     assert followed == {"api": "project:api-old", "api-v2": "project:api"}
 
@@ -96,7 +97,7 @@ def impatiently(work):
 
 def test_readers_do_not_wait_for_an_import(store):
     with commit(actor="user", action="import") as change:
-        adoption.empty_store(change)
+        log_import.empty_store(change)
         assert elsewhere(lambda: impatiently(health.report)).memories == 0
 
 

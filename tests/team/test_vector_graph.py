@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from memory.database import fetch, writing
-from memory.embedding.base import unit_rows
+from memory.core.vectors import unit_rows
+from memory.db.access import fetch, writing
 from memory.index import vectors
 from memory.index.engine import PASSAGE_BITS
 

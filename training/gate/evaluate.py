@@ -7,7 +7,7 @@ from pathlib import Path
 
 from memory.embedding.base import Embedder
 from memory.embedding.onnx import OnnxEmbedder
-from memory.learning.extraction import extract
+from memory.extraction import extract
 
 
 def evaluate(path: Path, embedder: Embedder | None) -> str:

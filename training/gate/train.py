@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 from sklearn.linear_model import LogisticRegression
 
 from memory.embedding.onnx import OnnxEmbedder
-from memory.learning.extraction.features import features_of, judged_part
-from memory.learning.extraction.gate import BIAS, DIMENSION, WEIGHTS_FILE, durability
-from memory.learning.extraction.selection import DURABLE
-from memory.learning.extraction.sentences import trimmed
+from memory.extraction.features import features_of, judged_part
+from memory.extraction.gate import BIAS, DIMENSION, WEIGHTS_FILE, durability
+from memory.extraction.selection import DURABLE
+from memory.extraction.sentences import trimmed
 
 HELD_BACK_ONE_IN = 5
 MIN_SENTENCES_PER_FEATURE = 2

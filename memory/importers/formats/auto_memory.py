@@ -6,7 +6,8 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-from memory.errors import InvalidInput
+from memory.core.errors import InvalidInput
+from memory.core.vocabulary import MemoryType
 from memory.importers.dates import date_or_none
 from memory.importers.files import File
 from memory.importers.formats import documents
@@ -14,7 +15,6 @@ from memory.importers.json_objects import mapping, read_objects, string
 from memory.importers.markdown.blocks import parse, render
 from memory.importers.markdown.front_matter import front_matter
 from memory.importers.records import Fact, Record, Skipped
-from memory.vocabulary import MemoryType
 
 _TYPES = {
     "user": MemoryType.IDENTITY,

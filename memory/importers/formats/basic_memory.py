@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import PurePosixPath
 
+from memory.core.limits import MAX_LABEL_CHARS
+from memory.core.vocabulary import MemoryType
 from memory.importers.dates import date_or_none
 from memory.importers.files import File
 from memory.importers.formats import documents
@@ -14,8 +16,6 @@ from memory.importers.markdown.front_matter import front_matter
 from memory.importers.markdown.passages import passages
 from memory.importers.records import Fact, Record
 from memory.importers.splitting import shorten
-from memory.limits import MAX_LABEL_CHARS
-from memory.vocabulary import MemoryType
 
 # One letter in brackets is a checkbox, and brackets before a parenthesis are a link.
 _OBSERVATION = re.compile(r"^[-*] +\[([^\[\]()\n]{2,40})\] +(\S.*)", re.MULTILINE)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
+from memory.core.vocabulary import MemoryType, Relation
 from memory.importers.dates import parse_date
 from memory.importers.files import File
 from memory.importers.formats import documents
@@ -13,7 +14,6 @@ from memory.importers.markdown.blocks import Block, parse, render
 from memory.importers.markdown.front_matter import front_matter
 from memory.importers.records import Fact, Link, Record, Skipped
 from memory.importers.splitting import FACT_BYTES, shorten, split
-from memory.vocabulary import MemoryType, Relation
 
 _DECISION_HEADING = re.compile(r"^(#{1,3} +(\d\. )?decision( outcome)?:? *$|decision\n-+$)", re.I | re.M)
 _OTHER_PARTS = re.compile(r"^[^\w\n]*(status|context|considered options|consequences)\b", re.I | re.M)

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
 
+from memory.core.limits import MAX_LABEL_CHARS
+from memory.core.vocabulary import MemoryType
 from memory.importers.files import File
 from memory.importers.json_objects import sequence, string
 from memory.importers.markdown.front_matter import front_matter
 from memory.importers.markdown.passages import Passage, passages
 from memory.importers.records import Fact
 from memory.importers.splitting import FACT_BYTES, shorten, split
-from memory.limits import MAX_LABEL_CHARS
-from memory.vocabulary import MemoryType
 
 # Prose is cut well before the store's limit, since a long memory crowds others out of a token budget.
 _PROSE_BYTES = 2000

@@ -6,11 +6,11 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import replace
 
+from memory.core.limits import MAX_LABEL_CHARS
+from memory.core.vocabulary import MemoryType, Relation
 from memory.importers.links import relation_name
 from memory.importers.records import Fact, Link, Record
 from memory.importers.splitting import FACT_BYTES, shorten, split, tidied
-from memory.limits import MAX_LABEL_CHARS
-from memory.vocabulary import MemoryType, Relation
 
 
 def entity(origin: Fact, name: str, kind: str) -> Fact:

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from datetime import datetime
 
+from memory.core.limits import MAX_LABEL_CHARS, MAX_MEMORY_BYTES
+from memory.core.vocabulary import MemoryType, Status
 from memory.importers.dates import parse_date
 from memory.importers.json_objects import Object
 from memory.importers.records import Fact, Record, Skipped
 from memory.importers.splitting import tidied
-from memory.limits import MAX_LABEL_CHARS, MAX_MEMORY_BYTES
-from memory.vocabulary import MemoryType, Status
 
 _TYPES = {member.value: member for member in MemoryType}
 _STATUSES = {member.value for member in Status}

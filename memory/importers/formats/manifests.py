@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import PurePosixPath
 from xml.etree import ElementTree
 
+from memory.core.toml_text import read_toml
+from memory.core.vocabulary import MemoryType
 from memory.importers.files import File
 from memory.importers.formats.documents import source_name
 from memory.importers.json_objects import mapping, sequence, string
 from memory.importers.records import Fact, Record, Skipped
 from memory.importers.splitting import shorten, tidied
-from memory.toml_text import read_toml
-from memory.vocabulary import MemoryType
 
 _MAX_NAMES = 30
 _LOCK_FILES = {

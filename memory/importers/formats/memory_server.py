@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
+from memory.core.limits import MAX_LABEL_CHARS
 from memory.importers.dates import date_or_none
 from memory.importers.formats.graph import about, entity, relation
 from memory.importers.json_objects import Object, sequence, string
 from memory.importers.records import Fact, Record, Skipped
 from memory.importers.splitting import shorten
-from memory.limits import MAX_LABEL_CHARS
 
 
 def recognises(entry: Object) -> bool:

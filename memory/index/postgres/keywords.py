@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
 
-from memory.database import fetch
+from memory.db.access import fetch
 from memory.index.engine import NO_LIMIT, Rows
 
 TABLE = "memory_keywords"
@@ -31,13 +31,13 @@ def remove(rows: Collection[int]) -> None:
         fetch(f"DELETE FROM {TABLE} WHERE row = ANY(%s)", [list(rows)])
 
 
-def rows_with_all(terms: Sequence[str], shelves: Sequence[str], limit: int) -> Rows:
-    return _match([" & ".join(_on_any(term, shelves) for term in terms)], limit)[0]
+def rows_with_all(terms: Sequence[str], partitions: Sequence[str], limit: int) -> Rows:
+    return _match([" & ".join(_on_any(term, partitions) for term in terms)], limit)[0]
 
 
-def rows_with_each(terms: Sequence[str], shelves: Sequence[str], limit: int) -> list[Rows]:
+def rows_with_each(terms: Sequence[str], partitions: Sequence[str], limit: int) -> list[Rows]:
     """In the table's own order. Finding the newest would mean reading every row of a common term."""
-    return _match([_on_any(term, shelves) for term in terms], limit, order="")
+    return _match([_on_any(term, partitions) for term in terms], limit, order="")
 
 
 def rows_starting_with(prefix: str, *, limit: int) -> Rows:
@@ -56,8 +56,8 @@ def _match(queries: Sequence[str], limit: int, order: str = "ORDER BY row DESC")
     return [np.fromstring(each or "", dtype=np.int64, sep=",") for each in found]
 
 
-def _on_any(term: str, shelves: Sequence[str]) -> str:
-    return f"({' | '.join(_quote(term + each) for each in shelves)})"
+def _on_any(term: str, partitions: Sequence[str]) -> str:
+    return f"({' | '.join(_quote(term + each) for each in partitions)})"
 
 
 def _quote(term: str) -> str:

@@ -9,11 +9,11 @@ import numpy as np
 from django.db import DatabaseError, transaction
 from pgvector import HalfVector
 
-from memory.database import fetch
-from memory.embedding.base import Vectors
+from memory.core.vectors import Vectors
+from memory.db.access import fetch
+from memory.db.locks import try_lock
 from memory.index.engine import PASSAGE_BITS, Mask, Quantised
 from memory.models import Unembedded
-from memory.team.claims import claimed
 
 TABLE = "memory_embedding"
 INDEX = f"{TABLE}_hnsw"
@@ -88,7 +88,7 @@ def needs_building() -> bool:
 
 def build() -> bool:
     """Reads and writes go on meanwhile. A build that was cut short leaves an invalid index, which is dropped first."""
-    with claimed("vector index") as is_ours:
+    with try_lock("vector index") as is_ours:
         if not is_ours or not needs_building():
             return False
         fetch(f"DROP INDEX CONCURRENTLY IF EXISTS {INDEX}")

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Sequence
 import numpy as np
 from django.db import DatabaseError, connection, transaction
 
-from memory.database import fetch
+from memory.db.access import fetch
 from memory.index.engine import Rows
 
 TABLE = "memory_keywords"
@@ -38,12 +38,12 @@ def remove(rows: Collection[int]) -> None:
         cursor.executemany(f"DELETE FROM {TABLE} WHERE rowid = %s", [(row,) for row in rows])
 
 
-def rows_with_all(terms: Sequence[str], shelves: Sequence[str], limit: int) -> Rows:
-    return _match([" AND ".join(_on_any(term, shelves) for term in terms)], limit)[0]
+def rows_with_all(terms: Sequence[str], partitions: Sequence[str], limit: int) -> Rows:
+    return _match([" AND ".join(_on_any(term, partitions) for term in terms)], limit)[0]
 
 
-def rows_with_each(terms: Sequence[str], shelves: Sequence[str], limit: int) -> list[Rows]:
-    return _match([_on_any(term, shelves) for term in terms], limit)
+def rows_with_each(terms: Sequence[str], partitions: Sequence[str], limit: int) -> list[Rows]:
+    return _match([_on_any(term, partitions) for term in terms], limit)
 
 
 def rows_starting_with(prefix: str, *, limit: int) -> Rows:
@@ -63,8 +63,8 @@ def _match(expressions: Sequence[str], limit: int) -> list[Rows]:
     return [np.fromstring(joined or "", dtype=np.int64, sep=",") for (joined,) in found]
 
 
-def _on_any(term: str, shelves: Sequence[str]) -> str:
-    return f"({' OR '.join(_quote(term + each) for each in shelves)})"
+def _on_any(term: str, partitions: Sequence[str]) -> str:
+    return f"({' OR '.join(_quote(term + each) for each in partitions)})"
 
 
 def _quote(term: str) -> str:

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from django.db import connection
 
-from memory.database import fetch, insert_rows
-from memory.embedding.base import Vectors
-from memory.index import resident
+from memory.core.vectors import Vectors
+from memory.db.access import fetch, insert_rows
+from memory.index import cache
+from memory.index.binary import binarise
 from memory.index.engine import PASSAGE_BITS, Mask, Quantised
-from memory.index.signs import pack_signs
 from memory.models import Vector
 
 _TABLE = Vector._meta.db_table
@@ -26,17 +26,17 @@ def clear() -> None:
 
 
 def add(keys: Sequence[int], lines: Quantised) -> None:
-    signs = pack_signs(lines)
+    signs = binarise(lines)
     each = zip(keys, signs, lines, strict=True)
     insert_rows(Vector, [{"key": key, "signs": bits.tobytes(), "values": line.tobytes()} for key, bits, line in each])
-    resident.after_commit(lambda index: index.signs.add(np.array(keys), signs))
+    cache.after_commit(lambda index: index.binary.add(np.array(keys), signs))
 
 
 def remove(rows: Collection[int]) -> None:
     spans = [(row << PASSAGE_BITS, (row + 1) << PASSAGE_BITS) for row in rows]
     with connection.cursor() as cursor:
         cursor.executemany(f"DELETE FROM {_TABLE} WHERE key >= %s AND key < %s", spans)
-    resident.after_commit(lambda index: index.signs.remove(rows))
+    cache.after_commit(lambda index: index.binary.remove(rows))
 
 
 def load(rows: Iterable[int]) -> dict[int, Quantised]:
@@ -51,7 +51,7 @@ def dimensions() -> int:
 
 
 def shortlist(query: Vectors, mask: Mask, count: int) -> list[int]:
-    rows: list[int] = resident.get().signs.shortlist(query, mask, count).tolist()
+    rows: list[int] = cache.get().binary.shortlist(query, mask, count).tolist()
     return rows
 
 

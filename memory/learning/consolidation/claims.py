@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
+from memory.core.vocabulary import Status
 from memory.history.projection import states_of
 from memory.history.state import MemoryState
 from memory.models import Memory
-from memory.vocabulary import Status
 
 
 @dataclass(frozen=True)

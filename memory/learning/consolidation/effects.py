@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from memory.anchors import placing
-from memory.caller import HELIX
+from memory.core.caller import HELIX
+from memory.core.vocabulary import Relation
 from memory.history.commits import Change
 from memory.history.projection import states_of
 from memory.learning import belief, folding
 from memory.learning.consolidation.planning import Act, Step
-from memory.models import Doubt, Edge, Outdated
-from memory.upkeep import usage
-from memory.vocabulary import Relation
+from memory.models import ConflictReason, Edge, Outdated
+from memory.stats import usage
 
 
 def action_of(steps: Sequence[Step]) -> str:
@@ -32,8 +32,10 @@ def apply(change: Change, steps: Sequence[Step]) -> None:
             old = replace(closed, valid_to=min(step.new.said_at, old.valid_to or step.new.said_at))
         elif step.act is Act.FLAG:
             old, new = belief.unlinked(old, new, Relation.COEXISTS_WITH)
-            new = belief.disputed(old, new, agent=HELIX, at=change.at)
-            Doubt.objects.update_or_create(memory_id=step.new.row, other=old.id, defaults={"reason": step.reason})
+            new = belief.flagged(old, new, agent=HELIX, at=change.at)
+            ConflictReason.objects.update_or_create(
+                memory_id=step.new.row, other=old.id, defaults={"reason": step.reason}
+            )
         else:
             old, new = belief.unlinked(old, new, Relation.CONTRADICTS)
         states[old.id], states[new.id] = old, new
@@ -49,4 +51,4 @@ def _fold(change: Change, step: Step) -> None:
     if Outdated.objects.filter(memory_id=step.old.row).exists():
         placing.unanchor([step.old.id])  # Saying it again vouches for it against today's code.
     placing.hand_over(from_row=gone.row, to_row=kept.row)
-    Doubt.objects.filter(memory_id=gone.row).update(memory_id=kept.row)
+    ConflictReason.objects.filter(memory_id=gone.row).update(memory_id=kept.row)

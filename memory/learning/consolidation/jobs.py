@@ -3,17 +3,17 @@
 from collections.abc import Iterable
 
 from memory.anchors import placing
-from memory.background import courtesy, queue
-from memory.caller import HELIX
+from memory.core.caller import HELIX
+from memory.core.errors import Conflict
+from memory.core.vocabulary import Status
 from memory.embedding import download, selection
-from memory.errors import Conflict
 from memory.history.commits import commit
-from memory.index import rebuild, resident, space
+from memory.index import cache, rebuild, space
+from memory.jobs import priority, queue
 from memory.learning.consolidation import effects, neighbours, planning
 from memory.learning.consolidation.claims import claims_of
 from memory.modelhost import Interrupted
 from memory.models import Job, Memory, Unembedded
-from memory.vocabulary import Status
 
 JOB = "consolidate"
 IDS_PER_JOB = 8
@@ -41,9 +41,9 @@ def is_ready() -> bool:
 
 
 def process_queued(job: Job) -> None:
-    resident.get()
+    cache.get()
     for memory_id in job.payload["ids"]:
-        courtesy.give_way()
+        priority.yield_to_callers()
         _consolidate(memory_id, earlier_only=job.payload["earlier_only"])
     queue.finish(job)
 

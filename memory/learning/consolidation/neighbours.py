@@ -2,32 +2,32 @@
 
 import numpy as np
 
-from memory.embedding.base import Vectors, unit_rows
-from memory.index import damage, resident, vectors
+from memory.core.vectors import Vectors, unit_rows
+from memory.core.vocabulary import MemoryType, Relation, Status
+from memory.index import cache, damage, vectors
 from memory.index.catalog import Filter
 from memory.index.engine import Mask
 from memory.index.terms import query_terms
 from memory.models import Edge, Memory
 from memory.recall import by_keyword
 from memory.recall.weights import WEIGHTS
-from memory.vocabulary import MemoryType, Relation, Status
 
 SHORTLIST = 48
 BY_MEANING = 6
 BY_KEYWORD = 4
 MIN_COSINE = 0.3
-MAX_TWINS = 8
+MAX_EXACT_DUPLICATES = 8
 _LASTING_TYPES = [kind for kind in MemoryType if kind != MemoryType.EPISODE]
 
 
 def around(memory: Memory, *, newest_row: int | None) -> dict[str, float | None]:
     """Ids with their cosines, where both have vectors; nearest first. An episode meets only its exact twins."""
     others = Memory.objects.filter(status=Status.ACTIVE).exclude(row=memory.row)
-    rows = set(others.filter(fingerprint=memory.fingerprint).values_list("row", flat=True)[:MAX_TWINS])
+    rows = set(others.filter(fingerprint=memory.fingerprint).values_list("row", flat=True)[:MAX_EXACT_DUPLICATES])
     cosines: dict[int, float] = {}
     if memory.type != MemoryType.EPISODE:
         wanted = Filter([memory.scope_id])
-        mask = resident.get().catalog.visible(Filter(wanted.scopes, _LASTING_TYPES))
+        mask = cache.get().catalog.visible(Filter(wanted.scopes, _LASTING_TYPES))
         mask[memory.row : memory.row + 1] = False
         if newest_row:
             mask[newest_row + 1 :] = False

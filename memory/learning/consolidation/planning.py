@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from memory.fingerprints import normal_form
+from memory.core.fingerprints import normal_form
+from memory.core.vocabulary import MemoryType, Relation
+from memory.judge import Ruling, Verdict
 from memory.learning import belief
-from memory.learning.consolidation import precedent
+from memory.learning.consolidation import earlier_rulings
 from memory.learning.consolidation.claims import Claim, in_order_said
 from memory.learning.consolidation.rulings import rule_on
-from memory.learning.judge import Ruling, Verdict
 from memory.llm.second_opinion import opinions_on
-from memory.vocabulary import MemoryType, Relation
 
 # One sentence that seems to overturn more than this is more likely misread than right.
 MAX_RETIRED = 3
@@ -47,7 +47,7 @@ def plan(memory_id: str, claims: Mapping[str, Claim], similarities: Mapping[str,
 def _step(old: Claim, new: Claim, similarity: float | None) -> Step | None:
     if _is_flagged_though_settled(old, new):
         return Step(Act.UNFLAG, old, new, "the owner kept both")
-    if precedent.was_ruled_on(old.state, new.state):
+    if earlier_rulings.was_ruled_on(old.state, new.state):
         return None
     if normal_form(old.text) == normal_form(new.text):
         return Step(Act.FOLD, old, new, "the same text")
@@ -56,7 +56,7 @@ def _step(old: Claim, new: Claim, similarity: float | None) -> Step | None:
     ruling = rule_on(old.text, new.text, similarity)
     if ruling.verdict is Verdict.DUPLICATE:
         return Step(Act.FOLD, old, new, ruling.reason)
-    if precedent.are_rival_corrections(old.state, new.state):
+    if earlier_rulings.are_rival_corrections(old.state, new.state):
         return Step(Act.FLAG, old, new, "two devices corrected the same memory")
     if ruling.verdict is Verdict.SUPERSEDES:
         return _correction(old, new, ruling.reason)

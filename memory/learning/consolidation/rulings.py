@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from memory import options
-from memory.errors import Unavailable
-from memory.learning.judge import Ruling, judge
+from memory.core import options
+from memory.core.errors import Unavailable
+from memory.judge import Ruling, judge
 from memory.modelhost import Inference, Interrupted, is_installed
 from memory.modelhost.shared import host
 

@@ -20,7 +20,7 @@ from mcp_bridge.connect.survey import links, survey
 from mcp_bridge.hooks import service
 from mcp_bridge.server import build_server
 from mcp_bridge.tools.catalog import INSTRUCTIONS
-from memory.caller import Caller
+from memory.core.caller import Caller
 from tests.support.daemon import BIN
 from tests.support.store import make_repository
 

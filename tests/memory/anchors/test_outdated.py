@@ -3,10 +3,10 @@ import shutil
 import pytest
 
 from memory.anchors import checking, watch
-from memory.caller import owner
+from memory.core.caller import owner
 from memory.models import Anchor, Checkout, Job, Usage
 from memory.services import curate, review
-from memory.upkeep import usage
+from memory.stats import usage
 from tests.support.memories import cards, review_queue
 from tests.support.store import git, make_repository
 

@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from memory.core.errors import Unavailable
+from memory.core.limits import MAX_MEMORY_BYTES, MAX_SLICE_BYTES
+from memory.core.vocabulary import MemoryType
 from memory.embedding.onnx import OnnxEmbedder
-from memory.errors import Unavailable
-from memory.learning.extraction import Extraction, Statement, extract, extractor
-from memory.limits import MAX_MEMORY_BYTES, MAX_SLICE_BYTES
-from memory.vocabulary import MemoryType
+from memory.extraction import Extraction, Statement, extract, extractor
 
 RULE = "We always deploy from the release branch."
 ITEM = "- All money is stored in cents [k3f9x2m7qd4a · claude-code]"

@@ -1,6 +1,6 @@
 import pytest
 
-from memory.learning.extraction import infer_type, is_about_user
+from memory.extraction import infer_type, is_about_user
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,8 @@ from datetime import UTC, datetime
 import pytest
 import zstandard
 
+from memory.core.limits import MAX_SLICE_BYTES
 from memory.importers import Fact, Skipped, Slice, open_source
-from memory.limits import MAX_SLICE_BYTES
 
 NOON = datetime(2025, 3, 14, 12, tzinfo=UTC)
 

@@ -5,7 +5,7 @@ import zipfile
 
 import pytest
 
-from memory.caller import owner
+from memory.core.caller import owner
 from memory.history.commits import current_version
 from memory.models import Memory
 from memory.services.ingest import ingest

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from memory.core.limits import MAX_MEMORY_BYTES
 from memory.importers import Fact, open_source
 from memory.importers.markdown.passages import passages
 from memory.importers.splitting import split
-from memory.limits import MAX_MEMORY_BYTES
 
 
 @pytest.fixture

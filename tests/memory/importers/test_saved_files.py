@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 import pytest
 import zstandard
 
-from memory.errors import InvalidInput, NotFound
+from memory.core.errors import InvalidInput, NotFound
 from memory.importers import Fact, Skipped, open_source
 from memory.importers.dates import parse_date
 

@@ -1,7 +1,7 @@
 import pytest
 
-from memory import health
-from memory.database import IS_TEAM, fetch
+from memory.db.access import IS_TEAM, fetch
+from memory.diagnostics import health
 from memory.index import rebuild
 from memory.models import IndexState
 from memory.recall import notices

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from helix_site.preferences import services as preferences
-from memory import health
+from memory.core.errors import InvalidInput
+from memory.diagnostics import health
 from memory.embedding import selection
-from memory.errors import InvalidInput
 from memory.index import backlog
 from memory.modelhost.shared import host
 from memory.models import IndexState, Unembedded

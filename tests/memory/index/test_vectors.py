@@ -7,17 +7,17 @@ import pytest
 import sqlite_vec
 
 from helix_site.sqlcipher import vector_functions
-from memory.caller import owner
-from memory.database import fetch
-from memory.embedding.base import unit_rows
+from memory.core.caller import owner
+from memory.core.vectors import unit_rows
+from memory.core.vocabulary import Status
+from memory.db.access import fetch
 from memory.history.commits import commit
 from memory.history.projection import states_of
 from memory.index import rebuild
+from memory.index.binary import BinaryIndex, binarise
 from memory.index.engine import PASSAGE_BITS
-from memory.index.signs import SignIndex, pack_signs
 from memory.models import IndexEntry
 from memory.services import curate
-from memory.vocabulary import Status
 from tests.support.bulk import near, store_many, stored_vectors
 
 QUERY = "how are payments retried?"
@@ -43,9 +43,9 @@ def test_the_shortlist_holds_the_true_nearest(dimensions):
     vectors = unit_rows(
         (topics[chance.integers(300, size=20_000)] + chance.normal(size=(20_000, dimensions))).astype(np.float32)
     )
-    index, rows = SignIndex(), np.arange(1, 20_001)
+    index, rows = BinaryIndex(), np.arange(1, 20_001)
     for part in np.array_split(rows, 7):
-        index.add(part << PASSAGE_BITS, pack_signs(vectors[part - 1]))
+        index.add(part << PASSAGE_BITS, binarise(vectors[part - 1]))
     mask = np.arange(20_001) % 2 == 1
     for query in vectors[:10]:
         exact = rows[np.argsort(-(vectors @ query) * mask[1:])[:10]]
@@ -62,7 +62,7 @@ def test_compacting_after_updates_and_deletes_shrinks_the_file_and_returns_no_de
     with commit(actor="user", action="edit") as change:
         change.put(*(replace(state, content=f"{state.content}!") for state in states_of(ids[:1000]).values()))
     with commit(actor="user", action="purge") as change:
-        change.bury(ids)
+        change.purge(ids)
     fetch("PRAGMA wal_checkpoint(TRUNCATE)")
     before = store.home.store.stat().st_size
     rebuild.compact()

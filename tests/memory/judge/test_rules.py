@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from memory.learning.judge import Verdict, is_retraction, judge, lexicon
+from memory.judge import Verdict, is_retraction, judge, lexicon
 
 REPEATS = [
     ("We use pnpm", "pnpm is our package manager"),

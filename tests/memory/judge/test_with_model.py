@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from memory.learning.judge import Verdict, judge
+from memory.judge import Verdict, judge
 from memory.modelhost import ModelHost, is_installed
 
 CASES = Path(__file__).parents[3] / "benchmarks" / "evals" / "consolidation_extra.jsonl"

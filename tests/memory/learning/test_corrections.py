@@ -3,21 +3,21 @@ from datetime import timedelta
 import pytest
 
 from helix_site.preferences import services as preferences
-from memory import health
-from memory.background import worker
-from memory.caller import owner
-from memory.errors import Unavailable
+from memory import worker
+from memory.core.caller import owner
+from memory.core.errors import Unavailable
+from memory.diagnostics import health
+from memory.extraction import extractor
 from memory.history import commits
 from memory.history.commits import current_version
 from memory.history.undo import undo
 from memory.index import vectors
+from memory.judge import Ruling, Verdict
 from memory.learning import consolidation
 from memory.learning.consolidation import planning, rulings
-from memory.learning.extraction import extractor
-from memory.learning.judge import Ruling, Verdict
 from memory.models import Job, Memory
-from memory.scopes.manage import merge_scopes
 from memory.services import curate, remember
+from memory.services.scopes import merge_scopes
 from tests.support.memories import cards, ingest_lines, review_queue, rewrite, said, state
 
 JENKINS, BUILDKITE = "CI runs on Jenkins", "CI no longer runs on Jenkins; it runs on Buildkite"

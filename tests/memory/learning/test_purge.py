@@ -2,10 +2,10 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
-from memory import signals
-from memory.caller import Caller, owner
-from memory.database import IS_TEAM, fetch
-from memory.errors import Forbidden, NotFound
+from memory.core import signals
+from memory.core.caller import Caller, owner
+from memory.core.errors import Forbidden, NotFound
+from memory.db.access import IS_TEAM, fetch
 from memory.history import verify
 from memory.models import CachedAnswer
 from memory.services import curate
@@ -54,15 +54,15 @@ def test_a_purge_says_where_copies_remain(store):
     def fails(ids, **_):
         raise OSError
 
-    doomed, twin = store.note(PRIVATE, scope="project:a"), store.note(PRIVATE, scope="project:b")
+    purged_ids, duplicate = store.note(PRIVATE, scope="project:a"), store.note(PRIVATE, scope="project:b")
     for receiver in (keeps_a_copy, fails):
         signals.purged.connect(receiver)
     try:
-        remaining = purge(caller=owner(), ids=[doomed]).remaining
+        remaining = purge(caller=owner(), ids=[purged_ids]).remaining
     finally:
         for receiver in (keeps_a_copy, fails):
             signals.purged.disconnect(receiver)
-    assert twin in remaining[0]
+    assert duplicate in remaining[0]
     assert remaining[1] == "a folder that is not mounted"
     assert "may still hold it" in remaining[2]
 

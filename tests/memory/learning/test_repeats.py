@@ -3,12 +3,12 @@ from datetime import timedelta
 
 import pytest
 
-from memory.caller import owner
+from memory.core.caller import owner
 from memory.history.commits import current_version
 from memory.history.undo import undo
-from memory.learning import consolidation
+from memory.learning import consolidation, drafts
 from memory.models import Freshness
-from memory.services import curate, drafts
+from memory.services import curate
 from tests.support.memories import cards, ingest_lines, rewrite, said, state
 
 FIRST, SECOND = "The API listens on port 8080", "The API is listening on port 8080"

@@ -1,10 +1,10 @@
 import pytest
 
-from memory.caller import owner
-from memory.errors import Conflict
+from memory.core.caller import owner
+from memory.core.errors import Conflict
 from memory.history.undo import undo
 from memory.learning import consolidation
-from memory.models import Doubt
+from memory.models import ConflictReason
 from memory.scopes.resolve import view_for
 from memory.services import curate, remember, review
 from tests.support.memories import cards, review_queue, rewrite, state
@@ -82,4 +82,4 @@ def test_a_pair_has_one_reason_on_record_however_often_it_is_weighed(store, pair
         consolidation.consider(pair.values())
         store.drain()
 
-    assert Doubt.objects.count() == 1
+    assert ConflictReason.objects.count() == 1

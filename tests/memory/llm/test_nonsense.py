@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from memory.caller import owner
+from memory.core.caller import owner
+from memory.judge import Ruling, Verdict
 from memory.learning.consolidation import planning
-from memory.learning.judge import Ruling, Verdict
 from memory.llm import meter
 from memory.services import remember
 from tests.support.memories import review_queue

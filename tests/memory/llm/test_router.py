@@ -6,7 +6,7 @@ import pytest
 
 from helix_site.doctor.daemon import check_daemon
 from helix_site.preferences import services as preferences
-from memory import health
+from memory.diagnostics import health
 from memory.llm import meter, router
 from memory.llm.providers import configured
 from memory.models import Job, Provenance

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 
-from memory.errors import Unavailable
+from memory.core.errors import Unavailable
 from memory.modelhost import ModelHost, is_installed
 
 PAIR = [("A man is eating pizza.", "A man eats something.")]
@@ -90,7 +90,7 @@ def test_the_child_dies_with_a_parent_killed_mid_load():
 
 def test_prints_stay_off_the_protocol_pipe():
     script = (
-        "import os; from memory.children import claim_pipes; _, out = claim_pipes();"
+        "import os; from memory.core.subprocesses import claim_pipes; _, out = claim_pipes();"
         "print('noise', flush=True); os.write(1, b'noise'); out.write(b'reply'); out.flush()"
     )
     assert subprocess.run([sys.executable, "-c", script], input=b"", capture_output=True).stdout == b"reply"

@@ -8,8 +8,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import numpy as np
 import pytest
 
+from memory.core.errors import Unavailable
 from memory.embedding.hub import cached_file
-from memory.errors import Unavailable
 from memory.modelhost import ModelHost, is_installed
 
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"

@@ -3,8 +3,8 @@
 import pytest
 from tokenizers import Tokenizer
 
+from memory.core.errors import InvalidInput
 from memory.embedding.hub import cached_file
-from memory.errors import InvalidInput
 from memory.recall.packing import pack
 from memory.recall.tokens import compact_json, count_tokens
 from tests.support.provision import MULTILINGUAL_MODEL

@@ -1,4 +1,4 @@
-from memory.caller import owner
+from memory.core.caller import owner
 from memory.services import curate
 
 SCOPE = "project:shop"

@@ -1,8 +1,8 @@
 import pytest
 
 from mcp_bridge.resources import read_resource
-from memory.caller import Caller
-from memory.errors import InvalidInput
+from memory.core.caller import Caller
+from memory.core.errors import InvalidInput
 from memory.index.entities import entities_in
 
 

@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from helix_site.preferences import services as preferences
-from memory.caller import owner
+from memory.core.caller import owner
 from memory.index import damage
 from memory.recall.search import search
 from memory.recall.weights import Weights

@@ -5,7 +5,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from memory.caller import owner
+from memory.core.caller import owner
 from memory.recall import notices
 from memory.recall.search import search
 from memory.scopes.resolve import view_for

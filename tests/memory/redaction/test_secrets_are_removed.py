@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from memory.errors import InvalidInput
+from memory.core.errors import InvalidInput
 from memory.redaction import redact, redact_value
 
 ALPHANUMERIC = string.ascii_letters + string.digits

@@ -1,0 +1,33 @@
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from memory.core.errors import Forbidden
+
+OWNER = "user"
+HELIX = "helix"  # The actor of what Helix decides by itself.
+
+
+@dataclass(frozen=True)
+class Caller:
+    """Who is asking, and from where."""
+
+    agent: str
+    folder: str = ""
+    default_scope: str = ""
+    is_owner: bool = False
+    read_only: bool = False
+    scopes: Sequence[str] | None = None  # The uids of the only scopes that it may reach, so that a rename keeps them.
+
+    def may_reach(self, scope_uid: str) -> bool:
+        return self.scopes is None or scope_uid in self.scopes
+
+    def require_writer(self) -> None:
+        if self.read_only:
+            raise Forbidden(
+                f"{self.agent} has read-only access to Helix. Nothing was changed.",
+                "Tell the user what should be saved; `helix agents` shows the limits.",
+            )
+
+
+def owner(folder: str = "") -> Caller:
+    return Caller(agent=OWNER, folder=folder, is_owner=True)

@@ -1,0 +1,10 @@
+"""News for the apps above this one. It holds no memory text, and all but `erasing` is sent after the commit."""
+
+from django.dispatch import Signal
+
+committed = Signal()  # version: int, action: str, actor: str
+erasing = Signal()  # ids: list[str]. In the transaction, while their revisions can still be read.
+progressed = Signal()  # Background work moved on; `memory.diagnostics.health.report` has the figures.
+purged = Signal()  # ids: list[str]
+recalled = Signal()  # caller: Caller, ids: list[str]
+scope_renamed = Signal()  # old: str, new: str. By another member of the team.

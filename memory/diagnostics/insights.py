@@ -1,0 +1,101 @@
+"""What Helix has been doing, for the owner: growth, what it turned away, and the state of its queue."""
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, time, timedelta
+
+from django.db.models import Count, Min, Q
+
+from memory.core.caller import HELIX
+from memory.core.vocabulary import Status
+from memory.db.access import fetch
+from memory.models import Commit, Job, Memory, Tally
+from memory.stats import tallies
+from memory.stats.tallies import Counted
+
+MAX_FAILURES = 20
+
+
+@dataclass(frozen=True)
+class Day:
+    day: date
+    added: int
+    dropped: int
+    redacted: int
+
+
+@dataclass(frozen=True)
+class QueuedKind:
+    kind: str
+    waiting: int
+    failing: int
+    oldest: datetime
+
+
+@dataclass(frozen=True)
+class FailedJob:
+    kind: str
+    attempts: int
+    error: str
+    run_after: datetime
+
+
+@dataclass(frozen=True)
+class Insights:
+    days: list[Day]
+    by_type: dict[str, int]
+    by_status: dict[str, int]
+    dropped: dict[str, int]
+    redacted: dict[str, int]
+    learned: dict[str, int]
+    queue: list[QueuedKind]
+    failures: list[FailedJob]
+
+
+def insights(*, days: int) -> Insights:
+    """Over every scope. Days are in UTC, and the last is today."""
+    period = [tallies.today() - timedelta(days=back) for back in reversed(range(days))]
+    start, counts = datetime.combine(period[0], time.min, UTC), tallies.since(period[0])
+    added = _added_by_day(start)
+    dropped, redacted = (_by_day(counts, counter) for counter in (Counted.DROPPED, Counted.REDACTED))
+    by_type: Counter[str] = Counter()
+    by_status: Counter[str] = Counter()
+    for _, status, kind, count in Memory.objects.values_list("scope_id", "status", "type").annotate(Count("row")):
+        by_status[status] += count
+        if status == Status.ACTIVE:
+            by_type[kind] += count
+    own_changes = Commit.objects.filter(actor=HELIX, at__gte=start)
+    return Insights(
+        days=[Day(day, added.get(day.isoformat(), 0), dropped[day], redacted[day]) for day in period],
+        by_type=dict(by_type.most_common()),
+        by_status=dict(by_status),
+        dropped=tallies.by_name(counts, Counted.DROPPED),
+        redacted=tallies.by_name(counts, Counted.REDACTED),
+        learned=dict(own_changes.values_list("action").annotate(Count("version"))),
+        queue=_queue(),
+        failures=[
+            FailedJob(job.kind, job.attempts, job.error, job.run_after)
+            for job in Job.objects.filter(attempts__gt=0).defer("payload").order_by("-attempts")[:MAX_FAILURES]
+        ],
+    )
+
+
+def _added_by_day(start: datetime) -> dict[str, int]:
+    # In SQL, since the ORM would call back into Python for the date of each of a million rows.
+    day = "substr(CAST(recorded_at AS text), 1, 10)"
+    sql = f"SELECT {day}, count(*) FROM {Memory._meta.db_table} WHERE recorded_at >= %s GROUP BY 1"
+    return dict(fetch(sql, [start.date().isoformat()]))
+
+
+def _by_day(counts: list[Tally], counter: Counted) -> Counter[date]:
+    totals: Counter[date] = Counter()
+    for tally in counts:
+        if tally.counter == counter:
+            totals[tally.day] += tally.count
+    return totals
+
+
+def _queue() -> list[QueuedKind]:
+    failing = Count("pk", filter=Q(attempts__gt=0))
+    kinds = Job.objects.values_list("kind").annotate(Count("pk"), failing=failing, oldest=Min("created_at"))
+    return [QueuedKind(*values) for values in kinds.order_by("kind")]

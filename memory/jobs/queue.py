@@ -1,0 +1,87 @@
+"""Work that must survive a crash. A job is queued in the transaction that acknowledges it."""
+
+import logging
+from collections.abc import Callable, Iterable, Mapping
+from datetime import timedelta
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
+
+from memory.core import identity, wakeup
+from memory.core.errors import HelixError
+from memory.core.outages import is_outage
+from memory.db import members
+from memory.db.access import IS_TEAM, insert_rows, writing
+from memory.db.locks import try_lock
+from memory.models import Job
+
+logger = logging.getLogger(__name__)
+
+MAX_DELAY_SECONDS = 3600
+BULK_IDS = 50
+# A member's own daemon has their models and settings, so the others step in only when it is behind or gone.
+OWN_DAEMON_FIRST = timedelta(seconds=10)
+CLAIM_TRIES = 16
+Handler = Callable[[Job], None]
+
+
+def enqueue(kind: str, *payloads: Mapping[str, Any], is_bulk: bool = False, is_own: bool = False) -> None:
+    """`is_own` keeps it from the other members' daemons."""
+    now, member = timezone.now(), identity.own() if is_own else identity.acting()
+    shared = {"kind": kind, "created_at": now, "run_after": now, "attempts": 0, "error": ""}
+    shared |= {"is_bulk": is_bulk, "is_own": is_own, "member": member.device}
+    with writing():
+        insert_rows(Job, [{**shared, "payload": payload} for payload in payloads])
+        transaction.on_commit(wakeup.ring)
+
+
+def enqueue_ids(kind: str, ids: Iterable[str], *, per_job: int, is_own: bool = False, **shared: object) -> None:
+    """Work on memories, in jobs short enough to take turns with others."""
+    unique = list(dict.fromkeys(ids))
+    payloads = [{"ids": unique[start : start + per_job], **shared} for start in range(0, len(unique), per_job)]
+    if payloads:
+        enqueue(kind, *payloads, is_bulk=len(unique) >= BULK_IDS, is_own=is_own)
+
+
+def finish(job: Job) -> None:
+    """A handler calls it in the transaction that stores its result, unless its work is harmless to repeat."""
+    with writing():
+        Job.objects.filter(pk=job.pk).delete()
+
+
+def retry_failed() -> None:
+    with writing():
+        Job.objects.filter(attempts__gt=0).update(attempts=0, run_after=timezone.now())
+        transaction.on_commit(wakeup.ring)
+
+
+def run_next(kind: str, handler: Handler) -> bool:
+    """Runs the next due job of a kind, and returns whether there was one. A failed job is kept and tried later."""
+    now = timezone.now()
+    due = Job.objects.filter(kind=kind, run_after__lte=now).order_by("is_bulk", "run_after", "pk")
+    if IS_TEAM:
+        due = due.filter(Q(member=identity.own().device) | Q(created_at__lte=now - OWN_DAEMON_FIRST))
+    for number in due.values_list("pk", flat=True)[: CLAIM_TRIES if IS_TEAM else 1]:
+        with try_lock(f"job {number}") as is_ours:
+            if is_ours and (job := due.filter(pk=number).first()):
+                _run(job, handler)
+                return True
+    return False
+
+
+def _run(job: Job, handler: Handler) -> None:
+    try:
+        with identity.acting_for(members.identity_of(job.member)):
+            handler(job)
+    except Exception as error:
+        if is_outage(error):
+            raise
+        logger.exception("job failed", extra={"kind": job.kind, "attempts": job.attempts + 1})
+        delay = timedelta(seconds=min(4 ** (job.attempts + 1), MAX_DELAY_SECONDS))
+        cause = str(error) if isinstance(error, HelixError) else type(error).__name__
+        with writing():
+            Job.objects.filter(pk=job.pk).update(
+                attempts=job.attempts + 1, run_after=timezone.now() + delay, error=cause[:500]
+            )

@@ -1,0 +1,173 @@
+"""The one path by which notes, extracted statements and imports become memories."""
+
+from collections.abc import Mapping, Sequence
+from concurrent.futures import Future
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from typing import Any
+
+from memory.anchors import placing
+from memory.core.caller import OWNER, Caller
+from memory.core.errors import Unavailable
+from memory.core.fingerprints import fingerprint, normal_form
+from memory.core.vocabulary import GLOBAL, MemoryType, Status
+from memory.db.access import fetch_among
+from memory.embedding import selection
+from memory.embedding.passages import WHOLE_BYTES, Embedded, embed_memories
+from memory.extraction import is_about_user
+from memory.history.commits import Change
+from memory.history.projection import states_of
+from memory.history.state import MemoryState, Origin
+from memory.ids import new_id
+from memory.index import damage, vectors
+from memory.learning import belief, consolidation
+from memory.models import Memory, Scope
+from memory.recall.lookup import survivor_of
+from memory.recall.rows import memories_at
+from memory.scopes.resolve import scope_for_writing
+from memory.stats import usage
+
+
+@dataclass(frozen=True)
+class Draft:
+    """Checked and redacted, but not yet stored."""
+
+    content: str
+    type: MemoryType
+    scope: Scope
+    origin: Origin
+    attributes: Mapping[str, Any] = field(default_factory=dict)
+    status: Status = Status.ACTIVE
+    has_own_date: bool = False  # For an import: its record says when it was said.
+
+
+@dataclass(frozen=True)
+class Stored:
+    id: str
+    is_new: bool
+
+
+def home_scope(caller: Caller, scope: str, content: str, kind: MemoryType | None = None) -> Scope:
+    """Without an explicit scope, what is said about the user follows them to every project."""
+    return scope_for_writing(
+        caller, scope or (GLOBAL if is_about_user(content, kind) and caller.may_reach(GLOBAL) else "")
+    )
+
+
+def embed_if_quick(memories: Sequence[tuple[str, str]]) -> Embedded | None:
+    """Call it before taking the write lock. Whatever it leaves, the worker embeds."""
+    if memories and selection.current().is_quick:
+        with suppress(Unavailable):
+            return embed_memories(memories)
+    return None
+
+
+def embed_meanwhile(content: str, kind: MemoryType) -> Embedded | Future[Embedded | None] | None:
+    """A short text is embedded on another core while it is stored. A long one would keep other writers waiting."""
+    if len(content) > WHOLE_BYTES:
+        return embed_if_quick([(content, kind)])
+    return selection.aside.submit(embed_if_quick, [(content, kind)])
+
+
+def embed_edited(edited: Sequence[tuple[int, MemoryState]]) -> None:
+    """Takes each row with its new state, so that the next search knows the new wording."""
+    if embedded := embed_if_quick([(state.content, state.type) for _, state in edited]):
+        _keep_vectors(embedded, [row for row, _ in edited])
+
+
+def store(
+    change: Change,
+    drafts: Sequence[Draft],
+    *,
+    folder: str = "",
+    embedded: Embedded | Future[Embedded | None] | None = None,
+    imported: bool = False,
+    as_is: bool = False,
+    follow_folds: bool = True,
+) -> list[Stored]:
+    """An exact repeat adds provenance to the memory that it repeats. Anything new is queued to be weighed and anchored.
+
+    An import may be run again, so it never brings back what it added before and has since been retired.
+    """
+    known = _exact_duplicates(drafts, imported=imported, follow_folds=follow_folds)
+    states = states_of(set(known.values()))
+    changed: dict[str, MemoryState] = {}
+    retold: dict[str, datetime] = {}
+    results = []
+    for draft in drafts:
+        key = draft.scope.pk, normal_form(draft.content)
+        is_new = key not in known
+        if is_new:
+            state = _new_state(draft, change)
+            known[key] = state.id
+        elif _repeats_recall(states[known[key]], draft.origin):
+            state = states[known[key]]
+        else:
+            state = belief.repeated(states[known[key]], draft.origin)
+        if state != states.get(state.id):
+            changed[state.id] = states[state.id] = state
+        if not is_new and draft.origin.said_at > retold.get(state.id, state.last_said_at):
+            retold[state.id] = draft.origin.said_at
+        results.append(Stored(state.id, is_new))
+    rows = change.put(*changed.values())
+    if retold:
+        usage.note_retold(retold)
+    new = [states[stored.id] for stored in results if stored.is_new]
+    lasting = [state for state in new if state.type != MemoryType.EPISODE]
+    placing.place_new(lasting, folder)
+    if not as_is:
+        consolidation.consider_new(state.id for state in lasting)
+    if embedded := embedded.result() if isinstance(embedded, Future) else embedded:
+        _keep_vectors(embedded, [rows[stored.id] if stored.is_new else None for stored in results])
+    return results
+
+
+def _repeats_recall(state: MemoryState, origin: Origin) -> bool:
+    """An agent that repeats what Helix told it is no second witness, unless it names another source."""
+    return origin.source == origin.agent != OWNER and usage.was_shown(origin.agent, state.id)
+
+
+def _keep_vectors(embedded: Embedded, rows: Sequence[int | None]) -> None:
+    by_row = {row: vectors.quantise(lines) for row, lines in zip(rows, embedded.vectors, strict=True) if row}
+    with damage.watching(damage.Part.VECTORS):
+        vectors.store(embedded.space, by_row)
+
+
+def _exact_duplicates(drafts: Sequence[Draft], *, imported: bool, follow_folds: bool) -> dict[tuple[int, str], str]:
+    same = fetch_among(Memory, "row", "fingerprint", {fingerprint(draft.content) for draft in drafts})
+    known: dict[tuple[int, str], str] = {}
+    dates = {
+        (draft.scope.pk, normal_form(draft.content)): draft.origin.said_at
+        for draft in drafts
+        if draft.has_own_date and draft.status == Status.ACTIVE
+    }
+    for found in sorted(memories_at([row for (row,) in same]), key=lambda memory: memory.row):
+        memory = (survivor_of(found.id) if found.folded_into and follow_folds else None) or found
+        key = found.scope_id, normal_form(found.content)
+        if memory.status == Status.ACTIVE and memory.scope_id == found.scope_id:
+            known[key] = memory.id
+        elif imported and not _was_said_again(memory, dates.get(key)):
+            known.setdefault(key, memory.id)
+    return known
+
+
+def _was_said_again(retired: Memory, said_at: datetime | None) -> bool:
+    """A value can change back."""
+    return bool(retired.status == Status.SUPERSEDED and said_at and retired.valid_to and said_at > retired.valid_to)
+
+
+def _new_state(draft: Draft, change: Change) -> MemoryState:
+    state = MemoryState(
+        id=new_id(),
+        content=draft.content,
+        type=draft.type,
+        scope=draft.scope.uid,
+        origins=(draft.origin,),
+        valid_from=draft.origin.said_at,
+        recorded_at=change.at,
+        confidence=belief.first_confidence(draft.origin),
+        importance=belief.IMPORTANCE[draft.type],
+        attributes=dict(draft.attributes),
+    )
+    return state if draft.status == Status.ACTIVE else replace(state, status=draft.status, valid_to=change.at)

@@ -1,6 +1,0 @@
-"""Says how a new statement bears on an old one. Pure: no database, and no model but the one passed in."""
-
-from memory.learning.judge.decision import is_retraction, judge
-from memory.learning.judge.rulings import Entail, Ruling, Verdict
-
-__all__ = ["Entail", "Ruling", "Verdict", "is_retraction", "judge"]

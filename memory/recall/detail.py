@@ -1,0 +1,69 @@
+"""Why Helix believes one memory: who said it, what it is linked to, and how it has changed."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from memory.db import members
+from memory.history.state import MemoryState
+from memory.index.entities import entities_in
+from memory.models import Anchor, Edge, Memory, Provenance, Revision
+
+MAX_LISTED = 100
+
+
+@dataclass(frozen=True)
+class Linked:
+    relation: str
+    is_outgoing: bool
+    id: str
+    content: str
+    status: str
+
+
+@dataclass(frozen=True)
+class Revised:
+    version: int
+    at: datetime
+    actor: str
+    member: str
+    action: str
+    content: str
+    status: str
+
+
+@dataclass(frozen=True)
+class Detail:
+    provenance: list[Provenance]
+    links: list[Linked]
+    revisions: list[Revised]
+    entities: list[str]
+    anchors: list[Anchor]
+
+
+def detail_of(memory: Memory) -> Detail:
+    entities = [entity.name for entity in entities_in(memory.content)]
+    anchors = [anchor for anchor in memory.anchors.all() if anchor.name in memory.content]
+    return Detail(list(memory.provenance.all()), _links(memory), _revisions(memory), entities, anchors)
+
+
+def _links(memory: Memory) -> list[Linked]:
+    outgoing = list(memory.edges.all()[:MAX_LISTED])
+    targets = {other.id: other for other in Memory.objects.filter(id__in=[edge.target for edge in outgoing])}
+    ends = [(edge, True, targets[edge.target]) for edge in outgoing if edge.target in targets]
+    incoming = Edge.objects.filter(target=memory.id).select_related("memory")[:MAX_LISTED]
+    ends += [(edge, False, edge.memory) for edge in incoming]
+    return [
+        Linked(edge.relation, is_outgoing, other.id, other.content, other.status) for edge, is_outgoing, other in ends
+    ]
+
+
+def _revisions(memory: Memory) -> list[Revised]:
+    revisions = Revision.objects.filter(subject=memory.id).exclude(payload="").select_related("commit")
+    names, found = members.names(), []
+    for revision in revisions.order_by("-row")[:MAX_LISTED]:
+        state, entry = MemoryState.from_payload(revision.payload), revision.commit
+        member = names.get(entry.member, "")
+        found.append(
+            Revised(entry.version, revision.at, entry.actor, member, entry.action, state.content, state.status)
+        )
+    return found

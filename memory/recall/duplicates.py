@@ -1,0 +1,27 @@
+"""Leaves out a result that says nothing beyond a better one."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from memory.index.terms import plain
+from memory.models import Memory
+from memory.recall.score import Hit
+
+_WORD = re.compile(r"\w+|[^\w\s.,;!`'\"]")
+# Words that can come and go without changing a statement. Negations, tenses and numbers are not among them.
+_FILLER = {"the", "an", "is", "are", "we", "our", "this", "that", "also", "just", "please"}
+
+
+def without_duplicates(hits: Iterable[Hit]) -> Iterator[Hit]:
+    """Judged by words, never by cosine: a correction is as close to the old fact as a repeat is."""
+    seen: set[tuple[str, ...]] = set()
+    for hit in hits:
+        if (said := gist(hit.memory)) not in seen:
+            seen.add(said)
+            yield hit
+
+
+def gist(memory: Memory) -> tuple[str, ...]:
+    """In order, since "A calls B" is not "B calls A"."""
+    words = _WORD.findall(plain(memory.content).casefold())
+    return tuple(word for word in words if word not in _FILLER) or (memory.content,)

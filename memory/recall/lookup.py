@@ -1,0 +1,45 @@
+"""Finding one memory by the id that a caller holds."""
+
+import re
+
+from memory.core.caller import Caller
+from memory.core.errors import NotFound
+from memory.models import Memory
+from memory.scopes.resolve import view_for
+
+MAX_FOLD_DEPTH = 16
+_ID = re.compile(r"[0-9a-z]{12}")
+
+
+def survivor_of(memory_id: str) -> Memory | None:
+    """The memory itself, or the one that it was folded into."""
+    memory = None
+    for _ in range(MAX_FOLD_DEPTH):
+        found = Memory.objects.select_related("scope").filter(id=memory_id).first()
+        if found is None:
+            break
+        memory, memory_id = found, found.folded_into
+        if not memory_id:
+            break
+    return memory
+
+
+def memory_for(caller: Caller, memory_id: str, *, field: str = "id", scope: str = "") -> Memory:
+    """An agent at work in one project cannot reach another's memory by its id alone."""
+    memory = memory_anywhere(caller, memory_id, field=field)
+    if scope or not caller.is_owner:
+        view = view_for(caller, scope)
+        if (scope or view.in_project) and memory.scope_id not in view.scopes:
+            raise NotFound(
+                f"`{field}` names no memory in {view.name}.", "If it is another project's, pass that `scope`."
+            )
+    return memory
+
+
+def memory_anywhere(caller: Caller, memory_id: str, *, field: str = "id") -> Memory:
+    memory_id = memory_id.strip().strip("[]").lower()
+    memory = survivor_of(memory_id) if _ID.fullmatch(memory_id) else None
+    if memory is None or not caller.may_reach(memory.scope.uid):
+        lister = "`helix list`" if caller.is_owner else "memory_search or memory_list"
+        raise NotFound(f"`{field}` names no memory.", f"Take the 12-character id from {lister}.")
+    return memory

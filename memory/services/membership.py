@@ -1,0 +1,35 @@
+"""Joins a team, and renames this home's member."""
+
+from collections.abc import Sequence
+
+from memory.core import identity
+from memory.core.errors import Conflict
+from memory.core.identity import Identity
+from memory.core.naming import unused_name
+from memory.db.access import IS_TEAM, writing
+from memory.db.members import names
+from memory.models import Member
+from memory.validation import clean_label
+
+
+def join(device: str, suggestions: Sequence[str]) -> None:
+    """A new member takes the first of the suggested names that is free."""
+    if (member := Member.objects.filter(device=device).first()) is None:
+        with writing():
+            taken = set(names().values())
+            wanted = [name for each in suggestions if (name := clean_label(each, field="member_name"))] or ["member"]
+            name = next((name for name in wanted if name not in taken), unused_name(wanted[0], taken))
+            member = Member.objects.create(device=device, name=name)
+    identity.assume(Identity(device, member.name))
+
+
+def rename(name: str) -> None:
+    """Provenance keeps the name that the member had when it was written."""
+    own, name = identity.own(), clean_label(name, field="member_name")
+    if not IS_TEAM or name in ("", own.name):
+        return
+    with writing():
+        if Member.objects.filter(name=name).exclude(device=own.device).exists():
+            raise Conflict(f"Another member of the team is called {name}.", "Pick another `member_name`.")
+        Member.objects.filter(device=own.device).update(name=name)
+    identity.assume(Identity(own.device, name))

@@ -1,0 +1,71 @@
+"""Daily counts of what left no memory behind. Counting only touches a buffer; the worker writes it down later."""
+
+import threading
+from collections import Counter
+from datetime import date, timedelta
+from enum import StrEnum
+
+from django.db.models import F
+from django.utils import timezone
+
+from memory.db.access import local_writers_paused, writing_locally
+from memory.models import Tally
+
+KEPT = timedelta(days=400)
+
+
+class Counted(StrEnum):
+    DROPPED = "dropped"  # Slices, by the gate's reason.
+    REDACTED = "redacted"  # Secrets, by kind.
+    UPKEEP = "upkeep"
+    # The rest are by `provider/model`.
+    LLM_CALLS = "llm calls"
+    LLM_FAILURES = "llm failures"
+    LLM_CACHE_HITS = "llm cache hits"
+    LLM_TOKENS_IN = "llm tokens in"
+    LLM_TOKENS_OUT = "llm tokens out"
+
+
+_lock = threading.Lock()
+_unsaved: Counter[tuple[date, Counted, str]] = Counter()
+
+
+def today() -> date:
+    return timezone.now().date()
+
+
+def count(counter: Counted, name: str, amount: int = 1) -> None:
+    with _lock:
+        _unsaved[today(), counter, name] += amount
+
+
+def flush() -> None:
+    if not _unsaved:
+        return
+    with local_writers_paused():
+        with _lock:
+            taken = +_unsaved
+            _unsaved.clear()
+        with writing_locally():
+            for (day, counter, name), amount in taken.items():
+                if not Tally.objects.filter(day=day, counter=counter, name=name).update(count=F("count") + amount):
+                    Tally.objects.create(day=day, counter=counter, name=name, count=amount)
+
+
+def since(first_day: date) -> list[Tally]:
+    flush()
+    return list(Tally.objects.filter(day__gte=first_day).order_by("day", "name"))
+
+
+def by_name(tallies: list[Tally], counter: Counted) -> dict[str, int]:
+    """Largest first."""
+    totals: Counter[str] = Counter()
+    for tally in tallies:
+        if tally.counter == counter:
+            totals[tally.name] += tally.count
+    return dict(totals.most_common())
+
+
+def drop_old() -> None:
+    with writing_locally():
+        Tally.objects.filter(day__lt=today() - KEPT).delete()

@@ -1,0 +1,101 @@
+"""How memories are used. A recall only touches a buffer in memory; the worker writes it down later."""
+
+import threading
+from collections import Counter, OrderedDict
+from collections.abc import Collection, Mapping
+from datetime import datetime
+from typing import Any
+
+from django.db.models import Exists, OuterRef
+from django.utils import timezone
+
+from memory.core.caller import Caller
+from memory.db.access import insert_rows, writing, writing_locally
+from memory.models import Freshness, Memory, Outdated, Usage
+
+MAX_REMEMBERED_SHOWINGS = 5000
+FLUSH_BATCH = 500
+
+_lock = threading.Lock()
+_recalls: Counter[str] = Counter()
+_shown: OrderedDict[tuple[str, str], None] = OrderedDict()
+
+
+def on_recalled(*, caller: Caller, ids: list[str], **_: Any) -> None:
+    with _lock:
+        _recalls.update(ids)
+    note_shown(caller, ids)
+
+
+def note_shown(caller: Caller, ids: list[str]) -> None:
+    with _lock:
+        for memory_id in ids:
+            _shown[caller.agent, memory_id] = None
+            _shown.move_to_end((caller.agent, memory_id))
+        while len(_shown) > MAX_REMEMBERED_SHOWINGS:
+            _shown.popitem(last=False)
+
+
+def was_shown(agent: str, memory_id: str) -> bool:
+    return (agent, memory_id) in _shown
+
+
+def flush() -> None:
+    """Being recalled does not keep alive a memory that the code has moved on from."""
+    with _lock:
+        counts = list(_recalls.items())
+        _recalls.clear()
+    now = timezone.now()
+    for start in range(0, len(counts), FLUSH_BATCH):
+        batch = dict(counts[start : start + FLUSH_BATCH])
+        with writing():
+            marked = Outdated.objects.filter(memory=OuterRef("pk"))
+            sound = dict(Memory.objects.filter(~Exists(marked), id__in=batch).values_list("id", "row"))
+            _save([Freshness(memory_id=row, recalled_at=now) for row in sound.values()], "recalled_at")
+            _add_recalls({memory_id: batch[memory_id] for memory_id in sound})
+
+
+def recalls_of(ids: Collection[str]) -> dict[str, int]:
+    return dict(Usage.objects.filter(memory_id__in=ids).values_list("memory_id", "recalls"))
+
+
+def note_retold(times: Mapping[str, datetime]) -> None:
+    """Takes the time at which each memory was said again. Call it inside the write's transaction."""
+    known = Memory.objects.filter(id__in=times).values_list("row", "id", "freshness__retold_at")
+    later = [
+        Freshness(memory_id=row, retold_at=times[memory_id])
+        for row, memory_id, earlier in known
+        if earlier is None or earlier < times[memory_id]
+    ]
+    _save(later, "retold_at")
+
+
+def hand_over(*, from_row: int, to_row: int) -> None:
+    """For a fold: the survivor has been used whenever either was."""
+    if both := list(Freshness.objects.filter(memory_id__in=[from_row, to_row])):
+        Freshness.objects.filter(memory_id=from_row).delete()
+        Freshness(
+            memory_id=to_row,
+            recalled_at=max((each.recalled_at for each in both if each.recalled_at), default=None),
+            retold_at=max((each.retold_at for each in both if each.retold_at), default=None),
+        ).save()
+        ids = dict(Memory.objects.filter(row__in=[from_row, to_row]).values_list("row", "id"))
+        if recalls := recalls_of([ids[from_row]]):
+            _add_recalls({ids[to_row]: recalls[ids[from_row]]})
+            drop(ids=[ids[from_row]])
+
+
+def drop(*, ids: list[str], **_: Any) -> None:
+    with writing_locally():
+        for start in range(0, len(ids), FLUSH_BATCH):
+            Usage.objects.filter(memory_id__in=ids[start : start + FLUSH_BATCH]).delete()
+
+
+def _add_recalls(counts: Mapping[str, int]) -> None:
+    with writing_locally():
+        totals = Counter(counts) + Counter(recalls_of(counts))
+        insert_rows(Usage, [{"memory_id": key, "recalls": total} for key, total in totals.items()], replace=True)
+
+
+def _save(rows: list[Freshness], field: str) -> None:
+    Freshness.objects.bulk_create(rows, update_conflicts=True, unique_fields=["memory"], update_fields=[field])

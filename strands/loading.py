@@ -1,0 +1,131 @@
+"""Reads an opened file into an `Merge`. Import, merge, preview and sync all come through here."""
+
+from collections import deque
+from collections.abc import Callable, Collection, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from itertools import chain
+
+from memory.db.access import among, with_the_commit
+from memory.history import timeline
+from memory.history.diff import Diff
+from memory.history.hashing import RevisionRecord
+from memory.jobs.tasks import Progress
+from memory.models import Revision
+from memory.replication.merging import Merge
+from memory.replication.screening import Screened, screener
+from memory.replication.union import ScopeUnion, unite, unite_scopes
+from strands import identity
+from strands.dna.snapshot import History
+from strands.embeddings import Adopter
+from strands.models import Parent
+from strands.opening import Opened
+
+SCREEN_AFTER, LOOK_AHEAD = 1000, 2
+
+Histories = dict[str, list[RevisionRecord]]
+
+
+@dataclass(frozen=True)
+class Absorbed:
+    version: int | None  # None for a preview, and if the file brought nothing.
+    diff: Diff
+    conflicts: int  # Memories that now wait for review.
+    redacted: int  # Memories that held a secret.
+    needs_embedding: bool
+    notices: list[str]
+
+
+def scopes_in(strand: Opened, wanted: Collection[str] | None = None) -> ScopeUnion:
+    histories = [each for each in strand.reader.scopes() if wanted is None or each.subject in wanted]
+    return unite_scopes(unite(records_of(histories)))
+
+
+def absorb(
+    strand: Opened, arrival: Merge, *, vet: Callable[[Histories], Histories], report_progress: Progress
+) -> Absorbed:
+    """`vet` may leave out or cut down the histories of each batch."""
+    adopter = Adopter(strand.reader, strand.manifest.embedding_space)
+    for batch, histories, screened in prepared(news(strand, report_progress)):
+        written = arrival.take(unite(vet(histories), screened.clean), screened.analyses)
+        adopter.adopt(written, {history.subject: history.number for history in batch})
+    arrival.purge_duplicates(lambda ids: vet({memory_id: [_tombstone(memory_id, strand)] for memory_id in ids}).keys())
+    arrival.finish()
+    return outcome(arrival, adopter)
+
+
+def _tombstone(memory_id: str, strand: Opened) -> RevisionRecord:
+    """Never stored: a purge that only follows from the file is vetted as if the file had held it."""
+    kind, manifest = Revision.Kind.TOMBSTONE.value, strand.manifest
+    return RevisionRecord.seal(
+        kind=kind, subject=memory_id, parents=[], device=manifest.device, at=manifest.created_at, payload=""
+    )
+
+
+def outcome(arrival: Merge, adopter: Adopter) -> Absorbed:
+    change, diff = arrival.change, arrival.builder.finish()
+    version = change.version if change and change.revision_ids else None
+    needs_embedding = bool(diff.total) and not adopter.is_same_space
+    return Absorbed(version, diff, arrival.conflicts, arrival.redacted, needs_embedding, [])
+
+
+def news(strand: Opened, report_progress: Progress) -> Iterator[list[History]]:
+    """The histories that have something we lack. The rest are never parsed, so a merge costs by its changes."""
+    for batch in all_histories(strand, report_progress):
+        ids = among(row.id for history in batch for row in history.rows)
+        salts = dict(Revision.objects.filter(id__in=ids).values_list("id", "salt"))
+        # A revision without its salt is one without its payload, which this file may have.
+        lacking = {
+            row.subject for each in batch for row in each.rows if row.id not in salts or row.salt > salts[row.id]
+        }
+        if lacking:
+            yield [history for history in batch if history.subject in lacking]
+
+
+def all_histories(strand: Opened, report_progress: Progress) -> Iterator[list[History]]:
+    """In batches that are bounded in bytes too, since one history may be large."""
+    batch: list[History] = []
+    size = 0
+    for history in strand.reader.memories():
+        batch.append(history)
+        size += sum(len(row.payload) for row in history.rows)
+        if len(batch) == timeline.BATCH or size > 8 * 1024**2:
+            report_progress(min(history.number / max(strand.manifest.counts.revisions, 1), 1))
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def prepared(batches: Iterable[list[History]]) -> Iterator[tuple[list[History], Histories, Screened]]:
+    """Once there proves to be much to do, a child process screens the next batches while this one is stored."""
+    remaining, count = iter(batches), 0
+    for batch in remaining:
+        yield batch, records_of(batch), Screened()
+        if (count := count + len(batch)) >= SCREEN_AFTER:
+            break
+    else:
+        return
+    ahead: deque[tuple[list[History], Histories, Future[Screened]]] = deque()
+    with ThreadPoolExecutor(1) as line, screener() as child:
+        for following in chain(remaining, [None] * LOOK_AHEAD):
+            if following:
+                histories = records_of(following)
+                ahead.append((following, histories, line.submit(child.screen, [*chain(*histories.values())])))
+            if len(ahead) > (LOOK_AHEAD if following else 0):
+                batch, histories, screening = ahead.popleft()
+                yield batch, histories, screening.result()
+
+
+def records_of(histories: Iterable[History]) -> Histories:
+    return {history.subject: history.records() for history in histories}
+
+
+def remember_author(strand: Opened) -> None:
+    """Call it in the transaction that takes the file in, so that a refusal trusts nobody."""
+    manifest = strand.manifest
+    with_the_commit(lambda: identity.trust(manifest.author))
+    is_news = not Parent.objects.filter(device=manifest.device, version__gte=manifest.version).exists()
+    if manifest.kind == "whole" and is_news:
+        values = manifest.model_dump(include={"strand_id", "version", "history_head"})
+        Parent.objects.update_or_create(device=manifest.device, defaults=values)

@@ -1,0 +1,139 @@
+"""One round of sync: learn who the members are, merge what is new, and send what is ours."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.utils import timezone
+
+from memory.core.errors import HelixError
+from memory.db.access import writing
+from memory.history.projection import survivors
+from memory.jobs import tasks
+from memory.jobs.tasks import Progress
+from memory.models import Scope
+from strands import identity
+from strands.merge import finish_purges
+from strands.models import Channel
+from strands.sync import names, roster, sharing
+from strands.sync.locations import storage_at
+from strands.sync.names import Name
+from strands.sync.receiving import Received, receive
+from strands.sync.sending import send
+from strands.sync.storage import Storage
+
+MAX_NOTICES = 20
+lock = threading.RLock()  # Held by whatever reads and then saves a channel.
+
+
+@dataclass(frozen=True)
+class Round:
+    channel: str
+    received: int  # Memories that changed here.
+    conflicts: int
+    purged: int
+    sent_bytes: int
+    notices: list[str]
+    error: str
+
+
+@dataclass(frozen=True)
+class Visit:
+    storage: Storage
+    listing: dict[Name, int]
+    notices: list[str]
+
+
+def sync(only: str = "", report_progress: Progress = lambda _: None) -> list[Round]:
+    """A channel that cannot be reached does not keep the others from syncing."""
+    with lock:
+        return [_run(name, report_progress) for name in _names() if only in ("", name)]
+
+
+def start_if_due() -> None:
+    """A chore."""
+    scheduled = Channel.objects.filter(every_minutes__gt=0).values_list("name", "ran_at", "every_minutes")
+    due = [name for name, ran_at, minutes in scheduled if abs(timezone.now() - ran_at) >= timedelta(minutes=minutes)]
+    if due and not any(task.kind == "sync" for task in tasks.running()):
+        tasks.start("sync", lambda task: [each for name in due for each in sync(name, task.report)])
+
+
+def rewrite_own_files() -> list[str]:
+    """After a purge. Returns where copies remain."""
+    remaining = []
+    with lock:
+        for name in _names():
+            channel = Channel.objects.get(name=name)
+            channel.sent_through = None
+            try:
+                with visiting(channel) as visit:
+                    _require_member(channel)
+                    send(channel, visit.storage, visit.listing, lambda _: None)
+                if {each.folder for each in visit.listing} - {names.own(0, "").folder}:
+                    remaining.append(f"If it was shared: other devices of `{name}` and their files, until they sync.")
+            except HelixError as error:
+                remaining.append(f"This device's files in {channel.location}, until its next sync. {error.message}")
+    return remaining
+
+
+@contextmanager
+def visiting(channel: Channel) -> Iterator[Visit]:
+    """The channel's storage, with its members up to date. The channel is saved whatever happens."""
+    try:
+        storage = storage_at(channel.location, channel.endpoint, channel.region)
+        listing = names.parsed(storage.sizes())
+        notices = roster.refresh(channel, storage, listing)
+        _save(channel)
+        yield Visit(storage, listing, notices)
+    finally:
+        _save(channel)
+
+
+def _run(name: str, report_progress: Progress) -> Round:
+    channel, tally, sent, failure = Channel.objects.get(name=name), Received(), 0, ""
+    try:
+        with visiting(channel) as visit:
+            tally.notices += visit.notices + _stranded(channel)
+            _require_member(channel)
+            receive(channel, visit.storage, visit.listing, tally, lambda fraction: report_progress(fraction / 2))
+            sent = send(channel, visit.storage, visit.listing, lambda fraction: report_progress((1 + fraction) / 2))
+    except NotAMember as error:
+        tally.notices.append(str(error))
+    except HelixError as error:
+        failure = str(error)
+    finally:
+        notices = list(dict.fromkeys(tally.notices))[:MAX_NOTICES]
+        channel.ran_at, channel.notices = timezone.now(), [*filter(None, [failure]), *notices]
+        _save(channel)
+        notices += finish_purges(tally.purged)
+    return Round(name, tally.changes, tally.conflicts, len(tally.purged), sent, notices, failure)
+
+
+class NotAMember(HelixError):
+    pass
+
+
+def _require_member(channel: Channel) -> None:
+    if (key := identity.public_key()) not in channel.members:
+        raise NotAMember("This key is not a member.", f"Ask the channel's owner to run: helix sync add {key}")
+
+
+def _stranded(channel: Channel) -> list[str]:
+    """Merging a shared scope into a private one does not publish the private one."""
+    shared, kept = sharing.shared(channel), survivors()
+    private = {kept[uid] for uid in shared if uid in kept} - shared if shared else set()
+    return [
+        f"A shared scope was merged into {name}, which is private. `helix sync share {name}` shares it."
+        for name in Scope.objects.filter(uid__in=private).values_list("name", flat=True)
+    ]
+
+
+def _names() -> list[str]:
+    return list(Channel.objects.order_by("name").values_list("name", flat=True))
+
+
+def _save(channel: Channel) -> None:
+    with writing():
+        channel.save()
