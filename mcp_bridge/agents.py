@@ -5,15 +5,17 @@ import re
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from datetime import timedelta
 
 from django.utils import timezone
 
 from mcp_bridge.limits import UNLIMITED, Limits
 from mcp_bridge.models import Agent, Token
+from memory.core import runtime
 from memory.core.caller import OWNER, Caller
 from memory.core.errors import Forbidden, InvalidInput, NotFound
-from memory.db.access import writing_locally
+from memory.db.transactions import writing_locally
 from memory.models import Scope
 from memory.redaction import redact
 from memory.scopes.names import parse_scope
@@ -23,7 +25,10 @@ MAX_NAME_CHARS = 64
 SEEN_PRECISION = timedelta(minutes=1)
 LISTED_FOR = timedelta(days=400)
 
-_rights_changes = 0
+
+@dataclass
+class RightsChanges:
+    count: int = 0
 
 
 def agent_name(text: str) -> str:
@@ -54,15 +59,14 @@ def issue_token(
 
 def rights_changes() -> int:
     """What a token was found to allow holds for as long as this keeps its value."""
-    return _rights_changes
+    return runtime.get(RightsChanges).count
 
 
 @contextmanager
 def _changing_rights() -> Iterator[None]:
-    global _rights_changes
     with writing_locally():
         yield
-    _rights_changes += 1
+    runtime.get(RightsChanges).count += 1
 
 
 def delete_token(token_id: int) -> None:

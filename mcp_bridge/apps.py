@@ -9,14 +9,9 @@ class McpBridgeConfig(AppConfig):
     def ready(self) -> None:
         from mcp_bridge import agents
         from mcp_bridge.activity import journal
-        from mcp_bridge.tools import receipts
-        from memory import worker
         from memory.core import signals
         from memory.models import Scope
 
-        worker.schedule(receipts.drop_expired, every_seconds=600)
-        worker.schedule(agents.drop_long_gone, every_seconds=24 * 3600)
-        worker.schedule(journal.flush_gently, every_seconds=5)
         pre_save.connect(agents.on_saving_scope, sender=Scope)
         signals.scope_renamed.connect(agents.follow_rename)
         signals.purged.connect(journal.erase_purged)

@@ -10,7 +10,9 @@ from mcp_bridge.agents import MAX_NAME_CHARS
 from mcp_bridge.models import Budget
 from memory.core.errors import InvalidInput, NotFound
 from memory.core.limits import MAX_BUDGET_TOKENS
-from memory.db.access import LOCAL, fetch, until_next_write, writing_locally
+from memory.db.backend import backend
+from memory.db.raw import fetch
+from memory.db.transactions import until_next_write, writing_locally
 from memory.recall.cards import Card
 from memory.recall.packing import clamp_budget
 
@@ -64,7 +66,7 @@ BUILT_IN = Allowance(EVERYONE, "A", TIERS["A"].tokens, is_set=False)
 
 @until_next_write
 def stored() -> list[Allowance]:
-    rows = fetch(f"SELECT name, tier, tokens FROM {Budget._meta.db_table} ORDER BY name", using=LOCAL)
+    rows = fetch(f"SELECT name, tier, tokens FROM {Budget._meta.db_table} ORDER BY name", using=backend.local)
     return [Allowance(name, tier, tokens, is_set=True) for name, tier, tokens in rows]
 
 

@@ -9,7 +9,7 @@ from contextlib import suppress
 from typing import TypeVar
 
 from memory.core.errors import HelixError, explain
-from memory.db.access import release_cache
+from memory.db.maintenance import release_cache
 
 logger = logging.getLogger(__name__)
 

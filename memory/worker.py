@@ -3,15 +3,15 @@
 import logging
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from django.db import connections
 
 from memory.anchors import checking, placing, watch
-from memory.core import outages, signals, wakeup
+from memory.core import outages, runtime, signals, wakeup
 from memory.core.errors import explain
-from memory.db.access import writing
+from memory.db.transactions import writing
 from memory.embedding import download
 from memory.index import backlog, rebuild, vectors
 from memory.jobs import priority, queue
@@ -36,59 +36,56 @@ _STEPS: list[Callable[[], bool]] = [
 ]
 
 
-@dataclass
+@dataclass(frozen=True)
 class Chore:
     run: Callable[[], object]
     every_seconds: float
-    due: float = 0.0
+    first_after_seconds: float = 0.0
 
 
-_chores = [
+CHORES = (
     Chore(download.start_if_needed, every_seconds=5),
     Chore(usage.flush, every_seconds=30),
     Chore(tallies.flush, every_seconds=10),
     Chore(watch.check_recalled, every_seconds=IDLE_SECONDS),
     Chore(watch.check_those_in_use, every_seconds=60),
-    Chore(daily.start_if_due, every_seconds=3600, due=time.monotonic() + QUIET_START_SECONDS),
-]
-
-
-def schedule(run: Callable[[], object], *, every_seconds: float) -> None:
-    """For an app's `ready`. The first run comes as soon as the worker starts."""
-    _chores.append(Chore(run, every_seconds))
+    Chore(daily.start_if_due, every_seconds=3600, first_after_seconds=QUIET_START_SECONDS),
+)
 
 
 def step() -> bool:
     """A little of each kind of work, so that none starves another. Returns whether there was any."""
-    if outages.holding_up and not _guarded(_can_write_again):
+    if runtime.get(outages.Outage).error and not _guarded(_can_write_again):
         return False
     return sum(map(_guarded, _STEPS)) > 0
 
 
 class Worker(threading.Thread):
-    def __init__(self) -> None:
+    def __init__(self, chores: Sequence[Chore]) -> None:
         super().__init__(name="helix-worker", daemon=True)
         self._stopping = threading.Event()
+        self._due = {chore: time.monotonic() + chore.first_after_seconds for chore in chores}
 
     def run(self) -> None:
+        work_waiting = runtime.get(wakeup.WorkWaiting)
         while not self._stopping.is_set():
             priority.wait_for_pause()
-            wakeup.bell.clear()
-            for chore in _chores:
-                if time.monotonic() >= chore.due:
+            work_waiting.clear()
+            for chore, due in self._due.items():
+                if time.monotonic() >= due:
                     _guarded(chore.run)
-                    chore.due = time.monotonic() + chore.every_seconds
+                    self._due[chore] = time.monotonic() + chore.every_seconds
             if step():
                 signals.progressed.send_robust(Worker)
             else:
-                wakeup.bell.wait(IDLE_SECONDS)
+                work_waiting.wait(IDLE_SECONDS)
         _guarded(usage.flush)
         _guarded(tallies.flush)
         connections.close_all()
 
     def stop(self, timeout: float) -> None:
         self._stopping.set()
-        wakeup.ring()
+        wakeup.wake_worker()
         self.join(timeout)
 
 
@@ -96,7 +93,7 @@ def _can_write_again() -> bool:
     """Asked before any job is run again, since a job may pay for a language model before it writes."""
     with writing():
         pass
-    outages.holding_up = None
+    runtime.get(outages.Outage).error = None
     return True
 
 
@@ -107,7 +104,8 @@ def _guarded(work: Callable[[], object]) -> bool:
         if not outages.is_outage(error):
             logger.exception("background work failed")
         else:
-            if not outages.holding_up:
+            outage = runtime.get(outages.Outage)
+            if not outage.error:
                 logger.exception("background work is held up")
-            outages.holding_up = explain(error)
+            outage.error = explain(error)
         return False

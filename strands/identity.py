@@ -6,7 +6,7 @@ from nacl.signing import SigningKey
 from pydantic import BaseModel, ValidationError
 
 from memory.core.errors import Conflict, Forbidden, InvalidInput, NotFound
-from memory.db.access import writing_locally
+from memory.db.transactions import writing_locally
 from memory.validation import clean_label
 from strands import public_keys
 from strands.dna import envelope

@@ -5,6 +5,7 @@ import json
 import secrets
 import unicodedata
 from contextlib import suppress
+from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
@@ -13,6 +14,7 @@ from nacl.pwhash import argon2id
 from nacl.secret import Aead
 
 from helix_sdk.home import Home, write_private
+from memory.core import runtime
 from memory.core.errors import Forbidden, Unavailable
 from strands import keychain
 from strands.cipher import KEY_BYTES
@@ -24,7 +26,9 @@ class Protection(StrEnum):
     FILE = "file"
 
 
-_last_read = Protection.FILE
+@dataclass(frozen=True)
+class LastRead:
+    protection: Protection = Protection.FILE
 
 
 class PassphraseNeeded(Exception):
@@ -71,7 +75,7 @@ def loss(home: Home) -> str:
 def last_known_protection(home: Home) -> Protection:
     with suppress(Unavailable):
         _read(home)
-    return _last_read
+    return runtime.get(LastRead).protection
 
 
 def protect(home: Home, key: bytes, passphrase: str) -> None:
@@ -128,13 +132,12 @@ def stretch(passphrase: str, costs: dict[str, Any]) -> bytes:
 
 
 def _read(home: Home) -> dict[str, Any]:
-    global _last_read
     try:
         record = dict(json.loads(home.key.read_bytes()))
         # Without it, a damaged key could not be told from a wrong passphrase.
         if (checksum := record.pop("checksum", None)) and checksum != _checksum(record):
             raise _damaged(home)
-        _last_read = Protection(record["protection"])
+        runtime.put(LastRead(Protection(record["protection"])))
     except (OSError, ValueError, TypeError, KeyError):
         raise _damaged(home) from None
     return record

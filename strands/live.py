@@ -2,11 +2,11 @@
 
 import os
 import sys
-import threading
 from contextlib import closing
 from dataclasses import dataclass, field
 
 from helix_sdk.home import Home
+from memory.core import runtime
 from memory.core.errors import DAMAGED, Unavailable, explain
 from strands import cipher, write_log
 
@@ -50,39 +50,44 @@ class LiveStore:
             )
 
 
-_current: LiveStore | None = None
-ready = threading.Event()  # Set once the store is unlocked and migrated.
-_obstacle: Unavailable | None = None
+@dataclass
+class StoreState:
+    store: LiveStore | None = None
+    is_ready: bool = False  # Once the store is unlocked and migrated.
+    obstacle: Unavailable | None = None
 
 
 def current() -> LiveStore:
-    if _current is None:
+    if (store := runtime.get(StoreState).store) is None:
         raise Locked
-    return _current
+    return store
 
 
 def is_ready() -> bool:
-    return ready.is_set()
+    return runtime.get(StoreState).is_ready
+
+
+def set_ready() -> None:
+    runtime.get(StoreState).is_ready = True
 
 
 def require_ready() -> None:
-    if not ready.is_set():
-        raise Unavailable(_obstacle.message, _obstacle.hint) if _obstacle else Locked()
+    if not is_ready():
+        problem = obstacle()
+        raise Unavailable(problem.message, problem.hint) if problem else Locked()
 
 
 def obstacle() -> Unavailable | None:
     """What keeps an unlocked home from being ready, such as a team's database that is down."""
-    return _obstacle
+    return runtime.get(StoreState).obstacle
 
 
 def wait_for(problem: Unavailable | None) -> None:
-    global _obstacle
-    _obstacle = problem
+    runtime.get(StoreState).obstacle = problem
 
 
 def attach(home: Home, key: bytes) -> None:
     """Makes this the store that new database connections open, creating it if need be."""
-    global _current
     _require_whole(home)
     _require_writable(home)
     descriptor = os.open(home.store, os.O_RDONLY | os.O_CREAT, 0o600)
@@ -99,16 +104,16 @@ def attach(home: Home, key: bytes) -> None:
     except Exception as error:
         os.close(descriptor)
         raise explain(error) from None
-    _current = LiveStore(home, key, descriptor, _salt(descriptor))
+    runtime.get(StoreState).store = LiveStore(home, key, descriptor, _salt(descriptor))
 
 
 def detach() -> None:
     """Call it after every connection is closed."""
-    global _current
-    ready.clear()
-    if _current:
-        os.close(_current.descriptor)
-    _current = None
+    state = runtime.get(StoreState)
+    state.is_ready = False
+    if state.store:
+        os.close(state.store.descriptor)
+    state.store = None
 
 
 def _require_whole(home: Home) -> None:

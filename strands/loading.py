@@ -6,7 +6,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import chain
 
-from memory.db.access import among, with_the_commit
+from memory.db.backend import backend
+from memory.db.bulk import among
 from memory.history import timeline
 from memory.history.diff import Diff
 from memory.history.hashing import RevisionRecord
@@ -124,7 +125,7 @@ def records_of(histories: Iterable[History]) -> Histories:
 def remember_author(strand: Opened) -> None:
     """Call it in the transaction that takes the file in, so that a refusal trusts nobody."""
     manifest = strand.manifest
-    with_the_commit(lambda: identity.trust(manifest.author))
+    backend.with_the_commit(lambda: identity.trust(manifest.author))
     is_news = not Parent.objects.filter(device=manifest.device, version__gte=manifest.version).exists()
     if manifest.kind == "whole" and is_news:
         values = manifest.model_dump(include={"strand_id", "version", "history_head"})

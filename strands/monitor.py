@@ -8,6 +8,7 @@ from contextlib import closing, suppress
 from datetime import UTC, datetime, timedelta
 from functools import partial
 
+from memory.core import runtime
 from memory.core.errors import HelixError, Unavailable
 from memory.history.commits import current_version
 from strands import backups, cipher, keys, live, placement
@@ -73,17 +74,18 @@ class StoreMonitor:
 
     def _start(self, work: Callable[[], None]) -> None:
         if not self._thread.is_alive():
-            self._thread = threading.Thread(target=work, name="helix-caretaker", daemon=True)
+            self._thread = threading.Thread(target=work, name="helix-monitor", daemon=True)
             self._thread.start()
 
 
-store_monitor = StoreMonitor()
+def current() -> StoreMonitor:
+    return runtime.get(StoreMonitor)
 
 
 def problems() -> dict[str, str]:
     """By the name of the part."""
     store = live.current()
-    found = {"store file": store_monitor.problem, "disk": store.trouble.disk_fault, "key": keys.loss(store.home)}
+    found = {"store file": current().problem, "disk": store.trouble.disk_fault, "key": keys.loss(store.home)}
     return {name: problem for name, problem in found.items() if problem}
 
 

@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from memory.core.caller import Caller
 from memory.core.errors import Conflict
-from memory.db.access import IS_TEAM, with_the_commit, writers_paused
+from memory.db.backend import backend
+from memory.db.transactions import writers_paused
 from memory.history.commits import Change, commit, current_version
 from memory.history.verify import IMPORT
 from memory.jobs.tasks import Progress
@@ -53,14 +54,14 @@ def restore(
                 arrival = Merge(change, scopes_in(strand))
                 done = absorb(strand, arrival, vet=with_tombstones, report_progress=report_progress)
             change.append([tombstone for each in tombstones.values() for tombstone in each])
-            with_the_commit(lambda: Channel.objects.update(sent_through=None, seen=[], floors={}))
+            backend.with_the_commit(lambda: Channel.objects.update(sent_through=None, seen=[], floors={}))
             remember_author(strand)
         notices = [f"The earlier store is kept as the backup {backup.name}."] if backup else []
         return replace(done, version=current_version(), notices=notices)
 
 
 def _require_room(replacing: bool) -> None:
-    if IS_TEAM and Memory.objects.exists():
+    if backend.is_team and Memory.objects.exists():
         raise Conflict(
             "The team's strand already has memories, which no one member may replace. Nothing was changed.",
             "Use `helix merge` to combine the two, or import into a new, empty database.",

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from memory.core.caller import OWNER, Caller
 from memory.core.errors import NotFound
-from memory.db.access import among
+from memory.db.bulk import among
 from memory.history import timeline
 from memory.history.commits import commit
 from memory.history.hashing import RevisionRecord

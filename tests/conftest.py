@@ -7,6 +7,8 @@ import pytest
 from hypothesis import settings
 
 from helix_sdk.home import Home
+from memory.core import runtime
+from memory.modelhost import ModelHost
 from tests.support import postgres
 from tests.support.daemon import Helix
 from tests.support.hub import running_hub
@@ -72,9 +74,11 @@ def _backend():
 @pytest.fixture
 def store(migrated_home, tmp_path):
     """An empty store in this process. Nothing runs in the background until `store.drain()`."""
-    opened = Store(copy_home(migrated_home, tmp_path / "store-home")).open()
-    yield opened
-    opened.close()
+    # Only the model process is carried over from other tests, since it takes seconds to start.
+    with runtime.activated(runtime.Runtime(runtime.get(ModelHost))):
+        opened = Store(copy_home(migrated_home, tmp_path / "store-home")).open()
+        yield opened
+        opened.close()
 
 
 @pytest.fixture

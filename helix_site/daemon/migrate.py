@@ -7,8 +7,9 @@ from django.db.migrations.executor import MigrationExecutor
 
 from memory.core.errors import Unavailable, explain
 from memory.db import write_counter
-from memory.db.access import LOCAL, fetch
-from memory.db.locks import lock_key
+from memory.db.backend import backend
+from memory.db.backends.postgres import lock_key
+from memory.db.raw import fetch
 from memory.models import WriteCounter
 from strands import backups
 
@@ -17,7 +18,7 @@ logger = logging.getLogger(__name__)
 
 def migrate() -> None:
     """The home's own file, after a backup."""
-    executor = _executor(LOCAL, "This store")
+    executor = _executor(backend.local, "This store")
     if _is_behind(executor):
         if executor.loader.applied_migrations:
             backups.back_up("migration")

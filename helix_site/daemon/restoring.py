@@ -5,7 +5,7 @@ from django.db import connections
 from helix_site.daemon import store
 from memory.core import signals
 from memory.core.errors import HelixError
-from memory.db.access import writers_paused
+from memory.db.transactions import writers_paused
 from memory.history.commits import current_version
 from memory.models import Commit
 from strands import backups, live, monitor
@@ -26,6 +26,6 @@ def restore_backup(name: str) -> backups.Backup:
             backups.put_back(earlier)
             store.prepare()
             raise
-        monitor.store_monitor.check()
+        monitor.current().check()
     signals.committed.send_robust(Commit, version=current_version(), action="restore backup", actor="user")
     return backups.described(earlier)

@@ -10,6 +10,7 @@ from helix_sdk.files import advice
 from helix_sdk.home import Home
 from helix_sdk.version import ALREADY_RUNNING
 from helix_site.daemon import footprint, logs, upgrade
+from memory.core import runtime
 from memory.core.errors import HelixError, Unavailable, explain
 
 
@@ -23,7 +24,7 @@ def run(*, port: int | None) -> int:
     try:
         home.create()
         home.path.chmod(0o700)
-        with FileLock(home.daemon_lock, timeout=0, mode=0o600):
+        with FileLock(home.daemon_lock, timeout=0, mode=0o600), runtime.activated(runtime.Runtime()):
             passphrase = _serve(home, port)
         if home.awaits_successor():
             upgrade.start_successor(home, passphrase)

@@ -8,23 +8,26 @@ from django.conf import settings
 from django.db import connections
 
 from helix_sdk.home import Home
-from helix_site.daemon import idle, team
+from helix_site.daemon import chores, team
 from helix_site.daemon.migrate import migrate
 from helix_site.preferences import services as preferences
 from mcp_bridge.activity import journal
 from memory import worker
-from memory.db.access import IS_TEAM
-from memory.embedding import download, selection
-from memory.index import cache, rebuild
+from memory.core import runtime
+from memory.db.backend import backend
+from memory.index import rebuild
 from memory.jobs import tasks
-from memory.modelhost.shared import host
+from memory.modelhost import ModelHost
 from memory.models import Strand
 from strands import keys, live
 
 STOP_SECONDS = 5
 
-_unlocking = threading.Lock()
-_worker = worker.Worker()
+
+class Lifecycle:
+    def __init__(self) -> None:
+        self.unlocking = threading.Lock()
+        self.worker = worker.Worker([*chores.STORE_CHORES, *chores.PROCESS_CHORES])
 
 
 def open_store(home: Home, passphrase: str = "", database_url: str = "") -> None:
@@ -41,13 +44,13 @@ def prepare() -> None:
 
 def unlock(passphrase: str) -> None:
     """A team's database may be away. The daemon then says why to each caller, and keeps trying."""
-    with _unlocking:
+    with runtime.get(Lifecycle).unlocking:
         if live.is_ready() or live.obstacle():
             return
         os.environ.pop("HELIX_DATABASE_URL", None)  # So that child processes do not inherit its password.
         try:
             _open_home(settings.HELIX_HOME, passphrase, settings.DATABASE_URL)
-            if IS_TEAM:
+            if backend.is_team:
                 team.start_when_reachable(_start)
             else:
                 _start()
@@ -58,9 +61,9 @@ def unlock(passphrase: str) -> None:
 def shut() -> None:
     team.stop()
     tasks.stop_all(STOP_SECONDS)
-    host.close()
-    if _worker.is_alive():
-        _worker.stop(STOP_SECONDS)
+    runtime.get(ModelHost).close()
+    if (background := runtime.get(Lifecycle).worker).is_alive():
+        background.stop(STOP_SECONDS)
     journal.flush()
 
 
@@ -79,22 +82,13 @@ def _prepare_home(home: Home, database_url: str) -> None:
 
 def _open_strand() -> None:
     """Brings what is held in memory in line with the store."""
-    if IS_TEAM:
+    if backend.is_team:
         team.join()
     Strand.get()
     rebuild.prepare()
-    live.ready.set()
+    live.set_ready()
 
 
 def _start() -> None:
     _open_strand()
-    worker.schedule(_warm_up, every_seconds=float("inf"))
-    worker.schedule(idle.release_memory_if_idle, every_seconds=idle.CHECK_SECONDS)
-    _worker.start()
-
-
-def _warm_up() -> None:
-    """So that the first question pays for neither the index nor the model."""
-    cache.get()
-    if selection.current().is_quick and not download.is_needed():
-        selection.embed(["warm up"])
+    runtime.get(Lifecycle).worker.start()

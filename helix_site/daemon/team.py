@@ -9,25 +9,27 @@ from django.db import DatabaseError, connections
 
 from helix_sdk.home import Home
 from helix_site.daemon.migrate import migrate_team
-from memory.core import options
+from memory.core import options, runtime
 from memory.core.errors import Conflict, HelixError, Unavailable, explain
-from memory.db.access import IS_TEAM
+from memory.db.backend import backend
 from memory.models import Membership
 from memory.services import membership
 from strands import live
 
-if IS_TEAM:
+if backend.is_team:
     from helix_site.postgres import address, joining, listener, server
 
 logger = logging.getLogger(__name__)
 
 RETRY_SECONDS = 1
 
-_stopping = threading.Event()
+
+class Stopping(threading.Event):
+    """Set when the daemon shuts down."""
 
 
 def locate(home: Home, url: str) -> None:
-    if IS_TEAM:
+    if backend.is_team:
         joining.locate(home, url)
     elif Membership.objects.exists():
         raise Unavailable(
@@ -45,7 +47,7 @@ def join() -> None:
 
 def start_when_reachable(start: Callable[[], None]) -> None:
     def keep_trying() -> None:
-        while not _stopping.wait(RETRY_SECONDS) and not _has_started(start):
+        while not runtime.get(Stopping).wait(RETRY_SECONDS) and not _has_started(start):
             pass
 
     if not _has_started(start):
@@ -54,21 +56,21 @@ def start_when_reachable(start: Callable[[], None]) -> None:
 
 
 def stop() -> None:
-    _stopping.set()
+    runtime.get(Stopping).set()
 
 
 def database_url() -> str:
-    return place.url if IS_TEAM and (place := address.known()) else ""
+    return place.url if backend.is_team and (place := address.known()) else ""
 
 
 def database_label() -> str:
     """Without the user or the password."""
-    return place.label if IS_TEAM and (place := address.known()) else ""
+    return place.label if backend.is_team and (place := address.known()) else ""
 
 
 def require_database(url: str) -> None:
     """A command that names a database must not act on another, merely because a daemon was already running."""
-    if not IS_TEAM:
+    if not backend.is_team:
         raise Conflict(
             "HELIX_DATABASE_URL is set, but this home's daemon serves a personal strand. Nothing was changed.",
             "Give the team a home of its own with HELIX_HOME, or unset HELIX_DATABASE_URL.",
@@ -92,5 +94,5 @@ def _has_started(start: Callable[[], None]) -> bool:
     finally:
         connections.close_all()
     live.wait_for(None)
-    listener.Listener(_stopping).start()
+    listener.Listener(runtime.get(Stopping)).start()
     return True

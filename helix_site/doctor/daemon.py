@@ -11,7 +11,7 @@ from memory.core import identity
 from memory.core.errors import HelixError, Unavailable, explain
 from memory.core.phrasing import counted, memories
 from memory.db import members
-from memory.db.access import IS_TEAM
+from memory.db.backend import backend
 from memory.diagnostics import health
 from memory.embedding import download, selection
 from memory.index import rebuild, space
@@ -31,7 +31,7 @@ def check_daemon() -> Iterator[Check]:
         yield Check("store", "failed", problem.message, problem.hint)
         return
     yield Check("store", "ok", f"{memories(report.memories)}, at version {report.strand_version:,}.")
-    if IS_TEAM:
+    if backend.is_team:
         names = ", ".join(sorted(members.names().values()))
         yield Check("team", "ok", f"Postgres at {team.database_label()}. You are {identity.own().name}, of: {names}.")
     yield _index()
@@ -47,7 +47,7 @@ def check_daemon() -> Iterator[Check]:
 def _index() -> Check:
     if rebuild.is_degraded():
         return Check("index", "warning", "It is being rebuilt from the text.", "`helix wait` returns when it is done.")
-    if IS_TEAM:
+    if backend.is_team:
         return Check("index", "ok", "Keywords in Postgres full-text search, vectors in pgvector.")
     if not vector_functions.is_native:
         detail = "sqlite-vec did not load, so a slower fallback compares vectors. The results are the same."

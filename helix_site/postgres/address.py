@@ -6,6 +6,7 @@ from typing import Any
 import psycopg
 from psycopg.conninfo import conninfo_to_dict
 
+from memory.core import runtime
 from memory.core.errors import InvalidInput, Unavailable
 
 VARIABLE = "HELIX_DATABASE_URL"
@@ -23,7 +24,9 @@ class Address:
         return f"{host or 'localhost'}{f':{port}' if port else ''}/{name}"
 
 
-_current: Address | None = None
+@dataclass(frozen=True)
+class InUse:
+    address: Address | None = None
 
 
 def parse(url: str) -> Address:
@@ -43,15 +46,14 @@ def parse(url: str) -> Address:
 
 
 def use(address: Address) -> None:
-    global _current
-    _current = address
+    runtime.put(InUse(address))
 
 
 def known() -> Address | None:
-    return _current
+    return runtime.get(InUse).address
 
 
 def current() -> Address:
-    if _current is None:
+    if (address := known()) is None:
         raise Unavailable("Helix has not opened the team's database yet.", "Run `helix status` to see why.")
-    return _current
+    return address

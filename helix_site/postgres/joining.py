@@ -7,7 +7,9 @@ from helix_sdk.home import Home, write_private
 from helix_site.postgres import address, sessions
 from helix_site.postgres.address import VARIABLE
 from memory.core.errors import Conflict, Unavailable
-from memory.db.access import LOCAL, fetch, writing_locally
+from memory.db.backend import backend
+from memory.db.raw import fetch
+from memory.db.transactions import writing_locally
 from memory.history.commits import current_version
 from memory.ids import new_id
 from memory.models import Membership, Strand
@@ -19,7 +21,7 @@ _ROLES_OF_NOBODY = ("postgres", "helix")
 
 def locate(home: Home, url: str) -> None:
     """Settles which database it is, without reaching it: the one given, else the one that the home remembers."""
-    if Strand.objects.using(LOCAL).exists():
+    if Strand.objects.using(backend.local).exists():
         raise Conflict(
             f"{VARIABLE} is set, but {home.path} holds a personal strand. Nothing was changed.",
             f"Give the team a home of its own with HELIX_HOME, or unset {VARIABLE}.",

@@ -46,7 +46,7 @@ class Listener(threading.Thread):
             if self._was_cut_off:
                 logger.info("database back")
                 cache.unload()  # It may be another copy, restored from a backup.
-                wakeup.ring()
+                wakeup.wake_worker()
                 self._was_cut_off = False
             self._pass_on()  # What happened while nobody listened.
             while not self._stopping.wait(GATHER_SECONDS):

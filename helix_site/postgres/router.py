@@ -4,7 +4,7 @@ from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, models
 
-from memory.db.access import LOCAL
+from memory.db.backend import backend
 
 SHARED = {
     "memory": {
@@ -21,7 +21,7 @@ SHARED = {
 
 class TeamRouter:
     def db_for_read(self, model: type[models.Model], **_: Any) -> str:
-        return DEFAULT_DB_ALIAS if model._meta.model_name in SHARED.get(model._meta.app_label, ()) else LOCAL
+        return DEFAULT_DB_ALIAS if model._meta.model_name in SHARED.get(model._meta.app_label, ()) else backend.local
 
     db_for_write = db_for_read
 
@@ -30,4 +30,4 @@ class TeamRouter:
 
     def allow_migrate(self, db: str, app_label: str, model_name: str | None = None, **_: Any) -> bool:
         """The home's file has every table, as a personal one does, so that backups treat both alike."""
-        return db == LOCAL or model_name in SHARED.get(app_label, ())
+        return db == backend.local or model_name in SHARED.get(app_label, ())

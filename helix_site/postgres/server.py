@@ -5,7 +5,7 @@ from django.db import DatabaseError, transaction
 from helix_site.postgres import address
 from helix_site.postgres.faults import RETRIES
 from memory.core.outages import DatabaseAway
-from memory.db.access import fetch
+from memory.db.raw import fetch
 
 MIN_POSTGRES = 14
 MIN_PGVECTOR = (0, 8)  # The first with iterative scans.

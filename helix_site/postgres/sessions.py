@@ -8,6 +8,7 @@ import psycopg
 from psycopg.pq import TransactionStatus
 
 from helix_site.postgres import address, faults
+from memory.core import runtime
 
 Session = psycopg.Connection[Any]
 
@@ -41,8 +42,11 @@ _SETTINGS = {
 # An acknowledged write is on the server's disk. Any stricter setting stays.
 _DURABLE = "SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'"
 
-_lock = threading.Lock()
-_spare: list[Session] = []
+
+class Pool:
+    def __init__(self) -> None:
+        self.lock = threading.Lock()
+        self.spare: list[Session] = []
 
 
 def open_new(**options: Any) -> Session:
@@ -58,11 +62,12 @@ def open_new(**options: Any) -> Session:
 
 
 def take(**options: Any) -> Session:
+    pool = runtime.get(Pool)
     while True:
-        with _lock:
-            if not _spare:
+        with pool.lock:
+            if not pool.spare:
                 break
-            session = _spare.pop()
+            session = pool.spare.pop()
         if not has_ended(session):
             return session
         session.close()
@@ -70,18 +75,20 @@ def take(**options: Any) -> Session:
 
 
 def give_back(session: Session) -> None:
+    pool = runtime.get(Pool)
     if not session.closed and session.autocommit and session.info.transaction_status == TransactionStatus.IDLE:
-        with _lock:
-            if len(_spare) < MAX_SPARE:
-                _spare.append(session)
+        with pool.lock:
+            if len(pool.spare) < MAX_SPARE:
+                pool.spare.append(session)
                 return
     session.close()
 
 
 def close_spare() -> None:
-    with _lock:
-        while _spare:
-            _spare.pop().close()
+    pool = runtime.get(Pool)
+    with pool.lock:
+        while pool.spare:
+            pool.spare.pop().close()
 
 
 def has_ended(session: Session) -> bool:

@@ -11,7 +11,7 @@ from helix_site.preferences.models import Setting
 from memory.core import options, wakeup
 from memory.core.errors import InvalidInput
 from memory.core.options import Options
-from memory.db.access import local_writers_paused, writing_locally
+from memory.db.transactions import local_writers_paused, writing_locally
 from memory.redaction import redact
 from memory.services import membership
 
@@ -27,7 +27,7 @@ class Described:
 
 def load() -> None:
     options.apply(_validated({**_stored(), **_from_environment()}))
-    wakeup.ring()
+    wakeup.wake_worker()
 
 
 def describe() -> list[Described]:

@@ -16,7 +16,7 @@ from helix_site.web.auth import Access
 from memory.core import identity
 from memory.core.errors import InvalidInput
 from memory.db import members
-from memory.db.access import IS_TEAM
+from memory.db.backend import backend
 from memory.diagnostics import health
 from memory.index import space
 from memory.jobs import tasks
@@ -74,7 +74,7 @@ def get_status(request: HttpRequest) -> dict[str, Any]:
         "version": VERSION,
         "home": str(settings.HELIX_HOME.path),
         "key_protection": keys.last_known_protection(settings.HELIX_HOME),
-        "team": _team() if IS_TEAM and live.is_ready() else None,
+        "team": _team() if backend.is_team and live.is_ready() else None,
         **report,
     }
 
@@ -116,6 +116,6 @@ def _report() -> dict[str, Any]:
     return {
         **asdict(report),
         "state": "degraded" if monitor.problems() else report.state,
-        "pending": len(tasks.running()) if monitor.store_monitor.is_stuck else report.pending,
+        "pending": len(tasks.running()) if monitor.current().is_stuck else report.pending,
         "notices": report.notices + monitor.notices(),
     }

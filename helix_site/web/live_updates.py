@@ -11,7 +11,7 @@ from starlette.datastructures import Headers
 
 from mcp_bridge.access import caller_from
 from mcp_bridge.threads import off_loop
-from memory.core import signals
+from memory.core import runtime, signals
 from memory.core.errors import HelixError
 from memory.history.commits import current_version
 
@@ -19,18 +19,36 @@ GROUP = "dashboards"
 # An import commits many times a second; only the latest event of each type is sent per interval.
 INTERVAL_SECONDS = 0.15
 
-_loop: asyncio.AbstractEventLoop | None = None
-_waiting: dict[str, dict[str, Any]] = {}
-_sender: asyncio.Task[None] | None = None
+
+class Publisher:
+    def __init__(self) -> None:
+        self.loop: asyncio.AbstractEventLoop | None = None
+        self._waiting: dict[str, dict[str, Any]] = {}
+        self._sender: asyncio.Task[None] | None = None
+
+    def publish(self, event: dict[str, Any]) -> None:
+        """Send an event from any thread. The in-memory channel layer may be used only on its own loop."""
+        if self.loop and not self.loop.is_closed():
+            self.loop.call_soon_threadsafe(self._enqueue, event)
+
+    def _enqueue(self, event: dict[str, Any]) -> None:
+        self._waiting[event["type"]] = event
+        if self._sender is None or self._sender.done():
+            self._sender = asyncio.get_running_loop().create_task(self._send_waiting(), context=contextvars.Context())
+
+    async def _send_waiting(self) -> None:
+        while self._waiting:
+            for kind in list(self._waiting):
+                await get_channel_layer().group_send(GROUP, {"type": "news", "event": self._waiting.pop(kind)})
+            await asyncio.sleep(INTERVAL_SECONDS)
 
 
 class LiveUpdates(AsyncJsonWebsocketConsumer):  # type: ignore[misc]
     async def connect(self) -> None:
-        global _loop
         if not await self._is_owner():
             await self.close()
             return
-        _loop = asyncio.get_running_loop()
+        runtime.get(Publisher).loop = asyncio.get_running_loop()
         await self.channel_layer.group_add(GROUP, self.channel_name)
         await self.accept()
         await self.send_json({"type": "hello", "version": await off_loop(current_version)})
@@ -55,29 +73,9 @@ class LiveUpdates(AsyncJsonWebsocketConsumer):  # type: ignore[misc]
 
 @receiver(signals.committed)
 def _on_commit(version: int, action: str, actor: str, **_: Any) -> None:
-    _publish({"type": "changed", "version": version, "action": action, "actor": actor})
+    runtime.get(Publisher).publish({"type": "changed", "version": version, "action": action, "actor": actor})
 
 
 @receiver(signals.progressed)
 def _on_progress(**_: Any) -> None:
-    _publish({"type": "progress"})
-
-
-def _publish(event: dict[str, Any]) -> None:
-    """From any thread. The in-memory channel layer may be used only on its own loop."""
-    if _loop and not _loop.is_closed():
-        _loop.call_soon_threadsafe(_enqueue, event)
-
-
-def _enqueue(event: dict[str, Any]) -> None:
-    global _sender
-    _waiting[event["type"]] = event
-    if _sender is None or _sender.done():
-        _sender = asyncio.get_running_loop().create_task(_send_waiting(), context=contextvars.Context())
-
-
-async def _send_waiting() -> None:
-    while _waiting:
-        for kind in list(_waiting):
-            await get_channel_layer().group_send(GROUP, {"type": "news", "event": _waiting.pop(kind)})
-        await asyncio.sleep(INTERVAL_SECONDS)
+    runtime.get(Publisher).publish({"type": "progress"})

@@ -10,27 +10,31 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.utils import timezone
 from django.views.decorators.http import require_GET
 
-from memory.db.access import writing_locally
+from memory.core import runtime
+from memory.db.transactions import writing_locally
 
 LIFETIME_SECONDS = 15 * 60
 MAX_UNUSED = 50
 MAX_SESSIONS = 100
 
-_expiries: dict[str, float] = {}
+
+class UnusedLinks(dict[str, float]):
+    """When each link's code expires."""
 
 
 def new_link(port: int) -> str:
-    for old in list(_expiries)[:-MAX_UNUSED]:
-        _expiries.pop(old, None)
+    unused = runtime.get(UnusedLinks)
+    for old in list(unused)[:-MAX_UNUSED]:
+        unused.pop(old, None)
     code = secrets.token_urlsafe(24)
-    _expiries[code] = time.time() + LIFETIME_SECONDS
+    unused[code] = time.time() + LIFETIME_SECONDS
     return f"http://127.0.0.1:{port}/signin/{code}"
 
 
 @require_GET
 def sign_in(request: HttpRequest, code: str) -> HttpResponse:
     """A used or expired link leads to the dashboard too, which then says how to get a new one."""
-    if _expiries.pop(code, 0) > time.time():
+    if runtime.get(UnusedLinks).pop(code, 0) > time.time():
         with writing_locally():
             _make_room()
             defaults = {"is_staff": True, "is_superuser": True, "password": "!"}  # No password can match "!".

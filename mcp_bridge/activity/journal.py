@@ -15,9 +15,11 @@ from django.db import DatabaseError
 from django.utils import timezone
 
 from mcp_bridge.models import Activity, Agent, Touch
+from memory.core import runtime
 from memory.core.caller import Caller
 from memory.core.errors import HelixError, explain
-from memory.db.access import insert_rows, writing_locally
+from memory.db.bulk import insert_rows
+from memory.db.transactions import writing_locally
 from memory.index.terms import query_terms
 from memory.jobs import priority
 from memory.redaction import redact
@@ -49,7 +51,11 @@ class Call:
 
 
 _Scopes = dict[str, tuple[str, str]]
-_waiting: deque[Call] = deque(maxlen=MAX_ENTRIES)
+
+
+class Unsaved(deque[Call]):
+    def __init__(self) -> None:
+        super().__init__(maxlen=MAX_ENTRIES)
 
 
 @contextmanager
@@ -64,13 +70,13 @@ def recording(caller: Caller, action: str, *, writes: bool = False) -> Iterator[
         call.milliseconds = (time.perf_counter() - started) * 1000
         wanted = {*_PLAIN_INPUTS, *_QUESTIONS, "scope"}
         call.arguments = {name: value for name, value in call.arguments.items() if name in wanted}
-        _waiting.append(call)
+        runtime.get(Unsaved).append(call)
 
 
 def flush_gently() -> None:
     """For the worker, which works the entries out before it takes the write lock, and lets callers go first."""
     scopes: _Scopes = {}
-    for number, call in enumerate(list(_waiting)):
+    for number, call in enumerate(list(runtime.get(Unsaved))):
         if number % 10 == 0:
             priority.yield_to_callers()
         call.entry = _entry(call, scopes)
@@ -79,12 +85,13 @@ def flush_gently() -> None:
 
 def flush() -> None:
     """Whatever reads the log calls this first. A store that cannot be written loses entries, never reads."""
+    unsaved = runtime.get(Unsaved)
     try:
-        while _waiting:
+        while unsaved:
             with writing_locally():  # Taken first, so that entries are stored in order whichever thread flushes.
-                _store([_waiting.popleft() for _ in range(min(BATCH, len(_waiting)))])
+                _store([unsaved.popleft() for _ in range(min(BATCH, len(unsaved)))])
     except (DatabaseError, HelixError):
-        _waiting.clear()
+        unsaved.clear()
         logger.warning("activity was not recorded")
 
 

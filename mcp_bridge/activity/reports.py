@@ -12,7 +12,7 @@ from mcp_bridge.activity import journal
 from mcp_bridge.limits import scope_names
 from mcp_bridge.models import Activity, Touch
 from memory.core.limits import MAX_PAGE
-from memory.db.access import writing_locally
+from memory.db.transactions import writing_locally
 from memory.models import Memory
 
 RECALLS = ("memory_search", "memory_context", "memory_about", "memory_how", "hook_start", "hook_prompt")

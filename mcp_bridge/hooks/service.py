@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from mcp_bridge import sharing
 from mcp_bridge.activity import journal
 from mcp_bridge.budgets import allowance_for
-from memory.core import signals
+from memory.core import runtime, signals
 from memory.core.caller import OWNER, Caller
 from memory.core.errors import HelixError
 from memory.extraction.own_text import without_own_text
@@ -41,8 +41,10 @@ class _Conversation:
     shown: set[str] = field(default_factory=set)
 
 
-_conversations: OrderedDict[tuple[str, str], _Conversation] = OrderedDict()
-_lock = threading.Lock()
+class Conversations:
+    def __init__(self) -> None:
+        self.lock = threading.Lock()
+        self.recent: OrderedDict[tuple[str, str], _Conversation] = OrderedDict()
 
 
 def context_for(
@@ -55,7 +57,7 @@ def context_for(
     expires: float | None = None,
 ) -> str:
     """`prompt` is None at the start. A conversation is briefed once, at its first event, and told nothing twice."""
-    with _lock:
+    with runtime.get(Conversations).lock:
         conversation = _conversation(caller.agent, session, fresh=fresh)
         was_briefed, shown = conversation.is_briefed, set(conversation.shown)
         conversation.is_briefed = True
@@ -86,11 +88,12 @@ def _conversation(agent: str, session: str, *, fresh: bool) -> _Conversation:
     if not session:
         return _Conversation()
     key = agent, session[:200]
-    known = _conversations.pop(key, None)
-    _conversations[key] = known if known and not fresh else _Conversation()
-    if len(_conversations) > MAX_CONVERSATIONS:
-        _conversations.popitem(last=False)
-    return _conversations[key]
+    recent = runtime.get(Conversations).recent
+    known = recent.pop(key, None)
+    recent[key] = known if known and not fresh else _Conversation()
+    if len(recent) > MAX_CONVERSATIONS:
+        recent.popitem(last=False)
+    return recent[key]
 
 
 def _briefing(caller: Caller, conversation: _Conversation) -> str:

@@ -15,7 +15,7 @@ from memory.core import identity
 from memory.core.caller import Caller
 from memory.core.procedures import parse_procedure
 from memory.core.vocabulary import MemoryType, Status
-from memory.db.access import IS_TEAM, writing_locally
+from memory.db.transactions import writing_locally
 from memory.models import Memory, Provenance
 from memory.scopes.resolve import View, view_for
 
@@ -88,7 +88,7 @@ def clear_plans(agent: str) -> None:
 
 def _newest_of_each_type(agent: str, view: View) -> list[tuple[str, int, int]]:
     """The type, its count and a row. One query, since each would read the whole of the provenance."""
-    own = {"member": identity.own().name} if IS_TEAM else {}
+    own = {"member": name} if (name := identity.own().name) else {}
     saved = Provenance.objects.filter(agent=agent, **own).values("memory_id")
     ranked = Memory.objects.filter(scope__in=view.scopes, status=Status.ACTIVE, row__in=saved).annotate(
         total=Window(Count("row"), partition_by="type"), age=Window(RowNumber(), partition_by="type", order_by="-row")

@@ -10,7 +10,7 @@ from django.utils import timezone
 from mcp_bridge.models import Receipt
 from memory.core import identity
 from memory.core.caller import Caller
-from memory.db.access import writing
+from memory.db.transactions import writing
 from memory.index import cache
 
 LIFETIME = timedelta(hours=1)

@@ -15,7 +15,7 @@ from memory.anchors.branches import Branches
 from memory.core import identity
 from memory.core.errors import Unavailable
 from memory.core.vocabulary import Status
-from memory.db.access import writing, writing_locally
+from memory.db.transactions import writing, writing_locally
 from memory.jobs import priority, queue
 from memory.models import Anchor, Checkout, Job, Memory, Outdated
 from memory.validation import clean_label

@@ -5,7 +5,7 @@ from pathlib import Path
 from django.utils import timezone
 
 from memory.core.caller import HELIX, Caller
-from memory.db.access import writing_locally
+from memory.db.transactions import writing_locally
 from memory.models import Checkout, Scope
 from memory.scopes.repository import repository_at
 from memory.scopes.resolve import view_for

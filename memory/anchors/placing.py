@@ -10,7 +10,7 @@ from memory.anchors.mentions import mentions_in
 from memory.anchors.trees import Tree, head_of
 from memory.core.errors import Unavailable
 from memory.core.vocabulary import GLOBAL, MemoryType, Status
-from memory.db.access import writing
+from memory.db.transactions import writing
 from memory.history.state import MemoryState
 from memory.jobs import priority, queue
 from memory.models import Anchor, Checkout, Job, Memory, Outdated

@@ -1,31 +1,40 @@
 """Decides when projects are checked: soon after someone recalls from them, and now and then regardless."""
 
+from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import Any
 
 from django.utils import timezone
 
 from memory.anchors import checking, checkouts
+from memory.core import runtime
 from memory.core.caller import Caller
 from memory.models import Anchor, Checkout
 
 IN_USE = timedelta(days=7)
 MAX_NOTED = 200
 
-_folders: set[str] = set()
-_ids: set[str] = set()
+
+@dataclass
+class Recalled:
+    """What was recalled since the last check, and from where."""
+
+    folders: set[str] = field(default_factory=set)
+    ids: set[str] = field(default_factory=set)
 
 
 def on_recalled(*, caller: Caller, ids: list[str], **_: Any) -> None:
     """On the hot path, so it only takes note."""
-    if caller.folder and len(_folders) < MAX_NOTED:
-        _folders.add(caller.folder)
-    if len(_ids) < MAX_NOTED:
-        _ids.update(ids)
+    recalled = runtime.get(Recalled)
+    if caller.folder and len(recalled.folders) < MAX_NOTED:
+        recalled.folders.add(caller.folder)
+    if len(recalled.ids) < MAX_NOTED:
+        recalled.ids.update(ids)
 
 
 def check_recalled() -> None:
-    folders, ids = _taken(_folders), _taken(_ids)
+    recalled = runtime.get(Recalled)
+    folders, ids = _taken(recalled.folders), _taken(recalled.ids)
     if folders or ids:
         for folder in folders:
             checkouts.register(folder)

@@ -5,31 +5,30 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 
+from memory.core import runtime
+
 
 @dataclass(frozen=True)
 class Identity:
-    device: str
-    name: str
+    """Blank in a personal strand, which has no members."""
+
+    device: str = ""
+    name: str = ""
 
 
-# A personal strand has no members, so all that it stores about them is blank.
-NOBODY = Identity("", "")
-
-_own = NOBODY
 _acting: ContextVar[Identity | None] = ContextVar("acting", default=None)
 
 
 def own() -> Identity:
-    return _own
+    return runtime.get(Identity)
 
 
 def assume(identity: Identity) -> None:
-    global _own
-    _own = identity
+    runtime.put(identity)
 
 
 def acting() -> Identity:
-    return _acting.get() or _own
+    return _acting.get() or own()
 
 
 @contextmanager

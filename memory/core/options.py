@@ -4,6 +4,8 @@ from urllib.parse import urlsplit
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
+from memory.core import runtime
+
 GEMINI_WARNING = (
     "On Gemini's free tier Google may train on what is sent, and people may read it. Use a key with billing turned on."
 )
@@ -79,13 +81,9 @@ class Options(BaseModel):
     )
 
 
-_current = Options()
-
-
 def current() -> Options:
-    return _current
+    return runtime.get(Options)
 
 
 def apply(options: Options) -> None:
-    global _current
-    _current = options
+    runtime.put(options)

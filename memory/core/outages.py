@@ -1,5 +1,7 @@
 """Trouble with the team's database. The backend says what each of its errors means, and this reads that."""
 
+from dataclasses import dataclass
+
 from memory.core.errors import HelixError, Unavailable, explain
 
 
@@ -19,5 +21,8 @@ def is_outage(error: Exception) -> bool:
     return isinstance(explain(error), DatabaseAway)
 
 
-# What stopped background work, until a write succeeds again.
-holding_up: HelixError | None = None
+@dataclass
+class Outage:
+    """What stopped background work, until a write succeeds again."""
+
+    error: HelixError | None = None

@@ -2,8 +2,12 @@
 
 import threading
 
-bell = threading.Event()
+from memory.core import runtime
 
 
-def ring() -> None:
-    bell.set()
+class WorkWaiting(threading.Event):
+    pass
+
+
+def wake_worker() -> None:
+    runtime.get(WorkWaiting).set()

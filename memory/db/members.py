@@ -2,13 +2,17 @@
 
 from memory.core import identity
 from memory.core.identity import Identity
-from memory.db.access import IS_TEAM
 from memory.models import Member
 
 
 def names() -> dict[str, str]:
-    """By device."""
-    return dict(Member.objects.values_list("device", "name")) if IS_TEAM else {}
+    """Return each member's name by device. A personal strand has no members."""
+    return dict(Member.objects.values_list("device", "name"))
+
+
+def is_alone() -> bool:
+    """Say whether no other member shares this strand."""
+    return Member.objects.count() <= 1
 
 
 def identity_of(device: str) -> Identity:

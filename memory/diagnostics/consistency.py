@@ -10,7 +10,7 @@ import numpy as np
 from memory.core.errors import Unavailable
 from memory.core.vectors import unit_rows
 from memory.core.vocabulary import MemoryType
-from memory.db.access import held_still
+from memory.db.transactions import snapshot
 from memory.embedding.passages import embed_memories, passages
 from memory.history import timeline
 from memory.history.commits import current_version
@@ -29,7 +29,7 @@ Documents = Mapping[int, Document]
 
 def unlike_their_history() -> int:
     """How many memories are missing, or differ from what their revisions add up to."""
-    with held_still():
+    with snapshot():
         logged = timeline.touched(after=0, through=current_version())
         wrong = 0
         for ids in timeline.batches({*logged, *Memory.objects.values_list("id", flat=True)}):
@@ -43,7 +43,7 @@ def unlike_their_history() -> int:
 
 def unlike_their_text() -> dict[str, int]:
     """For each index that disagrees with the text, about how many memories. Not for use during a rebuild."""
-    with held_still():
+    with snapshot():
         names = [field.name for field in fields(Document)]
         every = {values[0]: Document(*values) for values in Memory.objects.values_list(*names).iterator()}
         searchable = {row: document for row, document in every.items() if document.is_searchable}
@@ -78,7 +78,7 @@ def _wrong_keywords(every: Documents) -> Iterator[int]:
 
 
 def _wrong_facets(searchable: Documents) -> Iterator[int]:
-    columns = cache.as_read_now().catalog.columns
+    columns = cache.loader().get_in_snapshot().catalog.columns
     indexed = set(np.flatnonzero(columns["scope"]).tolist())
     yield from indexed ^ searchable.keys()
     for row in indexed & searchable.keys():

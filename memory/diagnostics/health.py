@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from django.db.models import Count, Exists, OuterRef
 
-from memory.core import outages
+from memory.core import outages, runtime
 from memory.core.phrasing import counted
 from memory.core.vocabulary import Status
 from memory.embedding import download, selection
@@ -48,7 +48,9 @@ def report() -> Health:
         notices.append(f"Search is by keyword only. {error}")
     if rebuilding:
         notices.append("The search index is being rebuilt from the text.")
-    if isinstance(refusal := outages.holding_up, outages.DatabaseRefuses):  # Any other outage must be over.
+    if isinstance(
+        refusal := runtime.get(outages.Outage).error, outages.DatabaseRefuses
+    ):  # Any other outage must be over.
         notices.append(f"Background work is held up. {refusal}")
     if failed:
         notices.append(f"{counted(failed, 'queued job')} failed and will be tried again. No text is lost.")

@@ -8,7 +8,7 @@ from django.db.models import Count, Min, Q
 
 from memory.core.caller import HELIX
 from memory.core.vocabulary import Status
-from memory.db.access import fetch
+from memory.db.raw import fetch
 from memory.models import Commit, Job, Memory, Tally
 from memory.stats import tallies
 from memory.stats.tallies import Counted

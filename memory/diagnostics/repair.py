@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from django.db.models import Count, Min
 
 from memory.core.caller import HELIX
-from memory.db.access import writing
+from memory.db.transactions import writing
 from memory.history import projection, scopes, timeline
 from memory.history.commits import Change, commit, current_version
 from memory.history.hashing import RevisionRecord, commit_hash

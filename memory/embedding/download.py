@@ -5,7 +5,7 @@ import threading
 import time
 from dataclasses import dataclass
 
-from memory.core import signals, subprocesses, wakeup
+from memory.core import runtime, signals, subprocesses, wakeup
 from memory.embedding import selection
 from memory.embedding.hub import cached_file
 from memory.embedding.onnx import DEFAULT_SPACE, MODEL_FILE, REPOSITORY, TOKENIZER_FILE
@@ -22,7 +22,9 @@ class Download:
     ended_at: float | None = None
 
 
-_latest: Download | None = None
+@dataclass
+class Downloads:
+    latest: Download | None = None
 
 
 def is_needed() -> bool:
@@ -32,16 +34,17 @@ def is_needed() -> bool:
 
 
 def running() -> Download | None:
-    return _latest if _latest and _latest.ended_at is None else None
+    latest = runtime.get(Downloads).latest
+    return latest if latest and latest.ended_at is None else None
 
 
 def start_if_needed() -> None:
-    global _latest
-    if _latest and (_latest.ended_at is None or time.monotonic() - _latest.ended_at < RETRY_SECONDS):
+    latest = runtime.get(Downloads).latest
+    if latest and (latest.ended_at is None or time.monotonic() - latest.ended_at < RETRY_SECONDS):
         return
     if is_needed():
-        _latest = Download()
-        threading.Thread(target=_run, args=[_latest], name="helix-download", daemon=True).start()
+        runtime.get(Downloads).latest = latest = Download()
+        threading.Thread(target=_run, args=[latest], name="helix-download", daemon=True).start()
 
 
 def _run(download: Download) -> None:
@@ -56,4 +59,4 @@ def _run(download: Download) -> None:
     finally:
         selection.try_again_now()
         download.ended_at = time.monotonic()
-        wakeup.ring()
+        wakeup.wake_worker()

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
+from memory.core import runtime
 from memory.core.vectors import Vectors
-from memory.modelhost.shared import host
+from memory.modelhost import ModelHost
 
 
 class HostedEmbedder:
@@ -14,4 +15,4 @@ class HostedEmbedder:
         self.space = f"local/{model}"
 
     def embed(self, texts: Sequence[str]) -> Vectors:
-        return host.embed(self.model, texts)
+        return runtime.get(ModelHost).embed(self.model, texts)

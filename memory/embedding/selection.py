@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import lru_cache
 
-from memory.core import options
+from memory.core import options, runtime
 from memory.core.errors import Unavailable
 from memory.core.vectors import Vectors
 from memory.embedding.base import Embedder
@@ -25,7 +25,9 @@ class _Failure:
     at: float
 
 
-_failure: _Failure | None = None
+@dataclass
+class EmbedderState:
+    failure: _Failure | None = None
 
 
 def current() -> Embedder:
@@ -35,26 +37,25 @@ def current() -> Embedder:
 
 def embed(texts: Sequence[str]) -> tuple[str, Vectors]:
     """The space and the vectors. After a failure it refuses at once for a while, so that recall stays quick."""
-    global _failure
-    embedder = current()
+    embedder, state = current(), runtime.get(EmbedderState)
     if is_resting() and (error := last_error()):
         raise Unavailable(error.message, error.hint)
     try:
         vectors = embedder.embed(texts)
     except Unavailable as error:
-        _failure = _Failure(embedder, error, time.monotonic())
+        state.failure = _Failure(embedder, error, time.monotonic())
         raise
-    _failure = None
+    state.failure = None
     return embedder.space, vectors
 
 
 def last_error() -> Unavailable | None:
-    failure = _failure
+    failure = runtime.get(EmbedderState).failure
     return failure.error if failure and failure.embedder is current() else None
 
 
 def is_resting() -> bool:
-    failure = _failure
+    failure = runtime.get(EmbedderState).failure
     return failure is not None and failure.embedder is current() and time.monotonic() - failure.at < RETRY_SECONDS
 
 
@@ -64,8 +65,7 @@ def release_if_idle() -> None:
 
 
 def try_again_now() -> None:
-    global _failure
-    _failure = None
+    runtime.get(EmbedderState).failure = None
 
 
 @lru_cache(maxsize=1)

@@ -10,7 +10,9 @@ from django.db import transaction
 from django.utils import timezone
 
 from memory.core import identity, signals
-from memory.db.access import fetch, fetch_among, insert_rows, writing
+from memory.db.bulk import fetch_among, insert_rows
+from memory.db.raw import fetch
+from memory.db.transactions import writing
 from memory.history import projection
 from memory.history.hashing import RevisionRecord, commit_hash
 from memory.history.state import MemoryState, ScopeState

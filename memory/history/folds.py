@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
-from memory.db.access import among
+from memory.db.bulk import among
 from memory.models import Memory
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 
 from memory.core.vocabulary import Relation, Status
-from memory.db.access import among
+from memory.db.bulk import among
 from memory.history import three_way, timeline
 from memory.history.hashing import RevisionRecord
 from memory.history.lineage import Lineage

@@ -8,7 +8,8 @@ from itertools import count
 from memory.core import signals
 from memory.core.fingerprints import fingerprint
 from memory.core.vocabulary import MemoryType, Status
-from memory.db.access import fetch, fetch_among, insert_rows
+from memory.db.bulk import fetch_among, insert_rows
+from memory.db.raw import fetch
 from memory.history.state import Link, MemoryState, Origin, ScopeState
 from memory.index import indexing
 from memory.index.analysis import Analysis

@@ -9,7 +9,7 @@ from typing import TypeVar
 from django.db.models import Min
 
 from memory.core.errors import NotFound
-from memory.db.access import among
+from memory.db.bulk import among
 from memory.history.commits import current_version
 from memory.history.hashing import RevisionRecord
 from memory.history.lineage import Lineage

@@ -10,7 +10,7 @@ from memory.core.caller import Caller
 from memory.core.errors import Conflict, Forbidden, InvalidInput, NotFound
 from memory.core.vocabulary import Status
 from memory.db import members
-from memory.db.access import IS_TEAM
+from memory.db.backend import backend
 from memory.history import scopes, timeline
 from memory.history.commits import Change, commit, current_version
 from memory.history.diff import Diff, DiffBuilder
@@ -54,7 +54,7 @@ def rollback(
     builder = DiffBuilder()
     with nullcontext() if dry_run else commit(actor=caller.agent, action="rollback") as change:
         kept = 0
-        if IS_TEAM:
+        if backend.is_team:
             kept = _take_back_own(change, builder, version, report_progress)
         else:
             _go_back(change, builder, version, current_version(), report_progress)

@@ -3,8 +3,8 @@
 from concurrent.futures import ThreadPoolExecutor
 
 from memory.core.errors import Unavailable
-from memory.db.access import writing
-from memory.db.locks import try_lock
+from memory.db.backend import backend
+from memory.db.transactions import writing
 from memory.embedding import selection
 from memory.embedding.passages import embed_memories
 from memory.index import damage, space, vectors
@@ -20,7 +20,7 @@ def step() -> bool:
     space.follow_settings()
     if not Unembedded.objects.exists() or selection.is_resting() or space.mismatch():
         return False
-    with try_lock("embedding") as is_ours:
+    with backend.try_lock("embedding") as is_ours:
         return is_ours and _embed_some()
 
 

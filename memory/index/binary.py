@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from memory.core.vectors import Vectors
+from memory.index.damage import MalformedIndex
 from memory.index.engine import PASSAGE_BITS, Mask, Rows
 
 # Bit distance is coarse, so this many times the wanted number go on to be compared with the unrounded query.
@@ -29,6 +30,7 @@ class BinaryIndex:
 
     def add(self, keys: Rows, signs: NDArray[np.uint64]) -> None:
         with self._lock:
+            self._require_width(signs)
             if self._size + len(keys) > len(self._keys):
                 self._make_room(len(keys), signs.shape[1])
             slots = slice(self._size, self._size + len(keys))
@@ -41,17 +43,24 @@ class BinaryIndex:
 
     def shortlist(self, query: Vectors, mask: Mask, count: int) -> Rows:
         """The visible rows that are likely nearest. All of them, if there are few."""
+        signs = binarise(query[None])
         with self._lock:
+            self._require_width(signs)
             keys, words = self._keys[: self._size], self._words[:, : self._size]
         rows = keys >> PASSAGE_BITS
         allowed = np.append(mask, False).take(rows, mode="clip")
         if np.count_nonzero(allowed) <= count * OVERSAMPLING:
             slots = np.flatnonzero(allowed)
         else:
-            slots = _nearest_by_bits(words, binarise(query[None])[0], allowed, count * OVERSAMPLING)
+            slots = _nearest_by_bits(words, signs[0], allowed, count * OVERSAMPLING)
         if len(slots) > count:
             slots = slots[np.argpartition(-_agreement(words[:, slots], query), count)[:count]]
         return np.unique(rows[slots])
+
+    def _require_width(self, signs: NDArray[np.uint64]) -> None:
+        """A server can change the size of its vectors and keep the model's name."""
+        if self._size and signs.shape[1] != len(self._words):
+            raise MalformedIndex
 
     def _make_room(self, extra: int, width: int) -> None:
         live = np.flatnonzero(self._keys[: self._size])

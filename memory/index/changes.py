@@ -2,11 +2,10 @@
 
 from collections.abc import Collection
 
-import numpy as np
-
-from memory.db.access import fetch
+from memory.db.raw import fetch
 from memory.ids import new_id
 from memory.index.catalog import FACETS, Catalog
+from memory.index.damage import decode
 from memory.models import IndexChange, IndexEntry, WriteCounter
 
 _TABLE = IndexChange._meta.db_table
@@ -31,4 +30,4 @@ def apply(catalog: Catalog, *, after: int, through: int) -> None:
     entry = f"SELECT facets FROM {IndexEntry._meta.db_table} WHERE row = changed.row"
     changed = fetch(f"SELECT row, ({entry}) FROM {_TABLE} changed WHERE write > %s AND write <= %s", [after, through])
     catalog.remove([row for row, facets in changed if facets is None])
-    catalog.put(np.frombuffer(b"".join(facets for _, facets in changed if facets), FACETS))
+    catalog.put(decode([facets for _, facets in changed if facets], FACETS, width=1).ravel())

@@ -1,21 +1,19 @@
 """Notices a damaged index, so that reads and writes go on without it until the worker has rebuilt it."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from enum import StrEnum
+from typing import Any
 
+import numpy as np
 from django.db import DatabaseError, connection, transaction
+from numpy.typing import DTypeLike, NDArray
 
-from memory.core import wakeup
-from memory.db.access import IS_TEAM
+from memory.core import runtime, wakeup
+from memory.db.backend import backend
 
 logger = logging.getLogger(__name__)
-
-# Trouble with the machine, which a rebuild would only make worse.
-_NOT_DAMAGE = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_BUSY", "SQLITE_LOCKED", "SQLITE_READONLY", "SQLITE_NOMEM")
-# In Postgres a rebuild costs the whole team, so only these start one: a missing table, bad data and a bad index.
-_POSTGRES_DAMAGE = ("42P01", "XX001", "XX002")
 
 
 class Part(StrEnum):
@@ -23,23 +21,37 @@ class Part(StrEnum):
     VECTORS = "vector"
 
 
-found: set[Part] = set()
+class DamagedParts(set[Part]):
+    """Those that wait for a rebuild."""
+
+
+class MalformedIndex(Exception):
+    """What the index holds has the wrong type or size."""
+
+
+def found() -> set[Part]:
+    return runtime.get(DamagedParts)
 
 
 @contextmanager
 def watching(part: Part) -> Iterator[None]:
+    """Turn damage to this part into a rebuild. Any other error passes through."""
     try:
         with transaction.atomic() if connection.in_atomic_block else nullcontext():
             yield
-    except (DatabaseError, ValueError, TypeError) as error:
-        if not _is_damage(error):
+    except (DatabaseError, MalformedIndex) as error:
+        if isinstance(error, DatabaseError) and not backend.is_index_damage(error):
             raise
         logger.exception("index damaged", extra={"part": part})
-        found.add(part)
-        wakeup.ring()
+        found().add(part)
+        wakeup.wake_worker()
 
 
-def _is_damage(error: Exception) -> bool:
-    if IS_TEAM and isinstance(error, DatabaseError):
-        return getattr(error.__cause__, "sqlstate", "") in _POSTGRES_DAMAGE
-    return not getattr(error.__cause__, "sqlite_errorname", "").startswith(_NOT_DAMAGE)
+def decode(blobs: Sequence[object], dtype: DTypeLike, *, width: int | None = None) -> NDArray[Any]:
+    """Read stored blobs of one size as an array with a line for each. `width` is the number of items in a line."""
+    item_size = np.dtype(dtype).itemsize
+    sound = [blob for blob in blobs if isinstance(blob, bytes)]
+    size = item_size * width if width else len(sound[0]) if sound else 0
+    if len(sound) < len(blobs) or not size or size % item_size or not set(map(len, sound)) <= {size}:
+        raise MalformedIndex
+    return np.frombuffer(b"".join(sound), dtype).reshape(len(sound), size // item_size)

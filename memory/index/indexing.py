@@ -10,7 +10,7 @@ from django.db import transaction
 
 from memory.core import wakeup
 from memory.core.vocabulary import MemoryType, Status
-from memory.db.access import insert_rows
+from memory.db.bulk import insert_rows
 from memory.index import cache, damage, keywords, vectors
 from memory.index.analysis import Analysis, analyse
 from memory.index.catalog import FACETS, OPEN_ENDED, TYPE_CODES, microseconds
@@ -57,7 +57,7 @@ def reindex(
     with damage.watching(damage.Part.KEYWORDS):
         keywords.remove([document.row for document in searchable if document.row in previous])
         _add(searchable, analyses or {})
-    transaction.on_commit(wakeup.ring)
+    transaction.on_commit(wakeup.wake_worker)
 
 
 def unindex(rows: Collection[int]) -> None:
@@ -69,7 +69,7 @@ def unindex(rows: Collection[int]) -> None:
     with damage.watching(damage.Part.KEYWORDS):
         keywords.remove(rows)
         IndexEntry.objects.filter(row__in=rows).delete()
-    cache.remove(rows)
+    cache.loader().remove(rows)
 
 
 def _add(documents: Sequence[Document], ready: Mapping[str, Analysis]) -> None:
@@ -81,7 +81,7 @@ def _add(documents: Sequence[Document], ready: Mapping[str, Analysis]) -> None:
         entries.append((document.row, terms, keywords.partition(document.scope_id, current=document.is_current)))
     keywords.add(entries)
     insert_rows(IndexEntry, [{"row": int(line["row"]), "facets": line.tobytes()} for line in facets], replace=True)
-    cache.put(facets)
+    cache.loader().put(facets)
 
 
 def _facets(document: Document, length: int) -> tuple[int, ...]:

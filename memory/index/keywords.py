@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from memory.db.access import IS_TEAM
+from memory.db.backend import backend
 from memory.index.engine import NO_LIMIT, KeywordEngine, Rows
 from memory.index.postgres import keywords as in_postgres
 from memory.index.sqlite import keywords as in_sqlite
 
-_engine: KeywordEngine = in_postgres if IS_TEAM else in_sqlite
+_engine: KeywordEngine = in_postgres if backend.is_team else in_sqlite
 _NO_PARTITION = [""]  # A term without a shelf is never stored, so nothing matches.
 
 create = _engine.create

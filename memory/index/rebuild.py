@@ -6,7 +6,7 @@ from django.db import transaction
 
 from memory.core import wakeup
 from memory.db import maintenance
-from memory.db.access import writing
+from memory.db.transactions import writing
 from memory.index import cache, damage, indexing, keywords, space, vectors
 from memory.models import IndexEntry, IndexState, Memory
 
@@ -19,7 +19,7 @@ BATCH = 500
 def prepare() -> None:
     """At start-up."""
     cache.unload()
-    damage.found.clear()
+    damage.found().clear()
     if (state := IndexState.get()).layout != LAYOUT or not state.space:
         with writing():  # Read again, since another member's daemon may be starting too.
             if IndexState.get().layout != LAYOUT:
@@ -33,8 +33,8 @@ def restart_keywords() -> None:
         keywords.create()
         IndexEntry.objects.all().delete()
         IndexState.objects.update(layout=LAYOUT, rebuilt_through=0 if Memory.objects.exists() else None)
-        cache.start_over()
-        transaction.on_commit(wakeup.ring)
+        cache.loader().start_over()
+        transaction.on_commit(wakeup.wake_worker)
 
 
 def restart_all() -> None:
@@ -45,12 +45,12 @@ def restart_all() -> None:
 
 def step() -> bool:
     """Does a little of whatever is due. Returns whether there was anything."""
-    if damage.Part.KEYWORDS in damage.found:
+    if damage.Part.KEYWORDS in damage.found():
         restart_keywords()
-        damage.found.discard(damage.Part.KEYWORDS)
-    if damage.Part.VECTORS in damage.found:
+        damage.found().discard(damage.Part.KEYWORDS)
+    if damage.Part.VECTORS in damage.found():
         vectors.start_over(IndexState.get().space)
-        damage.found.discard(damage.Part.VECTORS)
+        damage.found().discard(damage.Part.VECTORS)
     if IndexState.get().rebuilt_through is None:
         return False
     with writing():
@@ -65,7 +65,7 @@ def step() -> bool:
 
 
 def is_degraded() -> bool:
-    return bool(damage.found) or IndexState.objects.filter(rebuilt_through__isnull=False).exists()
+    return bool(damage.found()) or IndexState.objects.filter(rebuilt_through__isnull=False).exists()
 
 
 def compact() -> None:

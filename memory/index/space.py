@@ -1,17 +1,15 @@
 """Which model's vectors the index holds. It follows the settings, unless that would change it for other members."""
 
 from memory.core.errors import Unavailable
-from memory.db.access import IS_TEAM
+from memory.db import members
 from memory.embedding import selection
 from memory.index import vectors
-from memory.models import IndexState, Member
+from memory.models import IndexState
 
 
 def mismatch(stored: str | None = None) -> Unavailable | None:
     """Why this member can neither embed for the team nor search it by meaning, if so."""
-    if not IS_TEAM or (stored := stored or IndexState.get().space) == (own := selection.current().space):
-        return None
-    if Member.objects.count() == 1:
+    if (stored := stored or IndexState.get().space) == (own := selection.current().space) or members.is_alone():
         return None
     return Unavailable(
         f"The team embeds with {stored}, and this home is set to {own}.",
@@ -20,7 +18,7 @@ def mismatch(stored: str | None = None) -> Unavailable | None:
 
 
 def follow_settings() -> None:
-    if not IS_TEAM or Member.objects.count() == 1:
+    if members.is_alone():
         adopt_own()
 
 

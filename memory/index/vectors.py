@@ -5,7 +5,10 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 
 from memory.core.vectors import Vectors
-from memory.db.access import IS_TEAM, delete_among, fetch, fetch_among, writing
+from memory.db.backend import backend
+from memory.db.bulk import delete_among, fetch_among
+from memory.db.raw import fetch
+from memory.db.transactions import writing
 from memory.index import cache, damage
 from memory.index.engine import PASSAGE_BITS, Quantised, VectorEngine
 from memory.models import IndexEntry, IndexState, Unembedded
@@ -13,7 +16,7 @@ from memory.models import IndexEntry, IndexState, Unembedded
 
 def _chosen_engine() -> VectorEngine:
     """pgvector is an extra, so only the engine in use is imported."""
-    if IS_TEAM:
+    if backend.is_team:
         from memory.index.postgres import vectors as in_postgres
 
         return in_postgres
@@ -64,7 +67,7 @@ def start_over(space: str) -> None:
         indexed = f"SELECT row FROM {IndexEntry._meta.db_table} WHERE true"  # SQLite needs a WHERE before ON CONFLICT.
         fetch(f"INSERT INTO {Unembedded._meta.db_table} (row) {indexed} ON CONFLICT DO NOTHING")
         IndexState.objects.update_or_create(pk=1, defaults={"space": space})
-        cache.start_over()
+        cache.loader().start_over()
 
 
 def cosines(query: Vectors, rows: Iterable[int]) -> dict[int, float]:

@@ -13,8 +13,9 @@ from memory.core import identity, wakeup
 from memory.core.errors import HelixError
 from memory.core.outages import is_outage
 from memory.db import members
-from memory.db.access import IS_TEAM, insert_rows, writing
-from memory.db.locks import try_lock
+from memory.db.backend import backend
+from memory.db.bulk import insert_rows
+from memory.db.transactions import writing
 from memory.models import Job
 
 logger = logging.getLogger(__name__)
@@ -23,7 +24,6 @@ MAX_DELAY_SECONDS = 3600
 BULK_IDS = 50
 # A member's own daemon has their models and settings, so the others step in only when it is behind or gone.
 OWN_DAEMON_FIRST = timedelta(seconds=10)
-CLAIM_TRIES = 16
 Handler = Callable[[Job], None]
 
 
@@ -34,7 +34,7 @@ def enqueue(kind: str, *payloads: Mapping[str, Any], is_bulk: bool = False, is_o
     shared |= {"is_bulk": is_bulk, "is_own": is_own, "member": member.device}
     with writing():
         insert_rows(Job, [{**shared, "payload": payload} for payload in payloads])
-        transaction.on_commit(wakeup.ring)
+        transaction.on_commit(wakeup.wake_worker)
 
 
 def enqueue_ids(kind: str, ids: Iterable[str], *, per_job: int, is_own: bool = False, **shared: object) -> None:
@@ -54,21 +54,18 @@ def finish(job: Job) -> None:
 def retry_failed() -> None:
     with writing():
         Job.objects.filter(attempts__gt=0).update(attempts=0, run_after=timezone.now())
-        transaction.on_commit(wakeup.ring)
+        transaction.on_commit(wakeup.wake_worker)
 
 
 def run_next(kind: str, handler: Handler) -> bool:
     """Runs the next due job of a kind, and returns whether there was one. A failed job is kept and tried later."""
     now = timezone.now()
     due = Job.objects.filter(kind=kind, run_after__lte=now).order_by("is_bulk", "run_after", "pk")
-    if IS_TEAM:
-        due = due.filter(Q(member=identity.own().device) | Q(created_at__lte=now - OWN_DAEMON_FIRST))
-    for number in due.values_list("pk", flat=True)[: CLAIM_TRIES if IS_TEAM else 1]:
-        with try_lock(f"job {number}") as is_ours:
-            if is_ours and (job := due.filter(pk=number).first()):
-                _run(job, handler)
-                return True
-    return False
+    is_in_reach = Q(member=identity.own().device) | Q(created_at__lte=now - OWN_DAEMON_FIRST)
+    with backend.claim_first(due.filter(is_in_reach)) as job:
+        if job:
+            _run(job, handler)
+    return job is not None
 
 
 def _run(job: Job, handler: Handler) -> None:

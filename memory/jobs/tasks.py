@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from django.db import connections
 
-from memory.core import signals
+from memory.core import runtime, signals
 from memory.core.errors import Conflict, Forbidden, HelixError, InvalidInput, NotFound, Unavailable, explain
 from memory.ids import new_id
 
@@ -30,47 +30,53 @@ class Task:
 
     def report(self, fraction: float) -> None:
         """Also the point at which a task gives way to a shutdown."""
-        if _stopping.is_set():
+        if runtime.get(Tasks).stopping.is_set():
             raise Unavailable("The daemon stopped before this finished.", "Run it again.")
         self.fraction = fraction
         signals.progressed.send_robust(Task)
 
 
-_tasks: dict[str, tuple[Task, threading.Thread]] = {}
-_stopping = threading.Event()
+@dataclass
+class Tasks:
+    by_id: dict[str, tuple[Task, threading.Thread]] = field(default_factory=dict)
+    stopping: threading.Event = field(default_factory=threading.Event)
 
 
 def start(kind: str, work: Callable[[Task], Any]) -> Task:
-    finished = [task.id for task, _ in list(_tasks.values()) if task.state != "running"]
+    finished = [task.id for task, _ in list(_known().values()) if task.state != "running"]
     for task_id in finished[:-KEPT_FINISHED]:
-        _tasks.pop(task_id, None)
+        _known().pop(task_id, None)
     task = Task(kind)
     thread = threading.Thread(target=_run, args=[task, work], name=f"helix-{kind}", daemon=True)
-    _tasks[task.id] = task, thread
+    _known()[task.id] = task, thread
     thread.start()
     return task
 
 
 def get(task_id: str) -> Task:
-    if task_id not in _tasks:
+    if task_id not in _known():
         raise NotFound("That task is not known; the daemon may have restarted.", "Run it again.")
-    return _tasks[task_id][0]
+    return _known()[task_id][0]
 
 
 def running() -> list[Task]:
-    return [task for task, _ in list(_tasks.values()) if task.state == "running"]
+    return [task for task, _ in list(_known().values()) if task.state == "running"]
 
 
 def drop_finished() -> None:
-    for task, _ in list(_tasks.values()):
+    for task, _ in list(_known().values()):
         if task.state != "running":
-            _tasks.pop(task.id, None)
+            _known().pop(task.id, None)
 
 
 def stop_all(timeout: float) -> None:
-    _stopping.set()
-    for _, thread in list(_tasks.values()):
+    runtime.get(Tasks).stopping.set()
+    for _, thread in list(_known().values()):
         thread.join(timeout)
+
+
+def _known() -> dict[str, tuple[Task, threading.Thread]]:
+    return runtime.get(Tasks).by_id
 
 
 def _run(task: Task, work: Callable[[Task], Any]) -> None:

@@ -12,7 +12,7 @@ from memory.core.caller import OWNER, Caller
 from memory.core.errors import Unavailable
 from memory.core.fingerprints import fingerprint, normal_form
 from memory.core.vocabulary import GLOBAL, MemoryType, Status
-from memory.db.access import fetch_among
+from memory.db.bulk import fetch_among
 from memory.embedding import selection
 from memory.embedding.passages import WHOLE_BYTES, Embedded, embed_memories
 from memory.extraction import is_about_user

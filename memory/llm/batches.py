@@ -10,7 +10,7 @@ from typing import Any
 from django.utils import timezone
 from pydantic import BaseModel, ConfigDict, create_model
 
-from memory.db.access import writing
+from memory.db.transactions import writing
 from memory.history.commits import current_version
 from memory.llm import router
 from memory.llm.dialects import Prompt

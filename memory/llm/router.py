@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+from memory.core import runtime
 from memory.llm import meter
 from memory.llm.dialects import Prompt
 from memory.llm.failures import MINUTE, Failure
@@ -29,8 +30,8 @@ class _Setback:
     until: float
 
 
-# By the provider's whole description, so that correcting a setting ends its rest.
-_setbacks: dict[Provider, _Setback] = {}
+class Setbacks(dict[Provider, _Setback]):
+    """By the provider's whole description, so that correcting a setting ends its pause."""
 
 
 def usable() -> list[Provider]:
@@ -40,7 +41,8 @@ def usable() -> list[Provider]:
 
 def problem_of(provider: Provider) -> str:
     """What it lacks, or how its last call failed."""
-    return provider.lack or (_setbacks[provider].reason if provider in _setbacks else "")
+    setback = runtime.get(Setbacks).get(provider)
+    return provider.lack or (setback.reason if setback else "")
 
 
 def notices() -> list[str]:
@@ -51,6 +53,7 @@ def notices() -> list[str]:
 
 def ask(prompt: Prompt, parse: Callable[[Any], Parsed]) -> tuple[str, Parsed] | None:
     """The model that answered, and what `parse` made of its JSON. `parse` raises `ValueError` for nonsense."""
+    setbacks = runtime.get(Setbacks)
     for provider in usable():
         for may_retry in (True, False):
             if meter.is_capped():
@@ -63,9 +66,9 @@ def ask(prompt: Prompt, parse: Callable[[Any], Parsed]) -> tuple[str, Parsed] | 
                 if may_retry and failure.rest <= MAX_WAIT_SECONDS:
                     time.sleep(failure.rest)
                     continue
-                _setbacks[provider] = _Setback(str(failure), time.monotonic() + max(failure.rest, MINUTE / 4))
+                setbacks[provider] = _Setback(str(failure), time.monotonic() + max(failure.rest, MINUTE / 4))
                 break
-            _setbacks.pop(provider, None)
+            setbacks.pop(provider, None)
             return provider.label, parsed
     return None
 
@@ -83,4 +86,5 @@ def _attempt(provider: Provider, prompt: Prompt, parse: Callable[[Any], Parsed])
 
 
 def _is_resting(provider: Provider) -> bool:
-    return provider in _setbacks and time.monotonic() < _setbacks[provider].until
+    setback = runtime.get(Setbacks).get(provider)
+    return setback is not None and time.monotonic() < setback.until

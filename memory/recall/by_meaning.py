@@ -9,6 +9,7 @@ from memory.core.vectors import Vectors, unit_rows
 from memory.index import vectors
 from memory.index.cache import IndexCache
 from memory.index.catalog import Filter
+from memory.index.damage import decode
 from memory.index.engine import Mask
 from memory.recall.weights import Weights
 
@@ -49,6 +50,7 @@ def centre_of(index: IndexCache, scopes: Collection[int], population: int) -> Ve
     sample = vectors.load(map(int, wanted))
     if len(sample) < max(MIN_SAMPLE, len(wanted) // 2):
         return None
-    centre: Vectors = unit_rows(np.stack([lines[0] for lines in sample.values()]).astype(np.float32)).mean(axis=0)
+    firsts = decode([lines[0].tobytes() for lines in sample.values()], np.int8)
+    centre: Vectors = unit_rows(firsts.astype(np.float32)).mean(axis=0)
     index.centres[key] = population, centre
     return centre

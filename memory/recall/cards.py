@@ -7,7 +7,8 @@ from typing import Any
 from memory.core import identity
 from memory.core.procedures import parse_procedure
 from memory.core.vocabulary import Relation, Status
-from memory.db.access import fetch, fetch_among
+from memory.db.bulk import fetch_among
+from memory.db.raw import fetch
 from memory.models import Edge, Memory, Outdated
 
 Card = dict[str, Any]

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from memory.core.vocabulary import Relation
-from memory.db.access import fetch
+from memory.db.raw import fetch
 from memory.index.engine import Mask
 from memory.models import Edge, Memory
 from memory.recall.score import Score

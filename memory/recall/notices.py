@@ -3,7 +3,8 @@
 from typing import Any
 
 from memory.core.errors import Unavailable
-from memory.db.access import fetch, until_next_write
+from memory.db.raw import fetch
+from memory.db.transactions import until_next_write
 from memory.embedding import selection
 from memory.index import damage, space
 from memory.models import IndexState, Unembedded
@@ -27,7 +28,7 @@ def _index_progress() -> tuple[Any, ...]:
 
 def about_index() -> list[str]:
     stored, rebuilt_through, waiting = _index_progress()
-    if damage.found or rebuilt_through is not None:
+    if damage.found() or rebuilt_through is not None:
         return [REBUILDING]
     if mismatch := space.mismatch(stored):
         return [keywords_only(mismatch)]

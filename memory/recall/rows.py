@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 from django.db import DEFAULT_DB_ALIAS
 
-from memory.db.access import fetch_among
+from memory.db.bulk import fetch_among
 from memory.models import Memory
 
 # `attributes` is left deferred, so it loads only if something reads it.

@@ -7,8 +7,9 @@ from typing import Any
 
 from django.db import IntegrityError
 
-from memory.db import maintenance
-from memory.db.access import fetch, insert_rows
+from memory.db.backend import backend
+from memory.db.bulk import insert_rows
+from memory.db.raw import fetch
 from memory.history import timeline
 from memory.history.commits import Change
 from memory.history.hashing import RevisionRecord, commit_hash
@@ -45,7 +46,7 @@ class ImportedLog:
             raise _broken()
         self.change, self.last_version = change, last_version
         change.version = last_version + 1
-        maintenance.number_rows_after(Revision, last_position)
+        backend.number_rows_after(Revision, last_position)
 
     def add(self, unions: Iterable[Union], places: Mapping[str, tuple[int, int]]) -> None:
         """`places` has the version and the position of each revision that the other log holds."""

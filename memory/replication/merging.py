@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from memory.core.vocabulary import Relation, Status
-from memory.db.access import among
+from memory.db.bulk import among
 from memory.history import projection, scopes, timeline
 from memory.history.commits import Change
 from memory.history.diff import DiffBuilder

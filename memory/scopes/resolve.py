@@ -7,7 +7,7 @@ from memory.core.errors import Forbidden
 from memory.core.naming import unused_name
 from memory.core.storable import storable
 from memory.core.vocabulary import GLOBAL
-from memory.db.access import until_next_write
+from memory.db.transactions import until_next_write
 from memory.history.commits import commit
 from memory.history.projection import scope_state
 from memory.history.state import ScopeState

@@ -15,7 +15,7 @@ from memory.core.limits import MAX_MEMORY_BYTES, MAX_SLICE_BYTES
 from memory.core.paths import chosen_path
 from memory.core.storable import storable
 from memory.core.vocabulary import GLOBAL, MemoryType, Status
-from memory.db.access import among
+from memory.db.bulk import among
 from memory.extraction import infer_type, is_about_user
 from memory.history.commits import commit
 from memory.history.state import Origin

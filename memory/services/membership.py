@@ -6,8 +6,8 @@ from memory.core import identity
 from memory.core.errors import Conflict
 from memory.core.identity import Identity
 from memory.core.naming import unused_name
-from memory.db.access import IS_TEAM, writing
 from memory.db.members import names
+from memory.db.transactions import writing
 from memory.models import Member
 from memory.validation import clean_label
 
@@ -26,7 +26,7 @@ def join(device: str, suggestions: Sequence[str]) -> None:
 def rename(name: str) -> None:
     """Provenance keeps the name that the member had when it was written."""
     own, name = identity.own(), clean_label(name, field="member_name")
-    if not IS_TEAM or name in ("", own.name):
+    if not own.device or name in ("", own.name):
         return
     with writing():
         if Member.objects.filter(name=name).exclude(device=own.device).exists():

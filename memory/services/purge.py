@@ -4,11 +4,11 @@ import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from memory.core import signals
+from memory.core import runtime, signals
 from memory.core.caller import Caller
 from memory.core.errors import Forbidden, explain
 from memory.core.fingerprints import fingerprint
-from memory.db.access import IS_TEAM
+from memory.db.backend import backend
 from memory.history.commits import commit
 from memory.history.folds import with_folded
 from memory.history.state import MemoryState
@@ -34,6 +34,10 @@ class Purged:
     remaining: list[str]  # Each says where a copy still is.
 
 
+class AlreadyErased(set[str]):
+    """In a team: the purged ids whose copies this home erased at once, until it has followed the log past them."""
+
+
 def purge(*, caller: Caller, ids: Sequence[str], scope: str = "") -> Purged:
     if not caller.is_owner:
         raise Forbidden("Only the owner can purge.", "Use memory_forget, or ask the user to run `helix purge`.")
@@ -47,7 +51,12 @@ def purge(*, caller: Caller, ids: Sequence[str], scope: str = "") -> Purged:
 
 def erase_copies(ids: list[str]) -> list[str]:
     """Once the tombstones are committed, whether made here or merged in. Returns where copies remain."""
-    return [*erase_own_copies(ids), *([IN_POSTGRES] if IS_TEAM else [])]
+    remaining = erase_own_copies(ids)
+    if not backend.is_team:
+        return remaining
+    if not remaining:
+        runtime.get(AlreadyErased).update(ids)
+    return [*remaining, IN_POSTGRES]
 
 
 def erase_own_copies(ids: list[str]) -> list[str]:

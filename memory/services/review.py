@@ -9,7 +9,7 @@ from memory.core.caller import OWNER, Caller
 from memory.core.errors import Conflict
 from memory.core.limits import MAX_PAGE
 from memory.core.vocabulary import Relation, Status
-from memory.db.access import fetch
+from memory.db.raw import fetch
 from memory.history.commits import commit
 from memory.history.projection import state_of, states_of
 from memory.history.state import Link, MemoryState, Origin

@@ -12,7 +12,7 @@ from django.utils import timezone
 from memory.core.caller import Caller
 from memory.core.errors import TooLarge
 from memory.core.limits import MAX_SLICE_BYTES
-from memory.db.access import writing
+from memory.db.transactions import writing
 from memory.embedding import selection
 from memory.embedding.passages import Embedded
 from memory.extraction import Extraction, Statement, extract

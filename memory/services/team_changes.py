@@ -2,8 +2,8 @@
 
 from django.db.models import QuerySet
 
-from memory.core import identity, signals
-from memory.db.access import writing_locally
+from memory.core import identity, runtime, signals
+from memory.db.transactions import writing_locally
 from memory.history import timeline
 from memory.history.commits import current_version
 from memory.models import Commit, Membership, Revision, Scope
@@ -37,9 +37,12 @@ def _follow_renames(seen: int, version: int) -> None:
 
 
 def _follow_purges(seen: int, version: int) -> None:
-    """This home's own too, in case an outage cut one short just after its commit."""
-    if ids := list(_between(seen, version).filter(kind=Revision.Kind.TOMBSTONE).values_list("subject", flat=True)):
-        purge.erase_own_copies(ids)
+    """Erase this home's copies of what was purged, also by this home if an outage or a restart cut that short."""
+    purged = set(_between(seen, version).filter(kind=Revision.Kind.TOMBSTONE).values_list("subject", flat=True))
+    erased = runtime.get(purge.AlreadyErased)
+    if left := purged - erased:
+        purge.erase_own_copies(sorted(left))
+    erased -= purged
 
 
 def _between(seen: int, version: int) -> QuerySet[Revision]:

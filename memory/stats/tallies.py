@@ -8,7 +8,8 @@ from enum import StrEnum
 from django.db.models import F
 from django.utils import timezone
 
-from memory.db.access import local_writers_paused, writing_locally
+from memory.core import runtime
+from memory.db.transactions import local_writers_paused, writing_locally
 from memory.models import Tally
 
 KEPT = timedelta(days=400)
@@ -26,8 +27,10 @@ class Counted(StrEnum):
     LLM_TOKENS_OUT = "llm tokens out"
 
 
-_lock = threading.Lock()
-_unsaved: Counter[tuple[date, Counted, str]] = Counter()
+class Unsaved:
+    def __init__(self) -> None:
+        self.lock = threading.Lock()
+        self.counts: Counter[tuple[date, Counted, str]] = Counter()
 
 
 def today() -> date:
@@ -35,17 +38,19 @@ def today() -> date:
 
 
 def count(counter: Counted, name: str, amount: int = 1) -> None:
-    with _lock:
-        _unsaved[today(), counter, name] += amount
+    unsaved = runtime.get(Unsaved)
+    with unsaved.lock:
+        unsaved.counts[today(), counter, name] += amount
 
 
 def flush() -> None:
-    if not _unsaved:
+    unsaved = runtime.get(Unsaved)
+    if not unsaved.counts:
         return
     with local_writers_paused():
-        with _lock:
-            taken = +_unsaved
-            _unsaved.clear()
+        with unsaved.lock:
+            taken = +unsaved.counts
+            unsaved.counts.clear()
         with writing_locally():
             for (day, counter, name), amount in taken.items():
                 if not Tally.objects.filter(day=day, counter=counter, name=name).update(count=F("count") + amount):

@@ -9,42 +9,50 @@ from typing import Any
 from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
+from memory.core import runtime
 from memory.core.caller import Caller
-from memory.db.access import insert_rows, writing, writing_locally
+from memory.db.bulk import insert_rows
+from memory.db.transactions import writing, writing_locally
 from memory.models import Freshness, Memory, Outdated, Usage
 
 MAX_REMEMBERED_SHOWINGS = 5000
 FLUSH_BATCH = 500
 
-_lock = threading.Lock()
-_recalls: Counter[str] = Counter()
-_shown: OrderedDict[tuple[str, str], None] = OrderedDict()
+
+class RecentUse:
+    def __init__(self) -> None:
+        self.lock = threading.Lock()
+        self.recalls: Counter[str] = Counter()  # Since the last flush.
+        self.shown: OrderedDict[tuple[str, str], None] = OrderedDict()  # By agent and memory.
 
 
 def on_recalled(*, caller: Caller, ids: list[str], **_: Any) -> None:
-    with _lock:
-        _recalls.update(ids)
+    recent = runtime.get(RecentUse)
+    with recent.lock:
+        recent.recalls.update(ids)
     note_shown(caller, ids)
 
 
 def note_shown(caller: Caller, ids: list[str]) -> None:
-    with _lock:
+    recent = runtime.get(RecentUse)
+    with recent.lock:
         for memory_id in ids:
-            _shown[caller.agent, memory_id] = None
-            _shown.move_to_end((caller.agent, memory_id))
-        while len(_shown) > MAX_REMEMBERED_SHOWINGS:
-            _shown.popitem(last=False)
+            recent.shown[caller.agent, memory_id] = None
+            recent.shown.move_to_end((caller.agent, memory_id))
+        while len(recent.shown) > MAX_REMEMBERED_SHOWINGS:
+            recent.shown.popitem(last=False)
 
 
 def was_shown(agent: str, memory_id: str) -> bool:
-    return (agent, memory_id) in _shown
+    return (agent, memory_id) in runtime.get(RecentUse).shown
 
 
 def flush() -> None:
     """Being recalled does not keep alive a memory that the code has moved on from."""
-    with _lock:
-        counts = list(_recalls.items())
-        _recalls.clear()
+    recent = runtime.get(RecentUse)
+    with recent.lock:
+        counts = list(recent.recalls.items())
+        recent.recalls.clear()
     now = timezone.now()
     for start in range(0, len(counts), FLUSH_BATCH):
         batch = dict(counts[start : start + FLUSH_BATCH])

@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from memory.core import options
 from memory.db import maintenance
-from memory.db.access import writing
+from memory.db.transactions import writing
 from memory.index import rebuild
 from memory.jobs import priority, queue
 from memory.models import CachedAnswer, Job

@@ -7,7 +7,7 @@ from datetime import datetime
 
 from memory.core.caller import Caller
 from memory.core.errors import Conflict, Forbidden, InvalidInput, NotFound
-from memory.db.access import writing
+from memory.db.transactions import writing
 from memory.history.diff import scope_names
 from memory.ids import new_id
 from memory.scopes.resolve import scope_for_writing

@@ -3,6 +3,7 @@
 import os
 from dataclasses import dataclass, field
 
+from memory.core import runtime
 from memory.core.errors import Unavailable
 
 
@@ -13,18 +14,19 @@ class Credentials:
     session_token: str = field(default="", repr=False)
 
 
-_offered: dict[str, Credentials] = {}
+class Offered(dict[str, Credentials]):
+    """The keys that commands have passed on, by location."""
 
 
 def offer(location: str, credentials: Credentials | None) -> None:
     """Kept in memory, so that scheduled rounds can use them too."""
     if credentials:
-        _offered[location] = credentials
+        runtime.get(Offered)[location] = credentials
 
 
 def for_location(location: str) -> Credentials:
     names = ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN")
-    found = _offered.get(location) or Credentials(*(os.environ.get(name, "") for name in names))
+    found = runtime.get(Offered).get(location) or Credentials(*(os.environ.get(name, "") for name in names))
     if not found.access_key or not found.secret_key:
         raise Unavailable(
             f"Helix has no keys for {location}.",

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from memory.core.errors import InvalidInput, NotFound, Unavailable
-from memory.db.access import with_the_commit
+from memory.db.backend import backend
 from memory.history.commits import commit
 from memory.history.verify import SYNC
 from memory.jobs.tasks import Progress
@@ -93,7 +93,7 @@ def _merge(channel: Channel, strand: Opened, name: Name, tally: Received, report
         channel.seen.append(str(name))
         if name.kind == names.SNAPSHOT:
             channel.floors[name.folder] = name.number
-        with_the_commit(channel.save)
+        backend.with_the_commit(channel.save)
     tally.changes += outcome.diff.total
     tally.conflicts += outcome.conflicts
     tally.purged += arrival.purged

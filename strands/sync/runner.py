@@ -9,7 +9,7 @@ from datetime import timedelta
 from django.utils import timezone
 
 from memory.core.errors import HelixError
-from memory.db.access import writing
+from memory.db.transactions import writing
 from memory.history.projection import survivors
 from memory.jobs import tasks
 from memory.jobs.tasks import Progress

@@ -8,6 +8,7 @@ from django.db import DatabaseError
 from helix_sdk.errors import HelixError
 from helix_sdk.home import Home
 from helix_site.doctor.deep import check_deeply
+from memory.core import runtime
 from memory.core.caller import owner
 from memory.core.errors import Unavailable, explain
 from memory.diagnostics.repair import Repaired, repair_history
@@ -59,7 +60,7 @@ def lived_in(migrated_home, tmp_path_factory):
 
 @pytest.fixture
 def closed(lived_in, tmp_path, monkeypatch):
-    monkeypatch.setattr(monitor, "caretaker", monitor.StoreMonitor())
+    runtime.put(monitor.StoreMonitor())
     store = Store(Home(shutil.copytree(lived_in[0].path, tmp_path / "copy")))
     yield store
     store.close()
@@ -79,8 +80,8 @@ def repair(store):
 def test_damage_is_named_and_a_repair_brings_back_every_memory(closed, lived_in, part):
     spoil_page(closed.home, leaves_of(closed.home, PARTS[part])[-1])
     closed.open()
-    monitor.store_monitor.check()
-    assert "helix repair" in monitor.store_monitor.problem
+    monitor.current().check()
+    assert "helix repair" in monitor.current().problem
     expected = {state.content for state in lived_in[1].values()}
     for number in range(2):  # The second meets the connection as the first left it.
         try:

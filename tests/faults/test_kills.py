@@ -8,7 +8,7 @@ from benchmarks.crashes.soak import soak
 from helix_sdk.home import Home
 from helix_site.doctor.deep import check_deeply
 from memory.core.caller import owner
-from memory.db.access import fetch
+from memory.db.raw import fetch
 from memory.index import cache, keywords
 from memory.services import curate
 from tests.support.store import Store

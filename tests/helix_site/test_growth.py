@@ -16,14 +16,15 @@ from django.test import Client
 from django.utils import timezone
 
 from helix_site.daemon import idle, logs
+from helix_site.daemon.chores import STORE_CHORES
 from helix_site.web import signin
 from mcp_bridge import agents, limits, threads
 from mcp_bridge.activity import journal
 from mcp_bridge.hooks import service as hooks
 from mcp_bridge.models import Agent
 from mcp_bridge.tools.dispatch import call_tool
-from memory import worker
 from memory.anchors import checkouts
+from memory.core import runtime
 from memory.core.caller import owner
 from memory.embedding import onnx, onnx_session
 from memory.embedding.hub import cached_file
@@ -70,9 +71,19 @@ def own_globals():
     return {f"{each.__name__}.{name}": value for each in modules for name, value in vars(each).items()}
 
 
+def held_in_memory():
+    held = own_globals()
+    for kind, part in runtime._active[-1].parts.items():
+        held[kind.__qualname__] = part
+        held |= {f"{kind.__qualname__}.{name}": value for name, value in vars(part).items()}
+    return held
+
+
 def sizes(home):
-    """Of every table, folder and module-level container, so that a new one is measured without being named here."""
-    containers = {name: value for name, value in own_globals().items() if isinstance(value, dict | set | list | deque)}
+    """Of every table, folder and container in memory, so that a new one is measured without being named here."""
+    containers = {
+        name: value for name, value in held_in_memory().items() if isinstance(value, dict | set | list | deque)
+    }
     return {
         **{model._meta.label: model.objects.count() for model in apps.get_models()},
         **{folder.name: len(list(folder.iterdir())) for folder in home.path.iterdir() if folder.is_dir()},
@@ -106,7 +117,7 @@ def visit(store, project, number):
 def test_year_after_year_of_use_leaves_no_more_behind(store, tmp_path, monkeypatch, wait_days):
     for module, name in CAPS:
         monkeypatch.setattr(module, name, SMALL)
-    monkeypatch.setattr(monitor.store_monitor, "next_try", float("inf"))  # Its daily backups have a test of their own.
+    monkeypatch.setattr(monitor.current(), "next_try", float("inf"))  # Its daily backups have a test of their own.
     project, numbers, measured = make_repository(tmp_path / "shop"), count(), []
     (project / "tax.py").write_text("RATE = 19\n")
     git(project, "add", ".")
@@ -118,7 +129,7 @@ def test_year_after_year_of_use_leaves_no_more_behind(store, tmp_path, monkeypat
         for _ in range(SMALL + 1):
             visit(store, project, next(numbers))
         store.drain()
-        for chore in worker._chores:
+        for chore in STORE_CHORES:
             chore.run()
         store.drain()
         measured.append(sizes(store.home))

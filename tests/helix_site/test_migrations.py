@@ -12,7 +12,7 @@ from mcp_bridge import agents
 from mcp_bridge.access import caller_from
 from memory.core.caller import owner
 from memory.core.errors import Unavailable
-from memory.db.access import fetch
+from memory.db.raw import fetch
 from memory.history.verify import first_broken_version
 from strands import cipher, live
 

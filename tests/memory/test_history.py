@@ -2,7 +2,8 @@ import pytest
 
 from memory.core.caller import owner
 from memory.core.errors import Conflict
-from memory.db.access import fetch, writing
+from memory.db.raw import fetch
+from memory.db.transactions import writing
 from memory.history.commits import commit, current_version, own_device
 from memory.history.projection import state_of
 from memory.history.state import MemoryState

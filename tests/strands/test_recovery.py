@@ -6,7 +6,7 @@ import pytest
 
 from helix_site.daemon.restoring import restore_backup
 from memory.core.errors import Forbidden, InvalidInput, NotFound, Unavailable
-from memory.db.access import fetch
+from memory.db.raw import fetch
 from strands import backups, cipher, identity, keys, live, monitor, placement, recovery, write_log
 from strands.dna.refusals import Refused
 

@@ -5,7 +5,8 @@ from contextlib import contextmanager
 from django.db import DEFAULT_DB_ALIAS, connections
 
 from memory.core.caller import owner
-from memory.db.access import IS_TEAM, LOCAL, fetch
+from memory.db.backend import backend
+from memory.db.raw import fetch
 from memory.history.commits import current_version
 from memory.history.projection import states_of
 from memory.ids import derived_id
@@ -29,7 +30,7 @@ class Replica(Store):
             self.close()
         self.open()
         Strand.objects.update(uid=derived_id("strand", path.name), device=derived_id("device", path.name))
-        if IS_TEAM:
+        if backend.is_team:
             Membership.objects.update(device=derived_id("device", path.name))
             self.reopen()
         self.key = identity.public_key()
@@ -38,11 +39,11 @@ class Replica(Store):
     def use(self):
         if live.current().home is not self.home:
             disconnect()
-            if IS_TEAM:
+            if backend.is_team:
                 return self.open()
             live.attach(self.home, keys.store_key(self.home, ""))
             cache.unload()
-            live.ready.set()
+            live.set_ready()
         return self
 
     def note(self, text, scope="project:shop", **arguments):
@@ -102,7 +103,7 @@ class Replica(Store):
         self.use()
         tables = [
             (alias, name)
-            for alias in {DEFAULT_DB_ALIAS, LOCAL}
+            for alias in {DEFAULT_DB_ALIAS, backend.local}
             for name in connections[alias].introspection.table_names()
         ]
         return repr([fetch(f"SELECT * FROM {name}", using=alias) for alias, name in sorted(tables)])

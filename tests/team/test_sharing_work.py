@@ -9,7 +9,8 @@ from helix_site.daemon.migrate import migrate_team
 from memory.core import identity
 from memory.core.errors import Unavailable
 from memory.core.identity import Identity
-from memory.db.access import fetch, writing
+from memory.db.raw import fetch
+from memory.db.transactions import writing
 from memory.index import cache
 from memory.jobs import queue
 from memory.models import Job, WriteCounter

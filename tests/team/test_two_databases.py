@@ -7,10 +7,12 @@ from helix_site.daemon import team
 from mcp_bridge import agents
 from mcp_bridge.models import Token
 from memory import worker
-from memory.core import identity, options
+from memory.core import identity, options, runtime
 from memory.core.caller import owner
 from memory.core.errors import explain
-from memory.db.access import fetch, held_still, with_the_commit, writing
+from memory.db.backend import backend
+from memory.db.raw import fetch
+from memory.db.transactions import snapshot, writing
 from memory.diagnostics import consistency, health
 from memory.history.commits import commit
 from memory.jobs import queue
@@ -29,10 +31,10 @@ pytestmark = pytest.mark.postgres_only
 def test_a_local_write_that_depends_on_the_strands_goes_only_with_it(store):
     written = []
     with pytest.raises(ZeroDivisionError), writing():
-        with_the_commit(lambda: written.append("failed"))
+        backend.with_the_commit(lambda: written.append("failed"))
         raise ZeroDivisionError
     with writing():
-        with_the_commit(lambda: written.append("committed"))
+        backend.with_the_commit(lambda: written.append("committed"))
     assert written == ["committed"]
 
 
@@ -103,7 +105,7 @@ def test_readers_do_not_wait_for_an_import(store):
 
 def test_writers_do_not_wait_for_a_deep_check_nor_upset_it(store):
     store.note("Written before the check")
-    with held_still():
+    with snapshot():
         before = fetch("SELECT count(*) FROM memory_memory")
         elsewhere(lambda: impatiently(lambda: store.note("Written during the check")))
         assert fetch("SELECT count(*) FROM memory_memory") == before
@@ -114,6 +116,6 @@ def test_a_home_that_asks_for_a_taken_name_still_starts(store, monkeypatch):
     own = identity.own()
     with as_bob():
         pass
-    monkeypatch.setattr(options, "_current", options.Options(member_name="bob"))
+    runtime.put(options.Options(member_name="bob"))
     team.join()
     assert identity.own() == own

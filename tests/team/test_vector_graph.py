@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from memory.core.vectors import unit_rows
-from memory.db.access import fetch, writing
+from memory.db.raw import fetch
+from memory.db.transactions import writing
 from memory.index import vectors
 from memory.index.engine import PASSAGE_BITS
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
 
-from memory.db.access import fetch
+from memory.db.raw import fetch
 from memory.index.engine import NO_LIMIT, Rows
 
 TABLE = "memory_keywords"

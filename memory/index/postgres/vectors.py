@@ -10,8 +10,8 @@ from django.db import DatabaseError, transaction
 from pgvector import HalfVector
 
 from memory.core.vectors import Vectors
-from memory.db.access import fetch
-from memory.db.locks import try_lock
+from memory.db.backend import backend
+from memory.db.raw import fetch
 from memory.index.engine import PASSAGE_BITS, Mask, Quantised
 from memory.models import Unembedded
 
@@ -88,7 +88,7 @@ def needs_building() -> bool:
 
 def build() -> bool:
     """Reads and writes go on meanwhile. A build that was cut short leaves an invalid index, which is dropped first."""
-    with try_lock("vector index") as is_ours:
+    with backend.try_lock("vector index") as is_ours:
         if not is_ours or not needs_building():
             return False
         fetch(f"DROP INDEX CONCURRENTLY IF EXISTS {INDEX}")

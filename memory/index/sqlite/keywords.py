@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Sequence
 import numpy as np
 from django.db import DatabaseError, connection, transaction
 
-from memory.db.access import fetch
+from memory.db.raw import fetch
 from memory.index.engine import Rows
 
 TABLE = "memory_keywords"

@@ -6,11 +6,14 @@ from typing import Any
 
 import numpy as np
 from django.db import connection
+from numpy.typing import NDArray
 
 from memory.core.vectors import Vectors
-from memory.db.access import fetch, insert_rows
-from memory.index import cache
-from memory.index.binary import binarise
+from memory.db.bulk import insert_rows
+from memory.db.raw import fetch
+from memory.index import cache, damage
+from memory.index.binary import BinaryIndex, binarise
+from memory.index.damage import decode
 from memory.index.engine import PASSAGE_BITS, Mask, Quantised
 from memory.models import Vector
 
@@ -29,7 +32,12 @@ def add(keys: Sequence[int], lines: Quantised) -> None:
     signs = binarise(lines)
     each = zip(keys, signs, lines, strict=True)
     insert_rows(Vector, [{"key": key, "signs": bits.tobytes(), "values": line.tobytes()} for key, bits, line in each])
-    cache.after_commit(lambda index: index.binary.add(np.array(keys), signs))
+    cache.after_commit(lambda index: _add_binary(index.binary, keys, signs))
+
+
+def _add_binary(index: BinaryIndex, keys: Sequence[int], signs: NDArray[np.uint64]) -> None:
+    with damage.watching(damage.Part.VECTORS):
+        index.add(np.array(keys), signs)
 
 
 def remove(rows: Collection[int]) -> None:
@@ -43,7 +51,7 @@ def load(rows: Iterable[int]) -> dict[int, Quantised]:
     passages: dict[int, list[bytes]] = {}
     for row, values in fetch(f'SELECT wanted.value, "values" FROM {_PASSAGES_OF_EACH}', [json.dumps(sorted(rows))]):
         passages.setdefault(row, []).append(values)
-    return {row: np.frombuffer(b"".join(lines), np.int8).reshape(len(lines), -1) for row, lines in passages.items()}
+    return {row: decode(lines, np.int8) for row, lines in passages.items()}
 
 
 def dimensions() -> int:

@@ -1,27 +1,29 @@
 """Asks the judge, with the entailment model where it can be had."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
-from memory.core import options
+from memory.core import options, runtime
 from memory.core.errors import Unavailable
 from memory.judge import Ruling, judge
-from memory.modelhost import Inference, Interrupted, is_installed
-from memory.modelhost.shared import host
+from memory.modelhost import Inference, Interrupted, ModelHost, is_installed
 
 NOT_INSTALLED = "Rules alone compare memories, so fewer repeats are folded. The `full` extra adds the judge's model."
 
-_failure = ""
+
+@dataclass
+class JudgeFailure:
+    notice: str = ""
 
 
 def rule_on(old: str, new: str, similarity: float | None) -> Ruling:
-    global _failure
     if options.current().judge_model and is_installed():
         try:
             return judge(old=old, new=new, similarity=similarity, entail=_entail)
         except Interrupted:
             raise  # The job stays queued. Rules would settle this pair for good, and they miss more repeats.
         except Unavailable as error:
-            _failure = f"Rules alone compare memories for now. {error}"
+            runtime.get(JudgeFailure).notice = f"Rules alone compare memories for now. {error}"
     return judge(old=old, new=new, similarity=similarity, entail=None)
 
 
@@ -29,11 +31,10 @@ def notice() -> str:
     """Why the model that the settings ask for is not in use."""
     if not options.current().judge_model:
         return ""
-    return _failure if is_installed() else NOT_INSTALLED
+    return runtime.get(JudgeFailure).notice if is_installed() else NOT_INSTALLED
 
 
 def _entail(pairs: Sequence[tuple[str, str]]) -> list[Inference]:
-    global _failure
-    inferences = host.entail(pairs)
-    _failure = ""
+    inferences = runtime.get(ModelHost).entail(pairs)
+    runtime.get(JudgeFailure).notice = ""
     return inferences

@@ -1,6 +1,7 @@
 import pytest
 
-from memory.db.access import IS_TEAM, fetch
+from memory.db.backend import backend
+from memory.db.raw import fetch
 from memory.diagnostics import health
 from memory.index import rebuild
 from memory.models import IndexState
@@ -16,7 +17,7 @@ DAMAGE = {
     "vector values": "UPDATE memory_vector SET \"values\" = x'0102'",
     "vector signs": "UPDATE memory_vector SET signs = x'01'",
 }
-if IS_TEAM:
+if backend.is_team:
     DAMAGE = {
         "keyword table": "DROP TABLE memory_keywords",
         "filter data": "UPDATE memory_indexentry SET facets = 'x'",

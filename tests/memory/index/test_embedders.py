@@ -2,11 +2,12 @@ import numpy as np
 import pytest
 
 from helix_site.preferences import services as preferences
+from memory.core import runtime
 from memory.core.errors import InvalidInput
 from memory.diagnostics import health
 from memory.embedding import selection
 from memory.index import backlog
-from memory.modelhost.shared import host
+from memory.modelhost import ModelHost
 from memory.models import IndexState, Unembedded
 from memory.recall import notices
 from tests.support.bulk import store_many, stored_vectors
@@ -104,7 +105,7 @@ def test_another_model_of_the_same_size_replaces_every_vector(store):
             pass
         assert store.found("when are invoices generated?")[0] == "Die Rechnungen werden jede Nacht erstellt"
     finally:
-        host.close()
+        runtime.get(ModelHost).close()
     after = stored_vectors()[0]
     assert (len(after), IndexState.get().space) == (len(before), f"local/{MULTILINGUAL_MODEL}")
     assert np.corrcoef(before, after)[0, 1] < 0.7

@@ -10,7 +10,7 @@ from helix_site.sqlcipher import vector_functions
 from memory.core.caller import owner
 from memory.core.vectors import unit_rows
 from memory.core.vocabulary import Status
-from memory.db.access import fetch
+from memory.db.raw import fetch
 from memory.history.commits import commit
 from memory.history.projection import states_of
 from memory.index import rebuild

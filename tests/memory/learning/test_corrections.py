@@ -4,6 +4,7 @@ import pytest
 
 from helix_site.preferences import services as preferences
 from memory import worker
+from memory.core import runtime
 from memory.core.caller import owner
 from memory.core.errors import Unavailable
 from memory.diagnostics import health
@@ -15,6 +16,7 @@ from memory.index import vectors
 from memory.judge import Ruling, Verdict
 from memory.learning import consolidation
 from memory.learning.consolidation import planning, rulings
+from memory.modelhost import ModelHost
 from memory.models import Job, Memory
 from memory.services import curate, remember
 from memory.services.scopes import merge_scopes
@@ -214,8 +216,7 @@ def test_a_model_that_cannot_load_leaves_the_work_to_rules(store, monkeypatch):
         raise Unavailable("Cannot load the model.")
 
     preferences.change({"judge_model": True})
-    monkeypatch.setattr(rulings.host, "entail", refuse)
-    monkeypatch.setattr(rulings, "_failure", "")
+    monkeypatch.setattr(runtime.get(ModelHost), "entail", refuse)
     store.note("Pull requests need two approvals before merging")
     store.note("Two reviewers must approve a pull request before it is merged")
     store.drain()

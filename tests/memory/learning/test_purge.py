@@ -5,7 +5,8 @@ from django.utils import timezone
 from memory.core import signals
 from memory.core.caller import Caller, owner
 from memory.core.errors import Forbidden, NotFound
-from memory.db.access import IS_TEAM, fetch
+from memory.db.backend import backend
+from memory.db.raw import fetch
 from memory.history import verify
 from memory.models import CachedAnswer
 from memory.services import curate
@@ -34,7 +35,7 @@ def test_a_purge_leaves_no_trace_in_any_table(store):
     assert len(tables_holding("nzibar")) >= 5
 
     purged = purge(caller=owner(), ids=[max(first, second)])
-    assert (set(purged.ids), purged.remaining) == ({first, second}, [IN_POSTGRES] if IS_TEAM else [])
+    assert (set(purged.ids), purged.remaining) == ({first, second}, [IN_POSTGRES] if backend.is_team else [])
     assert tables_holding("nzibar") == []
     assert len(stored_vectors()) == 1
     assert not [path for path in store.home.path.glob("*-wal") if path.stat().st_size]

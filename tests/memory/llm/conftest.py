@@ -1,7 +1,6 @@
 import pytest
 
 from helix_site.preferences import services as preferences
-from memory.llm import router
 from tests.support.llm_server import LlmServer
 from tests.support.memories import judged_by_rules
 
@@ -10,7 +9,6 @@ from tests.support.memories import judged_by_rules
 def turn_on(store, monkeypatch):
     """Turns providers on, in order, each served by a loopback server of its own."""
     judged_by_rules(store)
-    monkeypatch.setattr(router, "_setbacks", {})
     servers = {name: LlmServer() for name in ("gemini", "openai", "ollama", "compatible")}
     preferences.change({f"{name}_url": server.url for name, server in servers.items()})
     preferences.change({"ollama_model": "small", "compatible_model": "small"})

@@ -58,7 +58,7 @@ def test_it_says_that_only_keywords_were_used(store):
 def test_no_query_is_a_syntax_error(store, query):
     store.note("Something to search")
     store.found(query)
-    assert not damage.found
+    assert not damage.found()
 
 
 def test_a_common_term_still_counts_though_its_rows_are_not_fetched(store):
