@@ -6,7 +6,19 @@ import os
 import platform
 import sys
 
-SUITES = ["quality", "learning", "speed", "scale", "agents", "strands", "dashboard", "load", "crashes", "team"]
+SUITES = [
+    "quality",
+    "learning",
+    "speed",
+    "release",
+    "scale",
+    "agents",
+    "strands",
+    "dashboard",
+    "load",
+    "crashes",
+    "team",
+]
 
 
 def main() -> int:

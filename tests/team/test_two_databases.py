@@ -119,3 +119,12 @@ def test_a_home_that_asks_for_a_taken_name_still_starts(store, monkeypatch):
     runtime.put(options.Options(member_name="bob"))
     team.join()
     assert identity.own() == own
+
+
+def test_a_members_own_purge_erases_its_copies_once(store, monkeypatch):
+    erased, erase = [], purge.erase_own_copies
+    monkeypatch.setattr(purge, "erase_own_copies", lambda ids: erased.append(ids) or erase(ids))
+    memory_id = store.note("Our first customer was Zanzibar Freight")
+    purge.purge(caller=owner(), ids=[memory_id])
+    team_changes.follow()
+    assert erased == [[memory_id]]

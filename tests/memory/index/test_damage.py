@@ -1,9 +1,10 @@
 import pytest
+from django.db import DatabaseError
 
 from memory.db.backend import backend
 from memory.db.raw import fetch
 from memory.diagnostics import health
-from memory.index import rebuild
+from memory.index import damage, rebuild
 from memory.models import IndexState
 from memory.recall import notices
 from tests.support.bulk import store_many
@@ -54,3 +55,12 @@ def test_a_rebuild_for_new_rules_resumes_after_a_restart(store):
     assert not rebuild.is_degraded()
     for name in ("s0", f"s{rebuild.BATCH + 4}"):
         assert store.found(name)[0] == f"Shard {name} is healthy"
+
+
+@pytest.mark.parametrize(
+    "bug", [lambda: int("x"), lambda: len(1), lambda: fetch("SELEC 1"), lambda: fetch("SELECT nil")]
+)
+def test_a_bug_is_not_taken_for_damage(store, bug):
+    with pytest.raises((ValueError, TypeError, DatabaseError)), damage.watching(damage.Part.VECTORS):
+        bug()
+    assert not rebuild.is_degraded()
