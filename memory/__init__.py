@@ -1,0 +1,1 @@
+"""Stores, searches and maintains memories, and holds the rules that every interface shares."""

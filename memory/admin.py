@@ -1,4 +1,4 @@
-"""Raw inspection. Nothing is editable here, since an edit would skip the history."""
+"""Shows the raw tables in Django's admin. Nothing is editable here, since an edit would skip the history."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""Short ids that are unique across machines without any coordination."""
+"""Makes short ids that are unique across machines without any coordination."""
 
 import hashlib
 import secrets
@@ -12,7 +12,7 @@ def new_id() -> str:
 
 
 def derived_id(*parts: str) -> str:
-    """The same parts give the same id on every machine."""
+    """Derive an id that is the same on every machine for the same parts."""
     data = "\0".join(parts).encode(errors="surrogatepass")  # A folder's name may not be UTF-8.
     return _spell(int.from_bytes(hashlib.sha256(data).digest()[:8]))
 

@@ -1,4 +1,4 @@
-"""The door that every text passes on its way in: checked, then redacted."""
+"""Validates and redacts every text on its way in."""
 
 import json
 from collections.abc import Mapping
@@ -15,7 +15,7 @@ from memory.stats.tallies import Counted
 
 
 def checked_text(text: str, *, field: str, max_bytes: int = MAX_MEMORY_BYTES) -> str:
-    """For text that is used but never stored."""
+    """Validate a text without redacting it, for text that is used but never stored."""
     text = storable(text).strip()
     if not text:
         raise InvalidInput(f"`{field}` is blank.", "Give it some text.")
@@ -31,7 +31,7 @@ def clean_text(text: str, *, field: str, max_bytes: int = MAX_MEMORY_BYTES) -> s
 
 
 def admitted_text(text: str, *, field: str, max_bytes: int = MAX_MEMORY_BYTES) -> str:
-    """`clean_text` for what was meant to be stored, so that its secrets are counted."""
+    """Validate and redact a text that is meant to be stored, and count its secrets."""
     redacted = redact(checked_text(text, field=field, max_bytes=max_bytes))
     for kind in redacted.kinds:
         tallies.count(Counted.REDACTED, kind)
@@ -39,7 +39,7 @@ def admitted_text(text: str, *, field: str, max_bytes: int = MAX_MEMORY_BYTES) -
 
 
 def clean_label(label: str, *, field: str) -> str:
-    """A short name on one line, such as a source. It may be empty."""
+    """Validate and redact a short name on one line, such as a source. It may be empty."""
     label = " ".join(storable(label).split())
     if len(label) > MAX_LABEL_CHARS:
         raise TooLarge(f"`{field}` is over the limit of {MAX_LABEL_CHARS} characters.", "Use a shorter name.")
@@ -62,7 +62,10 @@ def parse_type(name: str, *, field: str = "type") -> MemoryType:
 
 
 def parse_moment(text: str, *, field: str) -> datetime:
-    """A bare date means the end of that day. A time without a zone is UTC, like every time that Helix prints."""
+    """Parse an ISO date or time.
+
+    A bare date means the end of that day. A time without a zone is UTC, like every time that Helix prints.
+    """
     try:
         return datetime.combine(date.fromisoformat(text.strip()), time.max, UTC)
     except ValueError:

@@ -1,4 +1,4 @@
-"""The one background thread: it repairs indexes, fills in vectors, runs queued jobs and does periodic chores."""
+"""Runs the one background thread, which repairs indexes, fills in vectors, and does queued jobs and chores."""
 
 import logging
 import threading
@@ -54,10 +54,11 @@ CHORES = (
 
 
 def step() -> bool:
-    """A little of each kind of work, so that none starves another. Returns whether there was any."""
+    """Do a little of each kind of work, so that none starves another, and return whether there was any."""
     if runtime.get(outages.Outage).error and not _guarded(_can_write_again):
         return False
-    return sum(map(_guarded, _STEPS)) > 0
+    did_work = [_guarded(work) for work in _STEPS]  # A list, so that `any` skips none of them.
+    return any(did_work)
 
 
 class Worker(threading.Thread):
@@ -90,7 +91,10 @@ class Worker(threading.Thread):
 
 
 def _can_write_again() -> bool:
-    """Asked before any job is run again, since a job may pay for a language model before it writes."""
+    """Try an empty write, and clear the outage if it succeeds.
+
+    It comes before any job is run again, since a job may pay for a language model before it writes.
+    """
     with writing():
         pass
     runtime.get(outages.Outage).error = None

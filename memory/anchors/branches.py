@@ -1,4 +1,4 @@
-"""Which state of the code an anchor answers to, so that checking out another branch condemns nothing."""
+"""Chooses which state of the code an anchor is checked against, so that switching branches marks nothing outdated."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -12,7 +12,7 @@ _USUAL_TRUNKS = ("main", "master", "trunk")
 
 class Branches:
     def __init__(self, tops: Sequence[Path]) -> None:
-        """Takes a project's working copies, the most recently used first."""
+        """Read the branches of a project's working copies, given with the most recently used first."""
         self.working = [Tree(top) for top in tops]
         self.latest = self.working[0]
         listing = git(self.latest.top, "for-each-ref", "--format=%(refname:lstrip=2) %(objectname)", "refs/heads") or ""
@@ -24,7 +24,10 @@ class Branches:
         self._tip_tree = cache(lambda branch: Tree(self.latest.top, self.tips[branch]))
 
     def home_of(self, branch: str, commit: str) -> Tree | None:
-        """Its own branch while that is in use or unmerged, and the trunk afterwards. None if there is no telling."""
+        """Return the tree to check an anchor against, or None if that cannot be known.
+
+        It is the anchor's own branch while that is in use or unmerged, and the trunk afterwards.
+        """
         if branch and (tree := self._checked_out(branch, commit)):
             return tree
         if branch in self.tips and branch != self.trunk and not self._is_merged(branch):
@@ -36,7 +39,10 @@ class Branches:
         return self._checked_out(self.trunk, commit) or self._tip_tree(self.trunk)
 
     def _checked_out(self, branch: str, commit: str) -> Tree | None:
-        """A clone that has never seen the commit is behind, and knows nothing of what came with it."""
+        """Return a working copy that is on the branch and has the commit.
+
+        A clone without the commit is behind, and lacks what came with it.
+        """
         return next(
             (tree for tree in self.working if tree.branch == branch and (not commit or tree.has_commit(commit))), None
         )

@@ -26,18 +26,19 @@ MAX_REASON_CHARS = 160
 
 
 def check_soon(scope_pks: Iterable[int] | None = None) -> None:
-    """Queues a check of these projects, or of all, unless enough are there already."""
+    """Queue a check of these projects, or of all, unless enough are there already."""
     known = set(Checkout.objects.values_list("scope_id", flat=True))
     queued = Counter(payload["scope"] for payload in Job.objects.filter(kind=JOB).values_list("payload", flat=True))
     # The first may be running, and may have looked at the code before its latest change.
     waiting = {scope_pk for scope_pk, count in queued.items() if count > 1}
-    if due := (known if scope_pks is None else known & set(scope_pks)) - waiting:
+    wanted = known if scope_pks is None else known & set(scope_pks)
+    if due := wanted - waiting:
         queue.enqueue(JOB, *({"scope": scope_pk, "after_row": 0} for scope_pk in sorted(due)), is_own=True)
 
 
 def process_queued(job: Job) -> None:
     rest = None
-    with suppress(Unavailable):  # A repository that git cannot read condemns nothing.
+    with suppress(Unavailable):  # A repository that git cannot read marks nothing outdated.
         rest = _check(job.payload["scope"], job.payload["after_row"], job.payload.get("state", ""))
     with writing():
         queue.finish(job)
@@ -46,7 +47,7 @@ def process_queued(job: Job) -> None:
 
 
 def _check(scope_pk: int, after_row: int, state: str) -> dict[str, object] | None:
-    """Returns the payload of the job that goes on, if there is more to do."""
+    """Check one batch of anchors, and return the payload of the next job if more remain."""
     if not (known := checkouts.of_scope(scope_pk)):
         return None
     branches = Branches([Path(checkout.folder) for checkout in known])
@@ -67,7 +68,7 @@ def _anchors_of(scope_pk: int) -> QuerySet[Anchor]:
 
 
 def _state(branches: Branches, scope_pk: int) -> str:
-    """Changes whenever a verdict could: with a commit, a checkout, or an edit to an anchored file."""
+    """Return a hash that changes whenever a verdict could: with a commit, a checkout or an edit to an anchored file."""
     anchored = list(_anchors_of(scope_pk).values_list("pk", "memory_id", "path"))
     parts: list[object] = [anchored, branches.tips]
     for tree in branches.working:
@@ -80,7 +81,7 @@ def _state(branches: Branches, scope_pk: int) -> str:
 
 
 def _check_some(branches: Branches, scope_pk: int, after_row: int) -> int | None:
-    """Returns the row to go on after, if there may be more."""
+    """Check the anchors after a row, and return the last row checked if there may be more."""
     later = _anchors_of(scope_pk).filter(memory_id__gt=after_row).order_by("memory_id")
     rows = list(later.values_list("memory_id", flat=True)[:ANCHORS_PER_JOB])
     home_of = cache(branches.home_of)

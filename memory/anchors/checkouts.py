@@ -1,4 +1,4 @@
-"""The working copies of each project on this machine, learned from where callers work."""
+"""Records each project's working copies on this machine, learned from the folders that callers work in."""
 
 from pathlib import Path
 
@@ -14,7 +14,7 @@ MAX_PER_SCOPE = 8
 
 
 def register(folder: str) -> Checkout | None:
-    """None outside a repository, and for one that has no scope yet."""
+    """Record the working copy that holds a folder. Return None outside a repository, or if it has no scope yet."""
     repository = repository_at(folder)
     if repository is None or not repository.has_storable_path or (scope := _scope_of(repository.top)) is None:
         return None
@@ -24,7 +24,10 @@ def register(folder: str) -> Checkout | None:
 
 
 def of_scope(scope_pk: int) -> list[Checkout]:
-    """Most recently used first. One that is gone, or now holds another project, is dropped and condemns nothing."""
+    """Return a project's working copies, the most recently used first.
+
+    One that is gone, or now holds another project, is dropped and marks nothing outdated.
+    """
     kept: list[Checkout] = []
     for checkout in Checkout.objects.filter(scope_id=scope_pk).order_by("-seen_at"):
         top = Path(checkout.folder)

@@ -1,4 +1,4 @@
-"""Anchors to files and folders: is it still there, under whatever name, and still much the same?"""
+"""Anchors memories to files and folders, and checks that each still exists, under any name, and is much the same."""
 
 import re
 import zlib
@@ -48,7 +48,10 @@ def _new_path(anchor: Anchor, tree: Tree) -> str | None:
 
 
 def _lookalike(anchor: Anchor, tree: Tree) -> str | None:
-    """A move that git has not been told of, or one of a file that was never committed under its old name."""
+    """Find a moved file by its content.
+
+    This covers a move that git has not been told of, and a file that was never committed under its old name.
+    """
     old = PurePosixPath(anchor.path)
     namesakes = {path for path in tree.paths if path.endswith(f"/{old.name}") or path == old.name}
     if namesakes and anchor.commit and tree.has_commit(anchor.commit):
@@ -61,7 +64,7 @@ def _lookalike(anchor: Anchor, tree: Tree) -> str | None:
 
 
 def _sketch(text: str) -> str:
-    """A fair sample of the file's words, as hashes, so that none of its content is stored."""
+    """Return a fair sample of the file's words, as hashes, so that none of its content is stored."""
     return " ".join(sorted(_hashes(text))[:SKETCH_WORDS])
 
 

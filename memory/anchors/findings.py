@@ -1,4 +1,4 @@
-"""What each kind of anchor reports, when it is made and when it is checked."""
+"""Defines what each kind of anchor reports, when it is made and when it is checked."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""The rules for each kind of anchor."""
+"""Dispatches finding and checking to the rules for each kind of anchor."""
 
 from memory.anchors import files, manifests, scripts, symbols
 from memory.anchors.findings import Finding, Found

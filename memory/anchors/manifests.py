@@ -1,4 +1,4 @@
-"""Anchors to versions, as manifests, version files and container images declare them."""
+"""Anchors memories to the versions that manifests, version files and container images declare."""
 
 import re
 from pathlib import PurePosixPath
@@ -25,13 +25,16 @@ _NOT_A_DEPENDENCY = re.compile(r"version|port|expose|timeout|retries|interval|re
 
 
 def files_named(pattern: re.Pattern[str], tree: Tree) -> list[str]:
-    """Those nearest the top first."""
+    """Return the files whose name matches, those nearest the top of the repository first."""
     found = [path for path in tree.paths if pattern.fullmatch(path.rpartition("/")[2]) and "node_modules/" not in path]
     return sorted(found, key=lambda path: (path.count("/"), path))[:MAX_MANIFESTS]
 
 
 def find(mention: Mention, tree: Tree) -> Found | None:
-    """Only a version that the manifest shows today is anchored; any other is a plan, or about something else."""
+    """Find the manifest that declares the mentioned version today.
+
+    Any other version is a plan, or is about something else, and is not anchored.
+    """
     if _NOT_A_DEPENDENCY.fullmatch(mention.name):
         return None
     for path in files_named(_MANIFEST, tree):
@@ -64,5 +67,5 @@ def _declared(name: str, path: str, tree: Tree) -> list[str]:
 
 
 def _agree(stated: str, declared: str) -> bool:
-    """As far as both go: 18 agrees with 18.3.1."""
+    """Say whether two versions match as far as both go, so that 18 agrees with 18.3.1."""
     return all(one == other for one, other in zip(stated.split("."), declared.split("."), strict=False))

@@ -1,4 +1,4 @@
-"""What in a text could name something in a repository. Only what is then found there becomes an anchor."""
+"""Finds the parts of a text that could name something in a repository. Only those found there become anchors."""
 
 import re
 from dataclasses import dataclass

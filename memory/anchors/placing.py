@@ -19,8 +19,8 @@ from memory.scopes.repository import repository_at
 
 JOB = "anchor"
 IDS_PER_JOB = 25
-# A memory that tells of a removal is right, not outdated, once the removal happens.
-_TELLS_OF_REMOVAL = re.compile(
+# A memory that describes a removal is right, not outdated, once the removal happens.
+_REMOVAL_WORDS = re.compile(
     r"\b(?:delet|remov|dropp|renam|replac|deprecat|retir)(?:ed|ing)\b|\b(?:no longer|used to|is gone|formerly)\b"
     r"|\b(?:do not|don't|never) (?:use|call|import)\b",
     re.IGNORECASE,
@@ -28,7 +28,7 @@ _TELLS_OF_REMOVAL = re.compile(
 
 
 def place_new(states: Sequence[MemoryState], folder: str) -> None:
-    """The commit is noted now, since the code may move on before the job runs."""
+    """Queue new memories to be anchored. The commit is noted now, since the code may change before the job runs."""
     in_projects = [state for state in states if state.scope != GLOBAL]
     if (repository := repository_at(folder)) is None or not repository.has_storable_path:
         place(state.id for state in in_projects)
@@ -38,19 +38,19 @@ def place_new(states: Sequence[MemoryState], folder: str) -> None:
 
 
 def place(ids: Iterable[str]) -> None:
-    """In the working copy of each one's project that was used last. Anchors that they already have stay."""
+    """Queue memories to be anchored in their project's most recently used working copy. Existing anchors stay."""
     if (ids := list(ids)) and Checkout.objects.exists():
         queue.enqueue_ids(JOB, ids, per_job=IDS_PER_JOB, is_own=True, folder="", commit="")
 
 
 def unanchor(ids: Sequence[str]) -> None:
-    """For memories that someone has just vouched for, before they are placed in today's code."""
+    """Remove the anchors and outdated marks of confirmed memories, before they are anchored to today's code."""
     Anchor.objects.filter(memory__id__in=ids).delete()
     Outdated.everyones.filter(memory__id__in=ids).delete()
 
 
 def hand_over(*, from_row: int, to_row: int) -> None:
-    """For a fold."""
+    """Move a folded duplicate's anchors to the surviving memory, and drop its outdated marks."""
     own = set(Anchor.objects.filter(memory_id=to_row).values_list("kind", "name"))
     moving = [
         anchor.pk for anchor in Anchor.objects.filter(memory_id=from_row) if (anchor.kind, anchor.name) not in own
@@ -75,7 +75,7 @@ def process_queued(job: Job) -> None:
 
 
 def _trees(scope_pk: int, commit: str) -> list[Tree]:
-    """Where to look, the likeliest state of the code at the time of writing first."""
+    """Return the trees to search, starting with the likeliest state of the code when the memory was written."""
     if not (known := checkouts.of_scope(scope_pk)):
         return []
     working = Tree(Path(known[0].folder))
@@ -88,7 +88,7 @@ def _trees(scope_pk: int, commit: str) -> list[Tree]:
 def _anchors(memory: Memory, trees: list[Tree]) -> list[Anchor]:
     anchors = []
     for mention in mentions_in(memory.content) if trees else ():
-        if _is_told_gone(mention.name, memory.content):
+        if _is_described_as_removed(mention.name, memory.content):
             continue
         for tree in trees:
             if found := kinds.find(mention, tree):
@@ -98,9 +98,9 @@ def _anchors(memory: Memory, trees: list[Tree]) -> list[Anchor]:
     return anchors
 
 
-def _is_told_gone(name: str, text: str) -> bool:
+def _is_described_as_removed(name: str, text: str) -> bool:
     clauses = re.split(r"[;\n]|[.,] |(?= (?:to|with|by|but|because|now) )", text)
-    return any(name in clause and _TELLS_OF_REMOVAL.search(clause) for clause in clauses)
+    return any(name in clause and _REMOVAL_WORDS.search(clause) for clause in clauses)
 
 
 def _store(memory: Memory, anchors: list[Anchor]) -> None:

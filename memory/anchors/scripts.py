@@ -1,4 +1,4 @@
-"""Anchors to commands such as `npm run build` and `make test`."""
+"""Anchors memories to commands such as `npm run build` and `make test`."""
 
 import json
 import re
@@ -31,7 +31,7 @@ def check(anchor: Anchor, tree: Tree) -> Finding:
 
 
 def _defines(path: str, tree: Tree, script: str) -> bool | None:
-    """None if the file cannot be read, as in the middle of an edit or a merge."""
+    """Say whether a file defines the script. Return None if it cannot be read, as during an edit or a merge."""
     if (text := tree.read(path)) is None:
         return None
     if not _PACKAGE.fullmatch(PurePosixPath(path).name):

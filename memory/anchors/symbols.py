@@ -1,4 +1,7 @@
-"""Anchors to functions, classes and constants. One is made for a definition, and holds while any code uses the name."""
+"""Anchors memories to functions, classes and constants.
+
+An anchor is made for a definition, and holds while any code uses the name.
+"""
 
 import re
 from collections.abc import Iterator

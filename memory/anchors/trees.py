@@ -1,4 +1,4 @@
-"""A repository's files, as they are on disk or at one commit.
+"""Reads a repository's files, as they are on disk or at one commit.
 
 It uses only git commands that run no filter, hook or driver, which rules out `status` and a `diff` of the disk.
 """
@@ -14,7 +14,7 @@ MAX_FILE_BYTES = 1_000_000
 
 class Tree:
     def __init__(self, top: Path, commit: str = "") -> None:
-        """Without a commit it is the working copy, uncommitted changes included."""
+        """Open the tree at a commit or, without one, the working copy with its uncommitted changes."""
         self.top, self.commit = top, commit
         self._renames: dict[str, dict[str, str]] = {}
         self._mentioning: dict[str, list[str]] = {}
@@ -25,12 +25,12 @@ class Tree:
 
     @cached_property
     def branch(self) -> str:
-        """The one that the working copy is on; empty when detached."""
+        """Return the branch that the working copy is on, or an empty string when it is detached."""
         return (git(self.top, "symbolic-ref", "--quiet", "HEAD") or "").removeprefix("refs/heads/")
 
     @cached_property
     def paths(self) -> frozenset[str]:
-        """What git knows of. On disk some may have been deleted since; `has` tells."""
+        """Return the paths that git knows of. Some may since have been deleted from disk; `has` checks that."""
         if self.commit:
             listing = git(self.top, "ls-tree", "-r", "-z", "--name-only", self.commit)
         else:
@@ -40,7 +40,7 @@ class Tree:
         return frozenset(filter(None, listing.split("\0")))
 
     def has(self, path: str) -> bool:
-        """A path that ends in a slash is a folder."""
+        """Say whether a path exists in this tree. A path that ends in a slash is a folder."""
         if path.endswith("/"):
             return any(self.has(each) for each in self.paths if each.startswith(path) and each != path)
         if self.commit:
@@ -49,7 +49,7 @@ class Tree:
         return on_disk.is_symlink() or on_disk.exists() or (path in self.paths and self._is_sparse)
 
     def read(self, path: str) -> str | None:
-        """None for what is missing, huge, or a link to somewhere outside."""
+        """Return a file's text, or None if it is missing, huge, or a link to somewhere outside the repository."""
         if self.commit:
             size = git(self.top, "cat-file", "-s", f"{self.commit}:{path}")
             is_small = size is not None and int(size) <= MAX_FILE_BYTES
@@ -63,11 +63,11 @@ class Tree:
         return None
 
     def cannot_read(self, path: str) -> bool:
-        """It exists, but what it holds is unknown, which is no evidence against a memory."""
+        """Say whether a file exists but cannot be read, which is no evidence against a memory."""
         return self.has(path) and self.read(path) is None
 
     def mentioning(self, word: str) -> list[str]:
-        """The text files that hold the whole word."""
+        """Return the text files that hold the whole word."""
         if word not in self._mentioning:
             search = ["grep", "-z", "-l", "-I", "-w", "-F", "--no-textconv", "--no-recurse-submodules", "--no-color"]
             where = [self.commit] if self.commit else ["--untracked"]
@@ -81,7 +81,7 @@ class Tree:
         return git(self.top, "cat-file", "-e", commit) is not None
 
     def renames_since(self, commit: str) -> dict[str, str]:
-        """The committed ones, from old path to new."""
+        """Return the renames committed since a commit, from old path to new."""
         if commit not in self._renames:
             options = ["-r", "-z", "-M", "--diff-filter=R", "--name-status", "--no-ext-diff", "--no-textconv"]
             fields = (git(self.top, "diff-tree", *options, commit, self.head) or "").split("\0") if commit else []

@@ -17,14 +17,14 @@ MAX_NOTED = 200
 
 @dataclass
 class Recalled:
-    """What was recalled since the last check, and from where."""
+    """Holds what was recalled since the last check, and from where."""
 
     folders: set[str] = field(default_factory=set)
     ids: set[str] = field(default_factory=set)
 
 
 def on_recalled(*, caller: Caller, ids: list[str], **_: Any) -> None:
-    """On the hot path, so it only takes note."""
+    """Note what was recalled for a later check. It does no more, since it runs on the hot path."""
     recalled = runtime.get(Recalled)
     if caller.folder and len(recalled.folders) < MAX_NOTED:
         recalled.folders.add(caller.folder)

@@ -1,4 +1,4 @@
-"""The owner's REST routes. They parse, call a service, and format."""
+"""Assembles the owner's REST routes, which parse a request, call a service and format its result."""
 
 from ninja import Router
 

@@ -1,4 +1,4 @@
-"""What the routers of every app share."""
+"""Defines the schemas and helpers that every app's routers share."""
 
 from typing import Annotated, Any, Literal
 

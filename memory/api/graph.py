@@ -1,3 +1,5 @@
+"""Serves the REST routes for the graph of memories and entities."""
+
 from typing import Any, Literal
 
 from django.http import HttpRequest
@@ -36,11 +38,11 @@ class GraphOut(Schema):
 
 @router.get("", response=GraphOut)
 def get_graph(request: HttpRequest, scope: str = "", limit: int = 300) -> dict[str, Any]:
-    """The newest memories, up to 5,000, with the entities that they share."""
+    """Return the newest memories, up to 5,000, with the entities that they share."""
     return overview(view_for(caller_of(request), scope), limit=min(max(limit, 1), MAX_DRAWN))
 
 
 @router.get("/around", response=GraphOut)
 def expand_node(request: HttpRequest, node: str, scope: str = "") -> dict[str, Any]:
-    """One node and its neighbours, however old they are."""
+    """Return one node and its neighbours, however old they are."""
     return neighbourhood(view_for(caller_of(request), scope), node)

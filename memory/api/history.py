@@ -1,3 +1,5 @@
+"""Serves the REST routes that list, compare, verify and undo versions."""
+
 from datetime import datetime
 
 from django.http import HttpRequest
@@ -56,19 +58,19 @@ def undo_version(request: HttpRequest, version: int) -> dict[str, int]:
 
 @router.get("/diff", response=diff.Diff)
 def diff_versions(request: HttpRequest, older: int, newer: int | None = None, limit: int = diff.SHOWN) -> diff.Diff:
-    """Without `newer`, up to the present. Version 0 is the empty store."""
+    """Compare two versions, or `older` with the present if `newer` is left out. Version 0 is the empty store."""
     return diff.between(older, newer, limit=min(max(limit, 0), MAX_PAGE))
 
 
 @router.get("/{int:version}/diff", response=diff.Diff)
 def diff_version(request: HttpRequest, version: int) -> diff.Diff:
-    """What this one version changed."""
+    """Return what this one version changed."""
     return diff.between(max(version - 1, 0), version)
 
 
 @router.post("/{int:version}/rollback", response=RollbackTask)
 def start_rollback(request: HttpRequest, version: int, dry_run: bool = False) -> tasks.Task:
-    """Goes back to how things stood at this version, as a new one. `dry_run` previews it."""
+    """Start a rollback to this version, which is recorded as a new version. `dry_run` previews it."""
     caller = caller_of(request)
     return tasks.start(
         "rollback", lambda task: rollback(caller=caller, version=version, dry_run=dry_run, report_progress=task.report)

@@ -1,3 +1,5 @@
+"""Serves the REST routes that ingest files and report on tasks."""
+
 from django.http import HttpRequest
 from ninja import Field, Router, Schema
 
@@ -18,7 +20,7 @@ class IngestIn(Schema):
 
 @router.post("/ingest", response=TaskOut)
 def start_ingest(request: HttpRequest, body: IngestIn) -> tasks.Task:
-    """Starts a task whose result counts what was added, already known and skipped."""
+    """Start a task whose result counts what was added, already known and skipped."""
     caller, choices = caller_of(request), body.dict(exclude={"path"})
     path = chosen_path(body.path)
     return tasks.start("ingest", lambda task: ingest(caller=caller, path=path, report_progress=task.report, **choices))

@@ -1,3 +1,5 @@
+"""Serves the REST route that reports the use and cost of language models."""
+
 from typing import Any
 
 from django.http import HttpRequest

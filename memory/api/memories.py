@@ -1,3 +1,5 @@
+"""Serves the REST routes that list, add, edit, link and forget memories."""
+
 from datetime import datetime
 from typing import Annotated, Any, Literal
 
@@ -149,7 +151,7 @@ class MemoryDetail(MemoryOut):
 
 @router.get("", response=MemoryPage)
 def list_memories(request: HttpRequest, query: Query[ListQuery]) -> dict[str, Any]:
-    """Newest first, or best first with `q`."""
+    """List memories, newest first, or best match first when `q` is given."""
     view = view_for(caller_of(request), query.scope)
     status = None if query.status == "any" else query.status
     found = browse(

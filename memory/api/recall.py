@@ -1,3 +1,5 @@
+"""Serves the REST routes that search and rebuild the index."""
+
 from typing import Any
 
 from django.http import HttpRequest
@@ -23,7 +25,7 @@ class SearchIn(Schema):
 
 
 class ScoreOut(Schema):
-    """The other parts add up to the total."""
+    """Breaks a score into parts that add up to `total`."""
 
     meaning: float
     keywords: float
@@ -46,7 +48,7 @@ class SearchOut(Schema):
 
 @router.post("/search", response=SearchOut)
 def search_memories(request: HttpRequest, body: SearchIn) -> dict[str, Any]:
-    """What `memory_search` finds, before any budget, with the parts of each score."""
+    """Return what `memory_search` finds, before any budget, with the parts of each score."""
     view = view_for(caller_of(request), body.scope)
     as_of = parse_moment(body.as_of, field="as_of") if body.as_of else None
     recall = search(view=view, query=body.query, k=body.k, types=body.types, as_of=as_of)
@@ -57,7 +59,7 @@ def search_memories(request: HttpRequest, body: SearchIn) -> dict[str, Any]:
 
 @router.post("/index/rebuild", response={204: None})
 def rebuild_index(request: HttpRequest, change_model: bool = False) -> None:
-    """Builds both indexes again from the text, in the background. `change_model` moves a team to this home's model."""
+    """Build both indexes again from the text, in the background. `change_model` moves a team to this home's model."""
     if change_model:
         space.adopt_own()
     rebuild.restart_all()

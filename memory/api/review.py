@@ -1,3 +1,5 @@
+"""Serves the REST routes that review conflicts and outdated memories, and that purge."""
+
 from datetime import datetime
 from typing import Any
 
@@ -48,7 +50,7 @@ class PurgeOut(Schema):
 
 @router.get("/review", response=ReviewQueue)
 def get_review_queue(request: HttpRequest, scope: str = EVERY_SCOPE, limit: int = 50) -> dict[str, Any]:
-    """Newest first. `limit=0` gives the counts alone."""
+    """List open conflicts and outdated memories, newest first. `limit=0` gives the counts alone."""
     queue = review.waiting(view_for(caller_of(request), scope), limit=limit)
     memories = [memory for pair in queue.conflicts for memory in (pair.older, pair.newer)]
     shown = {each["id"]: each for each in memories_out([*memories, *(mark.memory for mark in queue.outdated)])}
@@ -63,17 +65,20 @@ def get_review_queue(request: HttpRequest, scope: str = EVERY_SCOPE, limit: int 
 
 @router.post("/review/settle", response=Changed)
 def settle_conflict(request: HttpRequest, body: Settlement) -> curate.Changed:
-    """Keeping one supersedes the other. Keeping both is remembered, so the pair is not flagged again."""
+    """Settle a conflict.
+
+    Keeping one supersedes the other. Keeping both is remembered, so the pair is not flagged again.
+    """
     return review.settle(caller=caller_of(request), **body.dict())
 
 
 @router.post("/review/confirm", response=Changed)
 def confirm_outdated(request: HttpRequest, body: Ids) -> curate.Changed:
-    """Says that outdated memories still hold. The other choice is `/memories/forget`."""
+    """Confirm that outdated memories still hold. To drop them instead, use `/memories/forget`."""
     return review.confirm(caller=caller_of(request), ids=body.ids)
 
 
 @router.post("/purge", response=PurgeOut, tags=["memories"])
 def purge_memories(request: HttpRequest, body: Forget) -> purge.Purged:
-    """Erases the memories, their history and every copy that Helix keeps. It cannot be undone."""
+    """Erase the memories, their history and every copy that Helix keeps. It cannot be undone."""
     return purge.purge(caller=caller_of(request), ids=body.ids, scope=body.scope)

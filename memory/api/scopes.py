@@ -1,3 +1,5 @@
+"""Serves the REST routes that list, rename and merge scopes."""
+
 from django.http import HttpRequest
 from ninja import Router, Schema
 

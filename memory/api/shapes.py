@@ -1,4 +1,4 @@
-"""A memory as the owner sees it."""
+"""Formats a memory for the owner's REST replies."""
 
 from collections.abc import Sequence
 from datetime import datetime

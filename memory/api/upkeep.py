@@ -1,3 +1,5 @@
+"""Serves the REST routes for insights, upkeep and anchor checks."""
+
 from datetime import date, datetime
 from typing import Annotated
 
@@ -50,18 +52,18 @@ class InsightsOut(Schema):
 
 @router.get("/insights", response=InsightsOut)
 def get_insights(request: HttpRequest, period: Query[Period]) -> insights.Insights:
-    """Over every scope. `/llm/usage` has the use and cost of language models."""
+    """Report activity across every scope. `/llm/usage` has the use and cost of language models."""
     return insights.insights(days=period.days)
 
 
 @router.post("/upkeep", response={204: None})
 def start_upkeep(request: HttpRequest) -> None:
-    """Archives what has faded and compacts the store now, in the background, and tries failed jobs again."""
+    """Archive what has faded and compacts the store now, in the background, and tries failed jobs again."""
     queue.retry_failed()
     daily.start(compact=True)
 
 
 @router.post("/anchors/check", response={204: None})
 def check_anchors(request: HttpRequest) -> None:
-    """Checks every project's memories against its code now, in the background."""
+    """Check every project's memories against its code now, in the background."""
     checking.check_soon()

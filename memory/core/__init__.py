@@ -1,0 +1,1 @@
+"""Provides the basic types and helpers that every other layer may import."""

@@ -1,3 +1,5 @@
+"""Describes who makes a request and what they may reach."""
+
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -9,7 +11,7 @@ HELIX = "helix"  # The actor of what Helix decides by itself.
 
 @dataclass(frozen=True)
 class Caller:
-    """Who is asking, and from where."""
+    """Says who is asking, and from where."""
 
     agent: str
     folder: str = ""

@@ -1,10 +1,10 @@
-"""Errors that a user can act on. They never quote a secret or a memory's text, so they are safe to log."""
+"""Defines errors that a user can act on. They never quote a secret or a memory's text, so they are safe to log."""
 
 import errno
 
 
 class HelixError(Exception):
-    """What went wrong, and a hint that says what to do about it."""
+    """Says what went wrong, with a hint about what to do."""
 
     code = "error"
 
@@ -27,7 +27,7 @@ class NotFound(HelixError):
 
 
 class Conflict(HelixError):
-    """The request made sense once, but the store has changed since."""
+    """Signals that the store has changed since the request made sense."""
 
     code = "conflict"
 
@@ -37,7 +37,7 @@ class Forbidden(HelixError):
 
 
 class Unavailable(HelixError):
-    """Something that Helix needs is missing for now; the same request may work later."""
+    """Signals that something that Helix needs is missing for now; the same request may work later."""
 
     code = "unavailable"
 
@@ -73,7 +73,10 @@ _SYSTEM_FAULTS = {
 
 
 def storage_fault(error: BaseException) -> Unavailable | None:
-    """For an error that came straight from SQLCipher, which reports some bad pages as a lack of memory."""
+    """Translate a disk or database error into one that a user can act on, or return None.
+
+    Pass an error straight from SQLCipher: it reports some bad pages as a lack of memory, so that counts as damage.
+    """
     if isinstance(error, OSError):
         fault = _SYSTEM_FAULTS.get(error.errno or 0)
     elif isinstance(error, MemoryError):
@@ -89,7 +92,7 @@ def is_damage(error: BaseException) -> bool:
 
 
 def explain(error: Exception) -> HelixError:
-    """Any exception as one that is safe to show. Other messages may quote the text that caused them."""
+    """Return an error that is safe to show for any exception, whose own message may quote the text that caused it."""
     if isinstance(error, HelixError):
         return error
     if isinstance(explanation := getattr(error, "explanation", None), HelixError):  # From the Postgres backend.

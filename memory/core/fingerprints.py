@@ -1,4 +1,4 @@
-"""What counts as an exact repeat."""
+"""Defines when two texts are exact duplicates."""
 
 import hashlib
 
@@ -6,7 +6,10 @@ from memory.core.normal_forms import normalised
 
 
 def normal_form(text: str) -> str:
-    """Ignores what a retelling changes by accident. Inner case and indentation stay, since they matter in code."""
+    """Normalise the spacing, first letter and final full stop, which vary by accident.
+
+    Inner case and indentation stay, since they matter in code.
+    """
     text = normalised("NFC", text).strip().removesuffix(".")
     lines = text.splitlines()
     text = "\n".join(line.rstrip() for line in lines) if len(lines) > 1 else " ".join(text.split())

@@ -1,4 +1,4 @@
-"""Read-only questions to git, in a way that runs nothing from the repository."""
+"""Runs read-only git commands, in a way that runs nothing from the repository."""
 
 import os
 import subprocess
@@ -10,7 +10,10 @@ TIMEOUT_SECONDS = 20
 
 
 def git(folder: Path | str, *arguments: str, also_ok: int = 0) -> str | None:
-    """The command's output, or None if it failed or git is missing. `also_ok` is an exit code that is no failure."""
+    """Run git and return its output, or None if it failed or is missing.
+
+    `also_ok` is an exit code that is no failure.
+    """
     # A GIT_DIR inherited from whoever started the daemon would override the folder.
     environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
     environment.update(GIT_OPTIONAL_LOCKS="0", GIT_NO_LAZY_FETCH="1", GIT_TERMINAL_PROMPT="0")

@@ -1,4 +1,4 @@
-"""Which member this daemon is, and on whose behalf it is working."""
+"""Tracks which member this daemon is, and on whose behalf it is working."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,7 +10,7 @@ from memory.core import runtime
 
 @dataclass(frozen=True)
 class Identity:
-    """Blank in a personal strand, which has no members."""
+    """Identifies a team member. It is blank in a personal strand, which has no members."""
 
     device: str = ""
     name: str = ""
@@ -33,7 +33,10 @@ def acting() -> Identity:
 
 @contextmanager
 def acting_for(identity: Identity) -> Iterator[None]:
-    """What follows from a member's write is that member's change, whichever daemon does the work."""
+    """Attribute the changes made inside the block to a member.
+
+    What follows from a member's write is that member's change, whichever daemon does the work.
+    """
     token = _acting.set(identity)
     try:
         yield

@@ -1,4 +1,4 @@
-"""The size limits of the public contract."""
+"""Defines the size limits of the public contract."""
 
 MAX_MEMORY_BYTES = 16 * 1024
 MAX_SLICE_BYTES = 256 * 1024

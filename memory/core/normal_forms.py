@@ -1,4 +1,4 @@
-"""Unicode normalisation in linear time."""
+"""Normalises Unicode in linear time."""
 
 import re
 import unicodedata

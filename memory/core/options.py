@@ -1,4 +1,4 @@
-"""The settings that the rules read. The settings app stores them and hands a frozen copy down."""
+"""Defines the settings that the rules read. The settings app stores them and hands a frozen copy down."""
 
 from urllib.parse import urlsplit
 

@@ -1,4 +1,4 @@
-"""Trouble with the team's database. The backend says what each of its errors means, and this reads that."""
+"""Defines the outages of a team's database. The backend decides which of its errors is which."""
 
 from dataclasses import dataclass
 
@@ -6,15 +6,15 @@ from memory.core.errors import HelixError, Unavailable, explain
 
 
 class DatabaseAway(Unavailable):
-    """It cannot be reached or used for now, through no fault of the work at hand."""
+    """Signals that the database cannot be reached or used for now, through no fault of the current work."""
 
 
 class ConnectionLost(DatabaseAway):
-    """Whether the work at hand was committed is not known."""
+    """Signals that the connection dropped, so the current work may or may not have been committed."""
 
 
 class DatabaseRefuses(DatabaseAway):
-    """It answers, but takes no writes from this daemon."""
+    """Signals that the database answers, but takes no writes from this daemon."""
 
 
 def is_outage(error: Exception) -> bool:
@@ -23,6 +23,6 @@ def is_outage(error: Exception) -> bool:
 
 @dataclass
 class Outage:
-    """What stopped background work, until a write succeeds again."""
+    """Holds the error that stopped background work, until a write succeeds again."""
 
     error: HelixError | None = None

@@ -1,4 +1,4 @@
-"""Paths that a caller names."""
+"""Validates the paths that a caller names."""
 
 import os
 from contextlib import suppress
@@ -10,7 +10,7 @@ MAX_PATH_BYTES = 4096
 
 
 def chosen_path(text: str) -> Path:
-    """A full path that the system could have a file at. It may start with `~`."""
+    """Parse a full path, which may start with `~`, and refuse one that the system could not have a file at."""
     with suppress(UnicodeError, RuntimeError):  # Half a character, or the home of a user who does not exist.
         if "\0" not in text and len(os.fsencode(text)) <= MAX_PATH_BYTES:
             path = Path(text).expanduser()

@@ -1,4 +1,7 @@
-"""A procedure's trigger and steps live in its text, so that search, editing and export need no special case."""
+"""Formats and parses a procedure's trigger and steps.
+
+They live in its text, so that search, editing and export need no special case.
+"""
 
 import re
 from collections.abc import Sequence
@@ -15,7 +18,7 @@ class Procedure:
 
 
 def separate_steps(given: Sequence[str]) -> list[str]:
-    """Models often number their steps, or send the whole list as one."""
+    """Split the given steps and strip their numbers. Models often number them, or send the whole list as one."""
     parts = (_STEP.split(step) if _STEP.match(step) else [step] for step in map(str.strip, given))
     return [step.strip() for part in parts for step in part if step.strip()]
 
@@ -26,7 +29,7 @@ def procedure_text(trigger: str, steps: Sequence[str]) -> str:
 
 
 def parse_procedure(content: str) -> Procedure:
-    """Text with no list in it is its own trigger and single step."""
+    """Split a text into its trigger and steps. Text with no list in it is its own trigger and single step."""
     first_line, _, rest = content.partition("\n")
     lead, *steps = _STEP.split(rest)
     if not steps:

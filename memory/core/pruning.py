@@ -7,9 +7,15 @@ from pathlib import Path
 
 
 def drop_oldest(paths: Iterable[Path], *, keep: int, sparing: Path) -> None:
-    """`sparing` counts as the newest, whatever the clock says. What cannot be deleted now goes another time."""
+    """Delete all but the newest `keep` paths.
+
+    `sparing` counts as the newest, whatever the clock says. What cannot be deleted now is left for the next call.
+    """
     with suppress(OSError):
         others = sorted(set(paths) - {sparing}, key=lambda path: path.stat().st_mtime_ns, reverse=True)
         for path in others[keep - 1 :]:
             with suppress(OSError):
-                shutil.rmtree(path) if path.is_dir() else path.unlink()
+                if path.is_dir():
+                    shutil.rmtree(path)
+                else:
+                    path.unlink()

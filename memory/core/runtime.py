@@ -12,7 +12,7 @@ Part = TypeVar("Part")
 
 
 class Runtime:
-    """One object of each state class, made on first use."""
+    """Holds one object of each state class, made on first use."""
 
     def __init__(self, *parts: object) -> None:
         self.parts: dict[type, Any] = {type(part): part for part in parts}

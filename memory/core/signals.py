@@ -1,4 +1,7 @@
-"""News for the apps above this one. It holds no memory text, and all but `erasing` is sent after the commit."""
+"""Defines the signals that the apps above this one receive.
+
+They hold no memory text, and all but `erasing` are sent after the commit.
+"""
 
 from django.dispatch import Signal
 

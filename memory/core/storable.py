@@ -1,4 +1,4 @@
-"""Text that every database takes."""
+"""Replaces the characters that a database cannot store."""
 
 import re
 from collections.abc import Mapping
@@ -17,7 +17,7 @@ def storable(text: str) -> str:
 
 
 def storable_data(value: Any, depth: int = 0) -> Any:
-    """A copy of JSON data in which every key and text is storable."""
+    """Return a copy of JSON data in which every key and text is storable."""
     if depth > MAX_DEPTH:
         raise InvalidInput(f"The data is nested more than {MAX_DEPTH} levels deep.", "Flatten it and send it again.")
     if isinstance(value, Mapping):

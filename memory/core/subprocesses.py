@@ -1,4 +1,4 @@
-"""Python child processes that talk to the daemon over their standard input and output."""
+"""Starts python child processes that talk to the daemon over their standard input and output."""
 
 import os
 import subprocess
@@ -10,7 +10,10 @@ NO_WINDOW: int = getattr(subprocess, "CREATE_NO_WINDOW", 0)  # Windows would fla
 
 
 def start(module: str, *arguments: str, settings: Mapping[str, str] | None = None) -> "subprocess.Popen[bytes]":
-    """It gets the daemon's environment, less its passphrases and provider keys, plus `settings`."""
+    """Start a module as a child process.
+
+    It gets the daemon's environment, less its passphrases and provider keys, plus `settings`.
+    """
     inherited = {
         name: value
         for name, value in os.environ.items()
@@ -28,7 +31,7 @@ def start(module: str, *arguments: str, settings: Mapping[str, str] | None = Non
 
 
 def claim_pipes() -> tuple[IO[bytes], IO[bytes]]:
-    """In the child: moves the protocol to private descriptors, where no library's print can reach it.
+    """Move a child's protocol to private descriptors, where no library's print can reach it.
 
     Standard input moves too: on Windows, loading a DLL hangs while another thread is reading it.
     """

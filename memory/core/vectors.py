@@ -1,4 +1,4 @@
-"""The array type of embeddings, and its normalisation."""
+"""Defines the array type of embeddings, and its normalisation."""
 
 import numpy as np
 from numpy.typing import NDArray

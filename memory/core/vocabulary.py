@@ -1,4 +1,4 @@
-"""The closed sets of names in the public contract. Free of Django, so that pure rules can use them."""
+"""Defines the closed sets of names in the public contract. It is free of Django, so that pure rules can use it."""
 
 from enum import StrEnum
 
@@ -27,7 +27,7 @@ class Status(StrEnum):
 
 
 class Relation(StrEnum):
-    """The relations that Helix itself understands. Callers may add their own."""
+    """Lists the relations that Helix itself understands. Callers may add their own."""
 
     SUPERSEDES = "supersedes"
     CONTRADICTS = "contradicts"

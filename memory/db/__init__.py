@@ -1,0 +1,1 @@
+"""Provides transactions, plain SQL and the database backends."""

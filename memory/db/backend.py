@@ -1,4 +1,4 @@
-"""The backend of this process, chosen once from Django's settings."""
+"""Holds the backend of this process, chosen once from Django's settings."""
 
 from django.conf import settings
 

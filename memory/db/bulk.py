@@ -14,7 +14,7 @@ from memory.db.raw import fetch
 
 
 def insert_rows(model: type[models.Model], rows: Sequence[Mapping[str, Any]], *, replace: bool = False) -> None:
-    """`bulk_create` without model instances or per-value SQL, which cost several times the insert itself."""
+    """Insert rows like `bulk_create`, but without model instances or per-value SQL, which cost several times more."""
     if not rows:
         return
     database = connections[router.db_for_write(model)]
@@ -56,5 +56,5 @@ def _adapter(field: "models.Field[Any, Any]") -> Callable[[Any], Any] | None:
 
 @lru_cache(maxsize=2048)  # The rows of one batch share most of their times.
 def _stored_time(moment: datetime | None) -> str | None:
-    """As Django's SQLite backend spells it, at a third of the cost. A Postgres session reads it as UTC too."""
+    """Format a time as Django's SQLite backend does, at a third of the cost. A Postgres session reads it as UTC too."""
     return moment.astimezone(UTC).isoformat(" ").removesuffix("+00:00") if moment else None

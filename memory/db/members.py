@@ -1,4 +1,4 @@
-"""Who shares the strand. A member is one home, known to the others by a name."""
+"""Looks up who shares the strand. A member is one home, known to the others by a name."""
 
 from memory.core import identity
 from memory.core.identity import Identity

@@ -1,4 +1,4 @@
-"""Write transactions, which take turns under one lock for each database."""
+"""Opens write transactions, which take turns under one lock for each database."""
 
 import threading
 from collections.abc import Callable, Iterator

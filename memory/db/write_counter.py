@@ -1,4 +1,4 @@
-"""One row in Postgres that counts writes. A writer locks it, and a reader learns from it whether it is behind."""
+"""Counts a team's writes in one Postgres row. A writer locks it, and a reader learns from it whether it is behind."""
 
 from dataclasses import dataclass
 

@@ -1,0 +1,1 @@
+"""Reports on the store's health, and checks and repairs its contents."""

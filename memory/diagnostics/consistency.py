@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import fields
+from dataclasses import fields, replace
 
 import numpy as np
 
@@ -28,7 +28,7 @@ Documents = Mapping[int, Document]
 
 
 def unlike_their_history() -> int:
-    """How many memories are missing, or differ from what their revisions add up to."""
+    """Count the memories that are missing, or differ from what their revisions add up to."""
     with snapshot():
         logged = timeline.touched(after=0, through=current_version())
         wrong = 0
@@ -37,12 +37,16 @@ def unlike_their_history() -> int:
             for memory_id, lineage in timeline.lineages(ids).items():
                 ours, theirs = stored.get(memory_id), lineage.memory
                 # A memory follows its scope into a merged one without a revision of its own.
-                wrong += (ours and {**vars(ours), "scope": ""}) != (theirs and {**vars(theirs), "scope": ""})
+                if (ours and replace(ours, scope="")) != (theirs and replace(theirs, scope="")):
+                    wrong += 1
         return wrong
 
 
 def unlike_their_text() -> dict[str, int]:
-    """For each index that disagrees with the text, about how many memories. Not for use during a rebuild."""
+    """Estimate, for each index that disagrees with the text, how many memories are wrong.
+
+    Do not call it during a rebuild.
+    """
     with snapshot():
         names = [field.name for field in fields(Document)]
         every = {values[0]: Document(*values) for values in Memory.objects.values_list(*names).iterator()}
@@ -56,7 +60,10 @@ def unlike_their_text() -> dict[str, int]:
 
 
 def _wrong_keywords(every: Documents) -> Iterator[int]:
-    """The index cannot list its terms, so it is asked for each one that a memory has or ever had."""
+    """Yield the rows whose keywords are wrong.
+
+    The index cannot list its terms, so it is asked for each one that a memory has or ever had.
+    """
     expected: dict[int, dict[str, set[int]]] = defaultdict(lambda: defaultdict(set))
     for batch in timeline.batches(Memory.objects.values_list("id", "row")):
         lineages = timeline.lineages([memory_id for memory_id, _ in batch])
@@ -74,7 +81,8 @@ def _wrong_keywords(every: Documents) -> Iterator[int]:
                     terms, [keywords.partition(scope, current=is_current)], limit=len(every)
                 )
                 for term, rows in zip(terms, found, strict=True):
-                    yield from {row for row in by_term[term] if every[row].is_current == is_current} ^ {*rows.tolist()}
+                    expected_rows = {row for row in by_term[term] if every[row].is_current == is_current}
+                    yield from expected_rows ^ set(rows.tolist())
 
 
 def _wrong_facets(searchable: Documents) -> Iterator[int]:
@@ -95,19 +103,26 @@ def _wrong_facets(searchable: Documents) -> Iterator[int]:
 
 
 def _wrong_vectors(every: Documents, searchable: Documents) -> Iterator[int]:
-    """A searchable memory either has a vector for each passage or waits for them. Any other has neither."""
+    """Yield the rows whose vectors are missing or should not be there.
+
+    A searchable memory either has a vector for each passage or waits for them. Any other has neither.
+    """
     waiting = set(Unembedded.objects.values_list("row", flat=True))
     yield from waiting - searchable.keys()
     for rows in timeline.batches(every):
         stored = vectors.load(rows)
         for row in rows:
             is_due = row in searchable and row not in waiting
-            if len(stored.get(row, ())) != (len(passages(every[row].content, every[row].type)) if is_due else 0):
+            expected = len(passages(every[row].content, every[row].type)) if is_due else 0
+            if len(stored.get(row, ())) != expected:
                 yield row
 
 
 def _stale_vectors(searchable: Documents) -> Iterator[int]:
-    """Embedding everything again could take hours, so this takes the memories that changed last."""
+    """Yield the recently changed rows whose vectors do not match their text.
+
+    Embedding every memory again could take hours.
+    """
     latest = Memory.objects.order_by("-updated_at").values_list("row", flat=True)[:EMBEDDED_AGAIN]
     if not (stored := vectors.load(row for row in latest if row in searchable)):
         return

@@ -1,4 +1,4 @@
-"""How the store and its background work are doing."""
+"""Reports how the store and its background work are doing."""
 
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -48,25 +48,20 @@ def report() -> Health:
         notices.append(f"Search is by keyword only. {error}")
     if rebuilding:
         notices.append("The search index is being rebuilt from the text.")
-    if isinstance(
-        refusal := runtime.get(outages.Outage).error, outages.DatabaseRefuses
-    ):  # Any other outage must be over.
+    refusal = runtime.get(outages.Outage).error
+    if isinstance(refusal, outages.DatabaseRefuses):  # Any other outage must be over.
         notices.append(f"Background work is held up. {refusal}")
     if failed:
         notices.append(f"{counted(failed, 'queued job')} failed and will be tried again. No text is lost.")
-    waiting = [
-        Job.objects.filter(attempts=0).exclude(kind=consolidation.JOB if mismatch else "").count(),
-        0 if (error or is_missing) else unembedded,
-        len(tasks.running()),
-        fetching is not None,
-        rebuilding,
-        IndexState.get().space != own_space and not mismatch,
-        vectors.needs_building(),
-    ]
+    queued = Job.objects.filter(attempts=0).exclude(kind=consolidation.JOB if mismatch else "").count()
+    embeddable = 0 if (error or is_missing) else unembedded
+    running = len(tasks.running())
+    is_changing_model = IndexState.get().space != own_space and not mismatch
+    under_way = [fetching is not None, rebuilding, is_changing_model, vectors.needs_building()]
     return Health(
         state="degraded" if notices else "ok",
         memories=Memory.objects.filter(status=Status.ACTIVE).count(),
-        pending=sum(waiting),
+        pending=queued + embeddable + running + under_way.count(True),
         unembedded=unembedded,
         failed_jobs=failed,
         strand_version=current_version(),
@@ -77,7 +72,7 @@ def report() -> Health:
 
 
 def manifest(view: View) -> dict[str, Any]:
-    """The counts cover only what the view may see."""
+    """Describe the strand. The counts cover only what the view may see."""
     memories = Memory.objects.filter(scope__in=view.scopes, status=Status.ACTIVE)
     by_type = dict(memories.values_list("type").annotate(Count("row")))
     ends_in_view = Exists(Memory.objects.filter(id=OuterRef("target"), scope__in=view.scopes))

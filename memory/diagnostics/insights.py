@@ -1,4 +1,4 @@
-"""What Helix has been doing, for the owner: growth, what it turned away, and the state of its queue."""
+"""Summarises Helix's activity for the owner: growth, what it dropped or redacted, and the state of its queue."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -53,7 +53,7 @@ class Insights:
 
 
 def insights(*, days: int) -> Insights:
-    """Over every scope. Days are in UTC, and the last is today."""
+    """Summarise the last `days` across every scope. Days are in UTC, and the last is today."""
     period = [tallies.today() - timedelta(days=back) for back in reversed(range(days))]
     start, counts = datetime.combine(period[0], time.min, UTC), tallies.since(period[0])
     added = _added_by_day(start)

@@ -1,4 +1,4 @@
-"""After a salvage: the history and the memories each hold what the other lost."""
+"""Repairs a salvaged store, by restoring the history from the memories and the memories from the history."""
 
 from dataclasses import dataclass, replace
 
@@ -26,7 +26,7 @@ class Repaired:
 
 
 def repair_history() -> Repaired:
-    """Changes nothing in a sound store."""
+    """Make the history and the memories agree again. It changes nothing in a sound store."""
     repaired = Repaired()
     with writing():
         _log_missing_versions()
@@ -49,7 +49,7 @@ def _log_missing_versions() -> None:
 
 
 def _chain_again() -> int:
-    """Returns how many versions have lost revisions."""
+    """Recompute the hash chain, and return how many versions have lost revisions."""
     previous, shortened = "", 0
     for entry in list(Commit.objects.order_by("version")):
         ids = list(entry.revisions.order_by("row").values_list("id", flat=True))
@@ -57,7 +57,8 @@ def _chain_again() -> int:
             previous=previous, version=entry.version, at=entry.at, actor=entry.actor, action=entry.action, revisions=ids
         )
         if previous != entry.hash:
-            shortened += len(ids) < entry.size
+            if len(ids) < entry.size:
+                shortened += 1
             Commit.objects.filter(version=entry.version).update(hash=previous, size=len(ids))
     return shortened
 
@@ -92,7 +93,10 @@ def _repair_memories(change: Change, ids: list[str], repaired: Repaired) -> None
 
 
 def _has_gap(lineage: Lineage, stored_heads: list[str]) -> bool:
-    """A lost revision is either a head, or leaves the one before it looking like a head."""
+    """Say whether a revision was lost.
+
+    A lost revision is either a head, or leaves the one before it looking like a head.
+    """
     return not lineage.revisions.keys() >= set(stored_heads) or set(stored_heads) < set(lineage.heads)
 
 

@@ -1,0 +1,1 @@
+"""Keeps the log of revisions, and derives the current state from it."""

@@ -1,4 +1,4 @@
-"""The only way to change a memory or a scope: inside `commit`, which logs, projects and indexes in one transaction."""
+"""Provides `commit`, the only way to change a memory or a scope. It logs, projects and indexes in one transaction."""
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
@@ -20,7 +20,7 @@ from memory.models import Commit, Memory, Revision, Scope, Strand
 
 
 class Change:
-    """The version being written. It is dropped if nothing is put into it."""
+    """Collects the revisions of the version being written. The version is dropped if nothing is put into it."""
 
     def __init__(self) -> None:
         self.follow_log()
@@ -30,7 +30,7 @@ class Change:
         self.is_kept_empty = False
 
     def follow_log(self) -> None:
-        """Takes the place after the last stored version."""
+        """Number this version after the last stored one."""
         last = fetch(f"SELECT version, hash FROM {Commit._meta.db_table} ORDER BY version DESC LIMIT 1")
         last_version, self.previous_hash = last[0] if last else (0, "")
         self.version: int = last_version + 1
@@ -50,7 +50,7 @@ class Change:
         return projection.project_scope(state, [self.log_scope(state)])
 
     def log_scope(self, state: ScopeState, heads: list[str] | None = None) -> str:
-        """Returns the new revision's id. The caller must project it."""
+        """Log a revision of a scope and return its id. The caller must project it."""
         heads = heads or Scope.objects.filter(uid=state.uid).values_list("heads", flat=True).first() or []
         revision = self._seal(Revision.Kind.SCOPE, state.uid, heads, state.to_payload())
         self.append([revision])
@@ -78,7 +78,7 @@ _open_change: ContextVar[Change | None] = ContextVar("open_change", default=None
 
 @contextmanager
 def commit(*, actor: str, action: str) -> Iterator[Change]:
-    """One version, one transaction. A nested call joins the outer one, so that services compose."""
+    """Write one version in one transaction. A nested call joins the outer one, so that services compose."""
     if outer := _open_change.get():
         yield outer
         return
@@ -94,7 +94,7 @@ def commit(*, actor: str, action: str) -> Iterator[Change]:
 
 
 def own_device() -> str:
-    """The name under which this home writes revisions."""
+    """Return the name under which this home writes revisions."""
     if device := identity.own().device:
         return device
     [(device,)] = fetch_among(Strand, "device", "id", [1]) or [(Strand.get().device,)]

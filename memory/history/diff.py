@@ -1,4 +1,4 @@
-"""What differs between two states of the strand, as "this became that"."""
+"""Lists what differs between two states of the strand, as each memory's before and after."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
@@ -49,7 +49,7 @@ class ScopeDifference:
 
 @dataclass
 class Diff:
-    """`counts` and `total` cover everything; `changes` has the first few, and purges before all else."""
+    """Holds a comparison. `counts` and `total` cover everything; `changes` has the first few, with purges first."""
 
     total: int
     counts: dict[str, int]
@@ -102,7 +102,7 @@ class DiffBuilder:
 
 
 def between(older: int, newer: int | None = None, *, limit: int = SHOWN) -> Diff:
-    """From one version to another, either way. Without `newer`, to the present."""
+    """Compare two versions, in either direction. Without `newer`, compare with the present."""
     newer = current_version() if newer is None else newer
     timeline.require_version(older)
     timeline.require_version(newer)
@@ -123,7 +123,7 @@ def between(older: int, newer: int | None = None, *, limit: int = SHOWN) -> Diff
 
 
 def scope_names() -> dict[str, str]:
-    """By uid, the name under which each scope's memories are found."""
+    """Map each scope's uid to the name under which its memories are found."""
     names = dict(Scope.objects.values_list("uid", "name"))
     return {uid: names[kept] for uid, kept in survivors().items()}
 

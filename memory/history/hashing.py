@@ -1,4 +1,4 @@
-"""The hashes of the history. They cover a salted digest of each payload, so they stay valid after a purge."""
+"""Computes the hashes of the history. They cover a salted digest of each payload, so they stay valid after a purge."""
 
 import hashlib
 import secrets
@@ -15,7 +15,7 @@ STAND_IN = "redaction"
 
 @dataclass(frozen=True)
 class RevisionRecord:
-    """A revision as it is on every copy of the strand."""
+    """Holds a revision as it is on every copy of the strand."""
 
     id: str
     kind: str
@@ -35,11 +35,14 @@ class RevisionRecord:
         return cls(identity, kind, subject, ordered, device, at, digest, salt, payload)
 
     def withheld(self) -> Self:
-        """Without what it says. Its place in the history can still be checked."""
+        """Return a copy without its payload. Its place in the history can still be checked."""
         return replace(self, salt="", payload="")
 
     def restated(self, payload: str, *, device: str) -> Self:
-        """A child with another payload. Every replica that restates it alike makes the very same revision."""
+        """Return a child revision with another payload.
+
+        Every replica that restates it alike makes the same revision.
+        """
         salt = _hash("restated", self.salt)[:32]
         digest, parents = _hash(salt, payload), [self.id]
         identity = _revision_id(self.kind, self.subject, parents, device, self.at, digest)

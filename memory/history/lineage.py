@@ -1,4 +1,4 @@
-"""The revisions of one memory or scope, and the state that they add up to on every replica."""
+"""Merges the revisions of one memory or scope into the state that every replica agrees on."""
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
@@ -18,7 +18,10 @@ TOMBSTONE = Revision.Kind.TOMBSTONE.value
 
 
 class Lineage:
-    """A revision without a payload was purged, or withheld by whoever sent it. It still orders the others."""
+    """Holds the revisions of one memory or scope.
+
+    A revision without a payload was purged, or withheld by whoever sent it. It still orders the others.
+    """
 
     def __init__(self, revisions: Iterable[RevisionRecord], parsed: Mapping[str, State] | None = None) -> None:
         self.revisions = {revision.id: revision for revision in revisions}
@@ -35,7 +38,10 @@ class Lineage:
 
     @cached_property
     def memory(self) -> MemoryState | None:
-        """One whose latest state is withheld has left the scopes that we see, so here it counts as forgotten."""
+        """Return the memory's merged state, or None if it was purged or never existed.
+
+        One whose latest state is withheld has left the scopes that we see, so here it counts as forgotten.
+        """
         if not self.revisions or self.is_purged:
             return None
         if len(self.heads) == 1 and self.revisions[self.heads[0]].payload:  # Nearly every memory.
@@ -64,7 +70,7 @@ class Lineage:
         return [(revision, self.state(revision.id)) for revision in self.revisions.values() if revision.payload]
 
     def branches(self) -> list[tuple[MemoryState | None, MemoryState]]:
-        """Each of several concurrent states, after the state that it shares with the others."""
+        """Return each concurrent state as a pair: the base that it shares with the others, and the state itself."""
         heads = self._deciding
         if len(heads) < 2 or self.is_withheld:
             return []
@@ -72,7 +78,7 @@ class Lineage:
 
     @cached_property
     def _deciding(self) -> list[str]:
-        """The heads, less any stand-in for a revision that has since been followed by another."""
+        """Return the heads, less any stand-in for a revision that has since been followed by another."""
         stand_ins = [head for head in self.heads if self.revisions[head].device == STAND_IN]
         if len(self.heads) == 1 or not stand_ins:
             return self.heads
@@ -80,7 +86,7 @@ class Lineage:
         return [head for head in self.heads if head not in stand_ins or followed.isdisjoint(self._parents(head))]
 
     def _readable(self, ids: Collection[str]) -> tuple[str, ...]:
-        """The latest revisions with a payload at or before these, in the order in which they win a tie."""
+        """Return the latest revisions with a payload at or before these, in the order in which they win a tie."""
         if not all(self.revisions[each].payload for each in ids):
             ids = self._latest({each for each in self._ancestry(ids) if self.revisions[each].payload})
         # By device, so that the same side keeps winning while both go on editing.
@@ -111,7 +117,7 @@ class Lineage:
         return ids - self._ancestry(parent for each in ids for parent in self._parents(each))
 
     def _ancestry(self, ids: Iterable[str]) -> set[str]:
-        """These revisions and all before them."""
+        """Return these revisions and all their ancestors."""
         found, waiting = set(), list(ids)
         while waiting:
             if (each := waiting.pop()) not in found:

@@ -1,4 +1,4 @@
-"""The history as people read it."""
+"""Lists the history's versions for people to read."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -31,7 +31,7 @@ class LogEntry:
 
 
 def log(*, limit: int, before: int | None = None) -> list[LogEntry]:
-    """Newest first, each with the first few things that it changed."""
+    """List versions, newest first, each with the first few things that it changed."""
     commits = Commit.objects.order_by("-version")
     if before is not None:
         commits = commits.filter(version__lt=before)

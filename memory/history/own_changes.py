@@ -1,4 +1,4 @@
-"""In a team strand: how things would stand without one member's changes since a version, and with everyone else's."""
+"""Works out a team strand's state without one member's changes since a version, keeping everyone else's."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -14,9 +14,9 @@ from memory.history.projection import states_of
 from memory.history.state import MemoryState
 from memory.models import Memory, Revision
 
-_STANDING = ("status", "valid_to", "folded_into")
-_STATEMENT = ("content", "type", "scope", *_STANDING)
-_FIELDS: tuple[tuple[str, ...], ...] = (_STANDING, ("pinned",), ("confidence",), ("importance",), ("valid_from",))
+_LIFECYCLE = ("status", "valid_to", "folded_into")
+_STATEMENT = ("content", "type", "scope", *_LIFECYCLE)
+_FIELDS: tuple[tuple[str, ...], ...] = (_LIFECYCLE, ("pinned",), ("confidence",), ("importance",), ("valid_from",))
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class OwnChanges:
     after: int
 
     def subjects(self, *, scopes: bool = False) -> tuple[list[str], set[str]]:
-        """What the member changed, and which of those the others changed too."""
+        """Return what the member changed, and which of those the others changed too."""
         later = Revision.objects.filter(commit_id__gt=self.after)
         of_kind = (later.filter if scopes else later.exclude)(kind=Revision.Kind.SCOPE)
         own = of_kind.filter(commit__member=self.member).order_by("row").values_list("subject", flat=True)
@@ -34,7 +34,10 @@ class OwnChanges:
         return ordered, others.intersection(ordered)
 
     def built_on(self, shared: set[str]) -> set[str]:
-        """The member's new memories that others have since confirmed, edited or corrected. They stay."""
+        """Return the member's new memories that others have since confirmed, edited or corrected.
+
+        A rollback keeps them.
+        """
         earlier = Revision.objects.filter(subject__in=among(shared), commit_id__lte=self.after)
         firsts = Revision.objects.filter(subject__in=among(shared)).order_by("-row")
         authors = dict(firsts.values_list("subject", "commit__member"))
@@ -42,7 +45,7 @@ class OwnChanges:
         return set(states_of(memory_id for memory_id in new if authors[memory_id] == self.member))
 
     def steps(self, ids: list[str], retired: set[str]) -> Iterator[tuple[MemoryState, MemoryState]]:
-        """Each memory as it is and as it is to be. Those in `retired` stay replaced."""
+        """Yield each memory's current state and its reverted one. Those in `retired` stay superseded."""
         histories = defaultdict(list)
         stored = Revision.objects.filter(subject__in=among(ids)).order_by("commit_id", "row")
         for version, member, *values in stored.values_list("commit_id", "commit__member", *timeline.RECORD_FIELDS):
@@ -59,7 +62,10 @@ class OwnChanges:
 
 
 def retired_by(kept: set[str]) -> set[str]:
-    """What these replaced or absorbed, at any remove. Bringing it back would set it beside its own correction."""
+    """Return the memories that these superseded or that were folded into them, directly or not.
+
+    Restoring one would set it beside its own correction.
+    """
     retired, latest = set[str](), kept
     while latest:
         links = (link for state in states_of(latest).values() for link in state.links)
@@ -70,7 +76,7 @@ def retired_by(kept: set[str]) -> set[str]:
 
 
 def _without_own(now: MemoryState, history: list[tuple[bool, RevisionRecord]]) -> MemoryState:
-    """Reverts each run of own revisions, newest first."""
+    """Revert each run of own revisions, newest first."""
     runs, seen = [], list[RevisionRecord]()
     for is_own, run in groupby(history, key=lambda each: each[0]):
         before = Lineage(seen).memory if is_own else None
@@ -83,7 +89,10 @@ def _without_own(now: MemoryState, history: list[tuple[bool, RevisionRecord]]) -
 
 
 def _reverted(now: MemoryState, before: MemoryState, after: MemoryState) -> MemoryState:
-    """Where someone changed a field afterwards their value holds, and so does a statement that they said too."""
+    """Revert one run of changes.
+
+    A field that someone changed afterwards keeps their value, and a statement that they repeated stays.
+    """
     held = [names for names in _FIELDS if any(getattr(now, name) != getattr(after, name) for name in names)]
     if set(now.origins) - set(after.origins):
         held.append(_STATEMENT)

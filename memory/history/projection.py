@@ -23,7 +23,7 @@ _PLAIN_FIELDS = (
 
 @dataclass(frozen=True)
 class Head:
-    """A memory's current state, with the revisions that it comes from and the time of the latest."""
+    """Holds a memory's current state, with the revisions that it comes from and the time of the latest."""
 
     state: MemoryState
     revisions: list[str]
@@ -37,7 +37,8 @@ def project(heads: Sequence[Head], analyses: Mapping[str, Analysis] | None = Non
     known = fetch_among(Memory, "id, row, content", "id", (head.state.id for head in heads))
     before = {memory_id: (row, content) for memory_id, row, content in known}
     scopes = _scope_keys()
-    free_rows = count((fetch(f"SELECT max(row) FROM {Memory._meta.db_table}")[0][0] or 0) + 1)
+    [(last_row,)] = fetch(f"SELECT max(row) FROM {Memory._meta.db_table}")
+    free_rows = count((last_row or 0) + 1)
     rows = {head.state.id: before[head.state.id][0] if head.state.id in before else next(free_rows) for head in heads}
 
     if old_rows := [row for row, _ in before.values()]:
@@ -61,12 +62,15 @@ def project_scope(state: ScopeState, heads: list[str]) -> Scope:
 
 
 def survivors() -> dict[str, str]:
-    """By uid, the scope that holds each scope's memories."""
+    """Map each scope's uid to that of the scope that holds its memories."""
     return follow_merges(dict(Scope.objects.values_list("uid", "merged_into")))
 
 
 def follow_merges(merged_into: Mapping[str, str]) -> dict[str, str]:
-    """Merging both ways on two machines makes a circle, in which the lowest uid survives."""
+    """Map each scope's uid to the end of its chain of merges.
+
+    Merging both ways on two machines makes a cycle, in which the lowest uid survives.
+    """
 
     def survivor(uid: str) -> str:
         path = [uid]
@@ -89,7 +93,7 @@ def erase(ids: Sequence[str]) -> None:
 
 
 def states_of(ids: Iterable[str]) -> dict[str, MemoryState]:
-    """The current state of each id that exists."""
+    """Return the current state of each id that exists."""
     if not (ids := list(ids)):
         return {}
     memories = Memory.objects.filter(id__in=ids).select_related("scope").prefetch_related("provenance", "edges")

@@ -11,14 +11,17 @@ from memory.history.state import ScopeState
 from memory.models import Memory, Scope
 
 
-def joins(states: Mapping[str, ScopeState], news: Collection[str]) -> dict[str, ScopeState]:
-    """The scopes that turn out to be another's project, each merged into it. One of each pair is among `news`."""
+def joins(states: Mapping[str, ScopeState], changed: Collection[str]) -> dict[str, ScopeState]:
+    """Return the scopes that turn out to be another scope's project, each merged into that scope.
+
+    One of each pair is among `changed`.
+    """
     kept = follow_merges({uid: state.merged_into for uid, state in states.items()})
-    standing = [state for uid, state in states.items() if kept[uid] == uid != GLOBAL]
+    unmerged = [state for uid, state in states.items() if kept[uid] == uid != GLOBAL]
     leaders: list[ScopeState] = []
     joined = {}
-    for state in sorted(standing, key=lambda each: (not _marks(each, "remote:"), not each.repositories, each.uid)):
-        rivals = leaders if state.uid in news else [leader for leader in leaders if leader.uid in news]
+    for state in sorted(unmerged, key=lambda each: (not _marks(each, "remote:"), not each.repositories, each.uid)):
+        rivals = leaders if state.uid in changed else [leader for leader in leaders if leader.uid in changed]
         if leader := next((each for each in rivals if _are_one_project(each, state)), None):
             joined[state.uid] = replace(state, merged_into=leader.uid)
         else:
@@ -27,7 +30,10 @@ def joins(states: Mapping[str, ScopeState], news: Collection[str]) -> dict[str, 
 
 
 def arranged(states: Mapping[str, ScopeState], renamed: Collection[str]) -> dict[str, ScopeState]:
-    """As the table will hold them. A name is a local alias, so a scope keeps the one that it has here."""
+    """Return the scopes as the table will hold them, with unique names.
+
+    A name is a local alias, so a scope keeps the one that it has here.
+    """
     here = dict(Scope.objects.values_list("uid", "name"))
     kept = follow_merges({uid: state.merged_into for uid, state in states.items()})
     rows: dict[str, ScopeState] = {}
@@ -42,7 +48,10 @@ def arranged(states: Mapping[str, ScopeState], renamed: Collection[str]) -> dict
 
 
 def reproject(uids: Collection[str], *, renamed: Collection[str]) -> None:
-    """Call it after logging revisions of these scopes. Memories follow their scope into one that it joined."""
+    """Update the scope table after revisions of these scopes were logged.
+
+    Memories follow their scope into one that it joined.
+    """
     before = survivors()
     lineages = timeline.lineages({*before, *uids})
     rows = arranged({uid: state for uid, lineage in lineages.items() if (state := lineage.scope)}, renamed)

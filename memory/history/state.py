@@ -1,4 +1,4 @@
-"""What a revision says: the whole state of a memory or a scope, as immutable values with one JSON spelling."""
+"""Defines a revision's payload: the whole state of a memory or a scope, as immutable values with one JSON spelling."""
 
 import json
 from dataclasses import dataclass, field, replace
@@ -13,7 +13,7 @@ from memory.ids import derived_id
 
 @dataclass(frozen=True)
 class Origin:
-    """One occasion on which a memory was said."""
+    """Records one item of provenance: an occasion on which a memory was said."""
 
     source: str
     agent: str
@@ -29,7 +29,7 @@ class Origin:
 
 @dataclass(frozen=True)
 class Link:
-    """An edge, held by the memory that it starts from."""
+    """Describes an edge, and is held by the memory that the edge starts from."""
 
     relation: str
     target: str
@@ -116,7 +116,7 @@ def edge_id(source: str, relation: str, target: str) -> str:
 
 
 def timestamp(moment: datetime) -> str:
-    """The one spelling of a time that is hashed."""
+    """Format a time in the one spelling that is hashed."""
     return moment.astimezone(UTC).isoformat(timespec="microseconds")
 
 

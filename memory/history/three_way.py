@@ -1,4 +1,4 @@
-"""Merges two concurrent states against the one that both grew from. Pure: no model, no clock, no store."""
+"""Merges two concurrent states against their common base. It is pure: no model, no clock, no store."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -16,7 +16,7 @@ _RETIREMENT = [Status.ACTIVE, Status.ARCHIVED, Status.SUPERSEDED, Status.FORGOTT
 
 
 def merge_memories(base: MemoryState | None, first: MemoryState, second: MemoryState) -> MemoryState:
-    """Where both changed one field and no rule says otherwise, `first` wins."""
+    """Merge two states field by field. Where both changed one field and no rule says otherwise, `first` wins."""
 
     def field(name: str, settle: Callable[[Any, Any], Any] = _first) -> Any:
         return _pick(getattr(base, name, _ABSENT), getattr(first, name), getattr(second, name), settle)
@@ -24,7 +24,8 @@ def merge_memories(base: MemoryState | None, first: MemoryState, second: MemoryS
     def entries(read: Callable[[MemoryState], Mapping[K, T]]) -> dict[K, T]:
         return _merge_entries(read(base) if base else {}, read(first), read(second))
 
-    status, valid_to, folded_into = _pick(base and _standing(base), _standing(first), _standing(second), _more_retired)
+    base_lifecycle = _lifecycle(base) if base else None
+    status, valid_to, folded_into = _pick(base_lifecycle, _lifecycle(first), _lifecycle(second), _more_retired)
     return replace(
         first,
         content=field("content"),
@@ -61,7 +62,7 @@ def _pick(base: object, first: T, second: T, settle: Callable[[T, T], T]) -> T:
 
 
 def _merge_entries(base: Mapping[K, T], first: Mapping[K, T], second: Mapping[K, T]) -> dict[K, T]:
-    """Additions and removals of both sides hold. A change beats a removal."""
+    """Merge two mappings, keeping the additions and removals of both sides. A change beats a removal."""
     merged = {
         key: _pick(base.get(key, _ABSENT), first.get(key, _ABSENT), second.get(key, _ABSENT), _first)
         for key in {**base, **first, **second}
@@ -73,9 +74,9 @@ def _first(first: T, second: T) -> T:
     return second if first is _ABSENT else first
 
 
-def _standing(state: MemoryState) -> tuple[Any, ...]:
+def _lifecycle(state: MemoryState) -> tuple[Any, ...]:
     return state.status, state.valid_to, state.folded_into
 
 
-def _more_retired(*standings: tuple[Any, ...]) -> tuple[Any, ...]:
-    return max(standings, key=lambda standing: _RETIREMENT.index(standing[0]))
+def _more_retired(*lifecycles: tuple[Any, ...]) -> tuple[Any, ...]:
+    return max(lifecycles, key=lambda lifecycle: _RETIREMENT.index(lifecycle[0]))

@@ -29,13 +29,13 @@ def batches(items: Iterable[T]) -> Iterator[list[T]]:
 
 
 def require_version(version: int) -> None:
-    """Version 0 is the empty store."""
+    """Raise NotFound unless the version exists. Version 0 is the empty store."""
     if not 0 <= version <= current_version():
         raise NotFound(f"There is no version {version}.", "`helix log` lists the versions.")
 
 
 def lineages(subjects: Collection[str], *, at: int | None = None) -> dict[str, Lineage]:
-    """One for each subject; it is empty if the subject did not exist yet."""
+    """Return each subject's lineage, which is empty if the subject did not exist yet."""
     found = defaultdict(list)
     wanted = among(subjects)
     for version, *values in Revision.objects.filter(subject__in=wanted).values_list("commit_id", *RECORD_FIELDS):
@@ -50,7 +50,7 @@ def scopes_at(uids: Collection[str], version: int | None = None) -> dict[str, Sc
 
 
 def touched(*, after: int, through: int, scopes: bool = False) -> list[str]:
-    """The memories, or else the scopes, that these versions changed, in the order of their first change."""
+    """Return the memories, or else the scopes, that these versions changed, in the order of their first change."""
     revisions = Revision.objects.filter(commit_id__gt=after, commit_id__lte=through)
     of_kind = (revisions.filter if scopes else revisions.exclude)(kind=Revision.Kind.SCOPE)
     return list(

@@ -1,4 +1,4 @@
-"""Going back, by writing earlier states as a new version. So it syncs, can be undone, and never revives a purge."""
+"""Undoes changes by writing earlier states as a new version, which syncs, can be undone and never revives a purge."""
 
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
@@ -31,7 +31,7 @@ class RolledBack:
 
 
 def undo(*, caller: Caller, version: int) -> int:
-    """Takes back one version, and returns the new one. Refuses if a later change built on it."""
+    """Revert one version and return the new one. Refuse if a later change built on it."""
     with commit(actor=caller.agent, action="undo") as change:
         if not 0 < version <= current_version():
             raise NotFound(f"There is no version {version}.", "`helix log` lists the versions.")
@@ -49,7 +49,10 @@ def undo(*, caller: Caller, version: int) -> int:
 def rollback(
     *, caller: Caller, version: int, dry_run: bool = False, report_progress: Progress = lambda _: None
 ) -> RolledBack:
-    """Makes every memory as it was at `version`; newer ones are forgotten. In a team, only this member's part."""
+    """Return every memory to its state at `version`, and forget newer ones.
+
+    In a team, only this member's changes are reverted.
+    """
     timeline.require_version(version)
     builder = DiffBuilder()
     with nullcontext() if dry_run else commit(actor=caller.agent, action="rollback") as change:
@@ -83,7 +86,7 @@ def _take_back_own(change: Change | None, builder: DiffBuilder, target: int, rep
 
 
 def _go_back(change: Change | None, builder: DiffBuilder, target: int, through: int, report: Progress) -> None:
-    """Reverts what the versions after `target`, up to `through`, did."""
+    """Revert what the versions after `target`, up to `through`, did."""
     _revert_scopes(change, builder, timeline.touched(after=target, through=through, scopes=True), target, through)
     steps_of = partial(_memory_steps, target=target, through=through)
     _revert_memories(change, builder, timeline.touched(after=target, through=through), steps_of, report)
@@ -125,7 +128,8 @@ def _memory_steps(ids: list[str], target: int, through: int) -> Iterator[Step]:
         # Compared by content, so that undoing several versions from the newest back works.
         if now != was_left:
             raise _changed_since(memory_id, through)
-        if (then := then or replace(now, status=Status.FORGOTTEN)) != now:
+        then = then or replace(now, status=Status.FORGOTTEN)
+        if then != now:
             yield now, then
 
 

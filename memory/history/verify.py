@@ -1,3 +1,5 @@
+"""Checks the history's hash chain, and finds payloads that were erased without a purge."""
+
 from memory.history.hashing import RevisionRecord, commit_hash
 from memory.history.timeline import RECORD_FIELDS
 from memory.models import Commit, Revision, Strand
@@ -15,9 +17,8 @@ def first_broken_version() -> int | None:
         ids, is_foreign = [], entry.version <= imported or entry.action in (MERGE, SYNC)
         for values in entry.revisions.order_by("row").values_list(*RECORD_FIELDS).iterator():
             revision = RevisionRecord(*values)
-            if not revision.is_intact() or (
-                revision.is_erased and not is_foreign and revision.subject not in tombstoned
-            ):
+            may_be_erased = is_foreign or revision.subject in tombstoned
+            if not revision.is_intact() or (revision.is_erased and not may_be_erased):
                 return entry.version
             ids.append(revision.id)
         previous = commit_hash(
@@ -29,7 +30,7 @@ def first_broken_version() -> int | None:
 
 
 def erased_without_a_purge() -> list[str]:
-    """The memories whose own revisions are blank, though no tombstone says why."""
+    """Return the memories whose own revisions are blank but that have no tombstone."""
     imported = Commit.objects.filter(action=IMPORT).values_list("version", flat=True).last() or 0
     blank = Revision.objects.filter(kind=Revision.Kind.MEMORY, payload="", commit_id__gt=imported)
     own = blank.filter(device=Strand.get().device).exclude(commit__action__in=(MERGE, SYNC))

@@ -1,0 +1,1 @@
+"""Maintains the keyword and vector indexes that search reads."""

@@ -1,4 +1,4 @@
-"""What the keyword index holds of a text. Free of Django, so that another process can work it out."""
+"""Works out what the keyword index holds of a text. It is free of Django, so that another process can run it."""
 
 from typing import NamedTuple
 

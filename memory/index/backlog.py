@@ -16,7 +16,7 @@ THREADS = 2
 
 
 def step() -> bool:
-    """Embeds one batch. Returns whether it did."""
+    """Embed one batch, and return whether it did."""
     space.follow_settings()
     if not Unembedded.objects.exists() or selection.is_resting() or space.mismatch():
         return False
@@ -26,9 +26,8 @@ def step() -> bool:
 
 def _embed_some() -> bool:
     embedder = selection.current()
-    rows = list(
-        Unembedded.objects.order_by("-row").values_list("row", flat=True)[: QUICK_BATCH if embedder.is_quick else BATCH]
-    )
+    batch_size = QUICK_BATCH if embedder.is_quick else BATCH
+    rows = list(Unembedded.objects.order_by("-row").values_list("row", flat=True)[:batch_size])
     waiting = _texts(rows)
     texts = list(waiting.values())
     share = len(texts) // (THREADS if embedder.is_quick else 1) + 1

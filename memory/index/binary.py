@@ -1,4 +1,4 @@
-"""One bit per dimension of every vector, in memory: enough to shortlist a million in milliseconds."""
+"""Holds binary vectors, one bit per dimension, in memory: enough to shortlist a million in milliseconds."""
 
 import threading
 from collections.abc import Collection
@@ -28,13 +28,13 @@ class BinaryIndex:
         self._keys: Rows = np.zeros(0, np.int64)  # 0 marks a removed slot; no memory has row 0.
         self._words = np.zeros((0, 0), np.uint64)  # A line per 64 dimensions, so that each pass reads in order.
 
-    def add(self, keys: Rows, signs: NDArray[np.uint64]) -> None:
+    def add(self, keys: Rows, binary_vectors: NDArray[np.uint64]) -> None:
         with self._lock:
-            self._require_width(signs)
+            self._require_width(binary_vectors)
             if self._size + len(keys) > len(self._keys):
-                self._make_room(len(keys), signs.shape[1])
+                self._make_room(len(keys), binary_vectors.shape[1])
             slots = slice(self._size, self._size + len(keys))
-            self._keys[slots], self._words[:, slots] = keys, signs.T
+            self._keys[slots], self._words[:, slots] = keys, binary_vectors.T
             self._size = slots.stop
 
     def remove(self, rows: Collection[int]) -> None:
@@ -42,24 +42,27 @@ class BinaryIndex:
             self._keys[np.isin(self._keys >> PASSAGE_BITS, list(rows))] = 0
 
     def shortlist(self, query: Vectors, mask: Mask, count: int) -> Rows:
-        """The visible rows that are likely nearest. All of them, if there are few."""
-        signs = binarise(query[None])
+        """Return the visible rows that are likely nearest, or all of them if there are few."""
+        binary_vectors = binarise(query[None])
         with self._lock:
-            self._require_width(signs)
+            self._require_width(binary_vectors)
             keys, words = self._keys[: self._size], self._words[:, : self._size]
         rows = keys >> PASSAGE_BITS
         allowed = np.append(mask, False).take(rows, mode="clip")
         if np.count_nonzero(allowed) <= count * OVERSAMPLING:
             slots = np.flatnonzero(allowed)
         else:
-            slots = _nearest_by_bits(words, signs[0], allowed, count * OVERSAMPLING)
+            slots = _nearest_by_bits(words, binary_vectors[0], allowed, count * OVERSAMPLING)
         if len(slots) > count:
             slots = slots[np.argpartition(-_agreement(words[:, slots], query), count)[:count]]
         return np.unique(rows[slots])
 
-    def _require_width(self, signs: NDArray[np.uint64]) -> None:
-        """A server can change the size of its vectors and keep the model's name."""
-        if self._size and signs.shape[1] != len(self._words):
+    def _require_width(self, binary_vectors: NDArray[np.uint64]) -> None:
+        """Raise MalformedIndex if the vectors' size differs from the index's.
+
+        A server can change the size of its vectors and keep the model's name.
+        """
+        if self._size and binary_vectors.shape[1] != len(self._words):
             raise MalformedIndex
 
     def _make_room(self, extra: int, width: int) -> None:
@@ -86,7 +89,7 @@ _BYTE_BITS = np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1).asty
 
 
 def _agreement(words: NDArray[np.uint64], query: Vectors) -> Vectors:
-    """The query's dot product with each slot's bits, read from a table of every byte's share of it."""
+    """Return the query's dot product with each slot's bits, read from a table of every byte's share of it."""
     codes = np.ascontiguousarray(words.T).view(np.uint8)
     width = codes.shape[1]
     table = np.pad(query, (0, 8 * width - len(query))).reshape(width, 8) @ _BYTE_BITS.T

@@ -1,4 +1,7 @@
-"""The part of the index that lives in memory: read once from the store, then kept in step with each commit."""
+"""Holds the index cache, the part of the index that lives in memory.
+
+It is read once from the store, then kept in step with each commit.
+"""
 
 import threading
 from collections.abc import Callable, Collection, Iterator
@@ -32,7 +35,7 @@ class IndexCache:
 
 
 class PersonalLoader:
-    """Only this daemon writes, so each commit changes the cache itself."""
+    """Loads a personal strand's index cache. Only this daemon writes, so each commit changes the cache itself."""
 
     def __init__(self) -> None:
         self.loaded: IndexCache | None = None
@@ -63,7 +66,10 @@ class PersonalLoader:
 
 
 class TeamLoader(PersonalLoader):
-    """Other daemons write too, so commits log their changes and every reader first catches up on them."""
+    """Loads a team's index cache.
+
+    Other daemons write too, so commits log their changes and every reader first catches up on them.
+    """
 
     def __init__(self) -> None:
         super().__init__()
@@ -138,8 +144,8 @@ def _load(space: str, as_of: write_counter.Reading | None = None) -> IndexCache:
 def _with_binary_vectors(index: IndexCache) -> IndexCache:
     with damage.watching(damage.Part.VECTORS):
         for batch in _batches(f"SELECT key, signs FROM {Vector._meta.db_table} INDEXED BY vector_signs"):
-            keys, signs = zip(*batch, strict=True)
-            index.binary.add(np.array(keys), damage.decode(signs, np.uint64))
+            keys, binary_vectors = zip(*batch, strict=True)
+            index.binary.add(np.array(keys), damage.decode(binary_vectors, np.uint64))
     return index
 
 

@@ -1,4 +1,4 @@
-"""What search filters on, as arrays indexed by a memory's row."""
+"""Holds what search filters on, as arrays indexed by a memory's row."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -44,7 +44,10 @@ class Filter:
 
 
 class Catalog:
-    """Readers take no lock: a change replaces `columns` whole or writes single cells."""
+    """Holds one array for each facet.
+
+    Readers take no lock: a change replaces `columns` whole or writes single cells.
+    """
 
     def __init__(self) -> None:
         self.columns: dict[str, NDArray[Any]] = {name: np.zeros(1, FACETS[name]) for name in FACETS.names or ()}
@@ -76,7 +79,7 @@ class Catalog:
 
 
 def keep_visible(rows: Rows, mask: Mask) -> Rows:
-    """Rows written since the mask was made lie past its end, and are left out."""
+    """Return the rows that the mask allows. Rows written since the mask was made lie past its end, and are left out."""
     rows = rows[rows < len(mask)]
     return rows[mask[rows]]
 

@@ -1,4 +1,4 @@
-"""In a team strand: which index entries changed with each write, for the daemons that hold a copy in memory."""
+"""Logs which index entries each write to a team strand changed, so that every daemon can update its index cache."""
 
 from collections.abc import Collection
 
@@ -26,7 +26,7 @@ def start_over() -> None:
 
 
 def apply(catalog: Catalog, *, after: int, through: int) -> None:
-    """Applying a change twice does no harm."""
+    """Apply a range of logged changes to the catalog. Applying a change twice does no harm."""
     entry = f"SELECT facets FROM {IndexEntry._meta.db_table} WHERE row = changed.row"
     changed = fetch(f"SELECT row, ({entry}) FROM {_TABLE} changed WHERE write > %s AND write <= %s", [after, through])
     catalog.remove([row for row, facets in changed if facets is None])

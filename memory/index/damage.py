@@ -22,11 +22,11 @@ class Part(StrEnum):
 
 
 class DamagedParts(set[Part]):
-    """Those that wait for a rebuild."""
+    """Holds the parts of the index that wait for a rebuild."""
 
 
 class MalformedIndex(Exception):
-    """What the index holds has the wrong type or size."""
+    """Signals that a value in the index has the wrong type or size."""
 
 
 def found() -> set[Part]:
@@ -51,7 +51,9 @@ def decode(blobs: Sequence[object], dtype: DTypeLike, *, width: int | None = Non
     """Read stored blobs of one size as an array with a line for each. `width` is the number of items in a line."""
     item_size = np.dtype(dtype).itemsize
     sound = [blob for blob in blobs if isinstance(blob, bytes)]
-    size = item_size * width if width else len(sound[0]) if sound else 0
-    if len(sound) < len(blobs) or not size or size % item_size or not set(map(len, sound)) <= {size}:
+    first_size = len(sound[0]) if sound else 0
+    size = item_size * width if width else first_size
+    is_uniform = len(sound) == len(blobs) and set(map(len, sound)) <= {size}
+    if not is_uniform or not size or size % item_size:
         raise MalformedIndex
     return np.frombuffer(b"".join(sound), dtype).reshape(len(sound), size // item_size)

@@ -1,4 +1,4 @@
-"""What a database must provide for search. `memory.index.sqlite` and `memory.index.postgres` each do."""
+"""Defines what a database must provide for search. `memory.index.sqlite` and `memory.index.postgres` implement it."""
 
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any, Protocol
@@ -18,24 +18,27 @@ NO_LIMIT = -1
 
 
 class KeywordEngine(Protocol):
-    """A shelf is a suffix on each of a document's terms, and a query names the shelves that it may see."""
+    """Stores and finds terms.
+
+    A partition is a suffix on each of a document's terms, and a query names the partitions that it may see.
+    """
 
     def create(self) -> None:
         """Start empty, whatever state the old table is in."""
 
     def add(self, documents: Iterable[tuple[int, Iterable[str], str]]) -> None:
-        """Each document is a row, its terms and its shelf."""
+        """Index documents, each given as a row, its terms and its partition."""
 
     def remove(self, rows: Collection[int]) -> None: ...
 
     def rows_with_all(self, terms: Sequence[str], partitions: Sequence[str], limit: int) -> Rows:
-        """The newest rows that have all of the terms."""
+        """Return the newest rows that have all of the terms."""
 
     def rows_with_each(self, terms: Sequence[str], partitions: Sequence[str], limit: int) -> list[Rows]:
-        """For each term, its rows. Past the limit, a stretch of them that were written about the same time."""
+        """Return each term's rows. Past the limit, return a run of them that were written at about the same time."""
 
     def rows_starting_with(self, prefix: str, *, limit: int) -> Rows:
-        """On any shelf; for a word that is still being typed."""
+        """Return the rows, in any partition, with a term that starts with a word that is still being typed."""
 
     def compact(self) -> None:
         """Drop what deleted rows left in the index."""
@@ -49,19 +52,19 @@ class VectorEngine(Protocol):
     def remove(self, rows: Collection[int]) -> None: ...
 
     def load(self, rows: Iterable[int]) -> dict[int, Quantised]:
-        """A line per passage, for each row that has any."""
+        """Return the vectors of each row that has any, one per passage."""
 
     def dimensions(self) -> int:
-        """0 while there are no vectors."""
+        """Return the vectors' size, or 0 while there are none."""
 
     def shortlist(self, query: Vectors, mask: Mask, count: int) -> list[int]:
-        """The visible rows that are likely nearest. All of them, if there are few."""
+        """Return the visible rows that are likely nearest, or all of them if there are few."""
 
     def distances(self, targets: Quantised, rows: Iterable[int]) -> list[tuple[Any, ...]]:
-        """For each passage that is not all zeros: its row, then its cosine distance to each target."""
+        """Return, for each passage that is not all zeros, its row and then its cosine distance to each target."""
 
     def needs_building(self) -> bool:
-        """Whether `build` has anything to do."""
+        """Say whether `build` has anything to do."""
 
     def build(self) -> bool:
-        """Makes whatever speeds up `shortlist`, once the vectors are there. Returns whether it did."""
+        """Build whatever speeds up `shortlist`, once the vectors are there, and return whether it did."""

@@ -43,7 +43,7 @@ def entity_key(name: str) -> str:
 
 
 def entities_in(text: str) -> list[Entity]:
-    """In order of first mention."""
+    """Return the entities that a text names, in order of first mention."""
     text = plain(text)
     found: dict[str, Entity] = {}
     for match in _CANDIDATE.finditer(text):

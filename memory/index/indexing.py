@@ -19,7 +19,7 @@ from memory.models import IndexEntry, Unembedded
 
 @dataclass(frozen=True)
 class Document:
-    """What the indexes need of a memory. The names are `Memory`'s, so that a rebuild can read them straight."""
+    """Holds what the indexes need of a memory. The names are `Memory`'s, so that a rebuild can read them straight."""
 
     row: int
     scope_id: int
@@ -37,14 +37,17 @@ class Document:
 
     @property
     def is_searchable(self) -> bool:
-        """Superseded memories stay, for questions about the past."""
+        """Say whether the memory belongs in the indexes. Superseded memories stay, for questions about the past."""
         return self.is_current or (self.status == Status.SUPERSEDED and not self.folded_into)
 
 
 def reindex(
     documents: Sequence[Document], *, previous: Mapping[int, str], analyses: Mapping[str, Analysis] | None = None
 ) -> None:
-    """`previous` has the earlier text of each row that is not new. Unchanged text keeps its vectors."""
+    """Bring the indexes up to date with these documents.
+
+    `previous` has the earlier text of each row that is not new. Unchanged text keeps its vectors.
+    """
     searchable = [document for document in documents if document.is_searchable]
     unindex([document.row for document in documents if not document.is_searchable and document.row in previous])
     with damage.watching(damage.Part.VECTORS):

@@ -1,4 +1,7 @@
-"""The keyword index. Terms are cut here, not by the database, and each carries its scope, to filter before any cut."""
+"""Provides the keyword index.
+
+Terms are made here, not by the database, and each carries its scope, so that filtering precedes any limit.
+"""
 
 from collections.abc import Sequence
 
@@ -8,7 +11,7 @@ from memory.index.postgres import keywords as in_postgres
 from memory.index.sqlite import keywords as in_sqlite
 
 _engine: KeywordEngine = in_postgres if backend.is_team else in_sqlite
-_NO_PARTITION = [""]  # A term without a shelf is never stored, so nothing matches.
+_NO_PARTITION = [""]  # A term without a partition is never stored, so nothing matches.
 
 create = _engine.create
 add = _engine.add
@@ -18,7 +21,10 @@ compact = _engine.compact
 
 
 def partition(scope_pk: int, *, current: bool) -> str:
-    """The suffix of a memory's terms. Superseded memories have their own, so they never crowd out current ones."""
+    """Return the suffix of a memory's terms.
+
+    Superseded memories have their own, so they never crowd out current ones.
+    """
     return f"‖{scope_pk}" if current else f"‖{scope_pk}x"
 
 

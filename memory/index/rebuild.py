@@ -17,7 +17,7 @@ BATCH = 500
 
 
 def prepare() -> None:
-    """At start-up."""
+    """Reset the index cache at start-up, and restart an index with an old layout or no embedding space."""
     cache.unload()
     damage.found().clear()
     if (state := IndexState.get()).layout != LAYOUT or not state.space:
@@ -44,7 +44,7 @@ def restart_all() -> None:
 
 
 def step() -> bool:
-    """Does a little of whatever is due. Returns whether there was anything."""
+    """Do one batch of any rebuild that is due, and return whether there was one."""
     if damage.Part.KEYWORDS in damage.found():
         restart_keywords()
         damage.found().discard(damage.Part.KEYWORDS)

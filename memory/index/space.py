@@ -1,4 +1,7 @@
-"""Which model's vectors the index holds. It follows the settings, unless that would change it for other members."""
+"""Decides which model's vectors the index holds.
+
+It follows the settings, unless that would change it for other members.
+"""
 
 from memory.core.errors import Unavailable
 from memory.db import members
@@ -8,8 +11,10 @@ from memory.models import IndexState
 
 
 def mismatch(stored: str | None = None) -> Unavailable | None:
-    """Why this member can neither embed for the team nor search it by meaning, if so."""
-    if (stored := stored or IndexState.get().space) == (own := selection.current().space) or members.is_alone():
+    """Return the error that keeps this member from embedding for the team or searching it by meaning, if any."""
+    stored = stored or IndexState.get().space
+    own = selection.current().space
+    if stored == own or members.is_alone():
         return None
     return Unavailable(
         f"The team embeds with {stored}, and this home is set to {own}.",

@@ -1,4 +1,4 @@
-"""Function words. They are indexed like any other, and left out of a query that has better words."""
+"""Lists function words. They are indexed like any other, and left out of a query that has better words."""
 
 _ENGLISH = """
 a about after again all also am an and any are aren't as at be because been before being both but by can can't could

@@ -28,7 +28,7 @@ _stemmer = Stemmer.Stemmer("english", 0)
 
 
 def plain(text: str) -> str:
-    """One spelling for accents, widths and apostrophes. Case stays, to show where identifiers split."""
+    """Normalise accents, widths and apostrophes. Case stays, to show where identifiers split."""
     if text.isascii():
         return text
     return normalised("NFC", _ACCENTS.sub("", normalised("NFKD", text))).replace("’", "'")
@@ -46,17 +46,17 @@ def terms_in_order(text: str) -> list[str]:
 
 
 def query_terms(text: str) -> list[str]:
-    """In order, without the words that only make it a question, unless those are all that it has."""
+    """Return a query's terms in order, without its stopwords unless those are all that it has."""
     tokens = _TOKEN.findall(plain(text))
-    telling = [token for token in tokens if _is_telling(token)]
+    significant = [token for token in tokens if _is_significant(token)]
     terms: dict[str, None] = {}
-    for token in telling or tokens:
+    for token in significant or tokens:
         found = _pairs(token) if _IS_UNSPACED(token) else _token_terms(token[:MAX_TERM_CHARS])
         terms.update(dict.fromkeys(found))
     return list(terms)[:MAX_QUERY_TERMS]
 
 
-def _is_telling(token: str) -> bool:
+def _is_significant(token: str) -> bool:
     is_acronym = len(token) > 1 and token.isupper()  # IT, OR, US
     return is_acronym or (token.casefold() not in STOPWORDS and bool(token.strip(".?!")))
 

@@ -1,4 +1,4 @@
-"""The stored vectors, all of one embedding space: a line of int8 values for each passage of a memory."""
+"""Stores the vectors, all of one embedding space: a line of int8 values for each passage of a memory."""
 
 from collections.abc import Iterable, Mapping
 
@@ -15,7 +15,7 @@ from memory.models import IndexEntry, IndexState, Unembedded
 
 
 def _chosen_engine() -> VectorEngine:
-    """pgvector is an extra, so only the engine in use is imported."""
+    """Import only the engine in use, since pgvector is an extra."""
     if backend.is_team:
         from memory.index.postgres import vectors as in_postgres
 
@@ -44,7 +44,7 @@ def build() -> bool:
 
 
 def quantise(vectors: Vectors) -> Quantised:
-    """Each row gets its own scale, which a cosine ignores."""
+    """Round vectors to int8. Each row gets its own scale, which a cosine ignores."""
     peaks = np.maximum(np.abs(vectors).max(axis=1, keepdims=True), 1e-12)
     return np.asarray(np.rint(vectors * (127 / peaks)), dtype=np.int8)
 
@@ -71,12 +71,12 @@ def start_over(space: str) -> None:
 
 
 def cosines(query: Vectors, rows: Iterable[int]) -> dict[int, float]:
-    """For each row that has vectors, the cosine of its nearest passage."""
+    """Return the cosine of the nearest passage, for each row that has vectors."""
     return {row: found[0] for row, found in cosines_to_each(query[None], rows).items()}
 
 
 def cosines_to_each(targets: Vectors, rows: Iterable[int]) -> dict[int, list[float]]:
-    """As `cosines` to the first target, with that same passage's cosine to the others, for the price of one read."""
+    """Return `cosines` to the first target, and that same passage's cosine to the others, in one read."""
     # The nearest passage comes last, and so is the one kept.
     found = sorted(_engine.distances(quantise(targets), rows), key=lambda line: -line[1])
     return {row: [1 - distance for distance in distances] for row, *distances in found}

@@ -1,0 +1,1 @@
+"""Queues durable jobs, runs long tasks, and gives callers priority over both."""

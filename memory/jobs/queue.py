@@ -1,4 +1,4 @@
-"""Work that must survive a crash. A job is queued in the transaction that acknowledges it."""
+"""Queues work that must survive a crash. A job is queued in the transaction that acknowledges it."""
 
 import logging
 from collections.abc import Callable, Iterable, Mapping
@@ -28,7 +28,7 @@ Handler = Callable[[Job], None]
 
 
 def enqueue(kind: str, *payloads: Mapping[str, Any], is_bulk: bool = False, is_own: bool = False) -> None:
-    """`is_own` keeps it from the other members' daemons."""
+    """Queue a job for each payload. `is_own` keeps them from the other members' daemons."""
     now, member = timezone.now(), identity.own() if is_own else identity.acting()
     shared = {"kind": kind, "created_at": now, "run_after": now, "attempts": 0, "error": ""}
     shared |= {"is_bulk": is_bulk, "is_own": is_own, "member": member.device}
@@ -38,7 +38,7 @@ def enqueue(kind: str, *payloads: Mapping[str, Any], is_bulk: bool = False, is_o
 
 
 def enqueue_ids(kind: str, ids: Iterable[str], *, per_job: int, is_own: bool = False, **shared: object) -> None:
-    """Work on memories, in jobs short enough to take turns with others."""
+    """Queue work on memories, split into jobs short enough to take turns with others."""
     unique = list(dict.fromkeys(ids))
     payloads = [{"ids": unique[start : start + per_job], **shared} for start in range(0, len(unique), per_job)]
     if payloads:
@@ -46,7 +46,10 @@ def enqueue_ids(kind: str, ids: Iterable[str], *, per_job: int, is_own: bool = F
 
 
 def finish(job: Job) -> None:
-    """A handler calls it in the transaction that stores its result, unless its work is harmless to repeat."""
+    """Delete a finished job.
+
+    A handler calls it in the transaction that stores its result, unless its work is harmless to repeat.
+    """
     with writing():
         Job.objects.filter(pk=job.pk).delete()
 
@@ -58,7 +61,7 @@ def retry_failed() -> None:
 
 
 def run_next(kind: str, handler: Handler) -> bool:
-    """Runs the next due job of a kind, and returns whether there was one. A failed job is kept and tried later."""
+    """Run the next due job of a kind, and return whether there was one. A failed job is kept and tried later."""
     now = timezone.now()
     due = Job.objects.filter(kind=kind, run_after__lte=now).order_by("is_bulk", "run_after", "pk")
     is_in_reach = Q(member=identity.own().device) | Q(created_at__lte=now - OWN_DAEMON_FIRST)

@@ -1,4 +1,4 @@
-"""Long operations that someone is watching, such as an import: each runs in a thread and reports its progress."""
+"""Runs long operations that someone is watching, such as an import, each in a thread that reports its progress."""
 
 import logging
 import threading
@@ -29,7 +29,7 @@ class Task:
     error: HelixError | None = None
 
     def report(self, fraction: float) -> None:
-        """Also the point at which a task gives way to a shutdown."""
+        """Record the task's progress, or end the task if the daemon is stopping."""
         if runtime.get(Tasks).stopping.is_set():
             raise Unavailable("The daemon stopped before this finished.", "Run it again.")
         self.fraction = fraction

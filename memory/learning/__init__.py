@@ -1,0 +1,1 @@
+"""Turns text into memories, and reconciles new memories with old ones."""

@@ -1,4 +1,4 @@
-"""How sure Helix is of a memory, and what a repeat or a correction does to it. Pure functions of states."""
+"""Works out a memory's confidence, and what a duplicate or a correction does to its state. The functions are pure."""
 
 from dataclasses import replace
 from datetime import datetime
@@ -8,8 +8,8 @@ from memory.history.state import Link, MemoryState, Origin
 
 SAID_BY_USER = 0.9
 INFERRED_BY_AGENT = 0.8
-# Each new witness closes this share of the gap to certainty.
-WITNESS_GAIN = 0.3
+# Each new speaker closes this share of the gap to certainty.
+CONFIRMATION_GAIN = 0.3
 MAX_CONFIDENCE = 0.99
 MAX_ORIGINS = 32
 EDIT = "edit"  # The extractor named in the provenance of a rewording.
@@ -33,11 +33,14 @@ def first_confidence(origin: Origin) -> float:
 
 
 def repeated(state: MemoryState, origin: Origin) -> MemoryState:
-    """The same witness saying it again changes nothing, so a retry or a loop cannot raise confidence."""
-    witnesses = {(known.source, known.agent, known.by_user, known.member) for known in state.origins}
-    if state.status != Status.ACTIVE or (origin.source, origin.agent, origin.by_user, origin.member) in witnesses:
+    """Add provenance to a memory that was said again, and raise its confidence.
+
+    The same speaker saying it again changes nothing, so a retry or a loop cannot raise confidence.
+    """
+    speakers = {(known.source, known.agent, known.by_user, known.member) for known in state.origins}
+    if state.status != Status.ACTIVE or (origin.source, origin.agent, origin.by_user, origin.member) in speakers:
         return state
-    confidence = max(state.confidence + (1 - state.confidence) * WITNESS_GAIN, first_confidence(origin))
+    confidence = max(state.confidence + (1 - state.confidence) * CONFIRMATION_GAIN, first_confidence(origin))
     first, *later = *state.origins, origin
     return replace(
         state,
@@ -47,25 +50,29 @@ def repeated(state: MemoryState, origin: Origin) -> MemoryState:
     )
 
 
-def vouched_for(state: MemoryState, witness: Origin) -> MemoryState:
-    """Editing or reviewing a memory makes it that person's word, as of now."""
+def vouched_for(state: MemoryState, confirmation: Origin) -> MemoryState:
+    """Record that a person edited or reviewed a memory, which makes it their own statement as of now."""
     earlier = tuple(
-        origin for origin in state.origins if (origin.extractor, origin.member) != (witness.extractor, witness.member)
+        origin
+        for origin in state.origins
+        if (origin.extractor, origin.member) != (confirmation.extractor, confirmation.member)
     )
-    return replace(state, origins=(*earlier, witness), confidence=max(state.confidence, first_confidence(witness)))
+    return replace(
+        state, origins=(*earlier, confirmation), confidence=max(state.confidence, first_confidence(confirmation))
+    )
 
 
 def superseded(old: MemoryState, new: MemoryState, *, agent: str, at: datetime) -> tuple[MemoryState, MemoryState]:
-    """The old memory, closed when the new one was said, and the new one, linked to it."""
+    """Return the old memory, closed when the new one was said, and the new one, linked to it."""
     closed = replace(old, status=Status.SUPERSEDED, valid_to=max(new.last_said_at, old.valid_from))
     return closed, new.linked(Link(Relation.SUPERSEDES.value, old.id, agent, at))
 
 
 def flagged(old: MemoryState, new: MemoryState, *, agent: str, at: datetime) -> MemoryState:
-    """The new memory, marked as conflicting with the old. Both stay active until the owner settles it."""
+    """Return the new memory, marked as conflicting with the old. Both stay active until the owner settles it."""
     return new.linked(Link(Relation.CONTRADICTS.value, old.id, agent, at))
 
 
 def unlinked(one: MemoryState, other: MemoryState, relation: Relation) -> tuple[MemoryState, MemoryState]:
-    """Both, without that relation between them in either direction."""
+    """Return both memories without that relation between them in either direction."""
     return one.unlinked(relation, other.id), other.unlinked(relation, one.id)

@@ -1,4 +1,4 @@
-"""The one path by which notes, extracted statements and imports become memories."""
+"""Stores drafts as memories. Notes, extracted statements and imports all take this one path."""
 
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Future
@@ -31,7 +31,7 @@ from memory.stats import usage
 
 @dataclass(frozen=True)
 class Draft:
-    """Checked and redacted, but not yet stored."""
+    """Holds a memory that is checked and redacted, but not yet stored."""
 
     content: str
     type: MemoryType
@@ -49,14 +49,20 @@ class Stored:
 
 
 def home_scope(caller: Caller, scope: str, content: str, kind: MemoryType | None = None) -> Scope:
-    """Without an explicit scope, what is said about the user follows them to every project."""
+    """Return the scope to store a text in.
+
+    Without an explicit scope, what is said about the user follows them to every project.
+    """
     return scope_for_writing(
         caller, scope or (GLOBAL if is_about_user(content, kind) and caller.may_reach(GLOBAL) else "")
     )
 
 
 def embed_if_quick(memories: Sequence[tuple[str, str]]) -> Embedded | None:
-    """Call it before taking the write lock. Whatever it leaves, the worker embeds."""
+    """Embed texts now if the model is quick, and otherwise leave them to the worker.
+
+    Call it before taking the write lock.
+    """
     if memories and selection.current().is_quick:
         with suppress(Unavailable):
             return embed_memories(memories)
@@ -64,14 +70,17 @@ def embed_if_quick(memories: Sequence[tuple[str, str]]) -> Embedded | None:
 
 
 def embed_meanwhile(content: str, kind: MemoryType) -> Embedded | Future[Embedded | None] | None:
-    """A short text is embedded on another core while it is stored. A long one would keep other writers waiting."""
+    """Embed a short text on another core while it is stored, and a long one at once.
+
+    A long one would otherwise keep other writers waiting.
+    """
     if len(content) > WHOLE_BYTES:
         return embed_if_quick([(content, kind)])
     return selection.aside.submit(embed_if_quick, [(content, kind)])
 
 
 def embed_edited(edited: Sequence[tuple[int, MemoryState]]) -> None:
-    """Takes each row with its new state, so that the next search knows the new wording."""
+    """Embed edited memories, given as rows with their new states, so that the next search knows the new wording."""
     if embedded := embed_if_quick([(state.content, state.type) for _, state in edited]):
         _keep_vectors(embedded, [row for row, _ in edited])
 
@@ -86,9 +95,10 @@ def store(
     as_is: bool = False,
     follow_folds: bool = True,
 ) -> list[Stored]:
-    """An exact repeat adds provenance to the memory that it repeats. Anything new is queued to be weighed and anchored.
+    """Store drafts, and queue the new memories to be consolidated and anchored.
 
-    An import may be run again, so it never brings back what it added before and has since been retired.
+    An exact duplicate only adds provenance to the existing memory. An import may be run again, so it never brings back
+    what it added before and has since been retired.
     """
     known = _exact_duplicates(drafts, imported=imported, follow_folds=follow_folds)
     states = states_of(set(known.values()))
@@ -118,13 +128,18 @@ def store(
     placing.place_new(lasting, folder)
     if not as_is:
         consolidation.consider_new(state.id for state in lasting)
-    if embedded := embedded.result() if isinstance(embedded, Future) else embedded:
+    if isinstance(embedded, Future):
+        embedded = embedded.result()
+    if embedded:
         _keep_vectors(embedded, [rows[stored.id] if stored.is_new else None for stored in results])
     return results
 
 
 def _repeats_recall(state: MemoryState, origin: Origin) -> bool:
-    """An agent that repeats what Helix told it is no second witness, unless it names another source."""
+    """Say whether an agent is only repeating what Helix showed it.
+
+    That does not confirm the memory, unless the agent names another source.
+    """
     return origin.source == origin.agent != OWNER and usage.was_shown(origin.agent, state.id)
 
 
@@ -143,7 +158,8 @@ def _exact_duplicates(drafts: Sequence[Draft], *, imported: bool, follow_folds: 
         if draft.has_own_date and draft.status == Status.ACTIVE
     }
     for found in sorted(memories_at([row for (row,) in same]), key=lambda memory: memory.row):
-        memory = (survivor_of(found.id) if found.folded_into and follow_folds else None) or found
+        survivor = survivor_of(found.id) if found.folded_into and follow_folds else None
+        memory = survivor or found
         key = found.scope_id, normal_form(found.content)
         if memory.status == Status.ACTIVE and memory.scope_id == found.scope_id:
             known[key] = memory.id
@@ -153,7 +169,7 @@ def _exact_duplicates(drafts: Sequence[Draft], *, imported: bool, follow_folds: 
 
 
 def _was_said_again(retired: Memory, said_at: datetime | None) -> bool:
-    """A value can change back."""
+    """Say whether a superseded memory was stated again afterwards, as when a value changes back."""
     return bool(retired.status == Status.SUPERSEDED and said_at and retired.valid_to and said_at > retired.valid_to)
 
 

@@ -1,4 +1,4 @@
-"""Two memories that say the same become one. Pure, and the same on every copy that folds the same pair."""
+"""Folds two duplicate memories into one. It is pure, so every copy that folds the same pair gets the same result."""
 
 from dataclasses import replace
 from datetime import datetime
@@ -9,15 +9,15 @@ from memory.learning import belief
 
 
 def folded(kept: MemoryState, gone: MemoryState, *, at: datetime) -> tuple[MemoryState, MemoryState]:
-    """The survivor, with all that either had, and the other, which now only leads to it.
+    """Return the survivor, with all that either had, and the duplicate, which now only points to it.
 
-    The id that survives is a matter of chance, so the wording is chosen on its merits. The other wording stays with
-    the folded memory, where an exact repeat of it is still recognised.
+    The id that survives is a matter of chance, so the wording is chosen on its merits. The other wording stays with the
+    folded memory, where an exact duplicate of it is still recognised.
     """
     best, other = sorted((kept, gone), key=lambda state: (not state.pinned, not state.by_user, state.valid_from))
-    witnessed = best
+    confirmed = best
     for origin in other.origins:
-        witnessed = belief.repeated(witnessed, origin)
+        confirmed = belief.repeated(confirmed, origin)
     first, *later = sorted(dict.fromkeys(best.origins + other.origins), key=lambda origin: origin.said_at)
     survivor = replace(
         kept,
@@ -25,7 +25,7 @@ def folded(kept: MemoryState, gone: MemoryState, *, at: datetime) -> tuple[Memor
         type=other.type if best.type == MemoryType.FACT else best.type,
         origins=(first, *later[1 - belief.MAX_ORIGINS :]),
         valid_from=min(best.valid_from, other.valid_from),
-        confidence=max(witnessed.confidence, other.confidence),
+        confidence=max(confirmed.confidence, other.confidence),
         importance=max(best.importance, other.importance),
         pinned=best.pinned,
         attributes=other.attributes | best.attributes,

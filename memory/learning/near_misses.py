@@ -1,4 +1,4 @@
-"""A second look at a slice that the gate only just dropped, in case it corrects something that Helix believes."""
+"""Re-examines a slice that the gate only just dropped, in case it corrects a stored memory."""
 
 from memory.core.caller import Caller
 from memory.core.vocabulary import MemoryType
@@ -15,7 +15,10 @@ COMPARED = 3
 
 
 def corrections_in(text: str, caller: Caller, scope: str) -> list[Statement]:
-    """Dropping one would leave the old fact standing unquestioned. It may be chatter, so it is only flagged."""
+    """Return the statements in a dropped slice that correct a stored memory.
+
+    Dropping one would leave the old fact unquestioned. It may be chatter, so it is only flagged.
+    """
     embedder = selection.current()
     if len(text) > MAX_CHARS or not embedder.is_quick:
         return []

@@ -1,3 +1,5 @@
+"""Defines the app's database tables."""
+
 from memory.models.anchors import Anchor, Checkout, Outdated
 from memory.models.history import Commit, Revision, Strand
 from memory.models.indexes import IndexEntry, IndexState, Unembedded, Vector

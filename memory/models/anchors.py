@@ -1,4 +1,7 @@
-"""Where memories touch the code. A team shares the anchors, and each member checks them against their own folders."""
+"""Defines the tables that tie memories to code.
+
+A team shares the anchors, and each member checks them against their own folders.
+"""
 
 from django.db import models
 
@@ -7,10 +10,10 @@ from memory.models.memories import Memory, Scope
 
 
 class Checkout(models.Model):
-    """A working copy of a project's repository in which someone has used Helix."""
+    """Records a working copy of a project's repository in which someone has used Helix."""
 
     folder = models.TextField(unique=True)
-    # In a team's home the two are in different databases. A checkout whose scope is gone mends itself when next used.
+    # In a team's home the two are in different databases. A checkout whose scope is gone is corrected when next used.
     scope = models.ForeignKey(Scope, models.DO_NOTHING, related_name="checkouts", db_constraint=False)
     seen_at = models.DateTimeField()
     checked_state = models.CharField(max_length=64, blank=True, help_text="Its state when anchors were last checked.")
@@ -20,7 +23,7 @@ class Checkout(models.Model):
 
 
 class Anchor(models.Model):
-    """One thing in the repository that a memory names, as it was when the memory was written."""
+    """Records one thing in the repository that a memory names, as it was when the memory was written."""
 
     class Kind(models.TextChoices):
         FILE = "file"
@@ -49,7 +52,7 @@ class OwnMarks(models.Manager["Outdated"]):
 
 
 class Outdated(models.Model):
-    """The code has moved on from what a memory names."""
+    """Marks a memory that names something that has since changed in the code."""
 
     memory = models.ForeignKey(Memory, models.CASCADE, related_name="outdated_marks", db_index=False)
     member = models.CharField(max_length=12, blank=True, help_text="In a team strand, whose code it was.")

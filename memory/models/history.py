@@ -1,4 +1,4 @@
-"""The append-only record that everything else is derived from."""
+"""Defines the append-only record that everything else is derived from."""
 
 from django.db import models
 
@@ -6,7 +6,7 @@ from memory.ids import new_id
 
 
 class Strand(models.Model):
-    """One row: which strand this store holds, and the name under which this copy writes revisions."""
+    """Records, in one row, which strand this store holds and the name under which this copy writes revisions."""
 
     uid = models.CharField(max_length=12, default=new_id)
     device = models.CharField(max_length=12, default=new_id)
@@ -20,7 +20,7 @@ class Strand(models.Model):
 
 
 class Commit(models.Model):
-    """One version of this copy of the strand. It holds no memory text, so a purge leaves it alone."""
+    """Records one version of this copy of the strand. It holds no memory text, so a purge leaves it alone."""
 
     version = models.PositiveBigIntegerField(primary_key=True)
     at = models.DateTimeField()
@@ -35,7 +35,7 @@ class Commit(models.Model):
 
 
 class Revision(models.Model):
-    """The whole state of one memory or scope after a change. Two copies merge as the union of these rows."""
+    """Holds the whole state of one memory or scope after a change. Two copies merge as the union of these rows."""
 
     class Kind(models.TextChoices):
         MEMORY = "memory"

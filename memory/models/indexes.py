@@ -1,10 +1,13 @@
-"""Local search data. All of it can be rebuilt from the text, and none of it is versioned or synced."""
+"""Defines the tables of local search data.
+
+All of it can be rebuilt from the text, and none of it is versioned or synced.
+"""
 
 from django.db import models
 
 
 class IndexState(models.Model):
-    """One row."""
+    """Records, in one row, the index's embedding space, layout and rebuild progress."""
 
     space = models.CharField(max_length=500, blank=True, help_text="The model that made every stored vector.")
     layout = models.PositiveIntegerField(default=0, help_text="The version of the rules that cut text into terms.")
@@ -19,7 +22,7 @@ class IndexState(models.Model):
 
 
 class IndexEntry(models.Model):
-    """What search filters on, packed so that a million rows load into arrays at once."""
+    """Holds what search filters on, packed so that a million rows load into arrays at once."""
 
     row = models.BigAutoField(primary_key=True)
     facets = models.BinaryField()
@@ -29,7 +32,7 @@ class IndexEntry(models.Model):
 
 
 class Vector(models.Model):
-    """One passage of a memory."""
+    """Holds the vector of one passage of a memory."""
 
     key = models.BigAutoField(primary_key=True, help_text="The memory's row, then the passage's number in 8 bits.")
     signs = models.BinaryField()
@@ -44,7 +47,7 @@ class Vector(models.Model):
 
 
 class Unembedded(models.Model):
-    """A memory that still needs its vectors."""
+    """Marks a memory that still needs its vectors."""
 
     row = models.BigAutoField(primary_key=True)
 

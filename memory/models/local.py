@@ -1,4 +1,4 @@
-"""What this copy has noticed about its memories. None of it is versioned or synced."""
+"""Defines the tables of what this copy has noticed about its memories. None of it is versioned or synced."""
 
 from django.db import models
 
@@ -6,7 +6,7 @@ from memory.models.memories import Memory
 
 
 class Usage(models.Model):
-    """How often this home's agents recalled a memory."""
+    """Counts how often this home's agents recalled a memory."""
 
     memory_id = models.CharField(max_length=12, primary_key=True)
     recalls = models.PositiveIntegerField(default=0)
@@ -16,7 +16,7 @@ class Usage(models.Model):
 
 
 class Freshness(models.Model):
-    """When a memory was last of use. A team shares it, or one member would archive what another relies on."""
+    """Records when a memory was last of use. A team shares it, or one member would archive what another relies on."""
 
     memory = models.OneToOneField(Memory, models.CASCADE, primary_key=True, related_name="freshness")
     recalled_at = models.DateTimeField(null=True)
@@ -27,7 +27,7 @@ class Freshness(models.Model):
 
 
 class ConflictReason(models.Model):
-    """Why a memory was flagged as conflicting with another. The flag itself is a `contradicts` edge."""
+    """Records why a memory was flagged as conflicting with another. The flag itself is a `contradicts` edge."""
 
     memory = models.ForeignKey(Memory, models.CASCADE, related_name="conflict_reasons")
     other = models.CharField(max_length=12)
@@ -41,7 +41,7 @@ class ConflictReason(models.Model):
 
 
 class Tally(models.Model):
-    """How often something happened on one day. It holds names of kinds, never text."""
+    """Counts how often something happened on one day. It holds names of kinds, never text."""
 
     day = models.DateField()
     counter = models.CharField(max_length=40)
@@ -57,7 +57,7 @@ class Tally(models.Model):
 
 
 class CachedAnswer(models.Model):
-    """What a language model said, so that the same question is paid for once."""
+    """Holds what a language model said, so that the same question is paid for once."""
 
     key = models.CharField(max_length=64, primary_key=True)
     answer = models.JSONField()

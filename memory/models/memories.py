@@ -1,4 +1,4 @@
-"""The current state: a projection of the history, written only by `memory.history.projection`."""
+"""Defines the tables of the current state: a projection of the history, written only by `memory.history.projection`."""
 
 from django.db import models
 

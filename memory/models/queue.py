@@ -1,3 +1,5 @@
+"""Defines the table of queued jobs."""
+
 from django.db import models
 from django.utils import timezone
 
@@ -10,7 +12,10 @@ class JobsInReach(models.Manager["Job"]):
 
 
 class Job(models.Model):
-    """Work that was acknowledged and is still to do. The row goes in the transaction that stores its result."""
+    """Holds work that was acknowledged and is still to do.
+
+    The row is deleted in the transaction that stores its result.
+    """
 
     kind = models.CharField(max_length=40)
     payload = models.JSONField(help_text="Already redacted.")

@@ -1,4 +1,4 @@
-"""The tables of a team strand. In a personal one they stay empty."""
+"""Defines the tables of a team strand. In a personal one they stay empty."""
 
 from django.db import models
 
@@ -12,7 +12,7 @@ class Member(models.Model):
 
 
 class Membership(models.Model):
-    """One row, in the home's own file: its place in the team."""
+    """Records this home's place in the team, in one row of the home's own file."""
 
     database_url = models.TextField(help_text="So that a daemon that an agent starts finds the database too.")
     device = models.CharField(max_length=12)
@@ -23,7 +23,7 @@ class Membership(models.Model):
 
 
 class WriteCounter(models.Model):
-    """One row. See `memory.db.write_counter`."""
+    """Counts the team's writes, in one row. See `memory.db.write_counter`."""
 
     writes = models.BigIntegerField(default=0)
     schema = models.PositiveIntegerField(default=0, help_text="How many migrations are applied.")
@@ -37,7 +37,7 @@ class WriteCounter(models.Model):
 
 
 class IndexChange(models.Model):
-    """When a row's index entry last changed, so that each daemon reads only those that it lacks."""
+    """Records when a row's index entry last changed, so that each daemon reads only those that it lacks."""
 
     row = models.BigAutoField(primary_key=True)
     write = models.BigIntegerField(db_index=True)

@@ -1,0 +1,1 @@
+"""Finds, ranks and formats memories for readers."""

@@ -1,4 +1,4 @@
-"""Everything known about one subject, and what it is connected to."""
+"""Gathers everything known about one subject, and what it is connected to."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -71,7 +71,7 @@ def _linked_memories(graph: "Graph", shown: list[Memory]) -> list[Card]:
 
 
 def _fellow_entities(graph: "Graph", memories: list[Memory], key: str) -> list[Card]:
-    """The entities that the subject's memories also name, the most often named first."""
+    """Return the entities that the subject's memories also name, the most often named first."""
     named = Counter(
         node
         for memory in memories

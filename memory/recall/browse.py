@@ -1,4 +1,4 @@
-"""The owner's list: any status and any filter, with or without a query."""
+"""Lists memories for the owner, with any status and any filter, with or without a query."""
 
 from dataclasses import dataclass
 

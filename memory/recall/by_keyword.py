@@ -1,4 +1,4 @@
-"""Candidates by keyword, scored by how much of the query they cover."""
+"""Finds candidates by keyword, scored by how much of the query they cover."""
 
 import math
 import re
@@ -20,7 +20,7 @@ _YEAR = re.compile(r"(?:19|20)\d\d")
 
 @dataclass
 class KeywordEvidence:
-    """Each term's share of the query. Rare terms come with their rows; common ones are looked for in the text."""
+    """Holds each term's share of the query. Rare terms come with their rows; common ones are looked for in the text."""
 
     row_count: int
     shares: dict[str, float] = field(default_factory=dict)
@@ -37,12 +37,15 @@ class KeywordEvidence:
 
     @property
     def unknown_codes(self) -> list[str]:
-        """Terms such as an error code or a port that no memory has. Not years: dates are rarely in the text."""
+        """Return the query's terms, such as an error code or a port, that no memory has.
+
+        Years are left out, since dates are rarely in the text.
+        """
         absent = (term for term, rows in self.rows_by_term.items() if not len(rows))
         return [term for term in absent if any(map(str.isdigit, term)) and not _YEAR.fullmatch(term)]
 
     def coverage(self, rows: Sequence[int]) -> list[float]:
-        """By the rare terms alone."""
+        """Return each row's share of the query, counting the rare terms alone."""
         covered: list[float] = self._by_row[rows].tolist()
         return covered
 
@@ -55,7 +58,7 @@ class KeywordEvidence:
         return sum(self.shares[term] for term in common if term in present)
 
     def best(self, count: int) -> set[int]:
-        """Ties go to the newest."""
+        """Return the rows that cover most of the query, and those found by its common terms. Ties go to the newest."""
         rows = np.flatnonzero(self._by_row > 0)
         if len(rows) > count:
             keys = self._by_row[rows] + rows * (1e-6 / self.row_count)
@@ -71,10 +74,10 @@ class KeywordEvidence:
 
 
 def gather(terms: Sequence[str], wanted: Filter, mask: Mask, weights: Weights, *, prefix: str = "") -> KeywordEvidence:
-    """`prefix` is a last word that may be unfinished."""
+    """Look up the query's terms and weight each by its rarity. `prefix` is a last word that may be unfinished."""
     partitions = partitions_for(wanted)
     population = int(np.count_nonzero(mask))
-    # A cut by age alone is safe only when the shelves hold nothing that the filter hides.
+    # A cut by age alone is safe only when the partitions hold nothing that the filter hides.
     limit = NO_LIMIT if wanted.types or wanted.as_of else weights.common_term_rows
     evidence = KeywordEvidence(len(mask))
     for term, found in zip(terms, keywords.rows_with_each(terms, partitions, limit=limit), strict=True):
@@ -104,7 +107,10 @@ def _rarity(frequency: float, population: int) -> float:
 
 
 def _extrapolated(stretch: Rows, mask: Mask, population: int) -> float:
-    """From how densely the term occurs in the middle half, which a few rows from elsewhere do not widen."""
+    """Estimate how many memories have a term, from its density in the middle half of the rows fetched.
+
+    A few rows from elsewhere do not widen the middle half.
+    """
     middle = np.sort(stretch)[len(stretch) // 4 : len(stretch) - len(stretch) // 4]
     span = int(np.count_nonzero(mask[middle[0] : middle[-1] + 1])) if len(middle) else 1
     return population * len(middle) / span

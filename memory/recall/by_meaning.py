@@ -1,4 +1,4 @@
-"""Candidates by meaning: shortlisted by the vector index, then scored exactly."""
+"""Finds candidates by meaning: shortlisted by the vector index, then scored exactly."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -26,20 +26,23 @@ class Likeness:
 
 
 def candidates(query: Vectors, mask: Mask, k: int, weights: Weights) -> list[int]:
-    """The more memories there are, the more of them the index cannot tell from the true nearest."""
+    """Shortlist the rows nearest to the query.
+
+    The list grows with the store, since the index then cannot tell more of them from the true nearest.
+    """
     growth = max(int(np.count_nonzero(mask)) / SMALL_STORE, 1) ** (1 / 3)
     return vectors.shortlist(query, mask, max(int(weights.by_meaning * growth), 3 * k))
 
 
 def likeness(query: Vectors, centre: Vectors | None, rows: Collection[int]) -> dict[int, Likeness]:
-    """For those of the rows that have vectors."""
+    """Measure the cosine and typicality of each of the rows that has vectors."""
     length = 0.0 if centre is None else float(np.linalg.norm(centre))
     measured = vectors.cosines_to_each(np.stack([query] if centre is None else [query, centre]), rows)
     return {row: Likeness(cosines[0], length * (cosines[-1] - length)) for row, cosines in measured.items()}
 
 
 def centre_of(index: IndexCache, scopes: Collection[int], population: int) -> Vectors | None:
-    """The mean vector of an even sample, taken again once the scopes have grown or shrunk by a quarter."""
+    """Return the mean vector of an even sample, taken again once the scopes have grown or shrunk by a quarter."""
     key = frozenset(scopes)
     if (kept := index.centres.get(key)) and abs(population - kept[0]) <= kept[0] // 4:
         return kept[1]

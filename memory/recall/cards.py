@@ -1,4 +1,4 @@
-"""A memory as agents see it."""
+"""Formats a memory as agents see it."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -46,7 +46,7 @@ def procedure_cards(memories: Sequence[Memory]) -> list[Card]:
 
 
 def warnings(memories: Sequence[Memory]) -> dict[str, Card]:
-    """The reasons to doubt each memory that has any, under their names in the contract."""
+    """Return each memory's conflicts and outdated mark, if it has any, under their names in the contract."""
     marks: dict[str, Card] = {memory_id: {"conflicts_with": ids} for memory_id, ids in _conflicts(memories).items()}
     reasons = outdated_reasons([memory.row for memory in memories])
     for memory in memories:

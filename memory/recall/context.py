@@ -1,4 +1,4 @@
-"""The briefing for a new conversation: who the user is, then how the project is built, and why."""
+"""Builds the briefing for a new conversation: who the user is, then how the project is built, and why."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -27,7 +27,7 @@ _ORDER = [PINNED, "About the user", TASK, *list(SECTIONS)[1:]]
 _MORE = "More is stored: ask memory_search."
 _EMPTY = "Nothing is stored yet. Save lasting facts with memory_note."
 TASK_RESULTS = 12
-TASK_SHARE = 0.5  # Of the budget, so that the standing rules always get room.
+TASK_SHARE = 0.5  # Of the budget, so that the other sections always get room.
 MAX_ITEM_TOKENS = 250
 # Each section is chosen from its newest memories only, which keeps the cost level in a very large store.
 CONSIDERED_PER_TYPE = 1000
@@ -40,7 +40,10 @@ class Briefing:
 
 
 def briefing(*, view: View, budget: int, task: str = "") -> Briefing:
-    """The same store and arguments give the same text: nothing here depends on the time or on use."""
+    """Build the briefing within a token budget.
+
+    The same store and arguments give the same text: nothing here depends on the time or on use.
+    """
     page = _Page(view, budget)
     pinned = Memory.objects.filter(scope__in=view.scopes, pinned=True, status=Status.ACTIVE).order_by("row")
     page.fill([(PINNED, memory) for memory in pinned[:CONSIDERED_PER_TYPE]])
@@ -53,7 +56,7 @@ def briefing(*, view: View, budget: int, task: str = "") -> Briefing:
 
 
 def _in_turns(view: View, *, most: int) -> Iterator[tuple[str, Memory]]:
-    """The best of each section, then the second best of each, so that no section crowds out another."""
+    """Yield the best of each section, then the second best of each, so that no section crowds out another."""
     columns = [[(title, memory) for memory in _best(view, types, most)] for title, types in SECTIONS.items()]
     return (item for turn in zip_longest(*columns) for item in turn if item)
 
@@ -63,9 +66,8 @@ def _best(view: View, types: Sequence[MemoryType], most: int) -> list[Memory]:
     for scope in view.scopes.values():
         for kind in types:
             newest = scope.memories.filter(status=Status.ACTIVE, type=kind).order_by("-row")
-            for row, importance, confidence in newest.values_list("row", "importance", "confidence")[
-                :CONSIDERED_PER_TYPE
-            ]:
+            considered = newest.values_list("row", "importance", "confidence")[:CONSIDERED_PER_TYPE]
+            for row, importance, confidence in considered:
                 # The project's own come before general ones; among equals, what was said first is most basic.
                 ranked.append((scope.is_global and kind != MemoryType.IDENTITY, -importance, -confidence, row))
     rows = [key[-1] for key in sorted(ranked)[:most]]
@@ -104,21 +106,29 @@ class _Page:
 
     def finish(self) -> Briefing:
         sections = ["\n".join([f"## {title}", *self.lines[title]]) for title in _ORDER if title in self.lines]
-        closing = [_MORE] if self.left_out else [] if sections else [_EMPTY]
-        text = "\n\n".join([self.head, *sections, *closing])
+        parts = [self.head, *sections]
+        if self.left_out:
+            parts.append(_MORE)
+        elif not sections:
+            parts.append(_EMPTY)
+        text = "\n\n".join(parts)
         return Briefing(text if count_tokens(text) <= self.budget else TITLE, self.ids)
 
 
 def _line(memory: Memory, marks: Card) -> str:
-    """One list item. Indenting its other lines keeps a memory from posing as a heading of the briefing."""
+    """Format a memory as one list item.
+
+    Indenting its other lines keeps a memory from posing as a heading of the briefing.
+    """
     text = memory.content
     if count_tokens(text) > MAX_ITEM_TOKENS:
         text = excerpt(text, lambda start: count_tokens(start) <= MAX_ITEM_TOKENS) or text
     text = "\n  ".join(text.splitlines())
     if text.count("```") % 2:
         text += "\n  ```"
-    doubts = [f"conflicts with {', '.join(marks['conflicts_with'])}"] if "conflicts_with" in marks else []
+    caveats = [f"conflicts with {', '.join(marks['conflicts_with'])}"] if "conflicts_with" in marks else []
     if "outdated" in marks:
-        doubts.append(f"may be outdated: {marks['outdated']}")
+        caveats.append(f"may be outdated: {marks['outdated']}")
     gap = "\n  " if text.endswith("```") else " "
-    return f"- {text}{gap}{''.join(f'({doubt}) ' for doubt in doubts)}[{memory.id} · {memory.source}]"
+    bracketed = "".join(f"({caveat}) " for caveat in caveats)
+    return f"- {text}{gap}{bracketed}[{memory.id} · {memory.source}]"

@@ -1,6 +1,6 @@
-"""Turns of a conversation lean on one another: the answer often sits beside the turn that matches the question.
+"""Passes score between the turns of a conversation, since the answer often sits beside the turn that matches.
 
-Any other memory stands alone, whatever was written next to it.
+Any other memory is scored alone, whatever was written next to it.
 """
 
 import math
@@ -40,15 +40,14 @@ def turns_among(rows: Sequence[int], catalog: Catalog, mask: Mask) -> dict[int, 
     offsets = np.array([offset for offset in range(-REACH_ROWS, REACH_ROWS + 1) if offset])
     nearby = episodes[:, None] + offsets
     nearby[(nearby < 0) | (nearby >= len(mask))] = 0  # No memory has row 0.
-    companions = (columns["thread"][nearby] == columns["thread"][episodes, None]) & (
-        np.abs(columns["valid_from"][nearby] - columns["valid_from"][episodes, None]) < REACH_MICROSECONDS
-    )
+    same_thread = columns["thread"][nearby] == columns["thread"][episodes, None]
+    time_apart = np.abs(columns["valid_from"][nearby] - columns["valid_from"][episodes, None])
+    companions = same_thread & (time_apart < REACH_MICROSECONDS)
     fellow_episodes = companions & (columns["type"][nearby] == _EPISODE)
     is_turn = fellow_episodes.sum(axis=1) >= np.maximum(MIN_EPISODE_SHARE * companions.sum(axis=1), MIN_COMPANIONS)
     turns = {}
-    for row, beside in zip(
-        episodes[is_turn].tolist(), (nearby * (fellow_episodes & mask[nearby]))[is_turn].tolist(), strict=True
-    ):
+    visible_neighbours = np.where(fellow_episodes & mask[nearby], nearby, 0)
+    for row, beside in zip(episodes[is_turn].tolist(), visible_neighbours[is_turn].tolist(), strict=True):
         before, after = list(filter(None, beside[:REACH_ROWS])), list(filter(None, beside[REACH_ROWS:]))
         turns[row] = Turn(int(columns["thread"][row]), int(columns["length"][row]), before[:-3:-1], after[:2])
     return turns
@@ -64,7 +63,7 @@ def pass_to_neighbours(seeds: Mapping[int, float], turns: Mapping[int, Turn], we
 
 
 def pass_to_whole(seeds: Mapping[int, float], turns: Mapping[int, Turn], weights: Weights) -> dict[int, float]:
-    """Each turn gains from the best seed in its conversation, and by how much it says."""
+    """Give each turn a gain from the best seed in its conversation, and from its own length."""
     best: dict[int, float] = defaultdict(float)
     for row in seeds.keys() & turns.keys():
         best[turns[row].thread] = max(best[turns[row].thread], seeds[row])

@@ -1,4 +1,4 @@
-"""Why Helix believes one memory: who said it, what it is linked to, and how it has changed."""
+"""Gathers one memory's provenance, links, revisions, entities and anchors."""
 
 from dataclasses import dataclass
 from datetime import datetime

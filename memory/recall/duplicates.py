@@ -13,7 +13,10 @@ _FILLER = {"the", "an", "is", "are", "we", "our", "this", "that", "also", "just"
 
 
 def without_duplicates(hits: Iterable[Hit]) -> Iterator[Hit]:
-    """Judged by words, never by cosine: a correction is as close to the old fact as a repeat is."""
+    """Yield the hits that do not duplicate an earlier one.
+
+    They are compared by words, never by cosine: a correction is as close to the old fact as a duplicate is.
+    """
     seen: set[tuple[str, ...]] = set()
     for hit in hits:
         if (said := gist(hit.memory)) not in seen:
@@ -22,6 +25,6 @@ def without_duplicates(hits: Iterable[Hit]) -> Iterator[Hit]:
 
 
 def gist(memory: Memory) -> tuple[str, ...]:
-    """In order, since "A calls B" is not "B calls A"."""
+    """Return a memory's words without fillers. They stay in order, since "A calls B" is not "B calls A"."""
     words = _WORD.findall(plain(memory.content).casefold())
     return tuple(word for word in words if word not in _FILLER) or (memory.content,)

@@ -12,16 +12,18 @@ from memory.recall.weights import Weights
 
 
 def seeds_of(scores: Mapping[int, Score], weights: Weights) -> dict[int, float]:
-    """The best matches, each with the strength that it passes on."""
-    best = sorted(((score.meaning + score.keywords, row) for row, score in scores.items()), reverse=True)[
-        : weights.seeds
-    ]
+    """Return the best matches, each with the strength that it passes on."""
+    strengths = [(score.meaning + score.keywords, row) for row, score in scores.items()]
+    best = sorted(strengths, reverse=True)[: weights.seeds]
     noise = weights.seed_floor * best[-1][0] if best else 0.0
     return {row: max(strength - noise, 0.0) for strength, row in best}
 
 
 def pass_to_related(seeds: Mapping[int, float], mask: Mask, weights: Weights) -> dict[int, float]:
-    """A memory gains from its strongest link alone, so that a hub does not win by its number of links."""
+    """Pass score from the seeds to the memories linked to them.
+
+    A memory gains from its strongest link alone, so that a hub does not win by its number of links.
+    """
     gains: dict[int, float] = defaultdict(float)
     for start, end in _relations(list(seeds)) if seeds else ():
         for giver, taker in ((start, end), (end, start)):

@@ -1,4 +1,4 @@
-"""A bounded piece of the graph, built when it is asked for: memories, the entities they name, and their edges."""
+"""Builds a bounded piece of the graph on demand: memories, the entities that they name, and their edges."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -25,7 +25,7 @@ MAX_LINKED = 200
 
 
 def projection(view: View, seeds: Sequence[Memory]) -> "Graph":
-    """The seeds, and the active memories in view that one explicit edge joins to them."""
+    """Build the graph of the seeds, and the active memories in view that one explicit edge joins to them."""
     import networkx  # Only graph questions pay for its 12 MB.
 
     graph: Graph = networkx.MultiDiGraph()
@@ -56,7 +56,7 @@ def projection(view: View, seeds: Sequence[Memory]) -> "Graph":
 
 
 def overview(view: View, *, limit: int) -> dict[str, Any]:
-    """The newest memories in view, as JSON."""
+    """Return the graph of the newest memories in view, as JSON."""
     newest = newest_active(view, limit + 1)
     result = as_json(projection(view, newest[:limit]))
     if not newest:
@@ -67,7 +67,7 @@ def overview(view: View, *, limit: int) -> dict[str, Any]:
 
 
 def as_json(graph: "Graph") -> dict[str, Any]:
-    """An entity is shown only where it joins two memories."""
+    """Convert a graph to JSON. An entity is shown only where it joins two memories."""
     graph.remove_nodes_from([node for node, degree in graph.degree() if node.startswith(ENTITY) and degree < 2])
     return {
         "nodes": [_node(node, data) for node, data in graph.nodes(data=True)],

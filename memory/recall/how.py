@@ -1,4 +1,4 @@
-"""Procedures for a situation, matched on their triggers."""
+"""Finds procedures for a situation, matched on their triggers."""
 
 from memory.core.limits import MAX_RESULTS
 from memory.core.procedures import parse_procedure
@@ -13,9 +13,10 @@ def how(*, view: View, situation: str, k: int) -> Recall:
     terms = set(query_terms(situation))
 
     def fit(hit: Hit) -> float:
-        """Words found only in the steps count for half."""
+        """Score a hit, counting words found only in its steps for half."""
         in_trigger = len(terms & index_terms(parse_procedure(hit.memory.content).trigger))
         anywhere = len(terms & index_terms(hit.memory.content))
-        return hit.score.total - hit.score.keywords * (1 - in_trigger / anywhere if anywhere else 0) / 2
+        share_in_steps = 1 - in_trigger / anywhere if anywhere else 0
+        return hit.score.total - hit.score.keywords * share_in_steps / 2
 
     return Recall(sorted(recall.hits, key=fit, reverse=True)[: max(k, 1)], recall.notices, recall.is_confident)

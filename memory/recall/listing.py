@@ -1,4 +1,4 @@
-"""Pages of memories, newest first. The cursor is a row, so writes between pages shift nothing."""
+"""Lists pages of memories, newest first. The cursor is a row, so writes between pages shift nothing."""
 
 from collections.abc import Collection
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Finding one memory by the id that a caller holds."""
+"""Finds one memory by the id that a caller holds."""
 
 import re
 
@@ -12,7 +12,7 @@ _ID = re.compile(r"[0-9a-z]{12}")
 
 
 def survivor_of(memory_id: str) -> Memory | None:
-    """The memory itself, or the one that it was folded into."""
+    """Return the memory itself, or the one that it was folded into."""
     memory = None
     for _ in range(MAX_FOLD_DEPTH):
         found = Memory.objects.select_related("scope").filter(id=memory_id).first()
@@ -25,7 +25,10 @@ def survivor_of(memory_id: str) -> Memory | None:
 
 
 def memory_for(caller: Caller, memory_id: str, *, field: str = "id", scope: str = "") -> Memory:
-    """An agent at work in one project cannot reach another's memory by its id alone."""
+    """Return the memory with this id, if the caller may see it.
+
+    An agent at work in one project cannot reach another's memory by its id alone.
+    """
     memory = memory_anywhere(caller, memory_id, field=field)
     if scope or not caller.is_owner:
         view = view_for(caller, scope)

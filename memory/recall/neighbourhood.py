@@ -1,4 +1,4 @@
-"""What lies around one node of the graph."""
+"""Finds what lies around one node of the graph."""
 
 from typing import Any
 
@@ -15,7 +15,10 @@ ENTITIES_FOLLOWED = 4
 
 
 def neighbourhood(view: View, node: str) -> dict[str, Any]:
-    """For an entity, the memories about it. For a memory, its links and the memories about what it names."""
+    """Return the graph around a node.
+
+    For an entity, that is the memories about it. For a memory, it is its links and the memories about what it names.
+    """
     node = checked_text(node, field="node")
     if node.startswith(ENTITY):
         seeds, subjects = [], [node.removeprefix(ENTITY)]

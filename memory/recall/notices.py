@@ -1,4 +1,4 @@
-"""What a reader should know about an answer besides its results."""
+"""Words the notices that accompany a search's results."""
 
 from typing import Any
 

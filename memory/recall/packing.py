@@ -31,7 +31,10 @@ def clamp_budget(budget: int) -> int:
 
 
 def pack(cards: Sequence[Card], notices: Sequence[str], budget: int) -> Packed:
-    """Best first. A result is shortened or ends the reply, and is never passed over for worse ones that are shorter."""
+    """Fit the cards into the budget, best first.
+
+    A result is shortened or ends the reply, and is never passed over for worse ones that are shorter.
+    """
     whole = Packed(list(cards), " ".join(notices))
     # No token is shorter than a byte, which settles most replies without counting.
     if len(compact_json(whole.reply()).encode()) < budget or _cost(whole.reply()) <= budget:
@@ -43,7 +46,9 @@ def pack(cards: Sequence[Card], notices: Sequence[str], budget: int) -> Packed:
         # The best may have all the room. A long runner-up leaves half to those behind it.
         share = room // 2 if 1 < place < len(cards) else room
         least = MIN_RUNNER_UP_CHARS if kept else MIN_EXCERPT_CHARS
-        fitted = card if _cost(card) <= room else _shortened(card, share, least) or _shortened(card, room, least)
+        fitted: Card | None = card
+        if _cost(card) > room:
+            fitted = _shortened(card, share, least) or _shortened(card, room, least)
         if fitted is None:
             break
         kept.append(fitted)
@@ -52,13 +57,14 @@ def pack(cards: Sequence[Card], notices: Sequence[str], budget: int) -> Packed:
 
 
 def leading(cards: Sequence[Card], budget: int) -> list[Card]:
-    """As many from the start as fit, whole, and always the first."""
+    """Return as many whole cards from the start as fit, and always the first."""
     costs = accumulate(map(_cost, cards))
-    return list(cards[: max(sum(total <= budget for total in costs), 1)])
+    fitting = sum(1 for total in costs if total <= budget)
+    return list(cards[: max(fitting, 1)])
 
 
 def brief(cards: Sequence[Card]) -> list[Card]:
-    """For memories that are shown only to be told apart."""
+    """Shorten the content of cards that are shown only to be told apart."""
     return [
         {**card, "content": f"{card['content'][:BRIEF_CHARS]}…"} if len(card["content"]) > BRIEF_CHARS else card
         for card in cards
@@ -66,7 +72,7 @@ def brief(cards: Sequence[Card]) -> list[Card]:
 
 
 def excerpt(text: str, fits: Callable[[str], bool]) -> str | None:
-    """The longest start of the text that fits, or None if no useful one does."""
+    """Return the longest start of the text that fits, or None if no useful one does."""
     low, high = 0, len(text)
     while low < high:
         middle = (low + high + 1) // 2

@@ -1,4 +1,4 @@
-"""The candidates of one search, each scored by both meaning and keywords, whichever of them found it."""
+"""Holds the candidates of one search, each scored by both meaning and keywords, whichever of them found it."""
 
 from collections.abc import Mapping
 from concurrent.futures import Future
@@ -50,16 +50,17 @@ class Pool:
         self._gain(conversations.pass_to_whole(seeds, self.turns, self.weights))
 
     def finalists(self, k: int) -> list[Hit]:
-        """The best so far, with the parts of their scores that need their text."""
+        """Return the best candidates so far, after adding the parts of their scores that need their text."""
         ranked = sorted(self.scores, key=lambda row: (-self.scores[row].relevance, -row))
         rows = ranked[: k + self.weights.spare_finalists]
         # Those further down come too, if what their text may add could still carry them into the first k.
-        at_stake = self.weights.keywords * self.keywords.common_share + self.weights.speaker * bool(self.turns)
+        at_stake = self.weights.keywords * self.keywords.common_share
+        if self.turns:
+            at_stake += self.weights.speaker
         if at_stake and len(ranked) > len(rows):
             needed = self.scores[ranked[k - 1]].relevance - at_stake
-            rows += [
-                row for row in ranked[len(rows) : k + self.weights.finalists] if self.scores[row].relevance > needed
-            ]
+            runners_up = ranked[len(rows) : k + self.weights.finalists]
+            rows += [row for row in runners_up if self.scores[row].relevance > needed]
         hits = []
         for memory in memories_at(rows):
             if self.wanted.admits(memory):  # A write may have landed since the mask was made.

@@ -1,3 +1,5 @@
+"""Defines a search hit and the parts of its score."""
+
 from dataclasses import dataclass
 
 from memory.models import Memory
@@ -5,7 +7,7 @@ from memory.models import Memory
 
 @dataclass(slots=True)
 class Score:
-    """Why a memory ranks where it does. The raw measures come first; the weighted parts add up to `total`."""
+    """Explains why a memory ranks where it does. The raw measures come first; the weighted parts add up to `total`."""
 
     cosine: float = 0.0
     coverage: float = 0.0
@@ -14,12 +16,12 @@ class Score:
     keywords: float = 0.0
     subject: float = 0.0  # Whose it is: this project's, or the named speaker's.
     graph: float = 0.0
-    standing: float = 0.0
+    standing: float = 0.0  # The prior: confidence, importance, pinning and recency.
     outdated: float = 0.0  # Negative, when the code has moved on.
 
     @property
     def match(self) -> float:
-        """How well the memory's own text fits the query, before any adjustment."""
+        """Return how well the memory's own text fits the query, before any adjustment."""
         return self.cosine + self.keywords
 
     @property

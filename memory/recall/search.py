@@ -1,4 +1,4 @@
-"""The read path: candidates, fusion, graph expansion, ranking, and the cut."""
+"""Runs the read path: candidates, fusion, graph expansion, ranking, and the cut."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
@@ -56,7 +56,10 @@ def search(
 
 
 def _cut(ranked: Iterable[Hit], k: int, remarks: list[str], unknown_codes: list[str], weights: Weights) -> Recall:
-    """A question that nothing answers gets a few guesses, marked as such, and not k confident results."""
+    """Keep the best `k` hits that match well enough.
+
+    A question that nothing answers gets a few guesses, marked as such, and not `k` confident results.
+    """
     hits = list(islice(ranked, k))
     best = max((hit.score.match for hit in hits), default=0.0)
     floor = min(max(weights.tail_share * best, weights.never_under), weights.always_over)

@@ -1,4 +1,4 @@
-"""The memories nearest to a stored one, within its own scope."""
+"""Finds the memories nearest to a stored one, within its own scope."""
 
 import numpy as np
 
@@ -15,7 +15,10 @@ SHOWN = 3
 
 
 def similar_to(memory_id: str) -> list[Memory]:
-    """What a new note may repeat or correct, for its author to settle. Empty while it has no vector."""
+    """Return the memories that a new note may duplicate or correct, for its author to settle.
+
+    The list is empty while the note has no vector.
+    """
     if not (found := memories_with_ids([memory_id])):
         return []
     [memory] = found

@@ -1,15 +1,17 @@
+"""Holds the numbers that tune recall."""
+
 from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
 class Weights:
-    """Every number that recall depends on. Scores are in units of cosine similarity."""
+    """Holds every number that recall depends on. Scores are in units of cosine similarity."""
 
     # Candidates
     by_meaning: int = 48  # Up to 5,000 memories; it then grows with the cube root of their number.
     by_keyword: int = 32
     common_term_rows: int = 5000  # A term in more memories than this is checked on finalists, not fetched.
-    spare_finalists: int = 6  # Beyond those asked for, since standing and repeats may move some down.
+    spare_finalists: int = 6  # Beyond those asked for, since priors and duplicates may move some down.
     finalists: int = 64  # The most beyond those asked for, when part of a score waits on the text.
 
     # Fusion
@@ -31,7 +33,7 @@ class Weights:
     speaker: float = 0.25  # For a turn that opens with a name in the query.
     substance: float = 0.15  # Per natural log of a turn's length: "Wow, thanks!" answers nothing.
 
-    # Standing: together these only reorder near ties.
+    # The prior: together these only reorder near ties.
     confidence: float = 0.05
     importance: float = 0.02
     pinned: float = 0.05

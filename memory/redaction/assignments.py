@@ -1,4 +1,4 @@
-"""Values given to a secret-sounding name: in shell, env files, code, JSON, YAML, flags, headers and query strings."""
+"""Finds values of secret-sounding names in shell, env files, code, JSON, YAML, flags, headers and query strings."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,7 @@
-"""Generated values with no telling prefix or name. Hex stays: without a name, a hex key reads like a commit hash."""
+"""Finds generated values that have no known prefix or name.
+
+Hex stays: without a name, a hex key reads like a commit hash.
+"""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Credentials known by their position: in a URL, an HTTP authorization scheme, or a well-known command."""
+"""Finds credentials known by their position: in a URL, an HTTP authorization scheme, or a well-known command."""
 
 import re
 from collections.abc import Iterator

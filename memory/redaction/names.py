@@ -1,4 +1,4 @@
-"""What the name of a variable, key, flag or header says about its value."""
+"""Works out what the name of a variable, key, flag or header says about its value."""
 
 import re
 from enum import Enum

@@ -1,4 +1,4 @@
-"""PEM blocks: whole, cut short, flattened to one line, or with their newlines escaped."""
+"""Finds pEM blocks: whole, cut short, flattened to one line, or with their newlines escaped."""
 
 import re
 from collections.abc import Iterator
@@ -24,7 +24,7 @@ def find_pem_blocks(text: str) -> Iterator[Span]:
 
 
 def _block_end(text: str, start: int, limit: int) -> int | None:
-    """None where the armour line is only mentioned."""
+    """Return where a PEM block ends, or None if its BEGIN line is only mentioned."""
     end = _END.search(text, start, limit)
     if end and (_ENCODED.search(text, start, end.start()) or text.startswith(("\n", "\r", "\\"), start)):
         return end.end()

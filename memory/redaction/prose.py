@@ -1,4 +1,4 @@
-"""Secrets told in a sentence: "the password for staging is X", "log in with token X"."""
+"""Finds secrets stated in a sentence: "the password for staging is X", "log in with token X"."""
 
 import re
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from memory.redaction.names import FOREIGN_PASSWORD, FOREIGN_TOKEN, HINT, secrec
 from memory.redaction.shapes import is_stand_in, is_wording, looks_generated, looks_like_key
 from memory.redaction.span import Span
 
-_TOLD = re.compile(
+_STATED = re.compile(
     rf"""(?:(?P<password>pass(?:word|phrase|code)|\bpwd?|{FOREIGN_PASSWORD})
           |(?P<token>token|secret|credentials?|(?:api|access|secret|license)[ _-]?key|{FOREIGN_TOKEN})
           |(?<![a-z])key)(?![a-z])
@@ -21,7 +21,7 @@ _TOLD = re.compile(
 )
 _COPULA = re.compile(r" is(?: now| still| just)?:? $")
 _CLAUSE_END = re.compile(r"[.,;!]?(?:\n|$)|[.,;!] ")
-# What a password is said to be when it is described and not told.
+# What a password is said to be when it is described and not given.
 _DESCRIPTION = re.compile(
     r"""(?:\w+(?:ed|ing|ly|al|ive|[ai]ble|less|ory|ary|ent|ant|ous|ure|ate|ect|ic|id|en|where)
     |wrong|weak|strong|long|short|blank|fine|good|okay|safe|same|right|there|here|gone|lost|known|unknown|shown|sent
@@ -38,15 +38,15 @@ def find_told_secrets(text: str) -> Iterator[Span]:
     if not HINT.search(text.lower()):
         return
     covered = 0
-    for match in _TOLD.finditer(text):
+    for match in _STATED.finditer(text):
         group = "quoted" if match["quoted"] else "bare"
         start, value = match.start(group), match[group].rstrip(".,;:?)\"'`")
-        if start >= covered and _is_told(match, value[:_JUDGED_LENGTH]):
+        if start >= covered and _is_stated_secret(match, value[:_JUDGED_LENGTH]):
             covered = match.end(group) if match["quoted"] else start + len(value)
             yield Span(start, covered, "password" if match["password"] else "secret")
 
 
-def _is_told(match: re.Match[str], value: str) -> bool:
+def _is_stated_secret(match: re.Match[str], value: str) -> bool:
     if is_stand_in(value) or "[redacted:" in value or (match["bare"] and value[0] in "<[({`\"'-*"):
         return False
     linked = match["link"] != " "

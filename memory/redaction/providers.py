@@ -1,7 +1,7 @@
-"""Keys and tokens that their issuers mark with a known prefix or layout.
+"""Finds keys and tokens that their issuers mark with a known prefix or layout.
 
-detect-secrets knows many of these too, but importing it loads an HTTP client, and some of its patterns backtrack.
-Here a pattern either has a bounded length or cannot fail once its prefix matched, which keeps the scan linear.
+detect-secrets knows many of these too, but importing it loads an HTTP client, and some of its patterns backtrack. Here
+a pattern either has a bounded length or cannot fail once its prefix matched, which keeps the scan linear.
 """
 
 import re

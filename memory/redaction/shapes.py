@@ -33,20 +33,20 @@ _HEX = re.compile(r"[0-9a-fA-F-]{16,}")
 
 
 def is_stand_in(value: str) -> bool:
-    """True for what says where a secret is, or what it is like, without being one."""
+    """Say whether a value only tells where a secret is, or what it is like, without being one."""
     return bool(_PLACEHOLDER.match(value) or _KEYWORD.match(value) or _REFERENCE.match(value))
 
 
 def is_wording(value: str) -> bool:
-    """True for words and identifiers with no digit or symbol in them."""
+    """Say whether a value is words or an identifier, with no digit or symbol in it."""
     return bool(_WORDS.fullmatch(value)) and not (len(value) >= 16 and is_noise(value))
 
 
 def is_noise(value: str) -> bool:
-    """True when little of the value reads as words, however it is cased or joined.
+    """Say whether little of the value reads as words, however it is cased or joined.
 
-    Character entropy cannot tell `getUserAccountByEmail` from a key of that length. The weights are a rounded
-    logistic fit of long identifiers from library code against random strings.
+    Character entropy cannot tell `getUserAccountByEmail` from a key of that length. The weights are a rounded logistic
+    fit of long identifiers from library code against random strings.
     """
     pieces = _PIECE.findall(value)
     total = sum(map(len, pieces))
@@ -60,12 +60,12 @@ def looks_generated(value: str) -> bool:
 
 
 def looks_like_key(value: str) -> bool:
-    """For a name as vague as `key`, under which a UUID identifies a record."""
+    """Say whether a value under a name as vague as `key` is a secret. A UUID there identifies a record."""
     return looks_generated(value) and not _UUID.fullmatch(value)
 
 
 def is_secret_literal(value: str, secrecy: Secrecy) -> bool:
-    """Whether a quoted value under a name of this secrecy is the secret itself."""
+    """Say whether a quoted value under a name of this secrecy is the secret itself."""
     value = value.strip()
     if is_stand_in(value):
         return False

@@ -1,8 +1,10 @@
+"""Defines the span of a secret, and the marker that replaces it."""
+
 from typing import NamedTuple
 
 
 class Span(NamedTuple):
-    """Where a detector found a secret, and of what kind."""
+    """Records where a detector found a secret, and of what kind."""
 
     start: int
     end: int

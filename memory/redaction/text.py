@@ -23,7 +23,7 @@ class Redacted:
 
 
 def redact(text: str) -> Redacted:
-    """The text with each secret replaced by `[redacted:KIND]`, and one kind per secret removed."""
+    """Return the text with each secret replaced by `[redacted:KIND]`, and one kind per secret removed."""
     kinds: list[str] = []
     for _ in range(MAX_PASSES):
         spans = _merged([span for detect in DETECTORS for span in detect(text)])

@@ -1,4 +1,4 @@
-"""Redaction of JSON-like data, where a key can say that its value is a secret."""
+"""Redacts JSON-like data, where a key can say that its value is a secret."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -13,7 +13,7 @@ MAX_DEPTH = 64
 
 
 def redact_value(value: Any) -> Any:
-    """A copy of the same shape with every string redacted: keys, values, and whatever a secret-named key holds."""
+    """Copy data in the same shape with every string redacted: keys, values, and whatever a secret-named key holds."""
     return _redacted(value, None, 0)
 
 

@@ -1,0 +1,1 @@
+"""Checks and merges the revisions of other replicas."""

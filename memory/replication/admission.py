@@ -1,4 +1,4 @@
-"""The door for revisions written elsewhere: each is checked, and one that holds a secret is not stored as it is."""
+"""Validates revisions written elsewhere, and replaces one that holds a secret with a redacted stand-in."""
 
 import json
 import re
@@ -26,7 +26,7 @@ _MARKER = re.compile(r"\[redacted:[\w-]{1,40}\]")
 
 
 class BadRevision(InvalidInput):
-    """Its message names the fault, for the caller to say where it was found."""
+    """Signals an invalid revision. Its message names the fault, for the caller to say where it was found."""
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,8 @@ def _check_envelope(revision: RevisionRecord) -> None:
     _require(_ID(revision.subject) or (is_scope and revision.subject == GLOBAL), "an id is malformed")
     seal = ":".join([revision.digest, revision.salt, *revision.parents])
     _require(_DEVICE(revision.device) and _SEAL(seal), "a revision is malformed")
-    _require(not revision.payload if is_tombstone else bool(revision.salt) == bool(revision.payload), "a bad payload")
+    is_salted_if_present = bool(revision.salt) == bool(revision.payload)
+    _require(not revision.payload if is_tombstone else is_salted_if_present, "a bad payload")
     _require(revision.is_intact(), "a revision does not match its hash")
 
 
@@ -96,10 +97,13 @@ def _scope(revision: RevisionRecord) -> ScopeState:
         return state
     _require(_PROJECT(state.name) and len(state.repositories) <= 100, "a scope is malformed")
     name = f"project:{state.uid}" if redact(state.name.partition(":")[2]).kinds else state.name
-    marks = [mark for mark in state.repositories if redacted_label(value := mark.partition(":")[2]) == value]
-    return replace(
-        state, name=name, repositories=tuple(m for m in marks if m.startswith(("remote:", "root:", "path:")))
-    )
+    return replace(state, name=name, repositories=tuple(filter(_is_clean_mark, state.repositories)))
+
+
+def _is_clean_mark(mark: str) -> bool:
+    """Say whether a repository's identity is of a known kind and holds no secret."""
+    value = mark.partition(":")[2]
+    return mark.startswith(("remote:", "root:", "path:")) and redacted_label(value) == value
 
 
 def _origin(origin: Origin) -> Origin:
@@ -124,7 +128,10 @@ def _redacted_content(content: str) -> str:
 
 
 def _require_small(text: str) -> None:
-    """A marker can be longer than the secret that it replaced, after the text had passed the limit."""
+    """Refuse a text over the size limit, not counting its redaction markers.
+
+    A marker can be longer than the secret that it replaced, after the text had passed the limit.
+    """
     is_small = len(text.encode()) <= MAX_MEMORY_BYTES or len(_MARKER.sub(".", text).encode()) <= MAX_MEMORY_BYTES
     _require(is_small, f"a memory is over the limit of {MAX_MEMORY_BYTES // 1024} KB")
 

@@ -1,6 +1,6 @@
-"""After a merge: where two replicas corrected one thing differently, both sides stay and wait for review.
+"""Flags conflicts after a merge: where two replicas corrected one thing differently, both sides wait for review.
 
-Nothing here reads the clock, so two replicas that find the same dispute write the same states.
+Nothing here reads the clock, so two replicas that find the same conflict write the same states.
 """
 
 from collections.abc import Collection, Iterator
@@ -21,7 +21,7 @@ AGENT = "merge"
 
 
 def overruled(lineage: Lineage) -> list[MemoryState]:
-    """The new wordings that the merged state does not show, each as a memory of its own."""
+    """Return the new wordings that the merged state does not show, each as a memory of its own."""
     merged = lineage.memory
     if merged is None or merged.status == Status.FORGOTTEN:
         return []
@@ -30,14 +30,17 @@ def overruled(lineage: Lineage) -> list[MemoryState]:
         is_reworded = branch.status == Status.ACTIVE and (base is None or base.content != branch.content)
         is_hidden = base is not None and merged.status == Status.SUPERSEDED
         if is_reworded and (is_hidden or normal_form(branch.content) != normal_form(merged.content)):
-            rival_id = derived_id("rival", _first_saying(lineage, branch.content))
+            rival_id = derived_id("rival", _first_revision_with(lineage, branch.content))
             rivals[rival_id] = replace(branch, id=rival_id, scope=merged.scope, links=())
     return [rival for rival in rivals.values() if not Revision.objects.filter(subject=rival.id).exists()]
 
 
 def flag(change: Change, *, diverged: Collection[str], replacing: Collection[str]) -> set[str]:
-    """`diverged` have several heads, and `replacing` came to supersede something. Returns the ids now in dispute."""
-    flagged = set(_reopen_circles(change, replacing))
+    """Flag the conflicts that a merge caused, and return the ids involved.
+
+    `diverged` have several heads, and `replacing` came to supersede something.
+    """
+    flagged = set(_reopen_cycles(change, replacing))
     pairs = [*_keep_overruled(change, diverged), *_rival_corrections(replacing)]
     for pair in sorted(set(pairs)):
         if not _was_flagged(*pair):
@@ -48,18 +51,24 @@ def flag(change: Change, *, diverged: Collection[str], replacing: Collection[str
 
 
 def _keep_overruled(change: Change, diverged: Collection[str]) -> Iterator[tuple[str, str]]:
-    """The new memory holds the flag: a revision of the old one would sway how later merges break its ties."""
+    """Store each overruled wording as a new memory, and yield the pairs that conflict.
+
+    The new memory holds the flag: a revision of the old one would sway how later merges break its ties.
+    """
     for ids in timeline.batches(diverged):
         for memory_id, lineage in timeline.lineages(ids).items():
             for rival in overruled(lineage):
                 change.put(rival)
                 state = state_of(memory_id)
-                standing = [memory_id, state.folded_into, *_successors(memory_id)]
-                yield from ((rival.id, each.id) for each in states_of(standing).values() if _disagree(each, rival))
+                kept_ids = [memory_id, state.folded_into, *_successors(memory_id)]
+                yield from ((rival.id, each.id) for each in states_of(kept_ids).values() if _disagree(each, rival))
 
 
-def _reopen_circles(change: Change, replacing: Collection[str]) -> Iterator[str]:
-    """Each side kept a different one of two memories, which would leave neither."""
+def _reopen_cycles(change: Change, replacing: Collection[str]) -> Iterator[str]:
+    """Reactivate and flag two memories that superseded each other, and yield their ids.
+
+    Each replica kept a different one, which would leave neither.
+    """
     for new_id, old_id in _replacements(replacing):
         if old_id in _successors(new_id, Status.SUPERSEDED):
             new, old = state_of(new_id), state_of(old_id)
@@ -100,7 +109,7 @@ def _disagree(first: MemoryState, second: MemoryState) -> bool:
 
 
 def _was_flagged(first: str, second: str) -> bool:
-    """Also if it has been settled since, here or elsewhere."""
+    """Say whether the pair was ever flagged, even if it has since been settled, here or elsewhere."""
     lineages = timeline.lineages([first, second])
     return any(
         state.has_link(Relation.CONTRADICTS, other)
@@ -109,7 +118,6 @@ def _was_flagged(first: str, second: str) -> bool:
     )
 
 
-def _first_saying(lineage: Lineage, content: str) -> str:
-    return min((revision.at, revision.id) for revision, state in lineage.readable_states() if state.content == content)[
-        1
-    ]
+def _first_revision_with(lineage: Lineage, content: str) -> str:
+    matching = [revision for revision, state in lineage.readable_states() if state.content == content]
+    return min(matching, key=lambda revision: (revision.at, revision.id)).id

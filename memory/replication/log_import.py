@@ -1,4 +1,4 @@
-"""Starting the store over from another copy's log, versions and all."""
+"""Replaces the store's contents with another copy's log, keeping its versions."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -23,7 +23,7 @@ MAX_ACTION_CHARS = 40
 
 
 def empty_store(change: Change) -> dict[str, list[RevisionRecord]]:
-    """Drops every memory, scope and version. Returns the tombstones, which the caller must log again."""
+    """Drop every memory, scope and version. Return the tombstones, which the caller must log again."""
     tombstones = defaultdict(list)
     for values in Revision.objects.filter(kind=Revision.Kind.TOMBSTONE).values_list(*timeline.RECORD_FIELDS):
         tombstone = RevisionRecord(*values)
@@ -39,7 +39,10 @@ def empty_store(change: Change) -> dict[str, list[RevisionRecord]]:
 
 
 class ImportedLog:
-    """Whatever has no place in the other log, such as a redacted restatement, goes into `change`, which follows it."""
+    """Writes another copy's log under its own version numbers.
+
+    Whatever has no place in that log, such as a redacted restatement, goes into `change`, which follows it.
+    """
 
     def __init__(self, change: Change, last_version: int, last_position: int) -> None:
         if not 0 <= last_position < MAX_POSITION:
@@ -49,7 +52,10 @@ class ImportedLog:
         backend.number_rows_after(Revision, last_position)
 
     def add(self, unions: Iterable[Union], places: Mapping[str, tuple[int, int]]) -> None:
-        """`places` has the version and the position of each revision that the other log holds."""
+        """Store new revisions under their original versions.
+
+        `places` has the version and the position of each revision that the other log holds.
+        """
         rows, unplaced = [], []
         for union in unions:
             for revision in union.new:
@@ -61,7 +67,8 @@ class ImportedLog:
                     raise _broken()
                 rows.append({**vars(revision), "commit_id": version, "row": position})
                 # An import in the log tells `verify` that a payload before it may have been withheld.
-                self.change.is_kept_empty |= revision.is_erased and not union.merged.is_purged
+                if revision.is_erased and not union.merged.is_purged:
+                    self.change.is_kept_empty = True
         try:
             insert_rows(Revision, rows)
         except IntegrityError:
@@ -69,13 +76,17 @@ class ImportedLog:
         self.change.append(unplaced)
 
     def close(self, versions: Iterable[tuple[int, datetime, str, str]], head: str) -> None:
-        """Refuses a log that does not lead to `head`. A secret in an actor's name is redacted, and the chain redone."""
+        """Store the log's versions, and refuse a log that does not lead to `head`.
+
+        A secret in an actor's name is redacted, and the chain recomputed.
+        """
         theirs = ours = ""
         expected = 0
         for batch in timeline.batches(versions):
             revisions, rows = _revisions_by_version(batch[0][0], batch[-1][0]), []
             for version, at, actor, action in batch:
-                if version != (expected := expected + 1):
+                expected += 1
+                if version != expected:
                     raise _broken()
                 ids = revisions[version]
                 theirs = commit_hash(previous=theirs, version=version, at=at, actor=actor, action=action, revisions=ids)

@@ -20,7 +20,10 @@ from memory.replication.union import ScopeUnion, Union
 
 @dataclass
 class Merge:
-    """Scopes, memories batch by batch, `purge_duplicates`, then `finish`. Without a `change`, nothing is written."""
+    """Runs a merge in order: scopes, memories batch by batch, `purge_duplicates`, then `finish`.
+
+    Without a `change`, nothing is written.
+    """
 
     change: Change | None
     scope_union: ScopeUnion
@@ -50,7 +53,7 @@ class Merge:
             scopes.reproject(merged, renamed=plan.renamed)
 
     def take(self, unions: Sequence[Union], analyses: Mapping[str, Analysis]) -> dict[int, MemoryState]:
-        """Returns the state of each row that was written."""
+        """Merge one batch of memories, and return the state of each row that was written."""
         for union in unions:
             self._note(union)
         if self.change is None:
@@ -60,12 +63,13 @@ class Merge:
             projection.erase(tombstoned)
         heads = [head for union in unions if (head := union.merged.head())]
         rows = projection.project(heads, analyses)
-        if unrecorded := [state for union in unions if (state := union.merged.memory) and _is_unrecorded(union)]:
+        unrecorded = [union.merged.memory for union in unions if union.merged.memory and _is_unrecorded(union)]
+        if unrecorded:
             self.change.put(*unrecorded)
         return {rows[head.state.id]: head.state for head in heads}
 
     def purge_duplicates(self, permitted: Callable[[list[str]], Collection[str]] = list) -> None:
-        """Purges what one replica folded into a memory that another purged. `permitted` rules on those that we had."""
+        """Purge what one replica folded into a memory that another purged. `permitted` rules on those that we had."""
         tombstones = Revision.objects.filter(kind=Revision.Kind.TOMBSTONE, subject__in=among(self._folds.values()))
         tombstoned = self._tombstoned | set(tombstones.values_list("subject", flat=True))
         for batch in timeline.batches(sorted(set(with_folded(tombstoned, self._folds)) - tombstoned)):
@@ -104,7 +108,8 @@ class Merge:
             self._folds[after.id] = after.folded_into
             if before is None:
                 self._new_duplicates.add(after.id)
-        self.redacted += bool(union.stand_ins)
+        if union.stand_ins:
+            self.redacted += 1
         if after.status == Status.ACTIVE and (before is None or before.content != after.content):
             self.reworded.append(after.id)
         if after.links and _replaced(after) - _replaced(before):
@@ -122,7 +127,7 @@ class Merge:
 
 
 def _is_unrecorded(union: Union) -> bool:
-    """A payload that was withheld until now can change the state, and every change needs a revision."""
+    """Say whether a payload that was withheld until now changed the state, since every change needs a revision."""
     return not union.new and not union.merged.is_withheld and union.ours.memory != union.merged.memory
 
 

@@ -39,7 +39,10 @@ class Screener:
 
 @contextmanager
 def screener() -> Iterator[Screener]:
-    """The child ends when its input does, so it cannot outlive the daemon."""
+    """Start a screening process for the length of the block.
+
+    The child ends when its input does, so it cannot outlive the daemon.
+    """
     child = subprocesses.start(__name__)
     try:
         yield Screener(child)
@@ -50,7 +53,7 @@ def screener() -> Iterator[Screener]:
 
 
 def _screen(revisions: Iterable[RevisionRecord]) -> tuple[set[str], dict[str, Analysis]]:
-    clean, doubtful, latest = set(), set(), {}
+    clean, not_clean, latest = set(), set(), {}
     for revision in revisions:
         with suppress(BadRevision):
             admitted = admit(revision)
@@ -58,8 +61,8 @@ def _screen(revisions: Iterable[RevisionRecord]) -> tuple[set[str], dict[str, An
                 clean.add(revision.id)
                 latest[revision.subject] = admitted.state.content
                 continue
-        doubtful.add(revision.id)  # A file may give one id twice.
-    return clean - doubtful, {content: analyse(content) for content in latest.values()}
+        not_clean.add(revision.id)  # A file may give one id twice.
+    return clean - not_clean, {content: analyse(content) for content in latest.values()}
 
 
 if __name__ == "__main__":

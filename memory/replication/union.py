@@ -1,4 +1,4 @@
-"""What another replica's revisions would add to ours. It only reads, so a preview and a merge share it."""
+"""Works out what another replica's revisions would add to ours. It only reads, so a preview and a merge share it."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -18,7 +18,7 @@ _SCOPE = Revision.Kind.SCOPE.value
 
 @dataclass
 class Union:
-    """For one memory or scope."""
+    """Holds our revisions of one memory or scope, together with what another replica adds."""
 
     subject: str
     ours: Lineage
@@ -45,7 +45,7 @@ class ScopeUnion:
 
 
 def unite(theirs: Mapping[str, Sequence[RevisionRecord]], screened: Collection[str] = ()) -> list[Union]:
-    """Takes each subject's whole history. Leaves out those for which it brings nothing."""
+    """Unite each subject's whole history with ours, leaving out the subjects for which it brings nothing."""
     unions = (
         _unite(subject, ours, theirs[subject], screened) for subject, ours in timeline.lineages(theirs.keys()).items()
     )

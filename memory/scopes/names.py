@@ -1,4 +1,4 @@
-"""How scopes are spelled."""
+"""Parses and spells the names of scopes."""
 
 import re
 from pathlib import PureWindowsPath
@@ -14,15 +14,16 @@ _NOT_IN_A_NAME = re.compile(r"[^\w.@/+-]+")
 
 
 def parse_scope(text: str, *, field: str = "scope", is_optional: bool = True) -> str:
-    """The canonical spelling: `global` or `project:name`, in lower case."""
+    """Return the canonical spelling: `global` or `project:name`, in lower case."""
     text = text.strip()
     if text.lower() == GLOBAL:
         return GLOBAL
     name = text[len(PROJECT_PREFIX) :].strip()
     if not text.lower().startswith(PROJECT_PREFIX) or not re.search(r"\w", name) or len(name) > MAX_NAME_CHARS:
+        alternative = ", or leave it out" if is_optional else ""
         raise InvalidInput(
             f"`{field}` is not a scope.",
-            f"Use `global` or `project:NAME` (up to {MAX_NAME_CHARS} characters){', or leave it out' * is_optional}.",
+            f"Use `global` or `project:NAME` (up to {MAX_NAME_CHARS} characters){alternative}.",
         )
     if redact(name).kinds:
         raise InvalidInput(f"`{field}` looks like it holds a secret.", "Use the project's name.")
@@ -34,7 +35,7 @@ def project_scope(name: str) -> str:
 
 
 def scope_named_after(folder: str) -> str:
-    """For a folder recorded on any system. A home folder is no project."""
+    """Return the scope name for a folder recorded on any system. A home folder is no project, and gives `global`."""
     parts = PureWindowsPath(folder).parts  # It splits on both kinds of slash.
     is_home = len(parts) <= 2 or parts[-2].lower() in ("home", "users")
     return GLOBAL if is_home else project_scope(redact(parts[-1]).text)

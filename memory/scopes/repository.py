@@ -1,4 +1,4 @@
-"""Which repository a folder belongs to, in terms that its clones and worktrees share."""
+"""Identifies which repository a folder belongs to, in terms that its clones and worktrees share."""
 
 import re
 import time
@@ -24,13 +24,13 @@ class Repository:
 
     @property
     def marks(self) -> tuple[str, ...]:
-        """Its identities, strongest first. Only a repository with nothing else is known by where it is."""
+        """Return the repository's identities, strongest first. Only one with no other is known by its path."""
         known = [f"{kind}:{value}" for kind, value in (("remote", self.remote), ("root", self.root_commit)) if value]
         return tuple(known) or (self.path_mark,)
 
     @property
     def has_storable_path(self) -> bool:
-        """False for a folder named in a legacy encoding."""
+        """Say whether the path can be stored, which it cannot if a folder is named in a legacy encoding."""
         return storable(str(self.top)) == str(self.top)
 
     @property
@@ -51,7 +51,10 @@ def repository_at(folder: str) -> Repository | None:
 
 
 def normalise_remote(url: str) -> str:
-    """`host/owner/name`, without credentials. Empty for a local path, which says nothing about identity."""
+    """Reduce a remote to `host/owner/name`, without credentials.
+
+    A local path gives an empty string, since it says nothing about identity.
+    """
     match = _URL.match(url) or _SCP.fullmatch(url)
     return f"{match['host']}/{match['path'].strip('/').removesuffix('.git')}".lower() if match else ""
 

@@ -1,4 +1,7 @@
-"""Which scope a request means. An explicit one wins; then the caller's repository, its default, and `global`."""
+"""Decides which scope a request means.
+
+An explicit one wins; then the caller's repository, its default, and `global`.
+"""
 
 from dataclasses import dataclass, replace
 
@@ -20,7 +23,7 @@ from memory.scopes.repository import Repository, repository_at
 
 @dataclass(frozen=True)
 class View:
-    """What a read may see: one project and `global`, or everything for the owner."""
+    """Holds what a read may see: one project and `global`, or everything for the owner."""
 
     name: str
     scopes: dict[int, Scope]
@@ -47,7 +50,10 @@ def _all_scopes() -> list[Scope]:
 
 
 def view_for(caller: Caller, scope: str = "") -> View:
-    """Reading creates nothing: a project that has no memories yet sees `global` alone."""
+    """Return the scopes that a caller's read may see.
+
+    Reading creates nothing: a project that has no memories yet sees `global` alone.
+    """
     scopes = _all_scopes()
     if scope.strip() == EVERY_SCOPE:
         if not caller.is_owner:
@@ -64,7 +70,7 @@ def view_for(caller: Caller, scope: str = "") -> View:
 
 
 def scope_for_writing(caller: Caller, scope: str = "") -> Scope:
-    """Creates the scope if it is new, and records what is newly known about its repository."""
+    """Return the scope to write to, creating it if it is new and recording what is newly known of its repository."""
     with commit(actor=caller.agent, action="add scope") as change:
         scopes = _all_scopes()
         target = _target(caller, scope, scopes)
@@ -80,7 +86,10 @@ def scope_for_writing(caller: Caller, scope: str = "") -> Scope:
 
 
 def surviving(scope: Scope | None, scopes: list[Scope]) -> Scope | None:
-    """Follows merges. The bound guards against a loop made by merging both ways on two machines."""
+    """Return the scope that this one was merged into, or itself.
+
+    The bound guards against a cycle made by merging both ways on two machines.
+    """
     by_uid = {each.uid: each for each in scopes}
     for _ in scopes:
         if scope is None or scope.merged_into not in by_uid:
@@ -98,7 +107,7 @@ def _within_limit(caller: Caller, scopes: list[Scope]) -> list[str]:
 
 
 def _out_of_reach(caller: Caller, scopes: list[Scope]) -> Forbidden:
-    """The same words whether or not the scope exists."""
+    """Build the refusal, in the same words whether or not the scope exists."""
     names = " or ".join(_within_limit(caller, scopes))
     hint = f"Pass `scope` {names}." if names else "The owner can change that with `helix agents limit`."
     return Forbidden(f"{caller.agent} has no access to this scope.", hint)
@@ -132,7 +141,10 @@ def _repository_target(repository: Repository, scopes: list[Scope]) -> _Target:
 
 
 def _is_free(scope: Scope) -> bool:
-    """Whether a repository may take it by name alone. One that came from elsewhere may be a team's namesake."""
+    """Say whether a repository may claim a scope by name alone.
+
+    One that came from elsewhere may be a team's project of the same name.
+    """
     if scope.repositories:
         return False
     actions = Revision.objects.filter(subject=scope.uid).order_by("row").values_list("commit__action", flat=True)

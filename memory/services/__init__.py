@@ -1,0 +1,1 @@
+"""Holds the operations that the tools, routes and commands call."""

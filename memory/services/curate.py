@@ -1,4 +1,4 @@
-"""Changing what is already stored. Each function returns the version that undoes it."""
+"""Edits, forgets and restores stored memories. Each operation returns the version that undoes it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -19,7 +19,7 @@ from memory.validation import admitted_text
 
 @dataclass(frozen=True)
 class Edit:
-    """None leaves a field as it is."""
+    """Holds the fields to change. None leaves a field as it is."""
 
     content: str | None = None
     type: MemoryType | None = None
@@ -35,7 +35,7 @@ class Changed:
 
 
 def edit(*, caller: Caller, ids: Sequence[str], changes: Edit, seen_revision: str = "") -> Changed:
-    """With `seen_revision`, refuses to overwrite a change that the editor has not seen."""
+    """Edit memories. With `seen_revision`, refuse to overwrite a change that the editor has not seen."""
     values: dict[str, object] = {name: value for name, value in vars(changes).items() if value is not None}
     if changes.content is not None:
         values["content"] = admitted_text(changes.content, field="content")
@@ -45,9 +45,9 @@ def edit(*, caller: Caller, ids: Sequence[str], changes: Edit, seen_revision: st
             raise Conflict("This memory changed while you were editing it. Nothing was saved.", "Review it and retry.")
         if changes.scope is not None:
             values["scope"] = scope_for_writing(caller, changes.scope).uid
-        witness = Origin.of(caller, OWNER, change.at, belief.EDIT, by_user=caller.is_owner)
+        editor = Origin.of(caller, OWNER, change.at, belief.EDIT, by_user=caller.is_owner)
         before = states_of(memory.id for memory in memories)
-        after = [_witnessed(state, replace(state, **values), witness) for state in before.values()]  # type: ignore[arg-type]
+        after = [_with_edit_provenance(state, replace(state, **values), editor) for state in before.values()]  # type: ignore[arg-type]
         rows = change.put(*(state for state in after if state != before[state.id]))
         reworded = [state for state in after if state.content != before[state.id].content]
         drafts.embed_edited([(rows[state.id], state) for state in reworded])
@@ -62,7 +62,7 @@ def revision_tag(memory: Memory) -> str:
 
 
 def forget(*, caller: Caller, ids: Sequence[str], scope: str = "") -> Changed:
-    """Hides memories from every recall. Their history stays, so `restore` brings them back."""
+    """Hide memories from every recall. Their history stays, so `restore` brings them back."""
     with commit(actor=caller.agent, action="forget") as change:
         states = states_of(memory_for(caller, memory_id, scope=scope).id for memory_id in ids)
         kept = [state for state in states.values() if state.status != Status.FORGOTTEN]
@@ -71,7 +71,7 @@ def forget(*, caller: Caller, ids: Sequence[str], scope: str = "") -> Changed:
 
 
 def restore(*, caller: Caller, ids: Sequence[str], scope: str = "") -> Changed:
-    """Makes forgotten, archived or superseded memories active again."""
+    """Make forgotten, archived or superseded memories active again."""
     with commit(actor=caller.agent, action="restore") as change:
         states = states_of(memory_for(caller, memory_id, scope=scope).id for memory_id in ids)
         retired = [state for state in states.values() if state.status != Status.ACTIVE]
@@ -79,5 +79,5 @@ def restore(*, caller: Caller, ids: Sequence[str], scope: str = "") -> Changed:
         return Changed(list(states), change.version if retired else None)
 
 
-def _witnessed(before: MemoryState, after: MemoryState, witness: Origin) -> MemoryState:
-    return after if after.content == before.content else belief.vouched_for(after, witness)
+def _with_edit_provenance(before: MemoryState, after: MemoryState, editor: Origin) -> MemoryState:
+    return after if after.content == before.content else belief.vouched_for(after, editor)

@@ -1,4 +1,4 @@
-"""When the statements in a file were made, if they do not say."""
+"""Dates the statements in a file that carry no date of their own."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -11,7 +11,10 @@ from memory.importers import Fact, Record, Slice, Source
 
 
 def dated(source: Source) -> Iterator[Record]:
-    """Counted as said today, last year's notes would correct this year's facts."""
+    """Yield a source's records, dating undated ones by their file.
+
+    Counted as said today, last year's notes would correct this year's facts.
+    """
     written_at = cache(_written_at)
     for record in source:
         if isinstance(record, Fact | Slice) and record.said_at is None and (path := source.path_being_read):
@@ -21,11 +24,15 @@ def dated(source: Source) -> Iterator[Record]:
 
 
 def _written_at(path: Path) -> datetime:
-    """A checkout stamps every file with its own time, so a file that is as committed has its commit's."""
+    """Return when a file was last written.
+
+    A checkout stamps every file with its own time, so a file unchanged since its commit takes the commit's.
+    """
     stamp = path.stat().st_mtime
     committed = git(path.parent, "log", "-1", "--no-show-signature", "--format=%ct", "--", f":(literal){path.name}")
-    if committed and git(path.parent, "rev-parse", f"HEAD:./{path.name}") == git(
-        path.parent, "hash-object", "--no-filters", "--", path.name
-    ):
-        stamp = int(committed)
+    if committed:
+        hash_at_head = git(path.parent, "rev-parse", f"HEAD:./{path.name}")
+        hash_on_disk = git(path.parent, "hash-object", "--no-filters", "--", path.name)
+        if hash_at_head == hash_on_disk:
+            stamp = int(committed)
     return datetime.fromtimestamp(stamp, UTC)

@@ -1,4 +1,4 @@
-"""Forgetting by description, which must never take the wrong memory."""
+"""Forgets a memory by its description, but only on a clear match, so that it never takes the wrong one."""
 
 import re
 from dataclasses import dataclass
@@ -33,7 +33,8 @@ def forget_matching(*, caller: Caller, query: str, scope: str = "") -> Forgettin
 
 
 def _clear_match(query: str, hits: list[Hit]) -> Hit | None:
-    if len(exact := [hit for hit in hits if normal_form(hit.memory.content) == normal_form(query)]) == 1:
+    exact = [hit for hit in hits if normal_form(hit.memory.content) == normal_form(query)]
+    if len(exact) == 1:
         return exact[0]
     if not hits:
         return None
@@ -49,7 +50,10 @@ def _clear_match(query: str, hits: list[Hit]) -> Hit | None:
 
 
 def _says_otherwise(query: str, content: str) -> bool:
-    """A correction resembles the fact that it replaced, but differs in a number, a name or a negation."""
+    """Say whether the query differs from the content in a number, a name or a negation.
+
+    A correction resembles the fact that it replaced in all else.
+    """
     particulars = " ".join([*re.findall(r"\b\w*\d\w*", query), *(entity.name for entity in entities_in(query))])
     lacks_one = not index_terms(particulars) <= index_terms(content)
     return lacks_one or bool(_NEGATION.search(query)) != bool(_NEGATION.search(content))

@@ -71,7 +71,10 @@ def ingest(
     as_is: bool = False,
     report_progress: Callable[[float], None] = lambda _: None,
 ) -> IngestReport:
-    """Running it twice adds nothing. `scope` overrides the scopes that the file names."""
+    """Store the facts in a file or folder.
+
+    Running it twice adds nothing. `scope` overrides the scopes that the file names.
+    """
     source = open_source(chosen_path(str(path)))
     if source.folder and repository_at(str(source.folder)):
         caller = replace(caller, folder=str(source.folder))
@@ -87,7 +90,7 @@ def ingest(
 
 @dataclass(frozen=True)
 class _Place:
-    """Where a fact goes, before that is resolved to a scope."""
+    """Says where a fact goes, before that is resolved to a scope."""
 
     folder: str
     scope: str
@@ -127,7 +130,10 @@ class _Run:
                 self._relate(link)
 
     def stale_memories(self) -> list[StaleMemory]:
-        """What these files once said, and nobody else has. It stays: another branch may still say it."""
+        """Return the memories that came only from these files and are no longer in them.
+
+        They stay, since another branch may still have them.
+        """
         found = []
         for scope, sources in self.sources_read.items():
             from_files = Provenance.objects.filter(memory__scope=scope, source__in=among(sources)).values("memory")
@@ -212,8 +218,10 @@ class _Run:
 
     def _count(self, fact: Fact, scope: str, *, is_new: bool) -> None:
         report = self.report
-        report.added += is_new
-        report.already_known += not is_new
+        if is_new:
+            report.added += 1
+        else:
+            report.already_known += 1
         if scope not in report.scopes:
             report.scopes.append(scope)
         if is_new and len(report.preview) < MAX_LISTED:

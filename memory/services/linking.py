@@ -1,4 +1,4 @@
-"""Adding and removing the edges between memories."""
+"""Adds and removes the edges between memories."""
 
 import re
 from collections.abc import Sequence
@@ -20,7 +20,7 @@ MAX_RELATION_CHARS = 64
 
 
 def relate(*, caller: Caller, from_id: str, to_id: str, relation: str) -> str:
-    """Returns the edge's id. `supersedes` has its usual effect: it retires the other memory."""
+    """Add an edge and return its id. `supersedes` has its usual effect: it retires the other memory."""
     relation = re.sub(r"[\W_]+", "_", clean_label(relation, field="relation").lower()).strip("_")
     if not 0 < len(relation) <= MAX_RELATION_CHARS:
         raise InvalidInput("`relation` must be a short name.", "Try depends_on, related_to, about or contradicts.")
@@ -38,7 +38,7 @@ def relate(*, caller: Caller, from_id: str, to_id: str, relation: str) -> str:
 
 
 def link(*, caller: Caller, ids: Sequence[str], to_id: str, relation: str) -> Changed:
-    """Relates many memories to one, in a single version that one undo takes back."""
+    """Relate many memories to one, in a single version that one undo takes back."""
     with commit(actor=caller.agent, action="relate") as change:
         for from_id in ids:
             relate(caller=caller, from_id=from_id, to_id=to_id, relation=relation)
@@ -46,7 +46,7 @@ def link(*, caller: Caller, ids: Sequence[str], to_id: str, relation: str) -> Ch
 
 
 def import_link(*, caller: Caller, from_id: str, to_id: str, relation: str) -> None:
-    """Like `relate`, but a file may say `supersedes` of a memory that arrived already retired."""
+    """Add an edge like `relate`, but allow `supersedes` of a memory that was imported already retired."""
     with commit(actor=caller.agent, action="relate") as change:
         states = states_of([from_id, to_id])
         if relation != Relation.SUPERSEDES or len(states) < 2 or states[to_id].status != Status.SUPERSEDED:
@@ -65,7 +65,7 @@ def unrelate(*, caller: Caller, from_id: str, to_id: str, relation: str) -> Chan
 
 
 def _reopen(change: Change, one_id: str, other_id: str) -> None:
-    """A new flag on a pair outranks an earlier decision to keep both."""
+    """Remove an earlier decision to keep both memories, which a new conflict flag outranks."""
     before = state_of(one_id), state_of(other_id)
     change.put(*(state for state in belief.unlinked(*before, Relation.COEXISTS_WITH) if state not in before))
 

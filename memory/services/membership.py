@@ -13,18 +13,22 @@ from memory.validation import clean_label
 
 
 def join(device: str, suggestions: Sequence[str]) -> None:
-    """A new member takes the first of the suggested names that is free."""
+    """Register this device as a member, if it is new, and act as that member.
+
+    A new member takes the first of the suggested names that is free.
+    """
     if (member := Member.objects.filter(device=device).first()) is None:
         with writing():
             taken = set(names().values())
-            wanted = [name for each in suggestions if (name := clean_label(each, field="member_name"))] or ["member"]
+            cleaned = [clean_label(each, field="member_name") for each in suggestions]
+            wanted = [name for name in cleaned if name] or ["member"]
             name = next((name for name in wanted if name not in taken), unused_name(wanted[0], taken))
             member = Member.objects.create(device=device, name=name)
     identity.assume(Identity(device, member.name))
 
 
 def rename(name: str) -> None:
-    """Provenance keeps the name that the member had when it was written."""
+    """Rename this home's member. Provenance keeps the name that the member had when it was written."""
     own, name = identity.own(), clean_label(name, field="member_name")
     if not own.device or name in ("", own.name):
         return

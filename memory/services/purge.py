@@ -1,4 +1,4 @@
-"""Erasing memories for good: the one change that cannot be undone."""
+"""Purges memories for good: the one change that cannot be undone."""
 
 import logging
 from collections.abc import Iterator, Sequence
@@ -35,7 +35,7 @@ class Purged:
 
 
 class AlreadyErased(set[str]):
-    """In a team: the purged ids whose copies this home erased at once, until it has followed the log past them."""
+    """Holds the purged ids whose copies a team member erased at once, until it has followed the log past them."""
 
 
 def purge(*, caller: Caller, ids: Sequence[str], scope: str = "") -> Purged:
@@ -50,7 +50,10 @@ def purge(*, caller: Caller, ids: Sequence[str], scope: str = "") -> Purged:
 
 
 def erase_copies(ids: list[str]) -> list[str]:
-    """Once the tombstones are committed, whether made here or merged in. Returns where copies remain."""
+    """Erase the copies of purged memories, and return where any remain.
+
+    Call it once the tombstones are committed, whether made here or merged in.
+    """
     remaining = erase_own_copies(ids)
     if not backend.is_team:
         return remaining
@@ -60,7 +63,7 @@ def erase_copies(ids: list[str]) -> list[str]:
 
 
 def erase_own_copies(ids: list[str]) -> list[str]:
-    """Those in this home's files and memory. Each member of a team does this for itself."""
+    """Erase the copies in this home's files and memory. Each member of a team does this for itself."""
     tasks.drop_finished()  # An import's preview may hold the text.
     # Before, so that a backup taken by a receiver is clean; and after, for what the receivers delete from the store.
     _compact()
@@ -88,7 +91,10 @@ def _compact() -> list[str]:
 
 
 def _notify_other_apps(ids: list[str]) -> Iterator[str]:
-    """A receiver erases the copies that it keeps, and returns a line, or lines, for any that it could not."""
+    """Ask the other apps to erase their copies, and yield a line for each that could not be erased.
+
+    A receiver returns such a line, or several.
+    """
     for _, answer in signals.purged.send_robust(Memory, ids=ids):
         if isinstance(answer, Exception):
             yield f"Backups or synced copies may still hold it. {explain(answer)}"

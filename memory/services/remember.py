@@ -1,4 +1,4 @@
-"""Storing text as it is given: notes, typed writes and procedures."""
+"""Stores text as it is given: notes, typed writes and procedures."""
 
 from collections.abc import Sequence
 
@@ -33,7 +33,7 @@ def remember(
     field: str = "text",
     updates_procedure: bool = False,
 ) -> drafts.Stored:
-    """The id is final, and the very next search finds the memory."""
+    """Store a text as one memory. The id is final, and the very next search finds the memory."""
     content = admitted_text(text, field=field)
     if not replaces and (quoted := quotations.quoted_id(caller, content, scope)):
         return drafts.Stored(quoted, is_new=False)
@@ -45,7 +45,7 @@ def remember(
         home = scope_of_correction(caller, scope, content, type, replaced)
         origin = Origin.of(caller, source, timezone.now(), VERBATIM, by_user=caller.is_owner or source == OWNER)
         draft = drafts.Draft(content, kind, home, origin)
-        # Naming what it replaces overrules a fold that took this text for a repeat.
+        # Naming what it replaces overrules a fold that took this text for a duplicate.
         [stored] = drafts.store(change, [draft], folder=caller.folder, embedded=embedded, follow_folds=not replaced)
         replace_with(change, caller, stored.id, replaced)
         if updates_procedure:
@@ -54,7 +54,7 @@ def remember(
 
 
 def learn(*, caller: Caller, trigger: str, steps: Sequence[str], scope: str = "") -> drafts.Stored:
-    """New steps for a known trigger replace the old ones."""
+    """Store a procedure. New steps for a known trigger replace the old ones."""
     trigger = checked_text(trigger, field="trigger")
     if not (steps := separate_steps(steps)):
         raise InvalidInput("`steps` is empty.", "Give at least one step.")
@@ -73,7 +73,10 @@ def to_replace(caller: Caller, ids: Sequence[str], scope: str) -> list[Memory]:
 def scope_of_correction(
     caller: Caller, scope: str, content: str, kind: MemoryType | None, replaced: Sequence[Memory]
 ) -> Scope:
-    """A correction goes where the memory that it corrects is, and never retires another scope's."""
+    """Return the scope to store a text in, given the memories that it replaces.
+
+    A correction goes where the memory that it corrects is, and never retires another scope's.
+    """
     home = replaced[0].scope if replaced and not scope else drafts.home_scope(caller, scope, content, kind)
     if elsewhere := next((memory for memory in replaced if memory.scope != home), None):
         raise InvalidInput(
@@ -86,7 +89,11 @@ def scope_of_correction(
 def replace_with(
     change: Change, caller: Caller, new_id: str, replaced: Sequence[Memory], *, is_implied: bool = False
 ) -> None:
-    """An agent cannot retire a pinned memory, nor the user's own word without naming it. Both then wait for review."""
+    """Supersede memories with a new one.
+
+    An agent cannot retire a pinned memory, nor the user's own statement without naming it. The pair then waits for
+    review.
+    """
     for old_id in dict.fromkeys(memory.id for memory in replaced if memory.id != new_id):
         states = states_of([old_id, new_id])
         old, new = states[old_id], states[new_id]
@@ -95,14 +102,18 @@ def replace_with(
                 "`replaces` names a memory that was already replaced. Nothing was stored.",
                 "Search for the current one, and replace that.",
             )
-        if (old.pinned or (is_implied and old.by_user)) and old.status == Status.ACTIVE and not caller.is_owner:
+        is_protected = old.pinned or (is_implied and old.by_user)
+        if is_protected and old.status == Status.ACTIVE and not caller.is_owner:
             change.put(belief.flagged(old, new, agent=caller.agent, at=change.at))
         elif old.status in (Status.ACTIVE, Status.ARCHIVED):
             change.put(*belief.superseded(old, new, agent=caller.agent, at=change.at))
 
 
 def _retired_by_helix(old: MemoryState) -> bool:
-    """The worker may get there first, while an agent is still settling the `similar` list of its last note."""
+    """Say whether consolidation superseded this memory.
+
+    The worker may get there first, while an agent is still settling the `similar` list of its last note.
+    """
     return Edge.objects.filter(target=old.id, relation=Relation.SUPERSEDES, agent=HELIX).exists()
 
 

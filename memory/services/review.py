@@ -1,4 +1,4 @@
-"""What waits for the owner: pairs that may conflict, and memories that the code has moved on from."""
+"""Lists and settles what waits for the owner: pairs that may conflict, and memories that the code has moved on from."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -45,7 +45,7 @@ class Queue:
 
 
 def waiting(view: View, *, limit: int) -> Queue:
-    """Newest first. The counts cover what the limit leaves out."""
+    """Return the open conflicts and outdated memories, newest first. The counts cover what the limit leaves out."""
     limit = min(max(limit, 0), MAX_PAGE)
     flags, rows = _open_flags(view), _rows_outdated(view)
     edges = Edge.objects.filter(id__in=flags[:limit]).select_related("memory__scope").order_by("-id")
@@ -54,7 +54,10 @@ def waiting(view: View, *, limit: int) -> Queue:
 
 
 def settle(*, caller: Caller, older: str, newer: str, keep: Keep) -> Changed:
-    """The one not kept is superseded by the other, so the decision can be undone like any change."""
+    """Settle a conflict by keeping one memory or both.
+
+    The one not kept is superseded by the other, so the decision can be undone like any change.
+    """
     with commit(actor=caller.agent, action=REVIEW) as change:
         first = state_of(memory_for(caller, older, field="older").id)
         second = state_of(memory_for(caller, newer, field="newer").id)
@@ -73,7 +76,7 @@ def settle(*, caller: Caller, older: str, newer: str, keep: Keep) -> Changed:
 
 
 def confirm(*, caller: Caller, ids: list[str]) -> Changed:
-    """The owner says that these still hold, so from now on they are checked against the code as it is today."""
+    """Record that outdated memories still hold, and anchor them to the code as it is today."""
     with commit(actor=caller.agent, action=REVIEW) as change:
         memories = [memory_for(caller, memory_id) for memory_id in ids]
         marks = Outdated.objects.filter(memory__in=memories)
@@ -89,7 +92,10 @@ def _vouched_for(state: MemoryState, caller: Caller, at: datetime) -> MemoryStat
 
 
 def _open_flags(view: View) -> list[int]:
-    """One edge for each pair. The cross joins make the planner start from the few flags, not from the scope."""
+    """Return the open conflicts in view, as one edge for each pair.
+
+    The cross joins make the planner start from the few flags, not from the scope.
+    """
     table = Memory._meta.db_table
     found = fetch(
         f"SELECT max(edge.id), one.scope_id FROM {Edge._meta.db_table} edge"

@@ -1,4 +1,4 @@
-"""The owner's work on scopes: list, rename and merge."""
+"""Lists, renames and merges scopes for the owner."""
 
 from dataclasses import dataclass, replace
 
@@ -57,7 +57,7 @@ def rename_scope(*, caller: Caller, scope: str, name: str) -> int:
 
 
 def merge_scopes(*, caller: Caller, scope: str, into: str) -> int:
-    """Moves every memory. The old name and its repositories lead to the other scope from then on."""
+    """Move every memory to another scope. The old name and its repositories lead to that scope from then on."""
     with commit(actor=caller.agent, action="merge scopes") as change:
         old, kept = scope_named(scope), scope_named(into, field="into")
         if old == kept or old.is_global or kept.is_global or kept.merged_into:

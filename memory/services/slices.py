@@ -1,4 +1,4 @@
-"""Learning from a slice of conversation: redact, gate, extract, store."""
+"""Learns from a slice of conversation: redacts, gates, extracts and stores it."""
 
 import logging
 import re
@@ -74,9 +74,9 @@ def observe(*, caller: Caller, text: str, scope: str = "", source: str = "", rep
         return Outcome("queued")
     if not extraction.statements:
         view_for(caller, scope)  # A wrong scope is an error even when there is nothing to put in it.
-        if doubtful := near_misses.corrections_in(text, caller, scope):
-            found = [(statement, belief.NEAR_MISS) for statement in doubtful]
-            return Outcome("stored", _store(found, origin, _embed(doubtful)))
+        if corrections := near_misses.corrections_in(text, caller, scope):
+            found = [(statement, belief.NEAR_MISS) for statement in corrections]
+            return Outcome("stored", _store(found, origin, _embed(corrections)))
         tallies.count(Counted.DROPPED, extraction.reason)
         return Outcome("skipped", reason=extraction.reason)
     if router.usable():
@@ -87,7 +87,10 @@ def observe(*, caller: Caller, text: str, scope: str = "", source: str = "", rep
 
 
 def process_queued(job: Job) -> None:
-    """With a language model, the slices that wait behind this one share its request."""
+    """Extract and store a queued slice.
+
+    With a language model, the slices that wait behind this one share its request.
+    """
     batch = [(job, extraction_of(job.payload["text"]))]
     if not job.is_ours:  # Only its own member can agree to a conversation going to a model.
         _finish(job, batch[0][1], [(statement, "") for statement in batch[0][1].statements])
@@ -117,7 +120,7 @@ def _finish(job: Job, extraction: Extraction, found: Sequence[tuple[Statement, s
 
 
 def strike_from_queue(texts: Collection[str]) -> None:
-    """For a purge: takes the texts out of the slices that are still waiting."""
+    """Remove purged texts from the slices that are still waiting."""
     for job in Job.objects.filter(kind=JOB).iterator():
         rest = job.payload["text"]
         for text in sorted(texts, key=len, reverse=True):
@@ -135,7 +138,10 @@ def extraction_of(text: str) -> Extraction:
 
 
 def _try_extract(text: str) -> Extraction | None:
-    """None if the extractor fails. The slice then waits in the queue, where its failures are on show."""
+    """Extract statements, or return None if the extractor fails.
+
+    The slice then waits in the queue, where its failures are visible.
+    """
     try:
         return extraction_of(text)
     except Exception:
@@ -157,7 +163,10 @@ def _embed(statements: Sequence[Statement]) -> Embedded | None:
 
 
 def _store(found: Sequence[tuple[Statement, str]], origin: _SliceOrigin, embedded: Embedded | None) -> list[str]:
-    """Each statement comes with the name of what extracted it, if that was not the usual rules."""
+    """Store statements and return their ids.
+
+    Each statement comes with the name of what extracted it, if that was not the usual rules.
+    """
     caller = origin.caller
     with commit(actor=caller.agent, action="learn") as change:
         made = [

@@ -16,7 +16,7 @@ def announce() -> None:
 
 
 def follow() -> None:
-    """Brings this home's own files in line with the versions that it has not seen, however long it was away."""
+    """Bring this home's own files in line with the versions that it has not seen, however long it was away."""
     seen, version = Membership.objects.get().seen_version, current_version()
     if version == seen:
         return
@@ -28,7 +28,10 @@ def follow() -> None:
 
 
 def _follow_renames(seen: int, version: int) -> None:
-    """In order, since one scope may take the name that another gave up. This home's own are already followed."""
+    """Announce the scopes that other members renamed.
+
+    They go in order, since one scope may take the name that another gave up. This home's own are already followed.
+    """
     changes = _between(seen, version).filter(kind=Revision.Kind.SCOPE).exclude(commit__member=identity.own().device)
     for changed_in, uid in dict.fromkeys(changes.order_by("row").values_list("commit_id", "subject")):
         before, after = (timeline.scopes_at([uid], at).get(uid) for at in (changed_in - 1, changed_in))

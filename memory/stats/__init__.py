@@ -1,0 +1,1 @@
+"""Counts how memories are used and what Helix drops."""

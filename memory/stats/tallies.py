@@ -1,4 +1,4 @@
-"""Daily counts of what left no memory behind. Counting only touches a buffer; the worker writes it down later."""
+"""Keeps daily counts of what left no memory behind. Counting only touches a buffer; the worker writes it down later."""
 
 import threading
 from collections import Counter
@@ -63,7 +63,7 @@ def since(first_day: date) -> list[Tally]:
 
 
 def by_name(tallies: list[Tally], counter: Counted) -> dict[str, int]:
-    """Largest first."""
+    """Total one counter's tallies by name, largest first."""
     totals: Counter[str] = Counter()
     for tally in tallies:
         if tally.counter == counter:

@@ -1,4 +1,4 @@
-"""How memories are used. A recall only touches a buffer in memory; the worker writes it down later."""
+"""Tracks how memories are used. A recall only touches a buffer in memory; the worker writes it down later."""
 
 import threading
 from collections import Counter, OrderedDict
@@ -48,7 +48,10 @@ def was_shown(agent: str, memory_id: str) -> bool:
 
 
 def flush() -> None:
-    """Being recalled does not keep alive a memory that the code has moved on from."""
+    """Save the buffered recalls.
+
+    Those of an outdated memory are skipped, so that being recalled does not keep it alive.
+    """
     recent = runtime.get(RecentUse)
     with recent.lock:
         counts = list(recent.recalls.items())
@@ -68,7 +71,7 @@ def recalls_of(ids: Collection[str]) -> dict[str, int]:
 
 
 def note_retold(times: Mapping[str, datetime]) -> None:
-    """Takes the time at which each memory was said again. Call it inside the write's transaction."""
+    """Record when each memory was said again. Call it inside the write's transaction."""
     known = Memory.objects.filter(id__in=times).values_list("row", "id", "freshness__retold_at")
     later = [
         Freshness(memory_id=row, retold_at=times[memory_id])
@@ -79,7 +82,7 @@ def note_retold(times: Mapping[str, datetime]) -> None:
 
 
 def hand_over(*, from_row: int, to_row: int) -> None:
-    """For a fold: the survivor has been used whenever either was."""
+    """Add a folded duplicate's use to that of the surviving memory."""
     if both := list(Freshness.objects.filter(memory_id__in=[from_row, to_row])):
         Freshness.objects.filter(memory_id=from_row).delete()
         Freshness(

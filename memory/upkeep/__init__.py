@@ -1,0 +1,1 @@
+"""Archives faded memories and tidies the store each day."""

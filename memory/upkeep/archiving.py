@@ -19,7 +19,7 @@ ROWS_PER_STEP = 1000
 
 
 def archive_some(after_row: int) -> int | None:
-    """Looks at one stretch of rows. Returns the row to go on after, or None at the end."""
+    """Archive the faded memories in one batch of rows. Return the row to continue after, or None at the end."""
     chosen, now = options.current(), timezone.now()
     lives = decay.half_lives(chosen)
     last_row = after_row + ROWS_PER_STEP

@@ -1,4 +1,4 @@
-"""The periodic round of upkeep: archive what has faded, drop old counts and answers, and compact the store."""
+"""Runs the daily upkeep: archives what has faded, drops old counts and answers, and compacts the store."""
 
 from datetime import timedelta
 
@@ -16,20 +16,23 @@ from memory.upkeep import archiving
 
 JOB = "upkeep"
 ANSWERS_KEPT = timedelta(days=30)
-# Compaction holds up writers, so the daily round does it only when this share of the file is free pages.
+# Compaction holds up writers, so the daily upkeep does it only when this share of the file is free pages.
 WORTH_COMPACTING = 0.1
 STEP_STRETCHES = 10
 
 
 def start(*, compact: bool) -> None:
-    """With `compact`, the store is compacted however little there is to gain."""
+    """Queue the upkeep job. With `compact`, the store is compacted however little there is to gain."""
     with writing():
         if compact or not Job.objects.filter(kind=JOB).exists():
             queue.enqueue(JOB, {"after_row": 0, "compact": compact}, is_bulk=True, is_own=True)
 
 
 def start_if_due() -> None:
-    """Once a day. The last round is on record, so a daemon that is often restarted neither skips nor repeats it."""
+    """Queue the daily upkeep unless it has run today.
+
+    The last run is on record, so a daemon that is often restarted neither skips nor repeats it.
+    """
     if not any(tally.counter == Counted.UPKEEP for tally in tallies.since(tallies.today())):
         tallies.count(Counted.UPKEEP, "rounds")
         start(compact=False)

@@ -1,4 +1,4 @@
-"""How far a memory has faded. Pure, and worked out when needed, so time alone never writes to the store."""
+"""Works out how far a memory has faded. It is pure and runs on demand, so time alone never writes to the store."""
 
 import math
 from datetime import datetime
@@ -14,7 +14,10 @@ IMPORTANT = 0.7
 
 
 def half_lives(options: Options) -> dict[MemoryType, float]:
-    """In days, for the types that fade. Who the user is, and what was decided or agreed, never do."""
+    """Return the half-life in days of each type that fades.
+
+    Who the user is, and what was decided or agreed, never do.
+    """
     days = {
         MemoryType.EPISODE: options.episode_half_life_days,
         MemoryType.SNIPPET: options.fact_half_life_days,
@@ -24,7 +27,10 @@ def half_lives(options: Options) -> dict[MemoryType, float]:
 
 
 def strength(memory: Memory, use: Freshness | None, recalls: int, now: datetime, options: Options) -> float:
-    """1 when just written, restated or recalled. Each doubling of its recalls makes it last a half-life longer."""
+    """Return a memory's strength, which is 1 when it was just written, restated or recalled.
+
+    Each doubling of its recalls makes it last a half-life longer.
+    """
     half_life = half_lives(options).get(MemoryType(memory.type))
     if half_life is None or memory.pinned or memory.importance >= IMPORTANT:
         return 1.0

@@ -1,1 +1,1 @@
-"""What differs between a personal strand in SQLite and a team's in Postgres."""
+"""Holds what differs between a personal strand in SQLite and a team's in Postgres."""

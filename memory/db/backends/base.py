@@ -1,3 +1,5 @@
+"""Defines the interface that each database backend implements."""
+
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
 from typing import Protocol, TypeVar

@@ -1,4 +1,7 @@
-"""A team's strand: one Postgres database, which every member's daemon opens. `base.Backend` describes each method."""
+"""Keeps a team's strand in one Postgres database, which every member's daemon opens.
+
+`base.Backend` describes each method.
+"""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress

@@ -1,4 +1,4 @@
-"""A personal strand: one encrypted file, which only this daemon opens. `base.Backend` describes each method."""
+"""Keeps a personal strand in one encrypted file, which only this daemon opens. `base.Backend` describes each method."""
 
 import json
 from collections.abc import Callable, Iterable

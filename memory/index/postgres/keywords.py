@@ -1,4 +1,4 @@
-"""Keywords in Postgres full-text search. Terms bypass its parser, which would split identifiers and not CJK."""
+"""Indexes keywords in Postgres full-text search. Terms bypass its parser, which would split identifiers and not CJK."""
 
 from collections.abc import Collection, Iterable, Sequence
 
@@ -12,7 +12,10 @@ _INDEX = f"{TABLE}_terms"
 
 
 def create() -> None:
-    """A table that is there is emptied, not dropped, so that other members' searches need not wait."""
+    """Start an empty keyword table.
+
+    A table that is there is emptied, not dropped, so that other members' searches need not wait.
+    """
     fetch(f"CREATE TABLE IF NOT EXISTS {TABLE} (row bigint PRIMARY KEY, terms tsvector NOT NULL)")
     # Every search reads the whole list of entries that are not yet in the tree, so it is kept short.
     fetch(f"CREATE INDEX IF NOT EXISTS {_INDEX} ON {TABLE} USING gin (terms) WITH (gin_pending_list_limit = 256)")
@@ -36,7 +39,10 @@ def rows_with_all(terms: Sequence[str], partitions: Sequence[str], limit: int) -
 
 
 def rows_with_each(terms: Sequence[str], partitions: Sequence[str], limit: int) -> list[Rows]:
-    """In the table's own order. Finding the newest would mean reading every row of a common term."""
+    """Return each term's rows in the table's own order.
+
+    Finding the newest would mean reading every row of a common term.
+    """
     return _match([_on_any(term, partitions) for term in terms], limit, order="")
 
 
@@ -45,7 +51,7 @@ def rows_starting_with(prefix: str, *, limit: int) -> Rows:
 
 
 def compact() -> None:
-    """Nothing to do: vacuuming the table covers its index."""
+    """Do nothing, since vacuuming the table covers its index."""
 
 
 def _match(queries: Sequence[str], limit: int, order: str = "ORDER BY row DESC") -> list[Rows]:

@@ -1,4 +1,4 @@
-"""Vectors in pgvector, under an HNSW index. Half floats hold int8 values exactly, so cosines equal SQLite's."""
+"""Stores vectors in pgvector, under an HNSW index. Half floats hold int8 values exactly, so cosines equal SQLite's."""
 
 import math
 from collections.abc import Collection, Iterable, Sequence
@@ -20,7 +20,8 @@ INDEX = f"{TABLE}_hnsw"
 MAX_INDEXED_DIMENSIONS = 4000  # pgvector's limit. Longer vectors are all compared.
 # A step through the graph costs about as much as measuring this many vectors.
 STEP_COST = 10
-# Well within the session's `hnsw.max_scan_tuples`, past which pgvector hands out leftovers as if they were the nearest.
+# Well within the session's `hnsw.max_scan_tuples`, past which pgvector returns whichever candidates it has left as if
+# they were the nearest.
 MAX_STEPS = 5000
 # How many candidates the scan keeps in view. A narrow one misses memories that are unlike the rest of the store.
 WIDTH_PER_RESULT, MIN_WIDTH, MAX_WIDTH = 6, 200, 1000
@@ -30,7 +31,7 @@ _IS_VALID = f"SELECT indisvalid FROM pg_index WHERE indexrelid = to_regclass('{I
 
 
 def clear() -> None:
-    """The column has no size and the index has, so the next vectors may be of any model."""
+    """Drop every vector. The column has no size and the index has, so the next vectors may be of any model."""
     with suppress(DatabaseError), transaction.atomic():
         if not dimensions() and not fetch(_IS_VALID):
             return  # Dropping it would keep every reader waiting for the rest of an import.
@@ -61,7 +62,10 @@ def dimensions() -> int:
 
 
 def shortlist(query: Vectors, mask: Mask, count: int) -> list[int]:
-    """The scan goes on until enough visible rows have turned up. Where that is far, measuring them all is quicker."""
+    """Return the visible rows that are likely nearest.
+
+    The graph scan goes on until it has enough visible rows. Where that would take long, measuring them all is quicker.
+    """
     visible, target = np.flatnonzero(mask), HalfVector(query).to_text()
     if len(visible) <= count:
         return list(map(int, visible))
@@ -80,14 +84,20 @@ def distances(targets: Quantised, rows: Iterable[int]) -> list[Any]:
 
 
 def needs_building() -> bool:
-    """Building the graph at the end is many times quicker than growing it through an import or a change of model."""
+    """Say whether the HNSW index is missing and every memory is embedded.
+
+    Building the graph at the end is many times quicker than growing it through an import or a change of model.
+    """
     if fetch(_IS_VALID) == [(True,)]:
         return False
     return 0 < dimensions() <= MAX_INDEXED_DIMENSIONS and not Unembedded.objects.exists()
 
 
 def build() -> bool:
-    """Reads and writes go on meanwhile. A build that was cut short leaves an invalid index, which is dropped first."""
+    """Build the HNSW index if it is due, and return whether it did.
+
+    Reads and writes go on meanwhile. A build that was cut short leaves an invalid index, which is dropped first.
+    """
     with backend.try_lock("vector index") as is_ours:
         if not is_ours or not needs_building():
             return False
@@ -99,7 +109,10 @@ def build() -> bool:
 
 
 def _through_graph(target: str, size: int, mask: Mask, count: int, steps: int) -> list[tuple[Any, ...]]:
-    """The filter travels as one bit a row. The session's settings make the scan iterative."""
+    """Scan the HNSW index for the nearest visible rows.
+
+    The filter is sent as one bit a row. The session's settings make the scan iterative.
+    """
     fetch(f"SET hnsw.ef_search = {min(max(WIDTH_PER_RESULT * count, MIN_WIDTH), MAX_WIDTH)}")
     outward = f"SELECT {_ROW} AS row FROM {TABLE} ORDER BY embedding::halfvec({size}) <=> %s LIMIT %s"
     is_visible = f"CASE WHEN row < {len(mask)} THEN get_bit(%s::bytea, row) > 0 END"

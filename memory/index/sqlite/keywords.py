@@ -1,4 +1,4 @@
-"""Keywords in FTS5."""
+"""Indexes keywords in FTS5."""
 
 import json
 import string
@@ -51,7 +51,7 @@ def rows_starting_with(prefix: str, *, limit: int) -> Rows:
 
 
 def compact() -> None:
-    """Rewrites the index as one segment."""
+    """Rewrite the index as one segment."""
     fetch(f"INSERT INTO {TABLE} ({TABLE}) VALUES ('optimize')")
 
 
@@ -72,7 +72,10 @@ def _quote(term: str) -> str:
 
 
 def _drop_unopenable() -> None:
-    """SQLite opens a virtual table in order to drop it, which fails when its settings are what is damaged."""
+    """Drop the table by editing the schema.
+
+    SQLite opens a virtual table in order to drop it, which fails when its settings are what is damaged.
+    """
     fetch("PRAGMA writable_schema = ON")
     fetch("DELETE FROM sqlite_schema WHERE name = %s", [TABLE])
     fetch("PRAGMA writable_schema = RESET")

@@ -1,4 +1,4 @@
-"""Vectors as int8 rows: shortlisted by their sign bits in memory, and scored exactly by sqlite-vec."""
+"""Stores vectors as int8 rows, shortlists them by their binary vectors in memory, and scores them with sqlite-vec."""
 
 import json
 from collections.abc import Collection, Iterable, Sequence
@@ -29,15 +29,15 @@ def clear() -> None:
 
 
 def add(keys: Sequence[int], lines: Quantised) -> None:
-    signs = binarise(lines)
-    each = zip(keys, signs, lines, strict=True)
+    binary_vectors = binarise(lines)
+    each = zip(keys, binary_vectors, lines, strict=True)
     insert_rows(Vector, [{"key": key, "signs": bits.tobytes(), "values": line.tobytes()} for key, bits, line in each])
-    cache.after_commit(lambda index: _add_binary(index.binary, keys, signs))
+    cache.after_commit(lambda index: _add_binary(index.binary, keys, binary_vectors))
 
 
-def _add_binary(index: BinaryIndex, keys: Sequence[int], signs: NDArray[np.uint64]) -> None:
+def _add_binary(index: BinaryIndex, keys: Sequence[int], binary_vectors: NDArray[np.uint64]) -> None:
     with damage.watching(damage.Part.VECTORS):
-        index.add(np.array(keys), signs)
+        index.add(np.array(keys), binary_vectors)
 
 
 def remove(rows: Collection[int]) -> None:

@@ -1,4 +1,4 @@
-"""Weighs each new or reworded memory against its neighbours: folds repeats, retires what it corrects, flags doubts."""
+"""Compares each new or reworded memory with its neighbours, to fold duplicates, supersede and flag conflicts."""
 
 from memory.learning.consolidation.jobs import JOB, consider, consider_new, is_ready, process_queued
 

@@ -1,4 +1,4 @@
-"""A memory as consolidation sees it: its state, and when it was last said."""
+"""Describes a memory as consolidation sees it: its state, and when it was last said."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -26,7 +26,10 @@ class Claim:
 
 
 def claims_of(ids: Iterable[str]) -> dict[str, Claim]:
-    """Of the active ones. A repeat by the same witness leaves no revision, yet it counts as the time said."""
+    """Return a claim for each of these memories that is active.
+
+    A repeat by the same speaker leaves no revision, yet it counts as the time said.
+    """
     active = Memory.objects.filter(id__in=list(ids), status=Status.ACTIVE)
     local = {found[0]: found[1:] for found in active.values_list("id", "row", "freshness__retold_at")}
     claims = {}
@@ -37,5 +40,5 @@ def claims_of(ids: Iterable[str]) -> dict[str, Claim]:
 
 
 def in_order_said(one: Claim, other: Claim) -> tuple[Claim, Claim]:
-    """What was said together is read in the order in which it was written down."""
+    """Order two claims by when they were said and, if said together, by when they were stored."""
     return (one, other) if (one.said_at, one.row) < (other.said_at, other.row) else (other, one)

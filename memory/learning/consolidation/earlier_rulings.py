@@ -1,4 +1,4 @@
-"""What the history already says about a pair. It is read from revisions, so every copy of a strand agrees."""
+"""Looks up earlier rulings on a pair of memories. They are read from revisions, so every copy of a strand agrees."""
 
 from collections.abc import Iterator
 from datetime import datetime
@@ -13,23 +13,22 @@ _RULINGS = (Relation.SUPERSEDES, Relation.CONTRADICTS, Relation.COEXISTS_WITH)
 
 
 def was_ruled_on(one: MemoryState, other: MemoryState) -> bool:
-    """A pair is ruled on once for each wording.
+    """Say whether the pair has been ruled on since either was last reworded.
 
-    If both are active all the same, it is waiting for review, or someone has overruled the verdict: by keeping both,
-    by a restore or by an undo.
+    If both are active all the same, the pair is waiting for review, or someone has overruled the verdict: by keeping
+    both, by a restore or by an undo.
     """
     reworded_at = max((said.said_at for said in one.origins + other.origins if said.extractor == EDIT), default=None)
-    return any(
-        reworded_at is None or at >= reworded_at for at in chain(_rulings(one.id, other.id), _rulings(other.id, one.id))
-    )
+    ruled_at = chain(_rulings(one.id, other.id), _rulings(other.id, one.id))
+    return any(reworded_at is None or at >= reworded_at for at in ruled_at)
 
 
 def are_rival_corrections(one: MemoryState, other: MemoryState) -> bool:
-    """Whether two devices each corrected the same memory without knowing of the other."""
+    """Say whether two devices each corrected the same memory without knowing of the other."""
     corrected = {link.target for link in one.links if link.relation == Relation.SUPERSEDES}
     if not any(other.has_link(Relation.SUPERSEDES, target) for target in corrected):
         return False
-    return _birthplace(one.id) != _birthplace(other.id)
+    return _first_device(one.id) != _first_device(other.id)
 
 
 def _rulings(subject: str, target: str) -> Iterator[datetime]:
@@ -40,5 +39,5 @@ def _rulings(subject: str, target: str) -> Iterator[datetime]:
         yield from (link.at for link in then.links if link.target == target and link.relation in _RULINGS)
 
 
-def _birthplace(memory_id: str) -> str | None:
+def _first_device(memory_id: str) -> str | None:
     return Revision.objects.filter(subject=memory_id).order_by("at").values_list("device", flat=True).first()

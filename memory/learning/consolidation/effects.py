@@ -15,7 +15,7 @@ from memory.stats import usage
 
 
 def action_of(steps: Sequence[Step]) -> str:
-    """The weightiest act names the version in the log."""
+    """Return the most significant act among the steps, which names the version in the log."""
     return next(act.value for act in Act if any(step.act is act for step in steps))
 
 

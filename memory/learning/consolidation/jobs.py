@@ -1,4 +1,7 @@
-"""Consolidation as queued work. Judging happens outside the write lock; a verdict is applied only if it still fits."""
+"""Runs consolidation as queued jobs.
+
+Judging happens outside the write lock, so a verdict is applied only if it still fits.
+"""
 
 from collections.abc import Iterable
 
@@ -17,7 +20,7 @@ from memory.models import Job, Memory, Unembedded
 
 JOB = "consolidate"
 IDS_PER_JOB = 8
-MAX_ROUNDS = 12
+MAX_PASSES = 12
 
 
 def consider(ids: Iterable[str]) -> None:
@@ -28,12 +31,18 @@ def consider(ids: Iterable[str]) -> None:
 
 
 def consider_new(ids: Iterable[str]) -> None:
-    """Each is weighed against those stored before it, so the outcome is the same however far the worker lags."""
+    """Queue new memories to be compared with those stored before them.
+
+    The outcome is then the same however far the worker lags.
+    """
     queue.enqueue_ids(JOB, ids, per_job=IDS_PER_JOB, earlier_only=True)
 
 
 def is_ready() -> bool:
-    """Neighbours are found through the indexes, so it waits for them, unless vectors cannot be had at all."""
+    """Say whether consolidation can run.
+
+    It finds neighbours through the indexes, so it waits for them, unless vectors cannot be had at all.
+    """
     if download.running() or rebuild.is_degraded() or space.mismatch():
         return False
     error = selection.last_error()
@@ -50,7 +59,7 @@ def process_queued(job: Job) -> None:
 
 def _consolidate(memory_id: str, *, earlier_only: bool) -> None:
     newest_row = None
-    for _ in range(MAX_ROUNDS):
+    for _ in range(MAX_PASSES):
         memory = Memory.objects.filter(id=memory_id, status=Status.ACTIVE).first()
         if memory is None:
             return
@@ -67,6 +76,6 @@ def _consolidate(memory_id: str, *, earlier_only: bool) -> None:
             effects.apply(change, steps)
         if steps[0].act is not planning.Act.FOLD:
             return
-        # The survivor may have more twins, and has now been said later than before.
+        # The survivor may have more duplicates, and has now been said later than before.
         memory_id = min(involved)
     raise Conflict("A memory kept changing while it was being compared with others.", "Helix will try again.")

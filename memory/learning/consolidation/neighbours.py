@@ -1,4 +1,4 @@
-"""The memories of the same scope that one may repeat or correct."""
+"""Finds the memories of the same scope that a memory may duplicate or correct."""
 
 import numpy as np
 
@@ -21,7 +21,10 @@ _LASTING_TYPES = [kind for kind in MemoryType if kind != MemoryType.EPISODE]
 
 
 def around(memory: Memory, *, newest_row: int | None) -> dict[str, float | None]:
-    """Ids with their cosines, where both have vectors; nearest first. An episode meets only its exact twins."""
+    """Return the neighbours' ids, nearest first, each with its cosine where both have vectors.
+
+    An episode's only neighbours are its exact duplicates.
+    """
     others = Memory.objects.filter(status=Status.ACTIVE).exclude(row=memory.row)
     rows = set(others.filter(fingerprint=memory.fingerprint).values_list("row", flat=True)[:MAX_EXACT_DUPLICATES])
     cosines: dict[int, float] = {}

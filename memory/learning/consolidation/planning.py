@@ -1,4 +1,4 @@
-"""From the judge's rulings on texts to what may be done, given who said each and when."""
+"""Turns the judge's rulings on texts into steps, given who said each text and when."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -34,7 +34,10 @@ class Step:
 
 
 def plan(memory_id: str, claims: Mapping[str, Claim], similarities: Mapping[str, float | None]) -> list[Step]:
-    """A fold comes alone, since it changes what the other pairs are."""
+    """Return the steps to take for a memory and its neighbours.
+
+    A fold comes alone, since it changes what the other pairs are.
+    """
     steps = []
     for other_id, similarity in similarities.items():
         if other_id in claims and (step := _step(*in_order_said(claims[memory_id], claims[other_id]), similarity)):
@@ -60,7 +63,7 @@ def _step(old: Claim, new: Claim, similarity: float | None) -> Step | None:
         return Step(Act.FLAG, old, new, "two devices corrected the same memory")
     if ruling.verdict is Verdict.SUPERSEDES:
         return _correction(old, new, ruling.reason)
-    return _doubt(old, new, ruling)
+    return _possible_conflict(old, new, ruling)
 
 
 def _with_second_opinions(steps: list[Step]) -> list[Step]:
@@ -80,7 +83,7 @@ def _correction(old: Claim, new: Claim, reason: str) -> Step:
 
 
 def _obstacle(old: Claim, new: Claim) -> str:
-    """Why a correction cannot be applied unasked."""
+    """Return why a correction cannot be applied without review, or an empty string if it can."""
     if old.said_at == new.said_at:
         return "they disagree, but were said together"
     if all(origin.extractor == belief.NEAR_MISS for origin in new.state.origins):
@@ -92,14 +95,17 @@ def _obstacle(old: Claim, new: Claim) -> str:
     return ""
 
 
-def _doubt(old: Claim, new: Claim, ruling: Ruling) -> Step | None:
+def _possible_conflict(old: Claim, new: Claim, ruling: Ruling) -> Step | None:
     # Whoever wrote both at once meant both, so a mere suspicion is not worth their time.
     is_worth_asking = ruling.verdict is Verdict.CONFLICT and old.said_at != new.said_at
     return Step(Act.FLAG, old, new, ruling.reason, is_guess=True) if is_worth_asking else None
 
 
 def _is_flagged_though_settled(old: Claim, new: Claim) -> bool:
-    """Another device may raise the same flag before it hears that the owner kept both."""
+    """Say whether a pair is flagged although the owner kept both.
+
+    Another device may raise the same flag before it hears that the owner kept both.
+    """
     between = [link for one, other in ((old, new), (new, old)) for link in one.state.links if link.target == other.id]
     return {Relation.CONTRADICTS, Relation.COEXISTS_WITH} <= {link.relation for link in between}
 

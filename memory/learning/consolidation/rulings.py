@@ -21,14 +21,14 @@ def rule_on(old: str, new: str, similarity: float | None) -> Ruling:
         try:
             return judge(old=old, new=new, similarity=similarity, entail=_entail)
         except Interrupted:
-            raise  # The job stays queued. Rules would settle this pair for good, and they miss more repeats.
+            raise  # The job stays queued. Rules would settle this pair for good, and they miss more duplicates.
         except Unavailable as error:
             runtime.get(JudgeFailure).notice = f"Rules alone compare memories for now. {error}"
     return judge(old=old, new=new, similarity=similarity, entail=None)
 
 
 def notice() -> str:
-    """Why the model that the settings ask for is not in use."""
+    """Return why the model that the settings ask for is not in use."""
     if not options.current().judge_model:
         return ""
     return runtime.get(JudgeFailure).notice if is_installed() else NOT_INSTALLED
