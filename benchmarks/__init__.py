@@ -1,0 +1,1 @@
+"""Measures Helix against its targets for quality, speed and durability."""

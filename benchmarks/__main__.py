@@ -1,4 +1,4 @@
-"""`make bench`, or `make bench ARGS="quality speed"` for some suites. Exits 1 if a target is missed."""
+"""Runs the suites: `make bench`, or `make bench ARGS="quality speed"` for some. Exits 1 if a target is missed."""
 
 import argparse
 import importlib

@@ -1,4 +1,6 @@
-"""What Helix costs an agent: start-up time, tokens, unasked-for memories; and the daemon's memory in a large import."""
+"""Measures what Helix costs an agent: start-up time, tokens, unasked-for memories; and the daemon's memory in a large
+import.
+"""
 
 import json
 import socket
@@ -38,7 +40,7 @@ def run() -> list[Figure]:
 
 
 def _start_up(helix: Any) -> list[Figure]:
-    """From starting the process to its exit, with the daemon already up."""
+    """Time the shim and the hook from process start to exit, with the daemon already up."""
 
     def exchange(command: str, message: dict[str, Any]) -> Any:
         line = json.dumps(message).encode() + b"\n"
@@ -62,7 +64,7 @@ def _start_up(helix: Any) -> list[Figure]:
 
 
 def _start_without_a_model(helix: Any) -> list[Figure]:
-    """Offline, with both indexes still to be built."""
+    """Time a cold start offline, with both indexes still to be built."""
     path = helix.home.path.parent / "shards.jsonl"
     corpus.write_json_lines(path, [f"Shard s{number} is healthy" for number in range(UNINDEXED)], "global")
     helix.run("ingest", path, "--as-is")
@@ -111,7 +113,7 @@ def _median_ms(work: Callable[[], object]) -> float:
 
 
 def _prompt_hook(helix: Any) -> list[Figure]:
-    """On the model-labelled development sets, which also chose the hook's threshold."""
+    """Score the prompt hook on the model-labelled development sets, which also chose the hook's threshold."""
     ids = {
         row["key"]: helix.tool("memory_write", content=row["text"], type=row["type"], scope=row["scope"])["ids"][0]
         for row in _rows("recall_memories")
@@ -159,7 +161,7 @@ def _large_export(helix: Any) -> list[Figure]:
 
 
 def _write_export(path: Path) -> None:
-    """Short prompts and long answers, as in a real one."""
+    """Write a ChatGPT export with short prompts and long answers, as in a real one."""
     prompts = cycle(row["text"] for row in _rows("gate"))
     answer = " ".join(row["text"] for row in _rows("recall_memories"))[:12_000]
     with path.open("w", encoding="utf-8") as export:

@@ -1,4 +1,6 @@
-"""Varied technical prose for large stores: the sentences in the docstrings and comments of the installed packages."""
+"""Supplies varied technical prose for large stores: the sentences in the docstrings and comments of the installed
+packages.
+"""
 
 import json
 import random
@@ -18,7 +20,7 @@ _SENTENCE = re.compile(r"(?<!\S)[A-Z][a-z]* [\w ,'`()/.:-]{35,220}?[a-z`)]\.(?=\
 
 @cache
 def sentences() -> list[str]:
-    """Distinct, in a fixed shuffled order."""
+    """Return distinct sentences, in a fixed shuffled order."""
     path = CACHE / "sentences.json"
     if not path.exists():
         distinct = {" ".join(re.findall("[a-z]+", sentence.lower())): sentence for sentence in _installed_sentences()}
@@ -32,7 +34,10 @@ def sentences() -> list[str]:
 
 
 def queries(count: int, *, store_size: int) -> list[str]:
-    """Half are fragments of stored sentences, and half are the start of sentences that no store holds."""
+    """Return search queries.
+
+    Half are fragments of stored sentences, and half are the start of sentences that no store holds.
+    """
     chance, everything = random.Random(2), sentences()
     stored = chance.sample(everything[: min(store_size, SIZE - QUERY_POOL)], count // 2)
     unseen = everything[-QUERY_POOL:][: count - len(stored)]

@@ -1,4 +1,4 @@
-"""The dashboard in Chromium, on a store of 100,000 memories."""
+"""Times the dashboard in Chromium, on a store of 100,000 memories."""
 
 import gzip
 import statistics
@@ -37,7 +37,7 @@ def run() -> list[Figure]:
 
 
 def _first_page(browser: Any, helix: Any) -> tuple[float, int]:
-    """With an empty browser cache: milliseconds until rows are painted, and bytes of script fetched."""
+    """Load the first page with an empty cache; return the milliseconds to painted rows and the bytes of script."""
     with chromium.signed_in(browser, helix) as context:
         page = context.new_page()
         responses: list[Any] = []

@@ -1,4 +1,4 @@
-"""A measured figure beside its target."""
+"""Reports a measured figure beside its target."""
 
 from dataclasses import dataclass
 

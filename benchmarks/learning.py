@@ -1,4 +1,6 @@
-"""What Helix keeps, folds, retires and flags, through the MCP tools of a running daemon, with no language model."""
+"""Measures what Helix keeps, folds, retires and flags, through the MCP tools of a running daemon, with no language
+model.
+"""
 
 import asyncio
 import json

@@ -1,4 +1,4 @@
-"""mcp-memory-service, the quickest local peer, in an environment of its own and cut off from downloads."""
+"""Runs mcp-memory-service, the quickest local peer, in an environment of its own and cut off from downloads."""
 
 import os
 import shutil
@@ -35,7 +35,10 @@ SETTINGS = {
 
 @asynccontextmanager
 async def loaded(scratch: Path) -> AsyncIterator[Client]:
-    """On a copy of its store, which holds the same sentences as ours of that size. Loading it takes minutes, once."""
+    """Connect to the peer on a copy of its store, which holds the same sentences as ours of that size.
+
+    Loading it takes minutes, once.
+    """
     _install()
     kept = FOLDER / "store"
     if not kept.exists():

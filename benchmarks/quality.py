@@ -1,4 +1,4 @@
-"""Recall quality, through the MCP tools of a running daemon."""
+"""Measures recall quality, through the MCP tools of a running daemon."""
 
 import asyncio
 import sys
@@ -50,7 +50,7 @@ def _ask(sets: list[RecallSet], *, k: int) -> list[Answer]:
 
 
 async def load(helix: Any, given: RecallSet) -> dict[str, str]:
-    """Returns each memory's id, by its key."""
+    """Write the set's memories, and return each one's id by its key."""
     async with helix.mcp() as client:
         ids = {key: (await call(client, "memory_write", **memory))["ids"][0] for key, memory in given.memories.items()}
     helix.run("wait")

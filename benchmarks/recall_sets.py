@@ -1,4 +1,4 @@
-"""The two sets that recall is scored on, as memories to write and questions with their right answers."""
+"""Loads the two sets that recall is scored on, as memories to write and questions with their right answers."""
 
 import json
 import os
@@ -35,13 +35,16 @@ def developer() -> RecallSet:
 
 
 def locomo_files() -> list[Path]:
-    """Its licence is non-commercial, so it is not in this repository: one JSON file per conversation."""
+    """List LoCoMo's JSON files, one per conversation.
+
+    Its licence is non-commercial, so it is not in this repository.
+    """
     folder = os.environ.get(LOCOMO_VARIABLE)
     return sorted(Path(folder).glob("*.json")) if folder else []
 
 
 def locomo(path: Path) -> RecallSet:
-    """One memory per turn; the questions of categories 1 to 4 whose evidence names a turn."""
+    """Load a conversation as one memory per turn, with the questions of categories 1 to 4 that cite a turn."""
     conversation, scope, made = json.loads(path.read_bytes()), f"project:locomo-{path.stem}", RecallSet()
     for source in (f"session_{number}" for number in count(1)):
         if source not in conversation:

@@ -1,4 +1,4 @@
-"""Large stores: latency, faithfulness to exact search, memory and start-up."""
+"""Measures large stores: latency, faithfulness to exact search, memory and start-up."""
 
 import asyncio
 import subprocess

@@ -1,4 +1,4 @@
-"""Search and write times beside the peer's, in one run, through the official MCP client."""
+"""Measures search and write times beside the peer's, in one run, through the official MCP client."""
 
 import asyncio
 import tempfile
@@ -73,7 +73,7 @@ def _write_figures(times: dict[str, list[float]]) -> list[Figure]:
 
 
 async def _ingest(helix: Any, client: Any, scratch: Path, peer_rate: float) -> list[Figure]:
-    """One import alone, for its rate, then another with an agent searching beside it."""
+    """Time one import alone, for its rate, then another with an agent searching beside it."""
     alone, watched = scratch / "alone.jsonl", scratch / "watched.jsonl"
     corpus.write_json_lines(alone, corpus.sentences()[10_000 : 10_000 + INGESTED], stores.SCOPE)
     corpus.write_json_lines(watched, corpus.sentences()[30_000 : 30_000 + INGESTED], stores.SCOPE)

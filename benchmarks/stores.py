@@ -1,4 +1,4 @@
-"""Large stores, all in one scope, built once and kept under `.cache/bench`."""
+"""Provides large stores, all in one scope, built once and kept under `.cache/bench`."""
 
 import shutil
 import subprocess
@@ -19,7 +19,7 @@ LARGEST_EMBEDDED = 100_000
 
 
 def cached_home(size: int) -> Path:
-    """A stopped home with that many memories. Do not change it: `running` works on a copy."""
+    """Return a stopped home with that many memories. Do not change it: `running` works on a copy."""
     path = corpus.CACHE / f"store-{size}"
     corpus.CACHE.mkdir(parents=True, exist_ok=True)
     with FileLock(f"{path}.lock"):
@@ -34,7 +34,7 @@ def cached_home(size: int) -> Path:
 
 @contextmanager
 def running(size: int = 0, **environment: str) -> Iterator[Any]:
-    """A daemon on a scratch copy of the cached store, or on an empty one."""
+    """Run a daemon on a scratch copy of the cached store, or on an empty one."""
     corpus.CACHE.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=corpus.CACHE) as folder:
         home = Path(folder).resolve() / "home"

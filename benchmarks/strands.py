@@ -1,4 +1,4 @@
-"""Export, import and merge through the command line, with the peak memory of the daemon and its children."""
+"""Times export, import and merge through the command line, with the peak memory of the daemon and its children."""
 
 import json
 import tempfile

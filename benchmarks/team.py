@@ -1,4 +1,6 @@
-"""A team's strand in Postgres: recall beside SQLite's on the same memories, latency, and daemons writing at once."""
+"""Measures a team's strand in Postgres: recall beside SQLite's on the same memories, latency, and daemons writing at
+once.
+"""
 
 import asyncio
 import os
@@ -77,7 +79,10 @@ def _at(size: int, server: Any) -> Iterator[Figure]:
 
 
 def _exams() -> list[Exam]:
-    """The developer set goes into the large scope, where the index has to find it. LoCoMo keeps its own small ones."""
+    """Return the recall sets to score.
+
+    The developer set goes into the large scope, where the index has to find it. LoCoMo keeps its own small ones.
+    """
     developer = recall_sets.developer()
     crowded = RecallSet(
         {key: {**memory, "scope": stores.SCOPE} for key, memory in developer.memories.items()},
@@ -118,7 +123,10 @@ async def _search(personal: Any, member: Any) -> dict[str, list[float]]:
 
 
 def _write_at_once(team: list[Any], server: Any, url: str) -> Iterator[Figure]:
-    """Every third text is one that all the agents write, and must end up as one memory."""
+    """Measure writes from several daemons at once.
+
+    Every third text is one that all the agents write, and must end up as one memory.
+    """
     acknowledged: set[tuple[str, str]] = set()
 
     async def agent(helix: Any, name: str) -> list[float]:

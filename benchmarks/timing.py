@@ -1,4 +1,4 @@
-"""What the timed suites share."""
+"""Times tool calls for the suites that measure latency."""
 
 import time
 from collections.abc import Awaitable, Callable, Sequence
@@ -31,7 +31,7 @@ async def milliseconds(action: Action, text: str) -> float:
 
 
 async def side_by_side(actions: dict[str, Action], texts: Sequence[str]) -> dict[str, list[float]]:
-    """Gives each action every text, taking turns. The first round is a warm-up, and is not counted."""
+    """Give each action every text, taking turns. The first round is a warm-up, and is not counted."""
     times: dict[str, list[float]] = {name: [] for name in actions}
     for start in range(0, len(texts), ROUND):
         for name, action in actions.items():

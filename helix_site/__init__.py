@@ -1,0 +1,1 @@
+"""Assembles Helix as a Django project, with its daemon, web routes and command line."""

@@ -1,4 +1,4 @@
-"""The one ASGI application: guards first, then MCP, the WebSocket, static files or Django."""
+"""Builds the one ASGI application: guards first, then MCP, the WebSocket, static files or Django."""
 
 from channels.auth import AuthMiddlewareStack
 from channels.routing import ProtocolTypeRouter

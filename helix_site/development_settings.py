@@ -1,4 +1,4 @@
-"""For `manage.py`. Only the daemon may open the store."""
+"""Configures `manage.py` with a database in memory, since only the daemon may open the store."""
 
 from helix_site.settings import *  # noqa: F403
 

@@ -1,4 +1,4 @@
-"""Django's settings. Importing them writes no file; the daemon opens the store later."""
+"""Configures Django. Importing them writes no file; the daemon opens the store later."""
 
 import hashlib
 import os

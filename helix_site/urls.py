@@ -1,3 +1,5 @@
+"""Routes URLs to the API, sign-in, the admin and the dashboard."""
+
 from django.contrib import admin
 from django.contrib.auth.models import Group, User
 from django.http import HttpRequest, HttpResponse

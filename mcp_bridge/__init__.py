@@ -1,0 +1,1 @@
+"""Connects agents to the memory through MCP, hooks and REST."""

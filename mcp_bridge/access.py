@@ -1,4 +1,4 @@
-"""Who a bearer token belongs to."""
+"""Works out who a bearer token belongs to."""
 
 import hmac
 import os
@@ -30,7 +30,7 @@ class Unauthenticated(HelixError):
 
 
 def caller_from(headers: Mapping[str, str]) -> Caller:
-    """`headers` must ignore case."""
+    """Identify the caller from a request's bearer token. `headers` must ignore case."""
     scheme, _, token = headers.get("Authorization", "").partition(" ")
     if scheme.lower() != "bearer" or not (token := token.strip()):
         raise Unauthenticated

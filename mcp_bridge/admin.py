@@ -1,3 +1,5 @@
+"""Shows agents, tokens, budgets and activity in the read-only admin."""
+
 from django.contrib import admin
 
 from mcp_bridge.models import Activity, Agent, Budget, Token

@@ -1,4 +1,4 @@
-"""Agents and their tokens."""
+"""Manages agents and their tokens."""
 
 import hashlib
 import re
@@ -32,7 +32,7 @@ class RightsChanges:
 
 
 def agent_name(text: str) -> str:
-    """One spelling, so that "Claude Code" and "claude-code" are one agent."""
+    """Normalise a name to one spelling, so that "Claude Code" and "claude-code" are one agent."""
     name = re.sub(r"[^\w.]+", "-", redact(text).text.lower()).strip("-")[:MAX_NAME_CHARS]
     if not name or name == OWNER:
         raise InvalidInput(f"`name` must be a name other than `{OWNER}`.", "Use the agent's own, such as cursor.")
@@ -42,7 +42,7 @@ def agent_name(text: str) -> str:
 def issue_token(
     *, caller: Caller, name: str, default_scope: str = "", label: str = "", limits: Limits = UNLIMITED
 ) -> tuple[Token, str]:
-    """The only time that the token exists in clear."""
+    """Create a token and return it, which is the only time that it exists in clear."""
     token = f"hx_{secrets.token_urlsafe(32)}"
     scope = default_scope and parse_scope(default_scope)
     rights = limits.as_stored(caller)
@@ -58,7 +58,7 @@ def issue_token(
 
 
 def rights_changes() -> int:
-    """What a token was found to allow holds for as long as this keeps its value."""
+    """Count changes of rights. What a token was found to allow holds for as long as the count stays the same."""
     return runtime.get(RightsChanges).count
 
 
@@ -76,7 +76,10 @@ def delete_token(token_id: int) -> None:
 
 
 def set_limits(*, caller: Caller, name: str, limits: Limits) -> None:
-    """They bind the agent's shim, its hooks and all of its tokens, and may be set before it first connects."""
+    """Replace an agent's limits.
+
+    They bind the agent's shim, its hooks and all of its tokens, and may be set before it first connects.
+    """
     name, rights = agent_name(name), limits.as_stored(caller)
     with _changing_rights():
         Agent.objects.update_or_create(name=name, defaults=rights)
@@ -88,7 +91,7 @@ def on_saving_scope(instance: Scope, **_: object) -> None:
 
 
 def follow_rename(old: str, new: str, **_: object) -> None:
-    """A token names its default scope, and would otherwise start a new one under the old name."""
+    """Point tokens at their default scope's new name, or they would start a new scope under the old one."""
     with _changing_rights():
         Token.objects.filter(default_scope=old).update(default_scope=new)
 
@@ -115,14 +118,20 @@ def mark_seen(agent: Agent) -> None:
 
 
 def drop_long_gone() -> None:
-    """A shim enrols whatever name its client gives. One that the owner has set something for is always kept."""
+    """Delete agents that have not been seen for a long time.
+
+    A shim enrols whatever name its client gives. One that the owner has set something for is always kept.
+    """
     with writing_locally():
         untouched = Agent.objects.filter(revoked=False, read_only=False, scopes__isnull=True, tokens=None)
         untouched.filter(last_seen__lt=timezone.now() - LISTED_FOR).delete()
 
 
 def set_revoked(*, name: str, revoked: bool) -> None:
-    """Revoking deletes the agent's tokens, and stops the shim from enrolling under that name."""
+    """Revoke an agent, or allow it again.
+
+    Revoking deletes the agent's tokens, and stops the shim from enrolling under that name.
+    """
     with _changing_rights():
         agent = Agent.objects.filter(name=agent_name(name)).first()
         if agent is None:

@@ -1,3 +1,5 @@
+"""Registers the agents app with Django, and connects its signals."""
+
 from django.apps import AppConfig
 from django.db.models.signals import pre_save
 

@@ -1,4 +1,4 @@
-"""How much a caller gets from recall when it does not say."""
+"""Decides how much a caller gets from recall when it does not say."""
 
 import re
 from collections.abc import Sequence
@@ -49,7 +49,10 @@ class Allowance:
         return TIERS[self.tier].results
 
     def budget(self, asked: int | None, k: int = 0) -> int:
-        """Unless the owner has set a size, a caller that asks for many results gets room for them."""
+        """Return the token budget of a call.
+
+        Unless the owner has set a size, a caller that asks for many results gets room for them.
+        """
         return clamp_budget(asked or (self.tokens if self.is_set else max(self.tokens, k * TOKENS_PER_RESULT)))
 
     def trimmed(self, cards: Sequence[Card]) -> list[Card]:
@@ -71,7 +74,7 @@ def stored() -> list[Allowance]:
 
 
 def allowance_for(agent: str) -> Allowance:
-    """The agent's own budget, else that of the longest pattern that fits its name."""
+    """Return the agent's own budget, else that of the longest pattern that fits its name."""
     fitting = [each for each in stored() if fnmatchcase(agent, each.name)]
     return max(fitting, key=lambda each: (each.name == agent, len(each.name)), default=BUILT_IN)
 

@@ -1,4 +1,4 @@
-"""What an agent, or one of its tokens, is held to. `memory.scopes.resolve` and the tools' dispatch enforce it."""
+"""Defines the limits of an agent or a token. `memory.scopes.resolve` and the tools' dispatch enforce them."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -13,13 +13,16 @@ from memory.scopes.resolve import scope_for_writing
 
 @dataclass(frozen=True)
 class Limits:
-    """`scopes` are the only ones in reach, `global` among them only if it is named. Null means all."""
+    """Limits what an agent or a token may do.
+
+    `scopes` are the only ones in reach, `global` among them only if it is named. Null means all.
+    """
 
     read_only: bool = False
     scopes: list[str] | None = None
 
     def as_stored(self, owner: Caller) -> dict[str, Any]:
-        """Makes any scope that is new, so that the limit is tied to it and not to a name that may change hands."""
+        """Return the limits as stored, creating any new scope so that they are tied to its uid and not to its name."""
         if self.scopes == []:
             raise InvalidInput("`scopes` is empty.", "Name at least one, or leave it out to allow them all.")
         names = [parse_scope(name, is_optional=False) for name in self.scopes or ()]
@@ -40,7 +43,7 @@ def limits_of(limited: Limited, names: dict[str, str]) -> Limits:
 
 
 def caller_for(agent: Agent, token: Token | None = None, folder: str = "") -> Caller:
-    """A token can narrow its agent's rights, and never widen them."""
+    """Build the caller for an agent. A token can narrow its agent's rights, and never widen them."""
     if token is None:
         return Caller(agent.name, folder, read_only=agent.read_only, scopes=agent.scopes)
     scopes = agent.scopes

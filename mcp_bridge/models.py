@@ -1,4 +1,4 @@
-"""Local to this machine: never versioned or synced, and joined to no memory."""
+"""Defines the tables about agents, which are never versioned or synced, and are joined to no memory."""
 
 from django.db import models
 from django.utils import timezone
@@ -35,7 +35,7 @@ class Token(Limited):
 
 
 class Receipt(models.Model):
-    """The reply to a write, kept for a while in case the caller never got it and asks again."""
+    """Stores the reply to a write, kept for a while in case the caller never got it and asks again."""
 
     key = models.CharField(max_length=64, primary_key=True)
     reply = models.JSONField(help_text="Ids only, never a memory's text.")
@@ -55,7 +55,7 @@ class Budget(models.Model):
 
 
 class Activity(models.Model):
-    """One call. It holds no query and no memory's text, so a purge has nothing to miss."""
+    """Records one call. It holds no query and no memory's text, so a purge has nothing to miss."""
 
     at = models.DateTimeField()
     agent = models.CharField(max_length=64, db_index=True)
@@ -75,7 +75,7 @@ class Activity(models.Model):
 
 
 class Touch(models.Model):
-    """A memory that a call read or wrote."""
+    """Records a memory that a call read or wrote."""
 
     activity = models.ForeignKey(Activity, models.CASCADE, related_name="touches")
     memory_id = models.CharField(max_length=12, db_index=True)

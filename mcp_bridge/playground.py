@@ -1,4 +1,4 @@
-"""What an agent would get from a call, and why. Nothing here is logged or counts as use."""
+"""Previews what an agent would get from a call, and why. Nothing here is logged or counts as use."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -45,7 +45,10 @@ class Rehearsal:
 
 
 def as_agent(owner: Caller, name: str, token_id: int | None = None) -> Caller:
-    """With its limits. An agent that has never connected has none, and is not enrolled by this."""
+    """Return a caller with an agent's limits.
+
+    An agent that has never connected has none, and is not enrolled by this.
+    """
     if token_id is not None:
         if (token := Token.objects.filter(pk=token_id, agent__name=agent_name(name)).first()) is None:
             raise NotFound("That agent has no token of that number.", "`helix agents` lists them.")

@@ -1,4 +1,4 @@
-"""Whether this memory is a team's. An agent that has a personal one beside it must know which is which."""
+"""Tells whether this memory is a team's. An agent that has a personal one beside it must know which is which."""
 
 from helix_sdk.home import Home
 from strands import live
@@ -9,5 +9,8 @@ NOTICE = (
 
 
 def is_shared() -> bool:
-    """A daemon that is locked greets agents too, and they keep that greeting."""
+    """Return whether this is a team's home.
+
+    It works while locked too, since agents keep the greeting that they get then.
+    """
     return (live.current().home if live.is_ready() else Home.default()).team.exists()

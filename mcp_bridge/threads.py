@@ -1,4 +1,4 @@
-"""Where requests do their blocking work. These threads live on, and so keep their database connections and caches."""
+"""Runs requests' blocking work on long-lived threads, which keep their database connections and caches."""
 
 import asyncio
 import logging
@@ -22,7 +22,7 @@ _writers = ThreadPoolExecutor(WRITERS, thread_name_prefix="helix-write")
 
 
 async def off_loop(work: Callable[[], Result], *, writes: bool = False) -> Result:
-    """Raises only errors that are safe to show."""
+    """Run blocking work on a thread, and raise only errors that are safe to show."""
     try:
         return await asyncio.get_running_loop().run_in_executor(_writers if writes else _readers, work)
     except HelixError:
@@ -33,9 +33,10 @@ async def off_loop(work: Callable[[], Result], *, writes: bool = False) -> Resul
 
 
 def release_caches(on_done: Callable[[], None]) -> None:
-    """A connection belongs to its thread, so each thread is handed the job once: none may leave until all have come.
+    """Release the database cache of every thread, then call `on_done`.
 
-    They wait only briefly, since a caller may need them. If one is late, `on_done` is not called.
+    A connection belongs to its thread, so a barrier makes each thread take the job once. They wait only briefly, since
+    a caller may need them. If one is late, `on_done` is not called.
     """
     everyone = threading.Barrier(READERS + WRITERS, on_done, timeout=0.05)
 

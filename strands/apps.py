@@ -1,3 +1,5 @@
+"""Registers the strands app with Django, and connects its purge handlers."""
+
 from django.apps import AppConfig
 
 

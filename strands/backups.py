@@ -1,4 +1,4 @@
-"""Encrypted copies of the live store, under the same key. Restoring one needs no daemon."""
+"""Keeps encrypted copies of the live store, under the same key. Restoring one needs no daemon."""
 
 import secrets
 import threading
@@ -34,7 +34,7 @@ class Backup:
 
 
 def listed(home: Home) -> list[Backup]:
-    """Newest first."""
+    """List the backups, newest first."""
     paths = sorted(home.backups.glob(f"{'[0-9]' * 8}T{'[0-9]' * 12}-*.db"), reverse=True)
     return list(map(described, paths))
 
@@ -45,7 +45,7 @@ def described(path: Path) -> Backup:
 
 
 def back_up(reason: str, *, sparing: Path | None = None) -> Path:
-    """Older ones are dropped only once the new one is known to be sound."""
+    """Back up the store. Older ones are dropped only once the new one is known to be sound."""
     with _copying:
         path = _take(reason)
         _rotate(reason, sparing)
@@ -54,7 +54,7 @@ def back_up(reason: str, *, sparing: Path | None = None) -> Path:
 
 @contextmanager
 def kept_if_successful(reason: str) -> Iterator[Path]:
-    """A backup from before one transaction. If that fails, nothing changed, so the backups stay as they were."""
+    """Take a backup from before one transaction. If that fails, nothing changed, so the backups stay as they were."""
     path = _take(reason)
     try:
         yield path
@@ -93,7 +93,10 @@ def verified(home: Home, name: str, key: bytes) -> Path:
 
 
 def is_sound(path: Path, key: bytes) -> bool:
-    """Reads every page in use. What the keyword index holds is not judged, since it is rebuilt if need be."""
+    """Check a store file by reading every page in use.
+
+    What the keyword index holds is not judged, since it is rebuilt if need be.
+    """
     with disk_faults(f"{path.name} could not be checked."):
         try:
             with closing(cipher.connect(path, key)) as connection:
@@ -108,19 +111,26 @@ def is_sound(path: Path, key: bytes) -> bool:
 
 
 def put_back(backup: Path) -> None:
-    """Overwrites the live store in one transaction. No other connection may be writing to it."""
+    """Overwrite the live store in one transaction. No other connection may be writing to it."""
     store = live.current()
     _copy(backup, store.home.store, store.key)
 
 
 def swap_in(home: Home, name: str, key: bytes) -> Path:
-    """For a store that no longer opens, while no daemon runs. Returns where what was left of it is kept."""
+    """Restore a backup over a store that no longer opens, while no daemon runs.
+
+    Return where the damaged store is kept.
+    """
     with _copy_of(verified(home, name, key), key, beside=home.store) as draft:
         return replace_store(home, draft)
 
 
 def replace_store(home: Home, draft: Path) -> Path:
-    """The store goes first, so that a crash midway leaves none, which no daemon opens, not one without its log."""
+    """Move the store aside, and put a draft in its place.
+
+    The store moves before its log, so a crash midway leaves no store, which no daemon opens, and never a store without
+    its log.
+    """
     aside = _new_path(home, DAMAGED)
     for suffix in ("", "-wal", "-shm"):
         if (part := Path(f"{home.store}{suffix}")).exists():
@@ -132,7 +142,10 @@ def replace_store(home: Home, draft: Path) -> Path:
 
 @contextmanager
 def draft_beside(path: Path) -> Iterator[Path]:
-    """It is removed afterwards, with whatever else has a name that starts with its own."""
+    """Yield a draft file beside a path.
+
+    It is removed afterwards, with whatever else has a name that starts with its own.
+    """
     _drop_drafts(path.parent)  # Those of a crash.
     try:
         (draft := path.with_name(f"copy-{secrets.token_hex(4)}.tmp")).touch(mode=0o600)
@@ -157,7 +170,7 @@ def disk_faults(outcome: str) -> Iterator[None]:
 
 
 def erase(ids: Collection[str]) -> list[str]:
-    """Replaces the backups that hold these memories with one fresh backup. Returns where copies remain."""
+    """Replace the backups that hold these memories with one fresh backup. Returns where copies remain."""
     store = live.current()
     with _copying:
         for folder in (store.home.path, store.home.backups):

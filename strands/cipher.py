@@ -1,4 +1,4 @@
-"""Opening a SQLCipher file."""
+"""Opens a SQLCipher file."""
 
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,7 @@ ERRORS = (sqlcipher.Error, MemoryError)  # SQLCipher reports some bad pages as a
 
 
 def connect(path: Path, key: bytes, **options: Any) -> Any:
-    """A wrong key shows only at the first read."""
+    """Open an encrypted database. A wrong key shows only at the first read."""
     connection = sqlcipher.connect(str(path), **options)
     # A raw key skips the passphrase stretching, which would cost each connection a fifth of a second.
     connection.execute(f"PRAGMA key = \"x'{key.hex()}'\"")

@@ -1,4 +1,4 @@
-"""Vectors travel with their memories, so that a store in the same space need not make them again."""
+"""Carries vectors with their memories, so that a store in the same space need not make them again."""
 
 import hashlib
 import re
@@ -25,7 +25,7 @@ def text_hash(content: str, kind: str) -> bytes:
 
 
 def space_label(space: str) -> str:
-    """For the readable manifest. A model's folder or a server's address is nobody else's business."""
+    """Label a space for the readable manifest, hiding a model's folder or a server's address."""
     is_public = space == DEFAULT_SPACE or re.fullmatch(r"local/\w[\w.-]*(?:/[\w.-]+)?", space)
     return space if is_public else f"private/{hashlib.sha256(space.encode()).hexdigest()[:16]}"
 
@@ -57,7 +57,7 @@ class Adopter:
 
     @cached_property
     def dimensions(self) -> int:
-        """0 if only the file can tell."""
+        """Return the width of this space's vectors, or 0 if only the file can tell."""
         if stored := vectors.dimensions():
             return stored
         probe = embed_if_quick([("probe", MemoryType.FACT)])

@@ -1,4 +1,4 @@
-"""Around a purge: notes who may hear of it, and erases the copies that this app keeps."""
+"""Records which scopes may hear of a purge, and erases the copies that this app keeps."""
 
 from strands import backups, files, selection
 from strands.sync import runner
@@ -9,6 +9,6 @@ def on_erasing(ids: list[str], **_: object) -> None:
 
 
 def on_purged(ids: list[str], **_: object) -> list[str]:
-    """Returns where copies remain."""
+    """Erase purged memories from exports, backups and sync files, and return where copies remain."""
     exports = [f"{path} could not be deleted, and may hold it. Delete it." for path in files.drop_exports()]
     return [*exports, *backups.erase(ids), *runner.rewrite_own_files()]

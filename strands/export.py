@@ -27,7 +27,7 @@ from strands.selection import outgoing, scopes_named, settle
 
 @dataclass(frozen=True)
 class Contents:
-    """History only grows, so a version is a steady view of it, and writers need not wait."""
+    """Says what an export holds. History only grows, so a version is a steady view of it, and writers need not wait."""
 
     version: int
     memories: list[str]
@@ -123,7 +123,7 @@ def _histories(
 
 
 def _current(ids: list[str], contents: Contents, space: str) -> dict[str, tuple[bool, snapshot.Embedding | None]]:
-    """For each memory that is in the chosen scopes now: whether it is active, and its vectors."""
+    """Return, for each memory now in the chosen scopes, whether it is active and its vectors."""
     memories = Memory.objects.filter(id__in=ids).values_list("id", "row", "content", "type", "status", "scope__uid")
     shown = [values for values in memories if contents.scopes is None or values[-1] in contents.scopes]
     loaded = {}

@@ -1,4 +1,4 @@
-"""Files on their way in or out: uploads, downloads, scratch space, and writing one whole or not at all."""
+"""Manages files on their way in or out: uploads, downloads, scratch space, and writing one whole or not at all."""
 
 import os
 import re
@@ -20,7 +20,7 @@ _EXPORT, _OTHER = "out-", "in-"
 
 
 def new_held(*, is_export: bool = False) -> str:
-    """Makes an empty file among those that the daemon holds for a while, and returns its id."""
+    """Make an empty file among those that the daemon holds for a while, and return its id."""
     file_id = f"{_EXPORT if is_export else _OTHER}{secrets.token_hex(16)}"
     with disk_errors(_folder()):
         _folder().mkdir(mode=0o700, exist_ok=True)
@@ -36,7 +36,7 @@ def held(file_id: str) -> Path:
 
 
 def add_part(file_id: str, *, offset: int, data: bytes) -> int:
-    """Returns the size so far. A part may be sent again."""
+    """Write one part of an upload, and return the size so far. A part may be sent again."""
     archive.require_allowed(offset + len(data))
     with disk_errors(path := held(file_id)), path.open("r+b") as file:
         size = file.seek(0, os.SEEK_END)
@@ -48,7 +48,7 @@ def add_part(file_id: str, *, offset: int, data: bytes) -> int:
 
 
 def drop_exports() -> list[Path]:
-    """Returns those that remain, as one does on Windows while it is being downloaded."""
+    """Delete the held exports, and return those that remain, as one does on Windows while it is being downloaded."""
     for path in _folder().glob(f"{_EXPORT}*"):
         with suppress(OSError):
             path.unlink()
@@ -64,7 +64,7 @@ def drop_stale() -> None:
 
 @contextmanager
 def scratch() -> Iterator[Path]:
-    """For ciphertext only."""
+    """Yield a temporary file, for ciphertext only."""
     path = held(new_held())
     try:
         with disk_errors(path.parent):

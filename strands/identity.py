@@ -1,4 +1,4 @@
-"""This home's own key, and the keys that it trusts."""
+"""Manages this home's own key, and the keys that it trusts."""
 
 from dataclasses import dataclass
 
@@ -39,7 +39,7 @@ def existing() -> SigningKey | None:
 
 
 def signing_key() -> SigningKey:
-    """Made on first use."""
+    """Return this home's signing key, which is made on first use."""
     if key := existing():
         return key
     with writing_locally():
@@ -58,7 +58,10 @@ def author(key: str) -> Author:
 
 
 def require_trusted(key: str, *, vouched: str) -> None:
-    """`vouched` is the fingerprint that the user was shown and accepted, so a file swapped since then fails."""
+    """Require a key to be trusted or vouched for.
+
+    `vouched` is the fingerprint that the user was shown and accepted, so a file swapped since then fails.
+    """
     signer = author(key)
     if not signer.is_trusted and vouched.strip().lower() not in (signer.fingerprint, key):
         raise Untrusted(
@@ -80,7 +83,7 @@ def trusted() -> list[Author]:
 
 
 def find(keys: list[str], wanted: str) -> str:
-    """The one key that has this spelling, fingerprint or name."""
+    """Return the one key that has this spelling, fingerprint or name."""
     names = {wanted.strip(), wanted.strip().lower()} - {""}
     found = [each.key for each in map(author, keys) if names & {each.key, each.fingerprint, each.name}]
     if len(found) != 1:
@@ -103,7 +106,10 @@ def export_identity(passphrase: str) -> str:
 
 
 def import_identity(text: str, passphrase: str) -> Author:
-    """The key that it replaces stays trusted, so that this home's older exports still open without a question."""
+    """Replace this home's identity.
+
+    The key that it replaces stays trusted, so that this home's older exports still open without a question.
+    """
     try:
         slot = IdentityFile.model_validate_json(text).seed
     except ValidationError:

@@ -1,4 +1,7 @@
-"""The OS keychain. `keyring` is imported only here, and only when needed, because its backends are slow to load."""
+"""Keeps secrets in the OS keychain.
+
+`keyring` is imported only here, and only when needed, because its backends are slow to load.
+"""
 
 from contextlib import suppress
 
@@ -8,7 +11,7 @@ SERVICE = "helix"
 
 
 def save(account: str, secret: bytes) -> bool:
-    """False where there is no keychain that really keeps it, as on a server."""
+    """Save a secret, and return False where no keychain really keeps it, as on a server."""
     import keyring
 
     try:

@@ -1,4 +1,4 @@
-"""The store's random key, and the three ways of keeping it: under a passphrase, in the OS keychain, or in a file."""
+"""Keeps the store's random key under a passphrase, in the OS keychain, or in a file."""
 
 import hashlib
 import json
@@ -32,11 +32,11 @@ class LastRead:
 
 
 class PassphraseNeeded(Exception):
-    """Not a failure: the daemon waits, locked, until it is given one."""
+    """Signals that the daemon must wait, locked, for a passphrase, which is not a failure."""
 
 
 def store_key(home: Home, passphrase: str) -> bytes:
-    """The key, made on first use. Giving a passphrase to a store that had none protects it from then on."""
+    """Return the key, made on first use. Giving a passphrase to a store that had none protects it from then on."""
     if not home.key.exists():
         if home.store.exists() and home.store.stat().st_size:
             raise Unavailable(
@@ -61,7 +61,7 @@ def protection(home: Home) -> Protection:
 
 
 def loss(home: Home) -> str:
-    """For a running daemon, which may by now hold the only copy of the key."""
+    """Return a warning if the key file is unreadable, since a running daemon may then hold the only copy of the key."""
     try:
         _read(home)
     except Unavailable:
@@ -79,7 +79,7 @@ def last_known_protection(home: Home) -> Protection:
 
 
 def protect(home: Home, key: bytes, passphrase: str) -> None:
-    """Keeps the key in the strongest way on offer, in place of any earlier one."""
+    """Keep the key in the strongest way on offer, in place of any earlier one."""
     earlier_account = None
     with suppress(Unavailable):
         earlier_account = _read(home).get("account")

@@ -1,4 +1,4 @@
-"""The store file that this process has open."""
+"""Tracks the store file that this process has open."""
 
 import os
 import sys
@@ -22,7 +22,7 @@ class Locked(Unavailable):
 
 @dataclass
 class Trouble:
-    """What the connections have run into."""
+    """Records what the connections have run into."""
 
     may_be_damaged: bool = False  # Until the store has been checked.
     disk_fault: str = ""  # Until a write succeeds again.
@@ -38,7 +38,7 @@ class LiveStore:
     trouble: Trouble = field(default_factory=Trouble)
 
     def require_unreplaced(self) -> None:
-        """A write to a file that was moved or overwritten would be acknowledged and then never seen again."""
+        """Require the open file to still be the store, or a write would be acknowledged and then never seen again."""
         try:
             is_same = os.path.samestat(os.fstat(self.descriptor), self.home.store.stat())
         except FileNotFoundError:
@@ -78,7 +78,7 @@ def require_ready() -> None:
 
 
 def obstacle() -> Unavailable | None:
-    """What keeps an unlocked home from being ready, such as a team's database that is down."""
+    """Return what keeps an unlocked home from being ready, such as a team's database that is down."""
     return runtime.get(StoreState).obstacle
 
 
@@ -87,7 +87,7 @@ def wait_for(problem: Unavailable | None) -> None:
 
 
 def attach(home: Home, key: bytes) -> None:
-    """Makes this the store that new database connections open, creating it if need be."""
+    """Make this the store that new database connections open, creating it if need be."""
     _require_whole(home)
     _require_writable(home)
     descriptor = os.open(home.store, os.O_RDONLY | os.O_CREAT, 0o600)
@@ -108,7 +108,7 @@ def attach(home: Home, key: bytes) -> None:
 
 
 def detach() -> None:
-    """Call it after every connection is closed."""
+    """Release the store file. Call this after every connection is closed."""
     state = runtime.get(StoreState)
     state.is_ready = False
     if state.store:
@@ -117,7 +117,10 @@ def detach() -> None:
 
 
 def _require_whole(home: Home) -> None:
-    """SQLite would open either without a word, and what is missing would then be gone for good."""
+    """Refuse a missing store that has backups, or a damaged write log.
+
+    SQLite would open either silently, and what is missing would then be gone for good.
+    """
     if not (home.store.exists() and home.store.stat().st_size) and any(home.backups.glob("*.db")):
         raise Unavailable(
             f"{home.store} is missing or empty, though it has backups. Nothing was changed.",
@@ -128,14 +131,20 @@ def _require_whole(home: Home) -> None:
 
 
 def _require_writable(home: Home) -> None:
-    """SQLite would give its two other files the store's mode, and they would stay read-only once that was put right."""
+    """Refuse read-only store files.
+
+    SQLite would give its two other files the store's mode, and they would stay read-only once that was put right.
+    """
     for path in home.path.glob(f"{home.store.name}*"):
         if not os.access(path, os.W_OK):
             raise Unavailable(f"{path} is read-only. Nothing was changed.", "Make it writable, then try again.")
 
 
 def _salt(descriptor: int) -> bytes:
-    """Each SQLCipher file starts with its own. Windows lets nobody replace an open file, so it needs no check."""
+    """Read the salt with which each SQLCipher file starts.
+
+    Windows lets nobody replace an open file, so it needs no check.
+    """
     if sys.platform == "win32":
         return b""
     return os.pread(descriptor, _SALT_BYTES, 0)

@@ -1,4 +1,4 @@
-"""Reads an opened file into an `Merge`. Import, merge, preview and sync all come through here."""
+"""Reads an opened file into a `Merge`. Import, merge, preview and sync all come through here."""
 
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator
@@ -45,7 +45,7 @@ def scopes_in(strand: Opened, wanted: Collection[str] | None = None) -> ScopeUni
 def absorb(
     strand: Opened, arrival: Merge, *, vet: Callable[[Histories], Histories], report_progress: Progress
 ) -> Absorbed:
-    """`vet` may leave out or cut down the histories of each batch."""
+    """Merge a file's new histories, batch by batch. `vet` may leave out or cut down the histories of each batch."""
     adopter = Adopter(strand.reader, strand.manifest.embedding_space)
     for batch, histories, screened in prepared(news(strand, report_progress)):
         written = arrival.take(unite(vet(histories), screened.clean), screened.analyses)
@@ -56,7 +56,7 @@ def absorb(
 
 
 def _tombstone(memory_id: str, strand: Opened) -> RevisionRecord:
-    """Never stored: a purge that only follows from the file is vetted as if the file had held it."""
+    """Make a tombstone that is never stored, to vet a purge that only follows from the file as if the file held it."""
     kind, manifest = Revision.Kind.TOMBSTONE.value, strand.manifest
     return RevisionRecord.seal(
         kind=kind, subject=memory_id, parents=[], device=manifest.device, at=manifest.created_at, payload=""
@@ -71,7 +71,7 @@ def outcome(arrival: Merge, adopter: Adopter) -> Absorbed:
 
 
 def news(strand: Opened, report_progress: Progress) -> Iterator[list[History]]:
-    """The histories that have something we lack. The rest are never parsed, so a merge costs by its changes."""
+    """Yield the histories that have something we lack. The rest are never parsed, so a merge costs by its changes."""
     for batch in all_histories(strand, report_progress):
         ids = among(row.id for history in batch for row in history.rows)
         salts = dict(Revision.objects.filter(id__in=ids).values_list("id", "salt"))
@@ -84,7 +84,7 @@ def news(strand: Opened, report_progress: Progress) -> Iterator[list[History]]:
 
 
 def all_histories(strand: Opened, report_progress: Progress) -> Iterator[list[History]]:
-    """In batches that are bounded in bytes too, since one history may be large."""
+    """Yield every history, in batches that are bounded in bytes too, since one history may be large."""
     batch: list[History] = []
     size = 0
     for history in strand.reader.memories():
@@ -99,7 +99,10 @@ def all_histories(strand: Opened, report_progress: Progress) -> Iterator[list[Hi
 
 
 def prepared(batches: Iterable[list[History]]) -> Iterator[tuple[list[History], Histories, Screened]]:
-    """Once there proves to be much to do, a child process screens the next batches while this one is stored."""
+    """Parse each batch.
+
+    Once there proves to be much to do, a child process screens the next batches while this one is stored.
+    """
     remaining, count = iter(batches), 0
     for batch in remaining:
         yield batch, records_of(batch), Screened()
@@ -123,7 +126,10 @@ def records_of(histories: Iterable[History]) -> Histories:
 
 
 def remember_author(strand: Opened) -> None:
-    """Call it in the transaction that takes the file in, so that a refusal trusts nobody."""
+    """Trust a file's author and record its version.
+
+    Call this in the transaction that takes the file in, so that a refusal trusts nobody.
+    """
     manifest = strand.manifest
     backend.with_the_commit(lambda: identity.trust(manifest.author))
     is_news = not Parent.objects.filter(device=manifest.device, version__gte=manifest.version).exists()

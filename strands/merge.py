@@ -1,4 +1,4 @@
-"""Merging a file into the store, and seeing first what that would do."""
+"""Merges a file into the store, or previews the merge."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
@@ -33,7 +33,7 @@ class Preview:
 
 @dataclass
 class PurgeGuard:
-    """A purge is final, so a file's tombstones erase only what the file is about, and only with consent."""
+    """Lets a file's tombstones erase only what the file is about, and only with consent, since a purge is final."""
 
     purges: Purges
     reach: Collection[str] | None  # Scope uids; None is all.
@@ -67,7 +67,7 @@ def preview(*, source: Source, report_progress: Progress = lambda _: None) -> Pr
 def merge(
     *, caller: Caller, source: Source, purges: Purges = "refuse", report_progress: Progress = lambda _: None
 ) -> Absorbed:
-    """One version, or nothing at all."""
+    """Merge a file as one version, or change nothing."""
     with opened(source) as strand, commit(actor=caller.agent, action=MERGE) as change:
         had_memories, scopes = Memory.objects.exists(), scopes_in(strand)
         guard, arrival = PurgeGuard(purges, _reach(strand, scopes)), Merge(change, scopes)
@@ -79,7 +79,7 @@ def merge(
 
 
 def finish_purges(ids: list[str]) -> list[str]:
-    """After the commit. Returns a notice for each copy that remains."""
+    """Erase the copies of purged memories after the commit, and return a notice for each that remains."""
     return [f"A copy remains: {place}" for place in purge.erase_copies(ids)] if ids else []
 
 

@@ -1,11 +1,14 @@
-"""This home's keys, acquaintances and sync channels. None of it is versioned, exported or synced."""
+"""Defines the tables for this home's keys, the strands that it has merged, and its sync channels.
+
+None of it is versioned, exported or synced.
+"""
 
 from django.db import models
 from django.utils import timezone
 
 
 class Identity(models.Model):
-    """One row: the key that signs this home's strands and opens those sent to it."""
+    """Stores, in one row, the key that signs this home's strands and opens those sent to it."""
 
     seed = models.BinaryField()
 
@@ -23,7 +26,7 @@ class TrustedKey(models.Model):
 
 
 class Parent(models.Model):
-    """The latest whole strand that came from each other device."""
+    """Records the latest whole strand that came from each other device."""
 
     device = models.CharField(max_length=12, primary_key=True)
     strand_id = models.CharField(max_length=12)
@@ -35,7 +38,7 @@ class Parent(models.Model):
 
 
 class PurgedScope(models.Model):
-    """A scope that a purged memory was once in. Its history no longer says so."""
+    """Records a scope that a purged memory was once in. Its history no longer says so."""
 
     subject = models.CharField(max_length=12)
     scope = models.CharField(max_length=12)
@@ -49,7 +52,7 @@ class PurgedScope(models.Model):
 
 
 class LeftChannel(models.Model):
-    """A channel that this home left. Its members would take a file with an earlier number for a replay."""
+    """Records a channel that this home left. Its members would take a file with an earlier number for a replay."""
 
     uid = models.CharField(max_length=12, primary_key=True)
     sequence = models.PositiveBigIntegerField()
@@ -62,7 +65,7 @@ class LeftChannel(models.Model):
 
 
 class Channel(models.Model):
-    """One place through which this home syncs, and how far it has come there."""
+    """Records one place through which this home syncs, and how far it has come there."""
 
     name = models.CharField(max_length=40, unique=True)
     location = models.TextField(help_text="A folder, or s3://BUCKET/PREFIX.")

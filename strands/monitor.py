@@ -1,4 +1,4 @@
-"""Looks after the store: checks it once it is open, backs it up daily, and says when something is wrong."""
+"""Checks the store once it is open, backs it up daily, and says when something is wrong."""
 
 import logging
 import threading
@@ -31,7 +31,7 @@ class StoreMonitor:
         self._thread = threading.Thread()
 
     def tick(self) -> None:
-        """A chore. The work has its own thread, since it takes a large store a minute."""
+        """Start a check or a backup if one is due, on its own thread, since a large store takes a minute."""
         _empty_write_log()
         is_settled = time.monotonic() - self.started > SETTLE_SECONDS
         if self._thread.is_alive() or time.monotonic() < self.next_try:
@@ -42,7 +42,10 @@ class StoreMonitor:
             self._start(partial(self.back_up, current_version()))
 
     def check_if_in_doubt(self) -> None:
-        """A chore. A failed read is no proof, since the keyword index reports the faults that it can mend alike."""
+        """Check the store after a failed read.
+
+        That alone is no proof, since the keyword index reports the faults that it can repair in the same way.
+        """
         if live.current().trouble.may_be_damaged and self.problem != DAMAGED:
             self._start(self.check)
 
@@ -56,7 +59,7 @@ class StoreMonitor:
 
     @property
     def is_stuck(self) -> bool:
-        """Whether background work cannot finish until someone steps in."""
+        """Return whether background work cannot finish until someone steps in."""
         return self.problem == DAMAGED or bool(live.current().trouble.disk_fault)
 
     def is_backup_due(self) -> bool:
@@ -83,7 +86,7 @@ def current() -> StoreMonitor:
 
 
 def problems() -> dict[str, str]:
-    """By the name of the part."""
+    """Return the current problems, by the name of the part."""
     store = live.current()
     found = {"store file": current().problem, "disk": store.trouble.disk_fault, "key": keys.loss(store.home)}
     return {name: problem for name, problem in found.items() if problem}
@@ -94,7 +97,10 @@ def notices() -> list[str]:
 
 
 def _empty_write_log() -> None:
-    """A write that is only in the log can be lost to one bad sector there. This never waits for a busy store."""
+    """Checkpoint the write-ahead log.
+
+    A write that is only in the log can be lost to one bad sector there. This never waits for a busy store.
+    """
     store = live.current()
     with suppress(Unavailable, *cipher.ERRORS):
         store.require_unreplaced()  # Or this log would be written into another file.

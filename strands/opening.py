@@ -1,4 +1,4 @@
-"""The gates that a file passes, in order: signature, author, decryption."""
+"""Opens a file in three steps: its signature, its author, then decryption."""
 
 import gc
 from collections.abc import Iterator
@@ -38,7 +38,7 @@ class Opened:
 
 
 def verify(path: Path) -> Inspection:
-    """Checks every byte, and needs no passphrase."""
+    """Check every byte of a file, which needs no passphrase."""
     with strand_file.verified(path) as file:
         encryption = file.manifest.encryption
         is_for_us = envelope.key_sent_to(identity.existing(), encryption) is not None
@@ -48,7 +48,10 @@ def verify(path: Path) -> Inspection:
 
 @contextmanager
 def opened(source: Source, *, only_to_look: bool = False) -> Iterator[Opened]:
-    """A stranger's file may be looked into, so that the user can see what they are asked to trust."""
+    """Verify and decrypt a file.
+
+    A stranger's file may be looked into, so that the user can see what they are asked to trust.
+    """
     with strand_file.verified(source.path) as file:
         if not only_to_look:
             identity.require_trusted(file.manifest.author, vouched=source.trust)

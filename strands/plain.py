@@ -1,4 +1,4 @@
-"""Exports that need no Helix to read, and that `helix ingest` reads back. They are not encrypted."""
+"""Writes exports that need no Helix to read, and that `helix ingest` reads back. They are not encrypted."""
 
 import json
 import textwrap
@@ -17,14 +17,17 @@ Format = Literal["markdown", "jsonl"]
 
 
 def pieces(format: Format, scopes: Collection[str] | None) -> Iterator[tuple[int, str]]:
-    """The text, each piece after the number of memories in it. `scopes` are uids, and None is all."""
+    """Yield the export's text in pieces, each after the number of memories in it.
+
+    `scopes` are uids, and None is all.
+    """
     chosen = [scope for scope in Scope.objects.order_by("name") if scopes is None or scope.uid in scopes]
     for scope in chosen:
         yield from _json_lines(scope) if format == "jsonl" else _markdown(scope)
 
 
 def write(path: Path, format: Format, scopes: Collection[str] | None) -> int:
-    """Returns how many memories it wrote."""
+    """Write a plain export, and return how many memories it holds."""
     total = 0
     with files.written(path) as file:
         for count, text in pieces(format, scopes):
@@ -34,7 +37,7 @@ def write(path: Path, format: Format, scopes: Collection[str] | None) -> int:
 
 
 def _json_lines(scope: Scope) -> Iterator[tuple[int, str]]:
-    """All but the forgotten, and the repeats that were folded into another."""
+    """Yield a scope as JSON Lines, without forgotten memories and folded duplicates."""
     memories = Memory.objects.filter(scope=scope, folded_into="").exclude(status=Status.FORGOTTEN)
     for ids in timeline.batches(list(memories.order_by("row").values_list("id", flat=True))):
         states = states_of(ids)
@@ -48,7 +51,7 @@ def _line(state: MemoryState, scope: str) -> str:
 
 
 def _markdown(scope: Scope) -> Iterator[tuple[int, str]]:
-    """What is true now."""
+    """Yield a scope's active memories as Markdown."""
     title = f"# {scope.name}\n\n"
     for kind in MemoryType:
         active = Memory.objects.filter(scope=scope, status=Status.ACTIVE, type=kind).order_by("row")

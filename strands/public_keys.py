@@ -1,4 +1,4 @@
-"""Public keys as people pass them around."""
+"""Formats and parses public keys as people pass them around."""
 
 import base64
 import hashlib
@@ -34,6 +34,6 @@ def canonical(text: str) -> str:
 
 
 def fingerprint(key: str) -> str:
-    """128 bits, short enough to read aloud."""
+    """Return a key's fingerprint: 128 bits, short enough to read aloud."""
     digits = hashlib.sha256(bytes(parse(key))).hexdigest()[:32]
     return "-".join(digits[start : start + 4] for start in range(0, len(digits), 4))

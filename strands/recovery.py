@@ -1,4 +1,4 @@
-"""Ways back to the store's key: a recovery code, and a change of passphrase. They work without a daemon."""
+"""Handles the recovery code and changes of passphrase, neither of which needs a daemon."""
 
 import base64
 import hashlib
@@ -18,14 +18,14 @@ _MISREAD = str.maketrans("018", "OIB")  # Base 32 has none of these digits.
 
 
 def new_code(home: Home, key: bytes) -> str:
-    """The code is kept nowhere. The key, wrapped by it, is kept beside the store."""
+    """Make a recovery code. The code is kept nowhere. The key, wrapped by it, is kept beside the store."""
     code = base64.b32encode(secrets.token_bytes(CODE_BYTES)).decode()
     write_private(home.recovery, json.dumps({"version": 1, "key": _box(code).encrypt(key).hex()}))
     return "-".join(re.findall("....", code))
 
 
 def recover(home: Home, *, code: str, passphrase: str) -> None:
-    """Protects the key anew: under `passphrase`, or without one in the keychain or a file."""
+    """Protect the key anew: under `passphrase`, or without one in the keychain or a file."""
     try:
         wrapped = bytes.fromhex(json.loads(home.recovery.read_bytes())["key"])
     except FileNotFoundError:
@@ -41,7 +41,7 @@ def recover(home: Home, *, code: str, passphrase: str) -> None:
 
 
 def change_passphrase(home: Home, *, current: str, new: str) -> None:
-    """The key itself stays, so backups and the recovery code go on working."""
+    """Change the store's passphrase. The key itself stays, so backups and the recovery code go on working."""
     has_one = keys.protection(home) == keys.Protection.PASSPHRASE
     if has_one and not current:
         raise Forbidden("The current passphrase is needed.", "Give it, or use `helix recover` if it is lost.")
@@ -49,5 +49,5 @@ def change_passphrase(home: Home, *, current: str, new: str) -> None:
 
 
 def _box(code: str) -> Aead:
-    """The code is 160 random bits, so it needs no stretching."""
+    """Build the cipher for a recovery code. The code is 160 random bits, so it needs no stretching."""
     return Aead(hashlib.sha256(b"helix recovery code\0" + code.encode()).digest())

@@ -1,4 +1,4 @@
-"""`import`: makes an empty store, or one that is to be replaced, hold what a file holds."""
+"""Imports a file into an empty store, or into one that is to be replaced."""
 
 from collections.abc import Callable, Collection, Sequence
 from contextlib import nullcontext
@@ -37,7 +37,10 @@ from strands.sync import runner
 def restore(
     *, caller: Caller, source: Source, replacing: bool = False, report_progress: Progress = lambda _: None
 ) -> Absorbed:
-    """The store keeps its own device id, keys, tokens and settings, and what it purged stays purged."""
+    """Make the store hold what a file holds.
+
+    The store keeps its own device id, keys, tokens and settings, and what it purged stays purged.
+    """
     with opened(source) as strand, runner.lock, writers_paused():
         _require_room(replacing)
         safeguard = backups.kept_if_successful("replace") if Memory.objects.exists() else nullcontext()
@@ -76,7 +79,7 @@ def _require_room(replacing: bool) -> None:
 def _with_log(
     strand: Opened, change: Change, vet: Callable[[Histories], Histories], report_progress: Progress
 ) -> Absorbed:
-    """Keeps every version, so that `log` and `rollback` reach back to before the move."""
+    """Import a whole strand with every version, so that `log` and `rollback` reach back to before the move."""
     log = log_import.ImportedLog(change, strand.manifest.version, strand.reader.last_position())
 
     def take(histories: Sequence[History], records: Histories, clean: Collection[str] = ()) -> list[Union]:

@@ -59,7 +59,7 @@ class _Reader:
         self._connection.close()
 
     def read(self, sql: str, *parameters: object) -> list[tuple[Any, ...]] | None:
-        """None if a damaged page is in the way."""
+        """Run a query, and return None if a damaged page is in the way."""
         try:
             return list(self._connection.execute(sql, parameters))
         except cipher.ERRORS as error:
@@ -70,7 +70,10 @@ class _Reader:
         return None
 
     def rows(self, table: str) -> Iterator[tuple[Any, ...]]:
-        """Each starts with its rowid. Past damage it probes ever further on, then reads back from where it lands."""
+        """Yield a table's readable rows, rowid first.
+
+        Past damage it probes ever further on, then reads back from where it lands.
+        """
         select = f'SELECT rowid, * FROM "{table}"'
         after = skipped = 0
         limit = BATCH
@@ -108,7 +111,7 @@ def _copy(reader: _Reader, target: Any) -> None:
 
 
 def _refill(home: Home, key: bytes, target: Any, incomplete: set[str]) -> list[str]:
-    """Takes lost rows from the newest backup of this same history and schema. Returns the tables so filled."""
+    """Take lost rows from the newest backup of this same history and schema. Returns the tables so filled."""
     wanted = [table for table in (*_LASTING, *_VERSION_COLUMNS) if table in incomplete]
     for backup in backups.listed(home) if wanted else []:
         if backup.reason == backups.DAMAGED or not backups.is_sound(home.backups / backup.name, key):
@@ -123,7 +126,7 @@ def _refill(home: Home, key: bytes, target: Any, incomplete: set[str]) -> list[s
 
 
 def _last_shared(copy: Any, target: Any) -> int | None:
-    """The last version that a backup has in common with the store, which may since have been restored or replaced."""
+    """Find the last version that a backup has in common with the store, which may since have been restored or replaced."""
     for version, chained in copy.execute("SELECT version, hash FROM memory_commit ORDER BY version DESC"):
         if target.execute("SELECT 1 FROM memory_commit WHERE version = ? AND hash = ?", [version, chained]).fetchone():
             return int(version)
@@ -131,7 +134,7 @@ def _last_shared(copy: Any, target: Any) -> int | None:
 
 
 def _drop_orphans(target: Any) -> None:
-    """Revisions stay, since they are the truth; their versions are logged again."""
+    """Delete rows whose parent is lost. Revisions stay, since they are the truth; their versions are logged again."""
     while orphans := [row[:2] for row in target.execute("PRAGMA foreign_key_check") if row[0] != "memory_revision"]:
         for table, row in orphans:
             target.execute(f'DELETE FROM "{table}" WHERE rowid = ?', [row])

@@ -1,4 +1,4 @@
-"""Which scopes leave the store, and how a memory's history is cut down to them."""
+"""Decides which scopes leave the store, and how a memory's history is cut down to them."""
 
 import json
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -17,7 +17,7 @@ from strands.models import PurgedScope
 
 
 def scopes_named(caller: Caller, names: Iterable[str]) -> set[str]:
-    """Their uids, with those of the scopes that were merged into them."""
+    """Return the uids of these scopes, and of those that were merged into them."""
     uids: set[str] = set()
     for name in names:
         view = view_for(caller, name)
@@ -35,7 +35,7 @@ def with_absorbed(uids: Iterable[str]) -> set[str]:
 
 
 def narrowed(history: Sequence[RevisionRecord], scopes: Collection[str]) -> list[RevisionRecord]:
-    """What those who see only these scopes may know of one memory: nothing, unless it was ever in one of them.
+    """Cut a memory's history down to these scopes, or to nothing if it was never in one of them.
 
     Its revisions in other scopes go without their payloads. A purged one does not say where it was, so it is cut down
     to its tombstones.
@@ -49,7 +49,10 @@ def narrowed(history: Sequence[RevisionRecord], scopes: Collection[str]) -> list
 def outgoing(
     histories: Mapping[str, Sequence[RevisionRecord]], scopes: Collection[str]
 ) -> dict[str, list[RevisionRecord]]:
-    """What may leave with these scopes. A purge does only if the memory is known to have been in one of them."""
+    """Return the histories that may leave with these scopes.
+
+    A tombstone does only if its memory is known to have been in one of them.
+    """
     purged_scopes = PurgedScope.objects.filter(subject__in=among(histories.keys())).values_list("subject", "scope")
     purged_here = {subject for subject, scope in purged_scopes if scope in scopes}
     return {
@@ -60,7 +63,7 @@ def outgoing(
 
 
 def record_purged_scopes(ids: Iterable[str]) -> None:
-    """Call it before their payloads are erased."""
+    """Record the scopes that purged memories were in. Call this before their payloads are erased."""
     for batch in timeline.batches(ids):
         revisions = (each for lineage in timeline.lineages(batch).values() for each in lineage.revisions.values())
         places = {(each.subject, _scope_of(each)) for each in revisions if each.payload}
@@ -69,7 +72,7 @@ def record_purged_scopes(ids: Iterable[str]) -> None:
 
 
 def settle(ids: Iterable[str], scopes: Collection[str]) -> bool:
-    """Gives a merged state a revision of its own where those who see only these scopes could not work it out.
+    """Give a merged state a revision of its own where those who see only these scopes could not work it out.
 
     That is a memory moved here on one machine while it was edited on another. Returns whether there was any.
     """

@@ -1,8 +1,8 @@
-"""Damage to the write-ahead log that a crash left behind.
+"""Detects and works around damage to the write-ahead log that a crash left behind.
 
 SQLite takes a frame with a wrong checksum for the end of the log, and silently drops every later transaction. That is
-right for the last one, which a power cut may have torn, but the earlier ones were acknowledged. The layout is that
-of SQLite's "Database File Format".
+right for the last one, which a power cut may have torn, but the earlier ones were acknowledged. The layout is that of
+SQLite's "Database File Format".
 """
 
 import struct
@@ -34,7 +34,7 @@ def path_of(store: Path) -> Path:
 
 
 def hides_commits(store: Path) -> bool:
-    """Whether a transaction is unreadable although another came after it."""
+    """Return whether a transaction is unreadable although another came after it."""
     if not path_of(store).exists():
         return False
     with path_of(store).open("rb") as log:
@@ -48,7 +48,7 @@ def hides_commits(store: Path) -> bool:
 
 
 def write_mended(store: Path, target: Path) -> None:
-    """The log without its damaged frames. Their pages stay at an earlier state, so it is fit only to salvage."""
+    """Write the log without its damaged frames. Their pages stay at an earlier state, so it is fit only to salvage."""
     with path_of(store).open("rb") as log, path_of(target).open("wb") as repaired:
         header = log.read(_HEADER_BYTES)
         salt = _salt(header, log)
@@ -61,7 +61,7 @@ def write_mended(store: Path, target: Path) -> None:
 
 
 def _salt(header: bytes, log: BinaryIO) -> bytes:
-    """Frames with another are left over from an earlier use of the file."""
+    """Return the log's salt. Frames with another belong to an earlier use of the file."""
     return header[16:24] if _is_intact(header) else next((frame.salt for frame in _frames(log) if any(frame.salt)), b"")
 
 
@@ -76,7 +76,10 @@ def _frames(log: BinaryIO) -> Iterator[_Frame]:
 
 
 def _checked(log: BinaryIO, header: bytes, salt: bytes) -> Iterator[tuple[_Frame, bool]]:
-    """A frame may follow from the checksum stored before it, or from the right one if that alone was hit."""
+    """Yield each frame, and whether its checksum holds.
+
+    A frame may follow from the checksum stored before it, or from the right one if that alone was hit.
+    """
     starts = {header[24:], _checksum(header[:24])}
     for frame in _frames(log):
         sums = {_checksum(frame.place + frame.page, start) for start in starts} if frame.salt == salt else set()

@@ -1,4 +1,4 @@
-"""What a daemon is in the middle of, in a file that both it and its killer have mapped."""
+"""Shows what a daemon is in the middle of, in a file that both it and its killer have mapped."""
 
 import mmap
 import threading

@@ -1,4 +1,4 @@
-"""What a daemon was told and what it acknowledged, and whether its store agrees."""
+"""Records what a daemon was told and what it acknowledged, and whether its store agrees."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -23,7 +23,7 @@ class Write:
 
 @dataclass
 class Batch:
-    """Memories that one transaction takes from one status to another. A status of None is absence."""
+    """Lists the memories that one transaction takes from one status to another. A status of None is absence."""
 
     texts: list[str]
     before: str | None

@@ -1,4 +1,4 @@
-"""Rounds of: start an activity, kill the daemon at a random moment of it, restart it, and check the store."""
+"""Repeatedly starts an activity, kills the daemon at a random moment of it, restarts it, and checks the store."""
 
 import json
 import random
@@ -39,7 +39,10 @@ class Tally:
 
 
 def soak(folder: Path, *, kills: int, seed: int, say: Callable[[str], None] = print) -> Tally:
-    """The seed fixes the order of activities and where in each the kill aims; the scheduler has its say too."""
+    """Kill daemons and tally the faults.
+
+    The seed fixes the order of activities and where in each the kill aims, but the scheduler still varies the timing.
+    """
     with ExitStack() as stack:
         peer = Victim(folder / "peer")
         stack.callback(peer.kill)
@@ -93,7 +96,10 @@ class Rounds:
         return [*self.ledger.faults(victim), *doctor_faults(victim)]
 
     def _try_to_kill(self, activity: str, aim: float) -> bool:
-        """A miss shows how long the activity lasts, and a hit stretches the guess, so kills reach its very end."""
+        """Try to kill the daemon during an activity, and return whether that worked.
+
+        A miss shows how long the activity lasts, and a hit stretches the guess, so kills reach its very end.
+        """
         with getattr(self, f"_{activity.replace('-', '_')}")() as is_over:
             if not self.victim.await_activity(activity, is_over=is_over):
                 return False
@@ -130,7 +136,10 @@ class Rounds:
 
     @contextmanager
     def _consolidation(self) -> Iterator[IsOver]:
-        """Each correction must end up superseding its fact, whenever the kill comes."""
+        """Queue corrections for consolidation.
+
+        Each correction must end up superseding its fact, whenever the kill comes.
+        """
         facts = [f"The timeout of {self._name()} is 30s" for _ in range(CORRECTIONS)]
         corrections = [text.replace("30s", "90s") for text in facts]
         scope = f"project:timeouts-{next(self.numbers)}"
@@ -142,7 +151,7 @@ class Rounds:
 
     @contextmanager
     def _re_embedding(self) -> Iterator[IsOver]:
-        """From the built-in model to a server's of the same width, or back."""
+        """Switch embeddings from the built-in model to a server's of the same width, or back."""
         self._add_batch()
         self.is_served = not self.is_served
         model = {"embedding_url": self.embedding_url, "embedding_model": "words"}
@@ -167,7 +176,7 @@ class Rounds:
 
     @contextmanager
     def _migration(self) -> Iterator[IsOver]:
-        """A new home's first start, or else an upgrade."""
+        """Begin a new home's first start, or else an upgrade."""
         if not self.is_new:
             self.victim.kill()
             self.victim.releases += 1
@@ -196,7 +205,7 @@ class Rounds:
             self.tally.acknowledged += 1
 
     def _write(self) -> Write:
-        """In a scope of its own, so that consolidation leaves it alone."""
+        """Make a write in a scope of its own, so that consolidation leaves it alone."""
         text, scope = f"We decided to use Kafka for {self._name()} events.", f"project:w{next(self.numbers)}"
         if self.chance.random() < 0.2:
             return Write("memory_write", {"content": f"{CHATTER}\n{text}", "scope": scope}, text)

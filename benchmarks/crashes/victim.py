@@ -1,4 +1,4 @@
-"""A daemon that is started, called and killed. Unlike a client's, these calls never start another."""
+"""Starts, calls and kills a daemon. Unlike a client's, these calls never start another."""
 
 import json
 import subprocess
@@ -64,7 +64,10 @@ class Victim:
         return not self.api("GET", "/status")["pending"]
 
     def settle(self) -> None:
-        """It asks ever less often, since on a busy machine the answers would take the time that the work needs."""
+        """Wait until background work is done.
+
+        It asks ever less often, since on a busy machine the answers would take the time that the work needs.
+        """
         started = time.monotonic()
         while not self.is_idle():
             if (waited := time.monotonic() - started) > PATIENCE_SECONDS:
@@ -77,7 +80,7 @@ class Victim:
             raise RuntimeError(error["message"])
 
     def await_activity(self, activity: str, *, is_over: Callable[[], bool]) -> bool:
-        """Whether it was seen."""
+        """Wait for an activity to begin, and return whether it was seen."""
         while not is_over():
             for _ in range(50):
                 if self.gauge.shows(activity):
@@ -86,7 +89,10 @@ class Victim:
         return False
 
     def kill_if_in(self, activity: str) -> bool:
-        """It is frozen first, so that the gauge shows what the kill cuts short."""
+        """Kill the daemon if it is in this activity.
+
+        It is frozen first, so that the gauge shows what the kill cuts short.
+        """
         assert self._process
         self._process.suspend()
         while self._process.status() != psutil.STATUS_STOPPED:

@@ -1,4 +1,6 @@
-"""The real daemon, with a gauge on its activities, and with the migrations of as many later releases as it is told."""
+"""Runs the real daemon, with a gauge on its activities, and with the migrations of as many later releases as it is
+told.
+"""
 
 import sys
 from collections.abc import Callable
@@ -63,7 +65,7 @@ def _watch(gauge: Gauge) -> None:
 
 
 def _add_releases(count: int) -> None:
-    """Each adds an indexed table, then rewrites the table of memories."""
+    """Add the migrations of future releases. Each adds an indexed table, then rewrites the table of memories."""
     from django.db import migrations, models
     from django.db.migrations.loader import MigrationLoader
 

@@ -1,4 +1,4 @@
-"""Sixteen agents and two dashboards on one daemon, for ten minutes or `LOAD_SECONDS`."""
+"""Runs sixteen agents and two dashboards on one daemon, for ten minutes or `LOAD_SECONDS`."""
 
 import asyncio
 import json

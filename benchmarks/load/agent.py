@@ -1,4 +1,4 @@
-"""One busy agent on the official MCP client."""
+"""Simulates one busy agent on the official MCP client."""
 
 import asyncio
 import subprocess
@@ -29,7 +29,10 @@ _CHATTER = "assistant: Running the tests now.\nuser: ok thanks\n"
 
 
 class Agent:
-    """Even ones go through a shim, which takes the scope from its repository. Odd ones use HTTP and name it."""
+    """Calls tools at random.
+
+    Even ones go through a shim, which takes the scope from its repository. Odd ones use HTTP and name it.
+    """
 
     def __init__(self, helix: Any, ledger: Ledger, number: int, *, project: str) -> None:
         self.name, self.scope = f"agent-{number}", f"project:{project}"
@@ -41,7 +44,10 @@ class Agent:
         subprocess.run(["git", "init", "--quiet", self._folder], check=True)
 
     async def work(self, until: float) -> None:
-        """Each conversation has a new connection, so whatever a connection leaves behind adds up."""
+        """Call tools until the deadline.
+
+        Each conversation has a new connection, so whatever a connection leaves behind adds up.
+        """
         while time.monotonic() < until:
             ends = min(until, time.monotonic() + self._chance.uniform(*CONVERSATION_SECONDS))
             async with self._helix.mcp(self._transport, agent=self.name, cwd=self._folder) as self._client:
@@ -92,7 +98,7 @@ class Agent:
             self._own.append(reply["id"])
 
     async def _pass_slice(self) -> None:
-        """A third are only chatter, and a third are long enough to be queued."""
+        """Send a slice of conversation. A third are only chatter, and a third are long enough to be queued."""
         name = facts.name(self._chance)
         decision = f"user: We decided to use {facts.subject(self._chance)} for the {name} service.\n"
         text = self._chance.choice([_CHATTER, decision, _CHATTER * 50 + decision])

@@ -1,4 +1,4 @@
-"""Made-up things for agents to say and ask."""
+"""Generates made-up things for agents to say and ask."""
 
 from random import Random
 
@@ -17,7 +17,7 @@ _QUESTIONS = ["where do we keep {job}?", "why did we choose {tool}", "{tool} {jo
 
 
 def name(chance: Random) -> str:
-    """One of over a billion, so that no two facts share a subject."""
+    """Return one of over a billion names, so that no two facts share a subject."""
     return "".join(chance.choices(_SYLLABLES, k=5))
 
 
@@ -26,7 +26,7 @@ def distinct(chance: Random) -> str:
 
 
 def contested(chance: Random) -> str:
-    """Every agent speaks of these few subjects, so they repeat and correct one another."""
+    """Return a fact on one of a few shared subjects, so that agents duplicate and correct one another."""
     wording = chance.choice(["The timeout for {job} is {seconds} seconds.", "{job} time out after {seconds} seconds."])
     return wording.format(job=chance.choice(_JOBS), seconds=chance.choice([30, 30, 30, 90]))
 

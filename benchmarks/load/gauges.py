@@ -1,4 +1,7 @@
-"""What the daemon holds, sampled through the run. It has levelled off if the last third is like the middle one."""
+"""Samples the daemon's use of resources through the run.
+
+It has levelled off if the last third is like the middle one.
+"""
 
 import statistics
 import sys

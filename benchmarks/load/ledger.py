@@ -1,4 +1,4 @@
-"""What the agents were told, to be held against the store afterwards."""
+"""Records the replies that agents got, to check them against the store afterwards."""
 
 from collections import Counter
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""Two dashboards in Chromium. One stays on the list of memories, and the other goes from page to page."""
+"""Drives two dashboards in Chromium. One stays on the list of memories, and the other goes from page to page."""
 
 import time
 from dataclasses import dataclass, field

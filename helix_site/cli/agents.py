@@ -1,4 +1,4 @@
-"""Commands about agents: their tokens, limits, budgets and activity."""
+"""Defines commands about agents: their tokens, limits, budgets and activity."""
 
 from typing import Annotated, Any
 

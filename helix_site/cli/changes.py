@@ -13,7 +13,7 @@ _SIGNS = {"added": "+", "restored": "+", "edited": "~", "changed": "~", "purged"
 
 
 def version_number(text: str) -> int:
-    """The log prints `v12`, so that is taken as well as `12`."""
+    """Parse a version written as `12`, or as `v12`, which is how the log prints it."""
     if not re.fullmatch(r"v?[0-9]{1,18}", text):
         raise typer.BadParameter("A version is a number, such as 12 or v12. `helix log` lists them.")
     return int(text.removeprefix("v"))

@@ -1,4 +1,4 @@
-"""What the commands share: the connection, the usual options, and output that treats memories as plain text."""
+"""Holds what the commands share: the connection, the usual options, and output that treats memories as plain text."""
 
 import json
 import os
@@ -30,7 +30,7 @@ def connection() -> Connection:
 
 
 def api(method: str, path: str, body: object = None, **query: object) -> Any:
-    """Unlocks first if the daemon is locked and the passphrase is in the environment."""
+    """Call the daemon, unlocking it first if it is locked and the passphrase is in the environment."""
     _require_named_database()
     try:
         return connection().api(method, path, body, **query)
@@ -42,7 +42,7 @@ def api(method: str, path: str, body: object = None, **query: object) -> Any:
 
 @cache
 def _require_named_database() -> None:
-    """A daemon that was already running has not seen this command's environment."""
+    """Require the daemon to use HELIX_DATABASE_URL, which one that was already running has not seen."""
     if url := os.environ.get("HELIX_DATABASE_URL", "").strip():
         connection().api("POST", "/daemon/expect-database", {"url": url})
 
@@ -54,7 +54,7 @@ def unlock_from_environment() -> bool:
 
 
 def inert(text: str) -> str:
-    """Without the control characters by which stored text could drive the terminal."""
+    """Return the text without the control characters by which stored text could drive the terminal."""
     return _CONTROLS.sub("\ufffd", text.replace("\r\n", "\n"))
 
 
@@ -63,7 +63,7 @@ def say(text: str = "") -> None:
 
 
 def remark(text: str) -> None:
-    """On stderr, so that a script reading the result does not see it."""
+    """Print a note on stderr, so that a script reading the result does not see it."""
     if text:
         typer.secho(inert(text), err=True, dim=True)
 

@@ -1,4 +1,7 @@
-"""Commands that write Helix into agents' configs. Their imports are late, so that other commands start quickly."""
+"""Defines commands that write Helix into agents' configs.
+
+Their imports are late, so that other commands start quickly.
+"""
 
 import os
 import shlex

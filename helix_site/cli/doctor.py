@@ -1,3 +1,5 @@
+"""Defines `helix doctor`."""
+
 from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Annotated
@@ -34,7 +36,10 @@ def doctor(
 
 
 def _checks(deep: bool) -> Iterator[Check]:
-    """The agents are checked from here, since this shell knows where their configs are and the daemon may not."""
+    """Yield every check.
+
+    The agents are checked from here, since this shell knows where their configs are and the daemon may not.
+    """
     from helix_site.doctor.agents import check_agents
     from helix_site.doctor.home import check_home
     from mcp_bridge.connect.machine import Machine

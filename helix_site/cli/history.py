@@ -1,4 +1,4 @@
-"""Commands about the history."""
+"""Defines commands about the history."""
 
 import sys
 from typing import Annotated, Any

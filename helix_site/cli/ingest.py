@@ -1,3 +1,5 @@
+"""Defines `helix ingest`."""
+
 from pathlib import Path
 from typing import Annotated, Any
 

@@ -1,4 +1,4 @@
-"""`helix keys`: this home's identity, whom it trusts, and the store's passphrase."""
+"""Defines `helix keys`: this home's identity, whom it trusts, and the store's passphrase."""
 
 from pathlib import Path
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""Commands about the daemon."""
+"""Defines commands about the daemon."""
 
 import sys
 from typing import Annotated, Any

@@ -1,4 +1,4 @@
-"""The `helix` command: a light client of the daemon."""
+"""Defines the `helix` command: a light client of the daemon."""
 
 import io
 import sys

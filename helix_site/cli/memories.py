@@ -1,4 +1,4 @@
-"""Commands that read and change memories."""
+"""Defines commands that read and change memories."""
 
 import re
 import sys

@@ -1,4 +1,4 @@
-"""Progress bars for work that the daemon is doing. They go to stderr, and only to a terminal."""
+"""Shows progress bars for work that the daemon is doing. They go to stderr, and only to a terminal."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -24,7 +24,7 @@ def bar() -> Iterator[Callable[[str, float], None]]:
 
 
 def follow(task: dict[str, Any], label: str) -> Any:
-    """Waits for a task, and returns its result."""
+    """Wait for a task, and return its result."""
     pauses = _pauses()
     with bar() as show:
         while task["state"] == "running":
@@ -37,7 +37,7 @@ def follow(task: dict[str, Any], label: str) -> Any:
 
 
 def await_background(*, until: Callable[[dict[str, Any]], bool] = lambda status: False) -> dict[str, Any]:
-    """Waits until nothing is pending or `until` holds, and returns the last status."""
+    """Wait until nothing is pending or `until` holds, and return the last status."""
     most, pauses = 1, _pauses()
     with bar() as show:
         while (status := api("GET", "/status"))["pending"] and not until(status):

@@ -1,4 +1,7 @@
-"""Questions. `--yes` answers them, and without a terminal each becomes an error that says how to answer it."""
+"""Asks the user questions.
+
+`--yes` answers them, and without a terminal each becomes an error that says how to answer it.
+"""
 
 import os
 import sys
@@ -29,7 +32,7 @@ def confirm(question: str, *, yes: bool, flag: str = "--yes") -> None:
 
 
 def secret(label: str, variable: str, *, is_new: bool = False) -> str:
-    """From the environment, or else the terminal."""
+    """Read a secret from the environment, or else the terminal."""
     if value := os.environ.get(variable):
         return value
     if not sys.stdin.isatty():
@@ -38,7 +41,7 @@ def secret(label: str, variable: str, *, is_new: bool = False) -> str:
 
 
 def vouch(author: dict[str, Any], *, trust: str, yes: bool) -> str:
-    """Returns the fingerprint that the user accepts. The daemon checks it against the file."""
+    """Return the fingerprint that the user accepts. The daemon checks it against the file."""
     if trust or author["is_trusted"]:
         return trust
     question = f"It is signed by a new key, with the fingerprint {author['fingerprint']}. Trust it?"

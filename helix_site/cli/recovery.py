@@ -1,4 +1,7 @@
-"""Backups and the recovery code. A store that does not open has no daemon, so these can also work without one."""
+"""Defines the commands for backups, repair and the recovery code.
+
+A store that does not open has no daemon, so these can also work without one.
+"""
 
 import os
 import shutil
@@ -116,13 +119,16 @@ def recover() -> None:
 
 
 def _require_room(copied: Path) -> None:
-    """Before the daemon is stopped: it can still serve reads on a full disk, but could not start again."""
+    """Require enough free disk for a copy.
+
+    Call this before stopping the daemon, which can still serve reads on a full disk but could not start again.
+    """
     if shutil.disk_usage(copied).free < (size := copied.stat().st_size):
         raise HelixError(f"This needs {size // 2**20 + 1:,} MB of disk. Nothing was changed.", "Free some space.")
 
 
 def _key(home: Home) -> tuple[bytes, str]:
-    """With the passphrase, if it took one."""
+    """Return the store's key, and the passphrase if it took one."""
     from strands import keys
 
     has_one = keys.protection(home) == keys.Protection.PASSPHRASE
@@ -132,7 +138,7 @@ def _key(home: Home) -> tuple[bytes, str]:
 
 @contextmanager
 def _stopped(home: Home) -> Iterator[None]:
-    """Holds the daemon's lock, so that no agent starts one meanwhile."""
+    """Stop the daemon and hold its lock, so that no agent starts one meanwhile."""
     from filelock import FileLock, Timeout
 
     from helix_sdk import launcher

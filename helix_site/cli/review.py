@@ -1,4 +1,4 @@
-"""Commands for what only the owner can decide: doubts in the review queue, and erasing for good."""
+"""Defines the commands for what only the owner can decide: the review queue, and purges."""
 
 import sys
 from typing import Annotated

@@ -1,3 +1,5 @@
+"""Defines `helix scopes`."""
+
 import typer
 
 from helix_site.cli.common import AsJson, api, print_json, say

@@ -1,4 +1,4 @@
-"""Commands about settings and upkeep."""
+"""Defines commands about settings and upkeep."""
 
 from typing import Annotated
 

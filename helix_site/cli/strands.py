@@ -1,4 +1,4 @@
-"""Commands about `.dna` files."""
+"""Defines commands about `.dna` files."""
 
 import os
 from pathlib import Path

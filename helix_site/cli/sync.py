@@ -1,4 +1,4 @@
-"""`helix sync` and its set-up."""
+"""Defines `helix sync` and its set-up."""
 
 import os
 from dataclasses import dataclass
@@ -27,7 +27,7 @@ def sync(context: typer.Context, channel: Channel = "", yes: Yes = False, as_jso
 
 @dataclass
 class _SetUp:
-    """The options that `init` and `join` share. Typer reads them from the fields, and runs `__post_init__`."""
+    """Holds the options that `init` and `join` share. Typer reads them from the fields, and runs `__post_init__`."""
 
     location: Annotated[str, typer.Argument(help="A folder, or s3://BUCKET/PREFIX.")]
     scopes: Annotated[list[str] | None, typer.Option("--scope", help="A scope to share. May be repeated.")] = None
@@ -162,7 +162,7 @@ def _run(channel: str, *, as_json: bool = False) -> None:
 
 
 def _post(route: str, **body: object) -> Any:
-    """With a bucket's keys, which a daemon that an agent started would not have."""
+    """Post to a sync route with a bucket's keys, which a daemon that an agent started would not have."""
     variables = {"access_key": "ACCESS_KEY_ID", "secret_key": "SECRET_ACCESS_KEY", "session_token": "SESSION_TOKEN"}
     keys = {name: os.environ.get(f"AWS_{variable}", "") for name, variable in variables.items()}
     return api("POST", f"/sync/{route}", {**body, "credentials": keys if keys["access_key"] else None})

@@ -1,4 +1,4 @@
-"""Commands about what Helix does by itself: what it learned, what that cost, and tidying up."""
+"""Defines commands about what Helix does by itself: what it learned, what that cost, and tidying up."""
 
 from typing import Annotated
 
@@ -55,7 +55,7 @@ def usage(days: Days = 30, as_json: AsJson = False) -> None:
 
 @app.command()
 def upkeep() -> None:
-    """Run the daily round now. It archives what has faded, compacts the store and retries failed jobs."""
+    """Run the daily upkeep now. It archives what has faded, compacts the store and retries failed jobs."""
     api("POST", "/upkeep")
     for notice in await_background()["notices"]:
         remark(notice)

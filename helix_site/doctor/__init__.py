@@ -1,0 +1,1 @@
+"""Checks the home, the daemon and the connected agents."""

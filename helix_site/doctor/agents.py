@@ -73,7 +73,10 @@ def _check_link(daemon: Connection, machine: Machine, client: Client, link: Link
 
 
 def _require_this_home(daemon: Connection, wiring: Wiring) -> None:
-    """Before anything is run or sent: no token goes to another program's port, and no other home is started."""
+    """Require an entry to lead to this home before anything is run or sent.
+
+    No token may go to another program's port, and no other home may be started.
+    """
     if wiring.url and wiring.url != f"{daemon.daemon().url}/mcp":
         raise HelixError(f"It calls {wiring.url}, but this Helix is at {daemon.daemon().url}.")
     if wiring.command and not is_same(wiring.home, str(daemon.home.path)):

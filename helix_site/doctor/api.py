@@ -1,3 +1,5 @@
+"""Serves the checks of `helix doctor` over REST."""
+
 from contextlib import closing
 
 from django.conf import settings
@@ -17,7 +19,7 @@ router = Router(tags=["doctor"])
 
 @router.get("/doctor", response=list[Check])
 def run_doctor(request: HttpRequest, agents: bool = True, deep: bool = False) -> list[Check]:
-    """The checks of `helix doctor`. With `agents`, it runs each connected agent's command, which takes a moment."""
+    """Run the checks of `helix doctor`. With `agents`, it runs each connected agent's command, which takes a moment."""
     checks = [*check_home(settings.HELIX_HOME), *check_daemon()]
     if any(check.name == "store" and check.status == "failed" for check in checks):
         return checks

@@ -1,3 +1,5 @@
+"""Defines the result of one check."""
+
 from dataclasses import dataclass
 from typing import Literal
 

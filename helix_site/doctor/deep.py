@@ -1,4 +1,4 @@
-"""The checks that read the whole store. Writers wait meanwhile."""
+"""Runs the checks that read the whole store. Writers wait meanwhile."""
 
 from collections.abc import Callable, Iterator
 

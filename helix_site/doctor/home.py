@@ -1,4 +1,4 @@
-"""Checks of the home folder. They need no daemon, so they still help when it cannot start."""
+"""Checks the home folder. They need no daemon, so they still help when it cannot start."""
 
 import json
 import os

@@ -27,7 +27,7 @@ _INHERITED = ("HOME", "USERPROFILE", "SYSTEMROOT", "APPDATA", "LOCALAPPDATA", "T
 
 
 def strand_reached(wiring: Wiring, folder: Path) -> str:
-    """The id of the strand that answers. Raises `HelixError` with the reason if none does."""
+    """Return the id of the strand that answers. Raises `HelixError` with the reason if none does."""
     lines = _over_http(wiring) if wiring.url else _over_stdio(wiring, folder)
     try:
         answers: dict[int, Any] = {answer["id"]: answer for answer in map(json.loads, lines)}

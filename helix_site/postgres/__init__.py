@@ -1,0 +1,1 @@
+"""Connects a team's home to its Postgres database."""

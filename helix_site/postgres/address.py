@@ -1,4 +1,7 @@
-"""Where the team's database is. The URL holds a password, so no message quotes it, nor what libpq says about it."""
+"""Parses and remembers where the team's database is.
+
+The URL holds a password, so no message quotes it, nor what libpq says about it.
+"""
 
 from dataclasses import dataclass, field
 from typing import Any

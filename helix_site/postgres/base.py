@@ -1,4 +1,4 @@
-"""Django's Postgres backend, made to store what SQLite stores, to reconnect, and to explain its errors."""
+"""Adapts Django's Postgres backend to store what SQLite stores, to reconnect, and to explain its errors."""
 
 from functools import cached_property
 from types import TracebackType
@@ -34,12 +34,12 @@ class DatabaseOperations(operations.DatabaseOperations):
 
 class DatabaseSchemaEditor(schema.DatabaseSchemaEditor):
     def _iter_column_sql(self, kind: str, params: Any, model: Any, field: Any, column: Any, *rest: Any) -> Any:
-        """Ids and names sort by their bytes, as in SQLite, whatever the database's locale."""
+        """Collate ids and names by their bytes, as in SQLite, whatever the database's locale."""
         column = {**column, "collation": "C"} if isinstance(field, models.CharField) else column
         return super()._iter_column_sql(kind, params, model, field, column, *rest)  # type: ignore[misc]
 
     def _create_like_index_sql(self, model: Any, field: Any) -> None:
-        """Under the C collation the ordinary index serves."""
+        """Skip the extra index for LIKE, since under the C collation the ordinary one serves."""
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
@@ -64,7 +64,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
         return session
 
     def ensure_connection(self) -> None:
-        """After a restart of the server, the first query finds a new connection and not an error."""
+        """Replace a connection that the server has closed, so that the first query after its restart succeeds."""
         if self.connection is not None and self.autocommit and sessions.has_ended(self.connection):
             self.connection.close()
             self.connection = None

@@ -1,4 +1,4 @@
-"""What Postgres's errors mean, in words of our own: its messages may quote a memory or a password."""
+"""Explains what Postgres's errors mean, in words of our own: its messages may quote a memory or a password."""
 
 import psycopg
 
@@ -48,7 +48,7 @@ def of_connecting(error: psycopg.Error, label: str) -> DatabaseAway:
 
 
 def of_query(error: psycopg.Error) -> HelixError | None:
-    """None for what can only be a bug."""
+    """Explain a failed query, or return None for what can only be a bug."""
     code = error.sqlstate or ""
     if code in _BY_CODE:
         return DatabaseRefuses(f"{_BY_CODE[code][0]} {_NOTHING_CHANGED}", _BY_CODE[code][1])

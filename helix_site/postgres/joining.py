@@ -20,7 +20,7 @@ _ROLES_OF_NOBODY = ("postgres", "helix")
 
 
 def locate(home: Home, url: str) -> None:
-    """Settles which database it is, without reaching it: the one given, else the one that the home remembers."""
+    """Choose the database without reaching it: the one given, else the one that the home remembers."""
     if Strand.objects.using(backend.local).exists():
         raise Conflict(
             f"{VARIABLE} is set, but {home.path} holds a personal strand. Nothing was changed.",

@@ -1,4 +1,4 @@
-"""Hears of the other daemons' writes through LISTEN, and passes them on to this one's dashboards."""
+"""Listens for the other daemons' writes, and passes them on to this one's dashboards."""
 
 import logging
 import threading

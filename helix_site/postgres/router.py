@@ -1,4 +1,4 @@
-"""In a team's home: which tables are shared. All others stay in the home's encrypted file."""
+"""Routes a team's shared tables to Postgres, and all others to the home's encrypted file."""
 
 from typing import Any
 
@@ -29,5 +29,5 @@ class TeamRouter:
         return True
 
     def allow_migrate(self, db: str, app_label: str, model_name: str | None = None, **_: Any) -> bool:
-        """The home's file has every table, as a personal one does, so that backups treat both alike."""
+        """Give the home's file every table, as a personal one has, so that backups treat both alike."""
         return db == backend.local or model_name in SHARED.get(app_label, ())

@@ -1,4 +1,4 @@
-"""What Helix needs of the server, checked before anything is written to it."""
+"""Checks that the server has what Helix needs, before anything is written to it."""
 
 from django.db import DatabaseError, transaction
 
@@ -12,7 +12,7 @@ MIN_PGVECTOR = (0, 8)  # The first with iterative scans.
 
 
 def check() -> None:
-    """Turns pgvector on, if this user may."""
+    """Check the server's version, encoding and pgvector, and turn pgvector on if this user may."""
     place = f"The team's Postgres database at {address.current().label}"
     [(major, encoding)] = fetch(
         "SELECT current_setting('server_version_num')::int / 10000, current_setting('server_encoding')"

@@ -1,4 +1,4 @@
-"""Connections to the team's database. psycopg's own pool would wait out an outage, and then not say what it was."""
+"""Pools connections to the team's database. psycopg's own pool would wait out an outage, and then not say what it was."""
 
 import selectors
 import threading
@@ -92,7 +92,10 @@ def close_spare() -> None:
 
 
 def has_ended(session: Session) -> bool:
-    """Asks the socket, not the server: all that it says to an idle session is goodbye."""
+    """Return whether the server has closed an idle session.
+
+    Polling the socket is enough, since the server sends such a session nothing else.
+    """
     if session.closed:
         return True
     with _Selector() as selector:

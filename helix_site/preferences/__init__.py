@@ -1,0 +1,1 @@
+"""Stores the settings that the owner can change."""

@@ -1,3 +1,5 @@
+"""Serves the settings over REST."""
+
 from typing import Any, Literal
 
 from django.http import HttpRequest
@@ -23,6 +25,6 @@ def list_settings(request: HttpRequest) -> list[services.Described]:
 
 @router.patch("/settings", response=list[SettingOut])
 def change_settings(request: HttpRequest, values: Body[dict[str, Any]]) -> list[services.Described]:
-    """Takes names and values; null puts one back to its default."""
+    """Change settings by name; null puts one back to its default."""
     services.change(values)
     return services.describe()

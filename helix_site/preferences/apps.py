@@ -1,3 +1,5 @@
+"""Registers the preferences app with Django."""
+
 from django.apps import AppConfig
 
 

@@ -1,8 +1,10 @@
+"""Defines the table of changed settings."""
+
 from django.db import models
 
 
 class Setting(models.Model):
-    """A value that the owner has changed from its default."""
+    """Stores a value that the owner has changed from its default."""
 
     name = models.CharField(max_length=80, primary_key=True)
     value = models.JSONField()

@@ -1,4 +1,4 @@
-"""Settings: the environment wins over what is stored, and that over the default."""
+"""Loads and changes settings: the environment wins over what is stored, and that over the default."""
 
 import os
 from collections.abc import Mapping
@@ -45,7 +45,7 @@ def describe() -> list[Described]:
 
 
 def change(values: Mapping[str, Any]) -> None:
-    """All or none, and in force at once. None puts a setting back to its default."""
+    """Change all of these settings or none, with immediate effect. None puts a setting back to its default."""
     if values.keys() - Options.model_fields.keys():
         raise InvalidInput("There is no setting of that name.", "`helix config` lists them.")
     if any(isinstance(value, str) and redact(value).kinds for value in values.values()):

@@ -1,0 +1,1 @@
+"""Serves the daemon's HTTP and WebSocket endpoints."""

@@ -1,4 +1,4 @@
-"""`/api/v1`: every app's routes, closed to all but the owner unless opened here."""
+"""Assembles `/api/v1`: every app's routes, closed to all but the owner unless opened here."""
 
 import logging
 

@@ -1,4 +1,4 @@
-"""Who may call a REST route. Cookies need no CSRF token here, because `guard` refuses every foreign origin."""
+"""Decides who may call a REST route. Cookies need no CSRF token here, because `guard` refuses every foreign origin."""
 
 from django.http import HttpRequest
 from ninja.security import HttpBearer

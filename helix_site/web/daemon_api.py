@@ -1,4 +1,4 @@
-"""Routes about the daemon itself."""
+"""Serves routes about the daemon itself."""
 
 import os
 import signal
@@ -88,7 +88,7 @@ def unlock(request: HttpRequest, body: Passphrase) -> None:
 
 @router.post("/daemon/expect-database", response={204: None}, auth=_even_locked)
 def expect_database(request: HttpRequest, body: Database) -> None:
-    """Fails unless the daemon was started with this HELIX_DATABASE_URL. It never connects to it."""
+    """Check that the daemon was started with this HELIX_DATABASE_URL. It never connects to it."""
     team.require_database(body.url)
 
 

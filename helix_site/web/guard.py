@@ -1,4 +1,4 @@
-"""The checks that every HTTP request and WebSocket passes first, and the headers that every reply gets."""
+"""Checks every HTTP request and WebSocket first, and adds security headers to every reply."""
 
 from urllib.parse import unquote_to_bytes
 
@@ -50,7 +50,10 @@ def guarded(inner: ASGIApp) -> ASGIApp:
 
 
 def _refusal(scope: Scope) -> HelixError | None:
-    """The Host check stops DNS rebinding. The Origin check stops other pages, those on other local ports too."""
+    """Return why a request is refused, or None.
+
+    The Host check stops DNS rebinding. The Origin check stops other pages, those on other local ports too.
+    """
     headers, port = Headers(scope=scope), scope["server"][1]
     hosts = [f"127.0.0.1:{port}", f"localhost:{port}"]
     if [host.lower() for host in headers.getlist("host")] not in ([hosts[0]], [hosts[1]]):

@@ -1,4 +1,4 @@
-"""`/ws`: tells open dashboards that something changed. They fetch what did, so no memory text travels here."""
+"""Tells open dashboards over `/ws` that something changed. They then fetch it, so no memory text travels here."""
 
 import asyncio
 import contextvars
@@ -57,7 +57,7 @@ class LiveUpdates(AsyncJsonWebsocketConsumer):  # type: ignore[misc]
         await self.channel_layer.group_discard(GROUP, self.channel_name)
 
     async def receive(self, *_: Any, **__: Any) -> None:
-        """Dashboards only listen."""
+        """Ignore incoming messages, since dashboards only listen."""
 
     async def news(self, message: dict[str, Any]) -> None:
         await self.send_json(message["event"])

@@ -1,4 +1,4 @@
-"""`/mcp`. Django's middleware does not run here, so the token is checked here."""
+"""Serves `/mcp` and checks its tokens, since Django's middleware does not run here."""
 
 import asyncio
 import contextvars
@@ -43,7 +43,10 @@ class McpEndpoint:
         await self._manager.handle_request(scope, receive, send)
 
     async def _caller(self, headers: Headers) -> Caller:
-        """Checking a token costs a query and a change of thread, so a burst of calls shares one check."""
+        """Identify the caller.
+
+        Checking a token costs a query and a change of thread, so a burst of calls shares one check.
+        """
         now = rights_changes(), live.is_ready(), time.monotonic() // RECHECK_SECONDS
         if now != self._checked_at or len(self._callers) > MAX_KEPT:
             self._checked_at, self._callers = now, {}

@@ -1,4 +1,4 @@
-"""Routes that back up, restore or unlock the store as a whole."""
+"""Serves routes that back up, restore or unlock the store as a whole."""
 
 from django.conf import settings
 from django.http import HttpRequest
@@ -29,7 +29,7 @@ class RecoverIn(Schema):
 
 @router.get("/backups", response=list[backups.Backup])
 def list_backups(request: HttpRequest) -> list[backups.Backup]:
-    """Newest first."""
+    """List the backups, newest first."""
     return backups.listed(settings.HELIX_HOME)
 
 
@@ -40,13 +40,16 @@ def start_backup(request: HttpRequest) -> tasks.Task:
 
 @router.post("/backups/{name}/restore", response=BackupTask)
 def start_restore(request: HttpRequest, name: str) -> tasks.Task:
-    """The result is the backup made of the store that it replaced. Tokens, sessions and settings go back too."""
+    """Restore a backup.
+
+    The result is the backup made of the store that it replaced. Tokens, sessions and settings go back too.
+    """
     return tasks.start("restore", lambda task: restoring.restore_backup(name))
 
 
 @router.post("/mend", response=MendTask)
 def start_mending(request: HttpRequest) -> tasks.Task:
-    """The second half of `helix repair`: fills gaps in the history and the memories from each other."""
+    """Fill gaps in the history and the memories from each other, as the second half of `helix repair`."""
     return tasks.start("mend", lambda task: repair.repair_history())
 
 

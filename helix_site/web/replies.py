@@ -1,4 +1,4 @@
-"""How an error becomes an HTTP reply, for every HTTP front door."""
+"""Turns errors into HTTP replies, for REST and MCP alike."""
 
 import json
 
@@ -22,7 +22,10 @@ _STATUSES = {
 
 
 def status_of(error: HelixError) -> int:
-    """A more exact code, such as `wrong_passphrase`, has the status of the kind of error that it refines."""
+    """Return an error's HTTP status.
+
+    A more exact code, such as `wrong_passphrase`, has the status of the kind of error that it refines.
+    """
     codes = (getattr(kind, "code", "") for kind in type(error).__mro__)
     return next((_STATUSES[code] for code in (error.code, *codes) if code in _STATUSES), 500)
 

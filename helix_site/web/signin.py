@@ -1,4 +1,4 @@
-"""One-time links that sign a browser in to the dashboard and the admin."""
+"""Issues one-time links that sign a browser in to the dashboard and the admin."""
 
 import secrets
 import time
@@ -19,7 +19,7 @@ MAX_SESSIONS = 100
 
 
 class UnusedLinks(dict[str, float]):
-    """When each link's code expires."""
+    """Records when each link's code expires."""
 
 
 def new_link(port: int) -> str:
@@ -33,7 +33,7 @@ def new_link(port: int) -> str:
 
 @require_GET
 def sign_in(request: HttpRequest, code: str) -> HttpResponse:
-    """A used or expired link leads to the dashboard too, which then says how to get a new one."""
+    """Sign a browser in. A used or expired link leads to the dashboard too, which then says how to get a new one."""
     if runtime.get(UnusedLinks).pop(code, 0) > time.time():
         with writing_locally():
             _make_room()
@@ -43,6 +43,9 @@ def sign_in(request: HttpRequest, code: str) -> HttpResponse:
 
 
 def _make_room() -> None:
-    """Every new browser profile leaves a session, and Django never deletes one. The oldest is signed out."""
+    """Delete expired and excess sessions, oldest first.
+
+    Every new browser profile leaves one, and Django never deletes them.
+    """
     newest = Session.objects.filter(expire_date__gt=timezone.now()).order_by("-expire_date")[: MAX_SESSIONS - 1]
     Session.objects.exclude(pk__in=newest.values("pk")).delete()

@@ -1,0 +1,1 @@
+"""Records and reports the calls that agents make."""

@@ -74,7 +74,7 @@ def recording(caller: Caller, action: str, *, writes: bool = False) -> Iterator[
 
 
 def flush_gently() -> None:
-    """For the worker, which works the entries out before it takes the write lock, and lets callers go first."""
+    """Save the log from the worker, building entries before taking the write lock and letting callers go first."""
     scopes: _Scopes = {}
     for number, call in enumerate(list(runtime.get(Unsaved))):
         if number % 10 == 0:
@@ -84,7 +84,10 @@ def flush_gently() -> None:
 
 
 def flush() -> None:
-    """Whatever reads the log calls this first. A store that cannot be written loses entries, never reads."""
+    """Save the recorded calls, as every reader of the log must first.
+
+    A store that cannot be written loses entries, but reads do not fail.
+    """
     unsaved = runtime.get(Unsaved)
     try:
         while unsaved:
@@ -96,7 +99,10 @@ def flush() -> None:
 
 
 def erase_purged(sender: object, *, ids: Sequence[str], **_: object) -> None:
-    """The hash of a question that found the memory goes too, since the question may have quoted it."""
+    """Erase purged memories from the log.
+
+    The hash of a question that found the memory goes too, since the question may have quoted it.
+    """
     flush()
     for start in range(0, len(ids), BATCH):
         with writing_locally():
@@ -123,7 +129,10 @@ def _store(calls: list[Call]) -> None:
 
 
 def _scope_of(call: Call) -> tuple[str, str]:
-    """The uid and the name. Both are empty for a scope that was refused or holds nothing yet."""
+    """Return the uid and the name of a call's scope.
+
+    Both are empty for a scope that was refused or holds nothing yet.
+    """
     with suppress(HelixError):
         view = view_for(call.caller, call.arguments.get("scope", ""))
         return next(((scope.uid, scope.name) for scope in view.scopes.values() if scope.name == view.name), ("", ""))
@@ -153,7 +162,7 @@ def _entry(call: Call, scopes: _Scopes) -> Activity:
 
 
 def _intent(call: Call) -> str:
-    """The same for questions that differ only in word order, endings and filler words."""
+    """Hash a call's question, ignoring word order, endings and filler words."""
     question = next((call.arguments[name] for name in _QUESTIONS if name in call.arguments), "")
     terms = sorted(set(query_terms(redact(question).text)))
     return hashlib.sha256(" ".join(terms).encode(errors="replace")).hexdigest()[:12] if terms else ""

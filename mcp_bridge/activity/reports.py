@@ -1,4 +1,4 @@
-"""The activity log as the owner reads it."""
+"""Reports the activity log to the owner."""
 
 import math
 from collections import defaultdict
@@ -62,7 +62,7 @@ class DayOfRecall:
 
 
 def page(*, agent: str = "", memory_id: str = "", before: int | None = None, limit: int = 50) -> ActivityPage:
-    """Newest first."""
+    """Return a page of the log, newest first."""
     journal.flush()
     limit = min(max(limit, 1), MAX_PAGE)
     wanted = {"agent": agent, "touches__memory_id": memory_id, "pk__lt": before}
@@ -111,7 +111,7 @@ def recallers(memory_id: str) -> list[Recaller]:
 
 
 def recall_by_day(days: int) -> list[DayOfRecall]:
-    """Days in UTC, oldest first, without those on which nothing was recalled."""
+    """Return recall latency for days in UTC, oldest first, without those on which nothing was recalled."""
     journal.flush()
     first = timezone.now().date() - timedelta(days=days - 1)
     times = defaultdict(list)

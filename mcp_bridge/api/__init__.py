@@ -1,4 +1,4 @@
-"""REST: what any token may call, and the owner's control over agents."""
+"""Groups the REST routes into those that any token may call and those for the owner."""
 
 from ninja import Router
 

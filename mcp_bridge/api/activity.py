@@ -1,3 +1,5 @@
+"""Serves the activity log over REST."""
+
 from django.http import HttpRequest
 from ninja import Router
 
@@ -12,7 +14,7 @@ MAX_DAYS = 366
 def list_activity(
     request: HttpRequest, agent: str = "", memory_id: str = "", before: int | None = None, limit: int = 50
 ) -> reports.ActivityPage:
-    """What agents read and wrote, newest first. Pass `next_before` as `before` for the next page."""
+    """List what agents read and wrote, newest first. Pass `next_before` as `before` for the next page."""
     return reports.page(agent=agent, memory_id=memory_id, before=before, limit=limit)
 
 
@@ -23,11 +25,14 @@ def clear_activity(request: HttpRequest) -> None:
 
 @router.get("/activity/memories/{memory_id}", response=list[reports.Recaller])
 def list_recallers(request: HttpRequest, memory_id: str) -> list[reports.Recaller]:
-    """Who has recalled this memory, as far back as the log goes."""
+    """List who has recalled this memory, as far back as the log goes."""
     return reports.recallers(memory_id)
 
 
 @router.get("/activity/latency", response=list[reports.DayOfRecall])
 def get_recall_latency(request: HttpRequest, days: int = 30) -> list[reports.DayOfRecall]:
-    """Time spent inside the daemon. Days are in UTC; those without a recall are left out."""
+    """Get each day's recall latency, measured inside the daemon.
+
+    Days are in UTC; those without a recall are left out.
+    """
     return reports.recall_by_day(min(max(days, 1), MAX_DAYS))

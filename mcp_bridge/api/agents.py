@@ -1,4 +1,4 @@
-"""Agents, their tokens, limits and budgets."""
+"""Serves the routes for agents, their tokens, limits and budgets."""
 
 from datetime import datetime
 from typing import Any
@@ -78,7 +78,7 @@ def list_agents(request: HttpRequest) -> list[dict[str, Any]]:
 
 @router.post("/agents/tokens", response=TokenOut)
 def issue_token(request: HttpRequest, body: TokenIn) -> dict[str, Any]:
-    """The token is shown this once."""
+    """Issue a token for an agent. It is shown only this once."""
     stored, token = agents.issue_token(
         caller=caller_of(request),
         limits=Limits(body.read_only, body.scopes),
@@ -94,7 +94,7 @@ def delete_token(request: HttpRequest, token_id: int) -> None:
 
 @router.put("/agents/limits", response={204: None})
 def set_limits(request: HttpRequest, body: LimitsIn) -> None:
-    """Replaces the limits on the agent's shim, hooks and tokens."""
+    """Replace the limits on the agent's shim, hooks and tokens."""
     agents.set_limits(caller=caller_of(request), name=body.name, limits=Limits(body.read_only, body.scopes))
 
 
@@ -105,7 +105,7 @@ def set_revocation(request: HttpRequest, body: Revocation) -> None:
 
 @router.put("/agents/budgets", response={204: None})
 def set_budget(request: HttpRequest, body: BudgetIn) -> None:
-    """`GET /memory/context-budgets` lists them."""
+    """Set a budget. `GET /memory/context-budgets` lists them."""
     budgets.set_budget(**body.dict())
 
 

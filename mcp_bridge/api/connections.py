@@ -1,4 +1,4 @@
-"""The agents and the sources on this machine, as the daemon's own environment shows them."""
+"""Serves the routes for the agents and the sources on this machine, as the daemon's own environment shows them."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -43,7 +43,7 @@ class Autostart(Schema):
 
 @router.get("/connections", response=list[FoundAgent])
 def list_connections(request: HttpRequest) -> list[FoundAgent]:
-    """Every agent that Helix can connect, installed or not."""
+    """List every agent that Helix can connect, installed or not."""
     return survey(live.current().home, Machine.current())
 
 
@@ -61,7 +61,7 @@ def disconnect_agent(request: HttpRequest, body: DisconnectIn) -> Outcome:
 
 @router.get("/autostart", response=Autostart)
 def get_autostart(request: HttpRequest) -> dict[str, bool]:
-    """Whether the daemon starts at login."""
+    """Report whether the daemon starts at login."""
     return {"enabled": autostart.file_for(live.current().home, Machine.current()).exists()}
 
 
@@ -73,7 +73,7 @@ def set_autostart(request: HttpRequest, body: Autostart) -> None:
 
 @router.get("/sources", response=list[FoundSource])
 def list_sources(request: HttpRequest) -> list[FoundSource]:
-    """Paths on this machine that are worth giving to `POST /ingest`."""
+    """List paths on this machine that are worth giving to `POST /ingest`."""
     folder = caller_of(request).folder
     return find_sources(Machine.current(), Path(folder) if folder else None)
 

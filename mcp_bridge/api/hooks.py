@@ -1,3 +1,5 @@
+"""Serves the route that agents' hooks call."""
+
 from django.http import HttpRequest
 from ninja import Field, Router, Schema
 
@@ -21,5 +23,5 @@ class HookOut(Schema):
 
 @router.post("/hooks", response=HookOut)
 def answer_hook(request: HttpRequest, body: HookIn) -> dict[str, str]:
-    """The text to add to an agent's conversation, which is often none."""
+    """Return the text to add to an agent's conversation, which is often none."""
     return {"context": service.context_for(caller_of(request), **body.dict())}

@@ -1,3 +1,5 @@
+"""Serves the route that previews an agent's call."""
+
 from typing import Any, Literal
 
 from django.http import HttpRequest
@@ -40,7 +42,7 @@ class RehearsalOut(Schema):
 
 @router.post("/agents/playground", response=RehearsalOut)
 def rehearse(request: HttpRequest, body: RehearsalIn) -> dict[str, Any]:
-    """Runs a call under an agent's limits and budget. It is not logged, and does not count as use."""
+    """Run a call under an agent's limits and budget. It is not logged, and does not count as use."""
     caller = playground.as_agent(caller_of(request), body.agent, body.token_id)
     arguments = body.dict(include={"query", "scope", "k", "types", "budget_tokens", "as_of"})
     if body.tool == "memory_context":

@@ -1,4 +1,4 @@
-"""The twins of the tools and the resources."""
+"""Serves the MCP tools and resources over REST."""
 
 from collections.abc import Callable
 from typing import Any
@@ -20,7 +20,10 @@ router = Router(tags=["tools and resources"])
 
 @router.post("/tools/{name}", response=dict[str, Any])
 def run_tool(request: HttpRequest, name: str, arguments: Body[dict[str, Any]]) -> dict[str, Any]:
-    """Takes and returns what the MCP tool does. The Markdown of `memory_context` comes as `context`."""
+    """Call a tool, with the same arguments and reply as over MCP.
+
+    The Markdown of `memory_context` comes as `context`.
+    """
     reply = call_tool(caller_of(request), name, arguments, retry_key=request.headers.get(RETRY_HEADER, ""))
     return {"context": reply} if isinstance(reply, str) else reply
 
@@ -41,13 +44,13 @@ for _name, _resource in RESOURCES.items():
 
 @router.delete("/memory/defaults", response={204: None})
 def clear_defaults(request: HttpRequest, agent: str = "") -> None:
-    """An agent clears its own. The owner clears those of `agent`, or everyone's."""
+    """Clear learned defaults. An agent clears its own. The owner clears those of `agent`, or everyone's."""
     own_activity.clear_defaults(_whose(request, agent))
 
 
 @router.delete("/memory/plans", response={204: None})
 def clear_plans(request: HttpRequest, agent: str = "") -> None:
-    """An agent clears its own. The owner clears those of `agent`, or everyone's."""
+    """Clear learned plans. An agent clears its own. The owner clears those of `agent`, or everyone's."""
     own_activity.clear_plans(_whose(request, agent))
 
 

@@ -16,7 +16,7 @@ from mcp_bridge.connect.machine import Machine
 
 
 def file_for(home: Home, machine: Machine) -> Path:
-    """Each home has its own."""
+    """Return the path of this home's own autostart file."""
     name = f"helix-{hashlib.sha256(os.fsencode(home.path)).hexdigest()[:8]}"
     if machine.is_windows:
         return machine.applications / f"Microsoft/Windows/Start Menu/Programs/Startup/{name}.cmd"

@@ -1,4 +1,4 @@
-"""The agents that Helix can connect: where each keeps its config, and in what shape."""
+"""Lists the agents that Helix can connect: where each keeps its config, and in what shape."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -11,7 +11,7 @@ from mcp_bridge.connect.machine import Machine
 
 @dataclass(frozen=True)
 class Shape:
-    """How one config format spells a server."""
+    """Describes how one config format spells a server."""
 
     key: str = "mcpServers"
     stdio: Mapping[str, Any] = field(default_factory=dict)
@@ -47,7 +47,7 @@ class Client:
         return in_use or any(map(machine.has_program, self.programs))
 
     def places(self, machine: Machine, project: Path | None = None) -> list[Place]:
-        """Where an agent has several editions, each that is installed."""
+        """Return where the agent's config is. An agent with several editions has a place for each that is installed."""
         if project is None:
             known = self.user_places(machine)
             return [place for place in known if place.is_in_use] or known[:1]
@@ -129,7 +129,7 @@ def _cline(machine: Machine) -> list[Place]:
 
 
 def _unix_style(machine: Machine) -> Path:
-    """For programs that use `~/.config` on macOS too."""
+    """Return the config folder for programs that use `~/.config` on macOS too."""
     return machine.applications if machine.is_windows else machine.dot_config
 
 

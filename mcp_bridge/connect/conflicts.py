@@ -1,4 +1,4 @@
-"""What the user is told when a name belongs to another home."""
+"""Words what the user is told when a name belongs to another home."""
 
 from pathlib import Path
 

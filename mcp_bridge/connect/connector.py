@@ -96,7 +96,7 @@ class Connector:
         return self.outcome
 
     def disconnect(self, name: str = "") -> Outcome:
-        """With no name, whatever this home's entry is called."""
+        """Remove an entry and its hooks. With no name, remove this home's entry whatever it is called."""
         with ledger.editing(self.daemon.home, dry_run=self.dry_run) as self._ledger:
             places = self.client.places(self.machine, self.project)
             if name:
@@ -108,7 +108,7 @@ class Connector:
         return self.outcome
 
     def _remove_server(self, place: Place, name: str) -> bool:
-        """Returns whether this home has another entry there, which keeps the hooks."""
+        """Remove this home's entry, and return whether it has another there, which keeps the hooks."""
         config, owner, own = self._file(place.file), self._owner, self._own(place)
         every = wirings_in(config.get(place.shape.key))
         going = [each for each in ([name] if name else own) if each in every and owner.owns(each, every[each])]
@@ -135,14 +135,17 @@ class Connector:
             raise _refusal(f"This home's entry is called `{own}`. Nothing was changed.", "Leave out --name.")
 
     def _require_usable(self, name: str, places: list[Place]) -> None:
-        """A name that the user gave an entry by hand already works in that agent."""
+        """Require a valid name, unless the user already gave it to an entry by hand, where it works."""
         with suppress(Unreadable):
             if all(name in wirings_in(ConfigFile(place.file).get(place.shape.key)) for place in places):
                 return
         names.require_valid(name)
 
     def _kept_name(self, places: list[Place]) -> str:
-        """A project's entry takes the name of the user's, so that the agent does not load one home twice."""
+        """Choose the entry's name when none is given.
+
+        A project's entry takes the name of the user's, so that the agent does not load one home twice.
+        """
         usual = self._owner.usual_name
         for place in [*places, *self.client.places(self.machine)]:
             with suppress(Unreadable):
@@ -187,7 +190,7 @@ class Connector:
             self.outcome.notes.append(f"It was called `{former_name}`. Update any permission rules that name it.")
 
     def _take_name(self, place: Place, name: str) -> None:
-        """Refuses unless the name is free, or was left behind by a home that is gone."""
+        """Refuse unless the name is free, or was left behind by a home that is gone."""
         owner, entry = self._owner, self._file(place.file).get(place.shape.key, name)
         if self.project:
             self._check_hidden(name)
@@ -205,7 +208,7 @@ class Connector:
             hook_entries.uninstall(self._file(place.hooks_file), self.client.name, partial(is_same, gone))
 
     def _check_hidden(self, name: str) -> None:
-        """In its project, an entry hides the user's of the same name."""
+        """Refuse or warn if a project's entry would hide the user's entry of the same name."""
         for place in self.client.places(self.machine):
             with suppress(Unreadable):
                 wiring = wirings_in(ConfigFile(place.file).get(place.shape.key)).get(name)
@@ -217,7 +220,7 @@ class Connector:
                 self.outcome.notes.append(conflicts.hidden(name, wiring))
 
     def _share_containers(self, place: Place) -> None:
-        """What another home added for its entry now holds this one's too, so the last to leave must clear it away."""
+        """Record the containers that another home added as this home's too, so that the last to leave removes them."""
         for path in filter(None, map(home_of, wirings_in(self._servers(place)).values())):
             if os.path.isabs(path) and not self._owner.is_at(path):  # noqa: PTH117
                 made = ledger.read(Home(path)).made
@@ -240,7 +243,10 @@ class Connector:
         return entries.stdio_entry(place.shape, command, entries.environment_for(self.daemon.home, self.machine), old)
 
     def _http_entry(self, place: Place, old: Any, written: str, scope: str | None) -> dict[str, Any]:
-        """`written` is the token that this home's entry holds now, or the variable that it names."""
+        """Build an HTTP entry, issuing a token if needed.
+
+        `written` is the token that this home's entry holds now, or the variable that it names.
+        """
         by_variable = self.project is not None or self._file(place.file).may_be_committed()
         if by_variable and not place.shape.variable:
             raise _refusal(f"{place.file} may be committed, so it must hold no token.", "Leave out --http.")

@@ -1,4 +1,4 @@
-"""Helix's own entry among an agent's MCP servers."""
+"""Builds and reads Helix's own entry among an agent's MCP servers."""
 
 import os
 import re
@@ -31,7 +31,7 @@ _OWN_TOKEN = re.compile(r"hx_[\w-]+|HELIX_TOKEN_\w+")
 
 @dataclass(frozen=True)
 class Wiring:
-    """An entry as read back, whatever its format."""
+    """Describes an entry as read back, whatever its format."""
 
     command: list[str] = field(default_factory=list)
     environment: dict[str, str] = field(default_factory=dict)
@@ -42,7 +42,7 @@ class Wiring:
 
 
 def program(name: str) -> str:
-    """The full path of one of this installation's commands, since a desktop app has a bare PATH."""
+    """Return the full path of one of this installation's commands, since a desktop app has a bare PATH."""
     folders = [sysconfig.get_path("scripts"), Path(sys.executable).parent]
     folders.append(sysconfig.get_path("scripts", sysconfig.get_preferred_scheme("user")))
     for folder in folders:
@@ -67,7 +67,7 @@ def environment_for(home: Home, machine: Machine) -> dict[str, str]:
 
 
 def stdio_entry(shape: Shape, command: list[str], environment: dict[str, str], old: Any) -> dict[str, Any]:
-    """What the user added to the old entry, such as approvals or a longer timeout, is kept."""
+    """Build a stdio entry, keeping what the user added to the old one, such as approvals or a longer timeout."""
     environment = {**(wiring_of(old) or Wiring()).environment, **environment}
     environment.pop(DATABASE_VARIABLE, None)
     if shape is OPENCODE:
@@ -89,7 +89,7 @@ def http_entry(shape: Shape, url: str, token: str, home: Home, old: Any, *, by_v
 
 
 def wiring_of(entry: Any) -> Wiring | None:
-    """None unless the entry is Helix's: other servers go by that name too."""
+    """Parse an entry, or return None if it is not Helix's, since other servers go by that name too."""
     if not isinstance(entry, dict):
         return None
     command, arguments = entry.get("command"), entry.get("args")

@@ -1,4 +1,4 @@
-"""One home's entries among an agent's hooks."""
+"""Installs and removes one home's entries among an agent's hooks."""
 
 import re
 import shlex

@@ -1,4 +1,4 @@
-"""JSON with comments and trailing commas, edited as text so that every other byte stays as it was."""
+"""Edits JSON with comments and trailing commas as text, so that every other byte stays as it was."""
 
 import json
 import re
@@ -26,7 +26,7 @@ class _Node:
 
 
 class Jsonc:
-    """Raises `ValueError` with the line at fault."""
+    """Edits one document, and raises `ValueError` with the line at fault if it is invalid."""
 
     def __init__(self, text: str) -> None:
         self._newline = "\r\n" if "\r\n" in text else "\n"
@@ -41,7 +41,7 @@ class Jsonc:
         return node.value if node else None
 
     def set(self, path: Sequence[Key], value: Any) -> None:
-        """The parent must exist. An index past the end of a list appends."""
+        """Set the value at a path. The parent must exist. An index past the end of a list appends."""
         if node := self._find(path):
             self._load(self.text[: node.start] + self._format(value, self._indent(node.lead)) + self.text[node.end :])
             return

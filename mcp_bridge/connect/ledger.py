@@ -1,4 +1,4 @@
-"""What `connect` did, so that `disconnect` takes back exactly that and `doctor` finds each project."""
+"""Records what `connect` did, so that `disconnect` takes back exactly that and `doctor` finds each project."""
 
 import json
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Where this system keeps things."""
+"""Finds where this system keeps things."""
 
 import os
 import shutil
@@ -24,7 +24,7 @@ class Machine:
         return self.platform == "win32"
 
     def folder(self, variable: str, default: str) -> Path:
-        """The folder that a variable names, else its usual place under the home folder."""
+        """Return the folder that a variable names, else its usual place under the home folder."""
         return Path(self.environment.get(variable) or self.home / default).expanduser().absolute()
 
     @property

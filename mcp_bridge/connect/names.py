@@ -1,4 +1,4 @@
-"""What a home's entry is called among an agent's servers."""
+"""Validates what a home's entry is called among an agent's servers."""
 
 import re
 

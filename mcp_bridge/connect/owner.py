@@ -21,7 +21,7 @@ class Owner:
 
     @classmethod
     def of(cls, home: Home, machine: Machine, ledger: Ledger) -> Self:
-        """A team's home has no marker until its daemon first starts."""
+        """Build the owner for a home. A team's home has no marker until its daemon first starts."""
         return cls(home, home.team.exists() or bool(machine.environment.get(DATABASE_VARIABLE)), ledger)
 
     @property
@@ -33,7 +33,10 @@ class Owner:
         return self.ledger.name or self.default_name
 
     def is_at(self, path: str) -> bool:
-        """Now or before a move. A copy has the same ledger, so the old place counts only once it is empty."""
+        """Return whether this home is at a path, now or before a move.
+
+        A copy has the same ledger, so the old place counts only once it is empty.
+        """
         former = [each for each, was_team in self.ledger.homes.items() if was_team == self.is_team and is_gone(each)]
         return any(is_same(path, each) for each in (str(self.home.path), *former))
 
@@ -44,7 +47,10 @@ class Owner:
         return wiring.url == self._last_url() and not (self.is_team and name == names.PERSONAL)
 
     def entries_in(self, servers: Any, agent: str) -> dict[str, Wiring]:
-        """By name. One that the user added under an `--agent` name of their own is not this agent's connection."""
+        """Return this home's entries by name.
+
+        One that the user added under an `--agent` name of their own is not this agent's connection.
+        """
         return {
             name: wiring
             for name, wiring in wirings_in(servers).items()
@@ -52,7 +58,10 @@ class Owner:
         }
 
     def may_inherit(self, name: str, wiring: Wiring) -> bool:
-        """The entry of a home that is gone, unless that would send a personal agent's memories to a team."""
+        """Return whether this home may take over the entry of a home that is gone.
+
+        It may not if that would send a personal agent's memories to a team.
+        """
         path = home_of(wiring)
         return path is not None and is_gone(path) and (not self.is_team or name == names.TEAM)
 
@@ -64,13 +73,13 @@ class Owner:
 
 
 def wirings_in(servers: Any) -> dict[str, Wiring]:
-    """The entries of every home, by name."""
+    """Return the entries of every home, by name."""
     found = {name: wiring_of(entry) for name, entry in servers.items()} if isinstance(servers, dict) else {}
     return {name: wiring for name, wiring in found.items() if wiring}
 
 
 def home_of(wiring: Wiring) -> str | None:
-    """None for a URL that was entered by hand."""
+    """Return the home that an entry leads to, or None for a URL that was entered by hand."""
     return None if wiring.url and not wiring.home else _spelled_out(wiring.home)
 
 
@@ -82,7 +91,10 @@ def is_same(path: str, other: str) -> bool:
 
 
 def is_gone(path: str) -> bool:
-    """False if in doubt: the agent may expand a variable in the path, or a folder may be closed to this user."""
+    """Return whether a path certainly no longer exists.
+
+    False if in doubt: the agent may expand a variable in the path, or a folder may be closed to this user.
+    """
     if not os.path.isabs(path) or "${" in path or "{env:" in path:  # noqa: PTH117
         return False
     try:
@@ -93,5 +105,5 @@ def is_gone(path: str) -> bool:
 
 
 def _spelled_out(path: str) -> str:
-    """A command that names no home gets the usual one."""
+    """Expand a home's path, or return the default home for a command that names none."""
     return os.path.expanduser(path) if path else str(user_data_path("helix", appauthor=False))  # noqa: PTH111

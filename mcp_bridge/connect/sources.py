@@ -1,4 +1,4 @@
-"""What is on this machine that `helix ingest` could learn from. It looks only in the agents' usual places."""
+"""Finds what is on this machine that `helix ingest` could learn from. It looks only in the agents' usual places."""
 
 import json
 import zipfile
@@ -29,7 +29,10 @@ class FoundSource:
 
 
 def find_sources(machine: Machine, folder: Path | None = None) -> list[FoundSource]:
-    """Downloads is left alone on macOS, where looking would make the system ask for permission."""
+    """List the sources on this machine.
+
+    Downloads is left alone on macOS, where looking would make the system ask for permission.
+    """
     claude, codex = claude_folder(machine), codex_folder(machine)
     found = [
         *_repositories(machine, folder),
@@ -53,7 +56,7 @@ def _counted(path: Path, kind: Kind, title: str, *patterns: str) -> Iterator[Fou
 
 
 def _repositories(machine: Machine, folder: Path | None) -> list[FoundSource]:
-    """The current one, then those with rules for agents among the folders that Claude Code has worked in."""
+    """List the current repository, then those with rules for agents that Claude Code has worked in."""
     here = next((each for each in (folder, *folder.parents) if lexists(each / ".git")), None) if folder else None
     worked_in: list[Path] = []
     with suppress(OSError, ValueError, KeyError, TypeError, RecursionError):

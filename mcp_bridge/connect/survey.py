@@ -1,4 +1,4 @@
-"""Which agents are on this machine, and how each is connected."""
+"""Finds which agents are on this machine, and how each is connected."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ from mcp_bridge.connect.owner import Owner
 
 @dataclass(frozen=True)
 class Link:
-    """One of this home's entries, or a config file that cannot be read."""
+    """Describes one of this home's entries, or a config file that cannot be read."""
 
     file: Path
     project: Path | None

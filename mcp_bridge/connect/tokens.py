@@ -1,4 +1,4 @@
-"""The token of an agent that connects over HTTP. It is made once, and deleted when its entry goes."""
+"""Manages the token of an agent that connects over HTTP. It is made once, and deleted when its entry goes."""
 
 import hashlib
 import os
@@ -16,7 +16,10 @@ _VARIABLE = "HELIX_TOKEN_"
 
 
 def variable_for(agent: str, name: str, home: Home) -> str:
-    """Two teams' homes may go by one name in different projects, so the name alone would not keep them apart."""
+    """Name the environment variable that holds a token.
+
+    Two teams' homes may go by one name in different projects, so the name alone would not keep them apart.
+    """
     parts = [] if name == names.PERSONAL else [name, hashlib.sha256(os.fsencode(home.path)).hexdigest()[:4]]
     return _VARIABLE + re.sub(r"[^A-Z0-9]", "_", "_".join([agent, *parts]).upper())
 
@@ -26,7 +29,10 @@ def is_variable(written: str) -> bool:
 
 
 def still_serves(daemon: Connection, ledger: Ledger, file: Path, terms: dict[str, Any], written: str) -> bool:
-    """`written` is the token that the file holds now, or the variable that it names."""
+    """Return whether a file's token still exists on the same terms.
+
+    `written` is the token that the file holds now, or the variable that it names.
+    """
     record = ledger.tokens.get(str(file))
     if not record or record["terms"] != terms or not (is_variable(written) or record["hash"] == _hash(written)):
         return False
@@ -39,13 +45,13 @@ def default_scope(ledger: Ledger, file: Path) -> str:
 
 
 def issue(daemon: Connection, file: Path, terms: dict[str, Any]) -> tuple[str, dict[str, Any]]:
-    """The token, and the ledger's record of it."""
+    """Issue a token, and return it with the ledger's record of it."""
     made = daemon.api("POST", "/agents/tokens", {**terms, "label": str(file)[-200:]})
     return made["token"], {"id": made["id"], "hash": _hash(made["token"]), "terms": terms}
 
 
 def delete(daemon: Connection, record: dict[str, Any]) -> str:
-    """Returns a note for the user if the token still works."""
+    """Delete a token, and return a note for the user if it still works."""
     try:
         daemon.api("DELETE", f"/agents/tokens/{record['id']}")
     except HelixError as error:

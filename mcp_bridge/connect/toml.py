@@ -1,4 +1,4 @@
-"""TOML behind the same few methods as `Jsonc`.
+"""Edits TOML through the same few methods as `Jsonc`.
 
 A whole table is added or cut as text, since tomlkit would take the next table's comments with it, and may put a new
 header above keys that are not its own. Each edit is kept only if it reads back as intended.
@@ -18,7 +18,7 @@ from memory.core.toml_text import read_toml
 
 class Toml:
     def __init__(self, text: str) -> None:
-        """Raises `ValueError` with the line at fault."""
+        """Parse the text, or raise `ValueError` with the line at fault."""
         self.text, self._data = text, read_toml(text)
         self._newline = "\r\n" if "\r\n" in text else "\n"
 
@@ -48,7 +48,7 @@ class Toml:
         raise ValueError(f"`{table}` is written in a way that Helix cannot safely edit")
 
     def _without(self, path: Sequence[Key]) -> str:
-        """Cuts the table and its subtables, each with one blank line before it, and leaves the comments after it."""
+        """Cut the table and its subtables, each with one blank line before it, and leave the comments after it."""
         header = r"[ \t]*\[" + r"\.".join(f'"?{re.escape(str(key))}"?' for key in path) + r"[.\]].*"
         body = r"(?:(?:\n[ \t\r]*(?:#.*)?(?=\n))*\n[ \t]*[^\s#\[].*)*"
         text = re.sub(rf"(?:\n\r?)?\n{header}{body}", "", f"\n{self.text}")

@@ -1,4 +1,4 @@
-"""`helix-mcp hook`. Whatever happens, it prints one JSON object and exits 0 within a second."""
+"""Implements `helix-mcp hook`. Whatever happens, it prints one JSON object and exits 0 within a second."""
 
 import json
 import os
@@ -19,7 +19,9 @@ MAX_PROMPT_CHARS = 60_000  # Within the limit of a slice, in any script.
 
 
 def run(arguments: list[str]) -> NoReturn:
-    """argparse is not used, since it would answer a bad option with status 2, which blocks the prompt."""
+    """Answer one hook event and exit. argparse is not used, since it would answer a bad option with status 2, which
+    blocks the prompt.
+    """
     answers: list[dict[str, Any]] = [{}]
     worker = threading.Thread(target=_quietly, args=(arguments, answers), daemon=True)
     with suppress(BaseException):
@@ -41,7 +43,10 @@ def _quietly(arguments: list[str], answers: list[dict[str, Any]]) -> None:
 
 
 def _handle(arguments: list[str], answers: list[dict[str, Any]]) -> None:
-    """Each answer that it appends is better than the last, and is printed if time runs out."""
+    """Work out the answer to an event.
+
+    Each answer that it appends is better than the last, and is printed if time runs out.
+    """
     expires = time.time() + _patience()
     options = dict(pairwise(arguments))
     agent = options.get("--agent", "claude-code")

@@ -1,4 +1,4 @@
-"""What each agent sends to a hook, and the answer that it expects."""
+"""Describes what each agent sends to a hook, and the answer that it expects."""
 
 from typing import Any, NamedTuple
 
@@ -31,7 +31,10 @@ class Event(NamedTuple):
 
 
 def event_in(payload: Any, agent: str) -> Event | None:
-    """Cursor also runs the hooks that are set up for Claude Code, so the payload says who is calling."""
+    """Parse a hook's payload.
+
+    Cursor also runs the hooks that are set up for Claude Code, so the payload says who is calling.
+    """
     if not isinstance(payload, dict):
         return None
 

@@ -1,4 +1,4 @@
-"""What a hook puts into a conversation, and what it takes from one."""
+"""Decides what a hook puts into a conversation, and what it takes from one."""
 
 import html
 import re
@@ -56,7 +56,10 @@ def context_for(
     learn: bool = False,
     expires: float | None = None,
 ) -> str:
-    """`prompt` is None at the start. A conversation is briefed once, at its first event, and told nothing twice."""
+    """Return the text to add to a conversation.
+
+    `prompt` is None at the start. A conversation is briefed once, at its first event, and told nothing twice.
+    """
     with runtime.get(Conversations).lock:
         conversation = _conversation(caller.agent, session, fresh=fresh)
         was_briefed, shown = conversation.is_briefed, set(conversation.shown)
@@ -76,7 +79,7 @@ def context_for(
 
 
 def capture(caller: Caller, prompt: str) -> None:
-    """A refusal is in the activity log; the prompt's context must not be lost to it."""
+    """Learn from a prompt. A refusal goes only to the activity log, so that the prompt still gets its context."""
     if not prompt.strip():
         return
     with suppress(HelixError), journal.recording(caller, "hook_capture", writes=True) as call:

@@ -1,3 +1,5 @@
+"""Provides the MCP resources."""
+
 from mcp_bridge.resources.catalog import RESOURCES, SCHEME, read_resource
 
 __all__ = ["RESOURCES", "SCHEME", "read_resource"]

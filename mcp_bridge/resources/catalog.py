@@ -1,4 +1,4 @@
-"""The read-only JSON resources under `helix://`."""
+"""Lists the read-only JSON resources under `helix://`."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""The resources about this Helix: its agents, its models and its budgets."""
+"""Builds the resources about this Helix: its agents, its models and its budgets."""
 
 from dataclasses import replace
 from datetime import timedelta
@@ -57,7 +57,7 @@ def models() -> shapes.ModelsResource:
 
 
 def context_budgets(caller: Caller) -> shapes.BudgetsResource:
-    """Each budget that the owner has set, and what applies to each agent that has none of its own."""
+    """List each budget that the owner has set, and what applies to each agent that has none of its own."""
     own = {each.name: each for each in budgets.stored()}
     fallback = own.pop(budgets.EVERYONE, budgets.BUILT_IN)
     for name in Agent.objects.filter(revoked=False).order_by("name").values_list("name", flat=True)[:MAX_LISTED]:

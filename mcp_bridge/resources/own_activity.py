@@ -1,4 +1,4 @@
-"""The `my-*` resources: what the calling agent has done, as far as its view of the scopes reaches."""
+"""Builds the `my-*` resources: what the calling agent has done, as far as its view of the scopes reaches."""
 
 import json
 from collections import Counter, defaultdict
@@ -87,7 +87,10 @@ def clear_plans(agent: str) -> None:
 
 
 def _newest_of_each_type(agent: str, view: View) -> list[tuple[str, int, int]]:
-    """The type, its count and a row. One query, since each would read the whole of the provenance."""
+    """Return the type, the type's count and the row of each recent memory.
+
+    It is one query, since each would read all provenance.
+    """
     own = {"member": name} if (name := identity.own().name) else {}
     saved = Provenance.objects.filter(agent=agent, **own).values("memory_id")
     ranked = Memory.objects.filter(scope__in=view.scopes, status=Status.ACTIVE, row__in=saved).annotate(
@@ -97,7 +100,10 @@ def _newest_of_each_type(agent: str, view: View) -> list[tuple[str, int, int]]:
 
 
 def _blank(agent: str, **fields: object) -> None:
-    """For every agent if none is named. The calls themselves stay in the owner's log."""
+    """Clear these fields in one agent's activity, or in everyone's if none is named.
+
+    The calls themselves stay in the owner's log.
+    """
     journal.flush()
     with writing_locally():
         (Activity.objects.filter(agent=agent) if agent else Activity.objects.all()).update(**fields)
@@ -121,7 +127,7 @@ def _common(calls: list[Any]) -> dict[str, Any]:
 
 
 def _answers(calls: list[Activity], view: View) -> list[Memory]:
-    """The memories that these calls returned and that still hold, the most often returned first."""
+    """Return the memories that these calls returned and that still hold, the most often returned first."""
     counts = Counter(each for ids in reports.ids_by_entry(calls).values() for each in ids)
     found = {memory.id: memory for memory in Memory.objects.filter(id__in=counts)}
     ranked = [found[each] for each, _ in counts.most_common() if each in found]

@@ -1,4 +1,4 @@
-"""The resources about the tools themselves."""
+"""Builds the resources about the tools themselves."""
 
 from typing import NamedTuple
 

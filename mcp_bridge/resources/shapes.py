@@ -1,4 +1,4 @@
-"""What each resource holds. `note` says why a list is empty or cut short."""
+"""Defines what each resource holds. `note` says why a list is empty or cut short."""
 
 from typing import Any, Literal, NotRequired
 

@@ -1,0 +1,1 @@
+"""Relays MCP between an agent's stdio and the daemon."""

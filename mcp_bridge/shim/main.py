@@ -1,4 +1,4 @@
-"""`helix-mcp serve --stdio`: MCP over stdio, relayed to the daemon. It imports neither Django nor `mcp`."""
+"""Implements `helix-mcp serve --stdio`, which relays MCP to the daemon. It imports neither Django nor `mcp`."""
 
 import argparse
 import os
@@ -35,7 +35,7 @@ def main() -> None:
 
 
 def claim_stdout() -> BinaryIO:
-    """Keeps the real stdout for the protocol. Whatever else prints, from Python or C, goes to stderr."""
+    """Keep the real stdout for the protocol. Whatever else prints, from Python or C, goes to stderr."""
     sys.stdout.flush()
     protocol = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)

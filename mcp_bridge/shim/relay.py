@@ -31,7 +31,7 @@ class Relay:
         connection.agent = agent or UNNAMED
 
     def run(self, lines: BinaryIO) -> None:
-        """Returns at the end of input, once every request has its answer."""
+        """Relay lines until the input ends and every request has its answer."""
         with ThreadPoolExecutor(MAX_IN_FLIGHT) as pool:
             for line in lines:
                 if line.strip() and (message := self._parse(line)):
@@ -39,7 +39,10 @@ class Relay:
                     pool.submit(self._forward, message)
 
     def _parse(self, line: bytes) -> Message | None:
-        """Only requests go on: the daemon keeps no session for a notification or a response to act on."""
+        """Parse a line, and return it only if it is a request.
+
+        The daemon keeps no session for a notification or a response to act on.
+        """
         try:
             message = json.loads(line.decode("utf-8-sig"))
         except (ValueError, RecursionError):
@@ -118,7 +121,7 @@ def _answer_in(reply: Reply) -> Message:
 
 
 def _at(value: object, *path: str) -> str:
-    """The text at that path, or an empty one if the message has another shape."""
+    """Return the text at that path, or an empty one if the message has another shape."""
     for key in path:
         value = value.get(key) if isinstance(value, dict) else None
     return value if isinstance(value, str) else ""

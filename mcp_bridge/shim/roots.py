@@ -1,4 +1,4 @@
-"""An editor may start the shim in any folder. If that is no repository, the editor is asked which one is open."""
+"""Asks the editor which repository is open, if it started the shim in a folder that is not one."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -17,7 +17,7 @@ class Roots:
         self._should_ask = False
 
     def observe(self, message: dict[str, Any]) -> None:
-        """Sees every message from the client."""
+        """Inspect each message from the client, to ask for its roots or to read its answer."""
         match message:
             case {"method": "initialize", "params": {"capabilities": {"roots": dict()}}}:
                 self._should_ask = not _is_in_repository(self._started_in)

@@ -1,4 +1,4 @@
-"""Tool arguments as models really send them: numbers in quotes, lists as JSON text, and blanks for "unset"."""
+"""Parses tool arguments as models really send them: numbers in quotes, lists as JSON text, and blanks for "unset"."""
 
 import difflib
 import json
@@ -41,7 +41,7 @@ class Parameter:
 
 
 def coerce(parameters: Sequence[Parameter], given: Mapping[str, Any]) -> dict[str, Any]:
-    """Only the arguments that are set."""
+    """Convert the arguments to their types, and return only those that are set."""
     names = [parameter.name for parameter in parameters]
     # Some clients add arguments of their own, so only a near miss is an error.
     for unknown in given.keys() - set(names):

@@ -1,4 +1,4 @@
-"""The ten tools, as agents read them. Every word here is paid for in each conversation."""
+"""Defines the ten tools, as agents read them. Every word here is paid for in each conversation."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

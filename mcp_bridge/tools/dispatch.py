@@ -1,4 +1,4 @@
-"""Runs a tool for any front door."""
+"""Runs a tool for MCP and REST alike."""
 
 import re
 from collections.abc import Mapping
@@ -33,7 +33,7 @@ def call_tool(caller: Caller, name: str, arguments: Mapping[str, Any], *, retry_
 
 
 def _ids_in(reply: dict[str, Any] | str, arguments: Mapping[str, Any]) -> list[str]:
-    """The memories that the call returned or changed."""
+    """Return the memories that the call returned or changed."""
     if isinstance(reply, str):
         return _CITED.findall(reply)
     if "relation" in arguments:  # The reply's id is the edge's.

@@ -1,4 +1,4 @@
-"""The tools that read: each calls a service and shapes its result."""
+"""Implements the tools that read: each calls a service and shapes its result."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -47,7 +47,7 @@ def find(
     budget_tokens: int | None = None,
     as_of: str = "",
 ) -> Found:
-    """A search that does not yet count as use."""
+    """Search without counting the results as used."""
     view, allowance = view_for(caller, scope), allowance_for(caller.agent)
     budget = allowance.budget(budget_tokens, k)
     recall = searching.search(

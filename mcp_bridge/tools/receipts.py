@@ -18,7 +18,7 @@ _QUOTES_MEMORIES = ("similar", "candidates")
 
 
 def once(caller: Caller, retry_key: str, write: Callable[[], Any]) -> Any:
-    """The receipt commits with the write, so a crash keeps both or neither."""
+    """Run a write once for each retry key. The receipt commits with the write, so a crash keeps both or neither."""
     # With the limit, so that a token cannot ask for the reply that a wider one of the same agent got.
     key = hashlib.sha256(
         f"{identity.own().device} {caller.agent} {caller.scopes} {retry_key}".encode(errors="replace")

@@ -1,4 +1,4 @@
-"""The tools that write: each calls a service and shapes its result."""
+"""Implements the tools that write: each calls a service and shapes its result."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""The owner's routes for strands, keys, backups and sync."""
+"""Gathers the owner's routes for strands, keys, backups and sync."""
 
 from ninja import Router
 

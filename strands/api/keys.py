@@ -1,3 +1,5 @@
+"""Serves the routes for the identity key, trusted keys, the passphrase and the recovery code."""
+
 from django.http import HttpRequest
 from ninja import Field, Router, Schema
 
@@ -51,7 +53,7 @@ def trust_key(request: HttpRequest, body: TrustIn) -> identity.Author:
 
 @router.delete("/trusted", response={204: None})
 def distrust_key(request: HttpRequest, key: str) -> None:
-    """`key` is a public key, a fingerprint or a name."""
+    """Stop trusting a key. `key` is a public key, a fingerprint or a name."""
     identity.distrust(key)
 
 
@@ -72,5 +74,5 @@ def change_passphrase(request: HttpRequest, body: PassphraseChange) -> None:
 
 @router.post("/recovery-code", response=RecoveryCode)
 def new_recovery_code(request: HttpRequest) -> dict[str, str]:
-    """Shown once. An earlier code stops working."""
+    """Make a recovery code, which is shown only once. An earlier code stops working."""
     return {"code": recovery.new_code(live.current().home, live.current().key)}

@@ -1,4 +1,7 @@
-"""A file is named by its path on this machine, or by the id under which the daemon holds it for an hour."""
+"""Serves the routes that export, verify, merge and import `.dna` files.
+
+A file is named by its path on this machine, or by the id under which the daemon holds it for an hour.
+"""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -98,14 +101,14 @@ def start_export(request: HttpRequest, body: ExportIn) -> tasks.Task:
 
 @router.post("/verify", response=VerifyTask)
 def start_verify(request: HttpRequest, body: FileIn) -> tasks.Task:
-    """Says who signed it, whether they are trusted, and whether it needs a passphrase."""
+    """Verify a file, and report who signed it, whether they are trusted, and whether it needs a passphrase."""
     path = body.located()
     return tasks.start("verify", lambda task: opening.verify(path))
 
 
 @router.post("/diff", response=PreviewTask)
 def start_preview(request: HttpRequest, body: SourceIn) -> tasks.Task:
-    """What a merge would change. It changes nothing, and needs no trust."""
+    """Preview what a merge would change. It changes nothing, and needs no trust."""
     source = body.source()
     return tasks.start("diff", lambda task: merge.preview(source=source, report_progress=task.report))
 

@@ -1,3 +1,5 @@
+"""Serves the routes for sync channels."""
+
 from typing import Annotated
 
 from django.http import HttpRequest
@@ -75,7 +77,7 @@ def list_channels(request: HttpRequest) -> list[ChannelStatus]:
 
 @router.post("/run", response=SyncTask)
 def start_sync(request: HttpRequest, body: ChannelRef) -> tasks.Task:
-    """Every channel, unless one is named."""
+    """Sync every channel, unless one is named."""
     if body.channel or not Channel.objects.exists():
         body.named()
     else:
@@ -91,7 +93,7 @@ def create_channel(request: HttpRequest, body: ChannelIn) -> ChannelStatus:
 
 @router.post("/owners", response=list[identity.Author])
 def find_channel_owners(request: HttpRequest, body: PlaceIn) -> list[identity.Author]:
-    """Before joining: whose channel is there."""
+    """List who owns a channel at this location, before joining it."""
     return channels.owners_at(body.place())
 
 
@@ -113,7 +115,7 @@ def leave_channel(request: HttpRequest, body: ChannelRef) -> None:
 
 @router.post("/members/add", response=ChannelStatus)
 def add_member(request: HttpRequest, body: MemberIn) -> ChannelStatus:
-    """They can read from the next round on."""
+    """Add a member, who can read from the next sync run on."""
     return channels.add_member(body.named(), key=body.key, member_name=body.name)
 
 

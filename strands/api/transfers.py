@@ -1,4 +1,4 @@
-"""Uploads and downloads, for a browser, which cannot name a path."""
+"""Serves uploads and downloads, for a browser, which cannot name a path."""
 
 from collections.abc import AsyncIterator, Iterator
 from pathlib import Path
@@ -27,7 +27,7 @@ class Upload(Schema):
 
 @router.get("/plain", openapi_extra=_DOWNLOAD)
 def download_plain(request: HttpRequest, format: plain.Format, scope: Query[list[str]] = []) -> StreamingHttpResponse:  # noqa: B006
-    """Markdown or JSON Lines, not encrypted, straight from the store."""
+    """Download the memories as unencrypted Markdown or JSON Lines, straight from the store."""
     pieces = plain.pieces(format, scopes_named(caller_of(request), scope) if scope else None)
     return _download((text.encode() for _, text in pieces), "helix.md" if format == "markdown" else "helix.jsonl")
 
@@ -39,7 +39,7 @@ def start_upload(request: HttpRequest) -> dict[str, object]:
 
 @router.put("/files/{file}", response=Upload, openapi_extra={"requestBody": _BYTES})
 def upload_part(request: HttpRequest, file: str, offset: int) -> dict[str, object]:
-    """The body is the part's bytes. Send the parts in order."""
+    """Upload one part of a file. The body is the part's bytes. Send the parts in order."""
     return {"file": file, "size": files.add_part(file, offset=offset, data=request.body)}
 
 
@@ -62,7 +62,7 @@ def _pieces_of(path: Path) -> Iterator[bytes]:
 
 
 def _download(pieces: Iterator[bytes], name: str) -> StreamingHttpResponse:
-    """Under ASGI, Django would gather a plain iterator whole before sending any of it."""
+    """Stream a download. Under ASGI, Django would gather a plain iterator whole before sending any of it."""
 
     async def stream() -> AsyncIterator[bytes]:
         while piece := await sync_to_async(lambda: next(pieces, b""))():

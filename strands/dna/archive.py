@@ -1,4 +1,6 @@
-"""The container: a tar file of three members, with one valid spelling, so that no byte of it goes unchecked."""
+"""Reads and writes the container: a tar file of three members, with one valid spelling, so that no byte of it goes
+unchecked.
+"""
 
 import os
 import tarfile
@@ -24,7 +26,7 @@ class Archive:
     size: int
 
     def ciphertext(self, lengths: Iterable[int]) -> Iterator[bytes]:
-        """In pieces of these lengths, to its end."""
+        """Yield the whole ciphertext in pieces of these lengths."""
         self.file.seek(self.start)
         left = self.size
         for length in lengths:
@@ -43,7 +45,7 @@ class Archive:
 
 
 def front(manifest: bytes, signature: bytes, size: int) -> bytes:
-    """All that comes before a ciphertext of this size."""
+    """Return all that comes before a ciphertext of this size."""
     members = [(MANIFEST, manifest), (SIGNATURE, signature)]
     opening = b"".join(_header(name, len(data)) + data + _padding(len(data)) for name, data in members)
     require_allowed(len(opening) + _BLOCK + size + len(back(size)))

@@ -1,4 +1,4 @@
-"""The cryptography: a random data key, wrapped for each reader, and the stream that it encrypts."""
+"""Wraps a random data key for each reader, and encrypts a strand's stream with it."""
 
 import hashlib
 import secrets
@@ -95,7 +95,7 @@ def encrypted_size(size: int) -> int:
 
 
 def encrypt(source: BinaryIO, key: bytes, author: str) -> Iterator[bytes]:
-    """Bound to its author, so that nobody who cannot read it can sign it as their own."""
+    """Encrypt a stream and bind it to its author, so that nobody who cannot read it can sign it as their own."""
     state = bindings.crypto_secretstream_xchacha20poly1305_state()
     yield bindings.crypto_secretstream_xchacha20poly1305_init_push(state, subkey(key, STREAM))
     following = source.read(CHUNK)
@@ -105,7 +105,7 @@ def encrypt(source: BinaryIO, key: bytes, author: str) -> Iterator[bytes]:
 
 
 def decrypt(archive: Archive, key: bytes, author: str, sha256: str) -> Iterator[bytes]:
-    """Hashes it again as it goes, since the file may have changed after it was verified."""
+    """Decrypt the contents and hash them again, since the file may have changed after it was verified."""
     state, tag = bindings.crypto_secretstream_xchacha20poly1305_state(), _MORE
     pieces = archive.ciphertext(chain([_HEADER], repeat(CHUNK + _OVERHEAD)))
     digest = hashlib.sha256(header := next(pieces, b""))

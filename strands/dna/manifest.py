@@ -1,4 +1,4 @@
-"""`manifest.json`: what can be known about a strand without opening it."""
+"""Defines `manifest.json`: what can be known about a strand without opening it."""
 
 import json
 from typing import Annotated, Literal
@@ -77,7 +77,10 @@ class Manifest(Part):
 
 
 def read_signed(text: bytes, signature: bytes) -> Manifest:
-    """Every format version keeps `author` and this signature, so that damage is never taken for a newer format."""
+    """Verify a manifest's signature, then parse it.
+
+    Every format version keeps `author` and this signature, so that damage is never taken for a newer format.
+    """
     try:
         fields = json.loads(text)
         if fields["author"] != public_keys.canonical(fields["author"]):

@@ -1,4 +1,4 @@
-"""Why a file is refused. Each reason has its own code, and none leaves anything changed."""
+"""Defines why a file is refused. Each reason has its own code, and none leaves anything changed."""
 
 from memory.core.errors import InvalidInput
 

@@ -1,4 +1,7 @@
-"""The database inside a strand. It is SQLCipher under a key of its own, so its temporary file is never in clear."""
+"""Reads and writes the database inside a strand.
+
+It is SQLCipher under a key of its own, so its temporary file is never in clear.
+"""
 
 import json
 from collections.abc import Collection, Iterable, Iterator
@@ -37,7 +40,7 @@ _ROW_BYTES = {
 
 
 class Row(NamedTuple):
-    """A revision as the file has it. Only a whole strand gives its `version` and `position` in the log."""
+    """Holds a revision as the file has it. Only a whole strand gives its `version` and `position` in the log."""
 
     id: str
     kind: str
@@ -58,7 +61,7 @@ class Row(NamedTuple):
 
     @property
     def size(self) -> int:
-        """What it counts towards the limit on a history."""
+        """Return what it counts towards the limit on a history."""
         return len(self.payload) + len(self.parents) + 256
 
     def record(self) -> RevisionRecord:
@@ -74,7 +77,7 @@ class Embedding(NamedTuple):
 
 @dataclass(frozen=True)
 class History:
-    """Every revision of one memory or scope."""
+    """Holds every revision of one memory or scope."""
 
     subject: str
     rows: list[Row]
@@ -90,7 +93,7 @@ class Writer:
         self.connection.executescript(";".join(["PRAGMA journal_mode = OFF", "PRAGMA synchronous = OFF", *SCHEMA]))
 
     def add(self, rows: list[Row], embedding: Embedding | None = None) -> None:
-        """One subject's whole history. Scopes go first."""
+        """Add one subject's whole history. Scopes go first."""
         if sum(row.size for row in rows) > MAX_HISTORY_BYTES:
             subject = rows[0].subject
             raise InvalidInput(
@@ -114,7 +117,7 @@ class Writer:
 
 
 class Reader:
-    """The file is untrusted. It is read only once its schema is exactly ours and its structure and types are sound."""
+    """Reads an untrusted snapshot, once its schema is exactly ours and its structure and types are sound."""
 
     def __init__(self, path: Path, key: bytes) -> None:
         self.connection = cipher.connect(path, key)
@@ -130,7 +133,7 @@ class Reader:
         self.connection.close()
 
     def scopes(self) -> list[History]:
-        """They lead the table, so this reads no further."""
+        """Return the scopes' histories, which lead the table, without reading further."""
         found: list[History] = []
         for history in self._histories(after=0):
             if history.rows[0].kind != "scope":

@@ -1,4 +1,4 @@
-"""Writing, verifying and opening a whole `.dna` file."""
+"""Writes, verifies and opens a whole `.dna` file."""
 
 import hashlib
 from collections.abc import Iterator
@@ -19,7 +19,10 @@ from strands.dna.refusals import damaged
 
 @dataclass(frozen=True)
 class Verified:
-    """Whole, and signed by the author that it names. Whether to trust that author is the caller's question."""
+    """Holds a file that is whole and signed by the author that it names.
+
+    Whether to trust that author is the caller's question.
+    """
 
     manifest: Manifest
     archive: archive.Archive
@@ -47,7 +50,10 @@ def verified(path: Path) -> Iterator[Verified]:
 
 
 def write(target: BinaryIO, database: Path, key: bytes, signer: SigningKey, **fields: Any) -> Manifest:
-    """`database` is a finished snapshot, and `fields` are those of the manifest that describe it."""
+    """Write a signed, encrypted file.
+
+    `database` is a finished snapshot, and `fields` are those of the manifest that describe it.
+    """
     author, size = public_keys.spell(signer.verify_key), envelope.encrypted_size(database.stat().st_size)
     fields = {"format_version": FORMAT_VERSION, "schema_version": SCHEMA_VERSION, "author": author, **fields}
 

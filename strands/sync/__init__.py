@@ -1,1 +1,1 @@
-"""Sync through storage that need not be trusted. docs/sync.md has the protocol."""
+"""Syncs through storage that need not be trusted."""

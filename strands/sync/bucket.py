@@ -1,4 +1,7 @@
-"""An S3-compatible bucket. Each device writes only its own names, so no conditional write is needed."""
+"""Keeps sync files in an S3-compatible bucket.
+
+Each device writes only its own names, so no conditional write is needed.
+"""
 
 import os
 from collections.abc import Iterator

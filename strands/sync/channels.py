@@ -1,4 +1,4 @@
-"""Setting up sync: channels, their members, and what they share."""
+"""Sets up sync channels, their members, and what they share."""
 
 import re
 from collections.abc import Sequence
@@ -28,7 +28,7 @@ class Place:
 
 @dataclass(frozen=True)
 class Plan:
-    """What a new channel is to be here."""
+    """Holds the user's choices for a new channel."""
 
     name: str
     scopes: Sequence[str]
@@ -55,7 +55,7 @@ def listed() -> list[ChannelStatus]:
 
 
 def owners_at(place: Place) -> list[identity.Author]:
-    """Who claims the channel there. Anyone who can write to the storage can claim it."""
+    """List who claims the channel there. Anyone who can write to the storage can claim it."""
     return [identity.author(key) for key in sorted({each.owner for each in _rosters(place)})]
 
 
@@ -76,7 +76,7 @@ def create(*, caller: Caller, place: Place, plan: Plan) -> ChannelStatus:
 
 
 def join(*, caller: Caller, place: Place, plan: Plan, trust: str = "") -> ChannelStatus:
-    """Pins the owner's key. From then on only that key decides who the members are."""
+    """Join a channel, and pin its owner's key. From then on only that key decides who the members are."""
     with runner.lock:
         _require_new(place, plan)
         if not (found := _rosters(place)):
@@ -99,7 +99,7 @@ def join(*, caller: Caller, place: Place, plan: Plan, trust: str = "") -> Channe
 
 
 def leave(name: str) -> None:
-    """The memories stay here, and this device's files stay there for the others."""
+    """Leave a channel. The memories stay here, and this device's files stay there for the others."""
     with runner.lock, writing():
         channel = named(name)
         LeftChannel.objects.update_or_create(uid=channel.uid, defaults={"sequence": channel.sequence})
@@ -118,7 +118,10 @@ def add_member(name: str, *, key: str, member_name: str = "") -> ChannelStatus:
 
 
 def remove_member(name: str, *, member: str) -> ChannelStatus:
-    """No later file is encrypted to them, and theirs are ignored. What they have already read, they keep."""
+    """Remove a member.
+
+    No later file is encrypted to them, and theirs are ignored. What they have already read, they keep.
+    """
     with runner.lock, runner.visiting(channel := _owned(name)) as visit:
         if (key := identity.find(channel.members, member)) == channel.owner:
             raise InvalidInput("The owner cannot be removed.", "Start a new channel instead.")
@@ -150,7 +153,7 @@ def change(
 
 
 def named(name: str) -> Channel:
-    """A name may be left out while there is only one channel."""
+    """Find a channel by name. A name may be left out while there is only one channel."""
     found = list(Channel.objects.filter(name=name) if name else Channel.objects.all())
     if len(found) > 1:
         raise InvalidInput("There are several sync channels.", "Name one with --channel.")
@@ -187,7 +190,7 @@ def _new_channel(caller: Caller, place: Place, plan: Plan, *, uid: str, owner: s
 
 
 def _uids(caller: Caller, scopes: Sequence[str]) -> list[str]:
-    """A project may be chosen before it has memories."""
+    """Return the scopes' uids, creating any that is new, since a project may be chosen before it has memories."""
     return sorted({scope_for_writing(caller, name).uid for name in scopes})
 
 

@@ -1,4 +1,4 @@
-"""A bucket's keys come from the environment, the daemon's or a command's, and are never stored."""
+"""Holds a bucket's keys, which come from the daemon's or a command's environment and are never stored."""
 
 import os
 from dataclasses import dataclass, field
@@ -15,11 +15,11 @@ class Credentials:
 
 
 class Offered(dict[str, Credentials]):
-    """The keys that commands have passed on, by location."""
+    """Holds the keys that commands have passed on, by location."""
 
 
 def offer(location: str, credentials: Credentials | None) -> None:
-    """Kept in memory, so that scheduled rounds can use them too."""
+    """Keep a command's keys in memory, so that scheduled sync runs can use them too."""
     if credentials:
         runtime.get(Offered)[location] = credentials
 

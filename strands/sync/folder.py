@@ -1,4 +1,4 @@
-"""Sync storage in a folder."""
+"""Keeps sync files in a folder."""
 
 import os
 from collections.abc import Iterator
@@ -36,7 +36,7 @@ class Folder:
             path.unlink(missing_ok=True)
 
     def _own(self, name: str) -> Path:
-        """Whoever else writes here must not be able to steer our writes elsewhere."""
+        """Return a path to write to, refusing symbolic links, by which others could steer our writes elsewhere."""
         path = self.root / name
         if self.root.is_symlink() or path.parent.is_symlink():
             raise Unavailable(f"{path.parent} is, or lies in, a symbolic link.", "Remove the link.")

@@ -1,4 +1,4 @@
-"""The names of a channel's files: `KEY-DEVICE/NUMBER.KIND`."""
+"""Formats and parses the names of a channel's files: `KEY-DEVICE/NUMBER.KIND`."""
 
 import re
 from collections.abc import Mapping
@@ -35,6 +35,6 @@ def own(number: int, kind: str) -> Name:
 
 
 def parsed(sizes: Mapping[str, int]) -> dict[Name, int]:
-    """Other names, such as drafts and a sync client's own files, are not ours to read."""
+    """Parse the names of sync files, skipping others such as drafts and a sync client's own files."""
     matches = ((_NAME.fullmatch(name), size) for name, size in sizes.items())
     return {Name(match[1], match[2], int(match[3]), match[4]): size for match, size in matches if match}

@@ -1,4 +1,4 @@
-"""Who is in a channel: a numbered list of keys, signed by the channel's owner."""
+"""Records who is in a channel: a numbered list of keys, signed by the channel's owner."""
 
 from collections.abc import Iterable, Mapping
 from typing import Literal
@@ -28,7 +28,7 @@ class Roster(Part):
 
 
 def read_all(storage: Storage, listing: Mapping[Name, int]) -> dict[Name, Roster | None]:
-    """None for one that is half-written, or not signed by the owner that it names."""
+    """Read every roster, with None for one that is half-written or not signed by the owner that it names."""
     return {name: _read(storage, name, size) for name, size in listing.items() if name.kind == names.ROSTER}
 
 
@@ -45,7 +45,7 @@ def publish(channel: Channel, storage: Storage, members: Iterable[str]) -> None:
 
 
 def refresh(channel: Channel, storage: Storage, listing: Mapping[Name, int]) -> list[str]:
-    """Takes the owner's latest list, and never an earlier one than it has seen. Returns notices."""
+    """Take the owner's latest list, and never an earlier one than it has seen. Returns notices."""
     owner = names.signer_of(channel.owner)
     found = read_all(storage, {name: size for name, size in listing.items() if name.signer == owner})
     notices = [f"Ignored {name}: it is half-written or damaged." for name, roster in found.items() if roster is None]

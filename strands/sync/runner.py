@@ -1,4 +1,4 @@
-"""One round of sync: learn who the members are, merge what is new, and send what is ours."""
+"""Runs a sync: learns who the members are, merges what is new, and sends what is ours."""
 
 import threading
 from collections.abc import Iterator
@@ -47,13 +47,13 @@ class Visit:
 
 
 def sync(only: str = "", report_progress: Progress = lambda _: None) -> list[Round]:
-    """A channel that cannot be reached does not keep the others from syncing."""
+    """Sync one channel, or all. A channel that cannot be reached does not keep the others from syncing."""
     with lock:
         return [_run(name, report_progress) for name in _names() if only in ("", name)]
 
 
 def start_if_due() -> None:
-    """A chore."""
+    """Start a sync run for the channels whose interval has passed."""
     scheduled = Channel.objects.filter(every_minutes__gt=0).values_list("name", "ran_at", "every_minutes")
     due = [name for name, ran_at, minutes in scheduled if abs(timezone.now() - ran_at) >= timedelta(minutes=minutes)]
     if due and not any(task.kind == "sync" for task in tasks.running()):
@@ -61,7 +61,7 @@ def start_if_due() -> None:
 
 
 def rewrite_own_files() -> list[str]:
-    """After a purge. Returns where copies remain."""
+    """Rewrite this device's sync files after a purge, and return where copies remain."""
     remaining = []
     with lock:
         for name in _names():
@@ -80,7 +80,7 @@ def rewrite_own_files() -> list[str]:
 
 @contextmanager
 def visiting(channel: Channel) -> Iterator[Visit]:
-    """The channel's storage, with its members up to date. The channel is saved whatever happens."""
+    """Open the channel's storage, with its members up to date. The channel is saved whatever happens."""
     try:
         storage = storage_at(channel.location, channel.endpoint, channel.region)
         listing = names.parsed(storage.sizes())
@@ -121,7 +121,7 @@ def _require_member(channel: Channel) -> None:
 
 
 def _stranded(channel: Channel) -> list[str]:
-    """Merging a shared scope into a private one does not publish the private one."""
+    """Return a notice for each private scope that a shared one was merged into, which does not publish it."""
     shared, kept = sharing.shared(channel), survivors()
     private = {kept[uid] for uid in shared if uid in kept} - shared if shared else set()
     return [

@@ -20,7 +20,7 @@ MAX_FILES = 200
 
 
 def send(channel: Channel, storage: Storage, listing: Mapping[Name, int], report_progress: Progress) -> int:
-    """Returns the bytes sent."""
+    """Write this device's next file, and return the bytes sent."""
     folder = names.own(0, "").folder
     earlier = sorted(name for name in listing if name.folder == folder and name.kind != names.ROSTER)
     contents, kind = _next_contents(channel, earlier)
@@ -43,7 +43,7 @@ def send(channel: Channel, storage: Storage, listing: Mapping[Name, int], report
 
 
 def _next_contents(channel: Channel, earlier: list[Name]) -> tuple[export.Contents, str]:
-    """With the kind of file, which is empty if there is nothing to send."""
+    """Return what to send next and the kind of file, which is empty if there is nothing to send."""
     version, scopes = current_version(), sharing.shared(channel)
     if channel.sent_through is None or len(earlier) >= MAX_FILES or not _is_unbroken(channel, earlier):
         return export.Contents(version, timeline.touched(after=0, through=version), scopes), names.SNAPSHOT
@@ -60,14 +60,17 @@ def _next_contents(channel: Channel, earlier: list[Name]) -> tuple[export.Conten
 
 
 def _sender_is_behind(sent_through: int) -> Q:
-    """They wrote without an edit or a purge that we have, and may have dropped it while the memory was private."""
+    """Match revisions written without an edit or a purge that we have.
+
+    Their sender may have dropped it while the memory was private.
+    """
     forked = Memory.objects.filter(id=OuterRef("subject"), heads__1__isnull=False)
     tombstoned = Revision.objects.filter(subject=OuterRef("subject"), kind=Revision.Kind.TOMBSTONE)
     return Q(Exists(forked)) | Q(Exists(tombstoned.filter(commit_id__lte=sent_through)), kind=Revision.Kind.MEMORY)
 
 
 def _is_unbroken(channel: Channel, earlier: list[Name]) -> bool:
-    """Whether the storage still has this device's last snapshot and every file since."""
+    """Return whether the storage still has this device's last snapshot and every file since."""
     floor = channel.floors.get(names.own(0, "").folder, 0)
     return {name.number for name in earlier} >= set(range(floor, channel.sequence + 1))
 

@@ -1,4 +1,4 @@
-"""What passes through a channel. A scope that is here and was not chosen neither leaves nor is written to."""
+"""Decides what passes through a channel. A scope that is here and was not chosen neither leaves nor is written to."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -14,13 +14,13 @@ from strands.selection import narrowed, with_absorbed
 
 
 def shared(channel: Channel) -> set[str] | None:
-    """The uids of the shared scopes. None is all."""
+    """Return the uids of the shared scopes, or None for all."""
     return None if channel.shares_everything else with_absorbed(channel.scopes)
 
 
 @dataclass(frozen=True)
 class Admission:
-    """What may come in from one file."""
+    """Says what may come in from one file."""
 
     scope_union: ScopeUnion
     accepted: Collection[str] | None
@@ -38,7 +38,10 @@ class Admission:
 
 
 def admission(channel: Channel, strand: Opened) -> Admission:
-    """A scope that is new here comes in, and is shared from then on, unless it is one of our private projects."""
+    """Decide what a file may bring in.
+
+    A scope that is new here comes in, and is shared from then on, unless it is one of our private projects.
+    """
     plan, chosen = scopes_in(strand), shared(channel)
     if chosen is None:
         return Admission(plan, None)

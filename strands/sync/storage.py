@@ -1,4 +1,4 @@
-"""What sync needs from the place that holds a channel's files."""
+"""Defines what sync needs from the place that holds a channel's files."""
 
 from contextlib import AbstractContextManager
 from pathlib import Path
@@ -6,16 +6,19 @@ from typing import Protocol
 
 
 class Storage(Protocol):
-    """Names are `DEVICE/FILE`. Every method raises `Unavailable` when the storage cannot be reached."""
+    """Stores a channel's files.
+
+    Names are `DEVICE/FILE`. Every method raises `Unavailable` when the storage cannot be reached.
+    """
 
     def sizes(self) -> dict[str, int]:
-        """Every file, by name."""
+        """Return the size of every file, by name."""
 
     def reading(self, name: str) -> AbstractContextManager[Path]:
-        """The file, on this machine."""
+        """Make a file available on this machine, and yield its path."""
 
     def writing(self, name: str) -> AbstractContextManager[Path]:
-        """A path to write with `files.written`."""
+        """Yield a path to write with `files.written`."""
 
     def delete(self, name: str) -> None: ...
 

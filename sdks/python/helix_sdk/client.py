@@ -1,4 +1,4 @@
-"""The ten operations. Each takes and returns what the MCP tool of the same name does."""
+"""Implements the ten operations. Each takes and returns what the MCP tool of the same name does."""
 
 import os
 from collections.abc import Sequence
@@ -14,7 +14,9 @@ from helix_sdk.token_connection import TokenConnection
 
 
 class Helix:
-    """`Helix("my-agent")` finds or starts this user's daemon. `Helix(url=..., token=...)` uses a token instead.
+    """Reads and writes the memory as one agent.
+
+    `Helix("my-agent")` finds or starts this user's daemon. `Helix(url=..., token=...)` uses a token instead.
 
     `folder` decides the scope of calls that name none; by default it is the current one. Safe to share between threads.
     """
@@ -61,13 +63,13 @@ class Helix:
         return cast(replies.Found, self._call("search", query=query, **asked))
 
     def context(self, *, scope: str = "", budget_tokens: int | None = None, task: str = "") -> str:
-        """A briefing in Markdown, for the start of a conversation."""
+        """Return a briefing in Markdown, for the start of a conversation."""
         return str(self._call("context", scope=scope, budget_tokens=budget_tokens, task=task)["context"])
 
     def write(
         self, content: str, *, type: str = "", scope: str = "", source: str = "", replaces: str = ""
     ) -> replies.Written:
-        """Without `type`, `content` is a slice of conversation, of which Helix keeps what is lasting."""
+        """Store text. Without `type`, `content` is a slice of conversation, of which Helix keeps what is lasting."""
         reply = self._call("write", content=content, type=type, scope=scope, source=source, replaces=replaces)
         return cast(replies.Written, reply)
 

@@ -1,4 +1,4 @@
-"""Requests to a home's daemon, which is started when it is not there."""
+"""Sends requests to a home's daemon, which is started when it is not there."""
 
 import json
 import os
@@ -25,7 +25,7 @@ class Reply(NamedTuple):
 
 
 class Connection:
-    """Safe to share between threads. With no `agent` it acts as the owner."""
+    """Calls a home's daemon. Safe to share between threads. With no `agent` it acts as the owner."""
 
     def __init__(self, home: Home | None = None, *, agent: str = "", folder: str = "", timeout: float = 300) -> None:
         self.home = home or Home.default()
@@ -38,7 +38,7 @@ class Connection:
         return self._line().daemon
 
     def api(self, method: str, path: str, body: object = None, **query: object) -> Any:
-        """Calls a route under `/api/v1` and returns its JSON. Raises `HelixError` if it refuses."""
+        """Call a route under `/api/v1` and return its JSON. Raises `HelixError` if it refuses."""
         given = {name: value for name, value in query.items() if value is not None}
         path, search = quote(path, errors="replace"), urlencode(given, doseq=True, errors="replace")
         headers = {"Content-Type": "application/json"}
@@ -51,7 +51,7 @@ class Connection:
         return json.loads(reply.body) if reply.body else None
 
     def send(self, method: str, path: str, body: bytes | None, headers: Mapping[str, str]) -> Reply:
-        """Sends again after a broken connection, if the request is a read or carries a retry key."""
+        """Send a request. After a broken connection it is sent again, if it is a read or carries a retry key."""
         for _ in range(ATTEMPTS):
             line = self._line()
             token = local_token(line.daemon.secret, self.agent) if self.agent else line.daemon.secret
@@ -71,7 +71,7 @@ class Connection:
         )
 
     def close(self) -> None:
-        """Closes the calling thread's connection."""
+        """Close the calling thread's connection."""
         if line := vars(self._local).pop("line", None):
             line.http.close()
 
@@ -96,7 +96,7 @@ def error_in(reply: Reply) -> HelixError:
 
 
 def _has_hung_up(line: Line) -> bool:
-    """An idle connection has nothing to read unless the other end has closed it."""
+    """Return whether the daemon has closed an idle connection, which otherwise has nothing to read."""
     if line.http.sock is None:
         return True
     with selectors.DefaultSelector() as selector:  # `select` itself fails in a program with over 1,024 open files.

@@ -1,4 +1,4 @@
-"""What a client and the daemon each derive from the daemon's secret."""
+"""Derives the proofs and tokens that a client and the daemon share from the daemon's secret."""
 
 import hmac
 from urllib.parse import quote, unquote
@@ -10,12 +10,12 @@ _LOCAL_TOKEN = "hxl_"
 
 
 def proof(secret: str, challenge: str, port: int) -> str:
-    """Shows that the program on a port is this home's daemon. The port is signed, so a relay proves nothing."""
+    """Show that the program on a port is this home's daemon. The port is signed, so a relay proves nothing."""
     return _sign(secret, f"hello {port} {challenge}")
 
 
 def local_token(secret: str, agent: str) -> str:
-    """A token with one agent's rights, for clients on this machine. It lasts until the daemon stops."""
+    """Derive a token with one agent's rights, for clients on this machine. It lasts until the daemon stops."""
     return f"{_LOCAL_TOKEN}{_sign(secret, f'agent {agent}')}.{quote(agent, safe='', errors='replace')}"
 
 

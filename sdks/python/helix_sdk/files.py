@@ -1,4 +1,4 @@
-"""Writing a file whole or not at all."""
+"""Writes a file whole or not at all."""
 
 import errno
 import os
@@ -14,7 +14,10 @@ _WINDOWS_PAUSES = (0.01, 0.05, 0.2, 0.5, 1)
 
 @contextmanager
 def written(path: Path, mode: int = 0o600) -> Iterator[BinaryIO]:
-    """The file appears when it is complete and on disk. Until then only its owner can read the draft."""
+    """Write a file atomically.
+
+    The file appears when it is complete and on disk. Until then only its owner can read the draft.
+    """
     draft = path.with_name(f".helix-{os.urandom(6).hex()}.tmp")
     try:
         with open(draft, "xb", opener=open_privately) as file:
@@ -31,7 +34,10 @@ def written(path: Path, mode: int = 0o600) -> Iterator[BinaryIO]:
 
 
 def sync_folder(folder: Path) -> None:
-    """A power cut can undo a rename until this is done. Windows and some file systems have no such call."""
+    """Flush a folder to disk, so that a power cut cannot undo a rename.
+
+    Windows and some file systems have no such call.
+    """
     with suppress(OSError):
         descriptor = os.open(folder, os.O_RDONLY)
         try:
@@ -41,19 +47,22 @@ def sync_folder(folder: Path) -> None:
 
 
 def advice(error: OSError) -> str:
-    """What to do about a home that cannot be used."""
+    """Say what to do about a home that cannot be used."""
     if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
         return "Free some space, then try again."
     return "Make it and its files writable, or point HELIX_HOME at a folder that you can write to."
 
 
 def open_privately(name: str, flags: int) -> int:
-    """An `opener` for `open`."""
+    """Open a file that only its owner can read, as an `opener` for `open`."""
     return os.open(name, flags, 0o600)
 
 
 def replace(draft: Path, path: Path) -> None:
-    """Windows refuses while another program has either file open, as a reader or a virus scanner briefly may."""
+    """Rename a draft into place, with retries on Windows.
+
+    Windows refuses while another program has either file open, as a reader or a virus scanner briefly may.
+    """
     for pause in _WINDOWS_PAUSES if sys.platform == "win32" else ():
         with suppress(PermissionError):
             draft.replace(path)

@@ -15,7 +15,7 @@ class Line(NamedTuple):
 
 
 def greet(home: Home, *, timeout: float = 2.0) -> Line | None:
-    """None if no daemon answers: the announcement is stale, or another program has the port."""
+    """Connect to the home's daemon, or return None if its announcement is stale or another program has the port."""
     daemon = home.announcement()
     if daemon is None:
         return None

@@ -1,4 +1,4 @@
-"""The folder that holds one Helix, and how a running daemon announces itself there."""
+"""Describes the folder that holds one Helix, and how a running daemon announces itself there."""
 
 import json
 import os
@@ -50,7 +50,7 @@ class Home:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
 
     def announcement(self) -> Announcement | None:
-        """What the last daemon wrote. It may have died since."""
+        """Read the last daemon's announcement. It may have died since."""
         try:
             data = json.loads(self.daemon.read_bytes())
             return Announcement(int(data["pid"]), int(data["port"]), str(data["version"]), str(data["secret"]))
@@ -58,7 +58,7 @@ class Home:
             return None
 
     def awaits_successor(self) -> bool:
-        """Whether the daemon is starting over after an upgrade. One that died at it is not waited for long."""
+        """Return whether the daemon is starting over after an upgrade. One that died at it is not waited for long."""
         try:
             return abs(time.time() - self.succession.stat().st_mtime) < SUCCESSION_SECONDS
         except OSError:
@@ -66,6 +66,6 @@ class Home:
 
 
 def write_private(path: Path, text: str) -> None:
-    """Whole or not at all, on disk before it returns, and readable by the owner alone."""
+    """Write a file that only its owner can read, whole or not at all, and flush it to disk."""
     with written(path) as file:
         file.write(text.encode())

@@ -27,7 +27,10 @@ DAEMON_ARGUMENTS = ("-P", "-m", "helix_site.daemon")
 
 
 def launch(home: Home) -> Line:
-    """Returns a line to a daemon at least as new as this client. Of several clients at once, one does the work."""
+    """Connect to a daemon at least as new as this client, starting one if needed.
+
+    Of several clients at once, one does the work.
+    """
     try:
         home.create()
         with _holding(home, home.launch_lock, START_SECONDS):
@@ -41,7 +44,7 @@ def launch(home: Home) -> Line:
 
 
 def stop(home: Home) -> bool:
-    """Returns once the daemon has let go of the store; False if none was running."""
+    """Stop the daemon and wait until it releases the store. Return False if none was running."""
     while not (line := greet(home, timeout=STOP_SECONDS)) and home.awaits_successor():
         time.sleep(0.1)
     if line is None:

@@ -1,10 +1,13 @@
-"""What the operations return."""
+"""Defines what the operations return."""
 
 from typing import Any, Literal, NotRequired, TypedDict
 
 
 class Memory(TypedDict):
-    """A trimmed budget leaves out `confidence` and `updated`, and at tier C `type` and `scope` too."""
+    """Describes one recalled memory.
+
+    A trimmed budget leaves out `confidence` and `updated`, and at tier C `type` and `scope` too.
+    """
 
     id: str
     content: str

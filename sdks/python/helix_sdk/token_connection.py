@@ -1,4 +1,4 @@
-"""Requests with a token, for a program that may not read the home folder."""
+"""Sends requests with a token, for a program that may not read the home folder."""
 
 import os
 from collections.abc import Mapping
@@ -12,7 +12,7 @@ from helix_sdk.errors import HelixError
 
 
 class TokenConnection(Connection):
-    """It cannot start the daemon."""
+    """Calls the daemon with a token, and cannot start it."""
 
     def __init__(self, url: str, token: str, *, folder: str) -> None:
         super().__init__(folder=folder)

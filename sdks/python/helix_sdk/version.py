@@ -1,3 +1,5 @@
+"""Compares this client's version with the daemon's."""
+
 import os
 import re
 
@@ -6,7 +8,9 @@ ALREADY_RUNNING = 3  # The exit status of a daemon that finds another in its hom
 
 
 def is_older(other: str) -> bool:
-    """Only an older daemon is ever restarted, so clients of mixed versions cannot take turns at it.
+    """Return whether a daemon of this version should be restarted.
+
+    Only an older daemon is ever restarted, so clients of mixed versions cannot take turns at it.
 
     A client that has outlived its own files no longer knows which version it would start, so it restarts none.
     """
@@ -14,7 +18,7 @@ def is_older(other: str) -> bool:
 
 
 def was_replaced() -> bool:
-    """Whether Helix was installed anew since this process loaded it. Two builds may share a version number."""
+    """Return whether Helix was installed anew since this process loaded it. Two builds may share a version number."""
     return _installed_at() not in (None, _LOADED)
 
 
