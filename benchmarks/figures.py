@@ -22,8 +22,11 @@ class Figure:
             for sign, bound in (("≥", self.at_least), ("≤", self.at_most))
             if bound is not None
         ]
-        verdict = "" if not bounds else "MISSED" if self.is_missed else "met"
-        return f"| {self.name} | {f'{_number(self.value)} {self.unit}'.strip()} | {' '.join(bounds)} | {verdict} |"
+        verdict = ""
+        if bounds:
+            verdict = "MISSED" if self.is_missed else "met"
+        result = f"{_number(self.value)} {self.unit}".strip()
+        return f"| {self.name} | {result} | {' '.join(bounds)} | {verdict} |"
 
 
 def _number(value: float) -> str:

@@ -93,8 +93,12 @@ async def _slices(helix: Any, client: Any, path: Path) -> Counts:
     kept = junk = 0
     for scope, case in cases.items():
         stored = "\n".join(memory["content"] for memory in await _listed(client, scope)).casefold()
-        kept += case["keep"] and bool(stored) and all(part.casefold() in stored for part in case["must_contain"])
-        junk += not case["keep"] and bool(stored)
+        if not stored:
+            continue
+        if not case["keep"]:
+            junk += 1
+        elif all(part.casefold() in stored for part in case["must_contain"]):
+            kept += 1
     durable = sum(case["keep"] for case in cases.values())
     return {"durable slices kept": (kept, durable), "junk stored": (junk, len(cases) - durable)}
 

@@ -46,7 +46,11 @@ def run() -> list[Figure]:
 
 def _ask(sets: list[RecallSet], *, k: int) -> list[Answer]:
     with stores.running() as helix:
-        return [answer for each in sets for answer in asyncio.run(ask(helix, each, asyncio.run(load(helix, each)), k))]
+        answers = []
+        for recall_set in sets:
+            ids = asyncio.run(load(helix, recall_set))
+            answers += asyncio.run(ask(helix, recall_set, ids, k))
+        return answers
 
 
 async def load(helix: Any, given: RecallSet) -> dict[str, str]:

@@ -27,7 +27,8 @@ def cached_home(size: int) -> Path:
             draft = path.with_suffix(".draft")
             shutil.rmtree(draft, ignore_errors=True)
             print(f"Building a store of {size:,} memories, once.", file=sys.stderr)
-            _ingest(draft, size) if size <= LARGEST_EMBEDDED else _multiply(draft, size)
+            build = _ingest if size <= LARGEST_EMBEDDED else _multiply
+            build(draft, size)
             draft.rename(path)
     return path
 

@@ -12,7 +12,7 @@ from tests.support.daemon import call
 
 Action = Callable[[str], Awaitable[object]]
 # Long enough that each side runs warm, short enough that both meet the same load on the machine.
-ROUND = 20
+BATCH = 20
 
 
 def searcher(client: Any) -> Action:
@@ -31,12 +31,12 @@ async def milliseconds(action: Action, text: str) -> float:
 
 
 async def side_by_side(actions: dict[str, Action], texts: Sequence[str]) -> dict[str, list[float]]:
-    """Give each action every text, taking turns. The first round is a warm-up, and is not counted."""
+    """Give each action every text, taking turns. The first batch is a warm-up, and is not counted."""
     times: dict[str, list[float]] = {name: [] for name in actions}
-    for start in range(0, len(texts), ROUND):
+    for start in range(0, len(texts), BATCH):
         for name, action in actions.items():
-            times[name] += [await milliseconds(action, text) for text in texts[start : start + ROUND]]
-    return {name: taken[ROUND:] for name, taken in times.items()}
+            times[name] += [await milliseconds(action, text) for text in texts[start : start + BATCH]]
+    return {name: taken[BATCH:] for name, taken in times.items()}
 
 
 def p50(times: Sequence[float]) -> float:

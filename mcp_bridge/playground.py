@@ -73,7 +73,9 @@ def _search(caller: Caller, **arguments: Any) -> Rehearsal:
 
 
 def _fate(memory: Memory, sent: str | None) -> Fate:
-    return "cut" if sent is None else "sent" if sent == memory.content else "shortened"
+    if sent is None:
+        return "cut"
+    return "sent" if sent == memory.content else "shortened"
 
 
 def _context(caller: Caller, *, scope: str = "", budget_tokens: int | None = None, task: str = "") -> Rehearsal:

@@ -148,7 +148,8 @@ def draft_beside(path: Path) -> Iterator[Path]:
     """
     _drop_drafts(path.parent)  # Those of a crash.
     try:
-        (draft := path.with_name(f"copy-{secrets.token_hex(4)}.tmp")).touch(mode=0o600)
+        draft = path.with_name(f"copy-{secrets.token_hex(4)}.tmp")
+        draft.touch(mode=0o600)
         yield draft
     finally:
         _drop_drafts(path.parent)

@@ -30,14 +30,14 @@ def space_label(space: str) -> str:
     return space if is_public else f"private/{hashlib.sha256(space.encode()).hexdigest()[:16]}"
 
 
-class Adopter:
+class VectorImporter:
     """Takes a file's vectors where they are of this space and of this very text. The worker embeds the rest."""
 
     def __init__(self, reader: Reader, label: str) -> None:
         self.reader, self.space = reader, IndexState.get().space
         self.is_same_space = self.space == selection.current().space and label == space_label(self.space)
 
-    def adopt(self, written: Mapping[int, MemoryState], numbers: Mapping[str, int]) -> None:
+    def import_batch(self, written: Mapping[int, MemoryState], numbers: Mapping[str, int]) -> None:
         if not self.is_same_space or not written:
             return
         offered, by_row = self.reader.embeddings([numbers[state.id] for state in written.values()]), {}

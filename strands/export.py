@@ -98,7 +98,8 @@ def _fill(writer: snapshot.Writer, contents: Contents, space: str, report_progre
         current = _current(ids, contents, space)
         for memory_id, rows in _histories(ids, contents, contents.scopes):
             is_active, embedding = current.get(memory_id, (False, None))
-            active += is_active
+            if is_active:
+                active += 1
             writer.add(rows, embedding)
     if contents.is_whole:
         log = Commit.objects.filter(version__lte=contents.version).order_by("version")

@@ -18,7 +18,7 @@ from memory.replication.screening import Screened, screener
 from memory.replication.union import ScopeUnion, unite, unite_scopes
 from strands import identity
 from strands.dna.snapshot import History
-from strands.embeddings import Adopter
+from strands.embeddings import VectorImporter
 from strands.models import Parent
 from strands.opening import Opened
 
@@ -28,7 +28,7 @@ Histories = dict[str, list[RevisionRecord]]
 
 
 @dataclass(frozen=True)
-class Absorbed:
+class MergeOutcome:
     version: int | None  # None for a preview, and if the file brought nothing.
     diff: Diff
     conflicts: int  # Memories that now wait for review.
@@ -42,17 +42,17 @@ def scopes_in(strand: Opened, wanted: Collection[str] | None = None) -> ScopeUni
     return unite_scopes(unite(records_of(histories)))
 
 
-def absorb(
-    strand: Opened, arrival: Merge, *, vet: Callable[[Histories], Histories], report_progress: Progress
-) -> Absorbed:
+def merge_histories(
+    strand: Opened, merger: Merge, *, vet: Callable[[Histories], Histories], report_progress: Progress
+) -> MergeOutcome:
     """Merge a file's new histories, batch by batch. `vet` may leave out or cut down the histories of each batch."""
-    adopter = Adopter(strand.reader, strand.manifest.embedding_space)
-    for batch, histories, screened in prepared(news(strand, report_progress)):
-        written = arrival.take(unite(vet(histories), screened.clean), screened.analyses)
-        adopter.adopt(written, {history.subject: history.number for history in batch})
-    arrival.purge_duplicates(lambda ids: vet({memory_id: [_tombstone(memory_id, strand)] for memory_id in ids}).keys())
-    arrival.finish()
-    return outcome(arrival, adopter)
+    vector_importer = VectorImporter(strand.reader, strand.manifest.embedding_space)
+    for batch, histories, screened in prepared(new_histories(strand, report_progress)):
+        written = merger.take(unite(vet(histories), screened.clean), screened.analyses)
+        vector_importer.import_batch(written, {history.subject: history.number for history in batch})
+    merger.purge_duplicates(lambda ids: vet({memory_id: [_tombstone(memory_id, strand)] for memory_id in ids}).keys())
+    merger.finish()
+    return outcome(merger, vector_importer)
 
 
 def _tombstone(memory_id: str, strand: Opened) -> RevisionRecord:
@@ -63,14 +63,14 @@ def _tombstone(memory_id: str, strand: Opened) -> RevisionRecord:
     )
 
 
-def outcome(arrival: Merge, adopter: Adopter) -> Absorbed:
-    change, diff = arrival.change, arrival.builder.finish()
+def outcome(merger: Merge, vector_importer: VectorImporter) -> MergeOutcome:
+    change, diff = merger.change, merger.builder.finish()
     version = change.version if change and change.revision_ids else None
-    needs_embedding = bool(diff.total) and not adopter.is_same_space
-    return Absorbed(version, diff, arrival.conflicts, arrival.redacted, needs_embedding, [])
+    needs_embedding = bool(diff.total) and not vector_importer.is_same_space
+    return MergeOutcome(version, diff, merger.conflicts, merger.redacted, needs_embedding, [])
 
 
-def news(strand: Opened, report_progress: Progress) -> Iterator[list[History]]:
+def new_histories(strand: Opened, report_progress: Progress) -> Iterator[list[History]]:
     """Yield the histories that have something we lack. The rest are never parsed, so a merge costs by its changes."""
     for batch in all_histories(strand, report_progress):
         ids = among(row.id for history in batch for row in history.rows)
@@ -106,16 +106,17 @@ def prepared(batches: Iterable[list[History]]) -> Iterator[tuple[list[History], 
     remaining, count = iter(batches), 0
     for batch in remaining:
         yield batch, records_of(batch), Screened()
-        if (count := count + len(batch)) >= SCREEN_AFTER:
+        count += len(batch)
+        if count >= SCREEN_AFTER:
             break
     else:
         return
     ahead: deque[tuple[list[History], Histories, Future[Screened]]] = deque()
-    with ThreadPoolExecutor(1) as line, screener() as child:
+    with ThreadPoolExecutor(1) as pool, screener() as child:
         for following in chain(remaining, [None] * LOOK_AHEAD):
             if following:
                 histories = records_of(following)
-                ahead.append((following, histories, line.submit(child.screen, [*chain(*histories.values())])))
+                ahead.append((following, histories, pool.submit(child.screen, [*chain(*histories.values())])))
             if len(ahead) > (LOOK_AHEAD if following else 0):
                 batch, histories, screening = ahead.popleft()
                 yield batch, histories, screening.result()
@@ -132,7 +133,7 @@ def remember_author(strand: Opened) -> None:
     """
     manifest = strand.manifest
     backend.with_the_commit(lambda: identity.trust(manifest.author))
-    is_news = not Parent.objects.filter(device=manifest.device, version__gte=manifest.version).exists()
-    if manifest.kind == "whole" and is_news:
+    is_newer = not Parent.objects.filter(device=manifest.device, version__gte=manifest.version).exists()
+    if manifest.kind == "whole" and is_newer:
         values = manifest.model_dump(include={"strand_id", "version", "history_head"})
         Parent.objects.update_or_create(device=manifest.device, defaults=values)

@@ -18,7 +18,7 @@ from memory.replication.merging import Merge
 from memory.replication.union import ScopeUnion
 from memory.services import purge
 from strands import identity
-from strands.loading import Absorbed, Histories, absorb, remember_author, scopes_in
+from strands.loading import Histories, MergeOutcome, merge_histories, remember_author, scopes_in
 from strands.opening import Opened, Source, opened
 
 Purges = Literal["refuse", "apply", "skip"]
@@ -27,7 +27,7 @@ Purges = Literal["refuse", "apply", "skip"]
 @dataclass(frozen=True)
 class Preview:
     author: identity.Author
-    merge: Absorbed  # What merging would do here.
+    merge: MergeOutcome  # What merging would do here.
     only_here: Diff  # What this store has, in the file's scopes, that the file lacks.
 
 
@@ -58,24 +58,25 @@ class PurgeGuard:
 def preview(*, source: Source, report_progress: Progress = lambda _: None) -> Preview:
     with opened(source, only_to_look=True) as strand:
         scopes = scopes_in(strand)
-        guard = PurgeGuard("apply", reach := _reach(strand, scopes))
-        outcome = absorb(strand, Merge(None, scopes), vet=guard, report_progress=report_progress)
+        reach = _reach(strand, scopes)
+        guard = PurgeGuard("apply", reach)
+        outcome = merge_histories(strand, Merge(None, scopes), vet=guard, report_progress=report_progress)
         author = identity.author(strand.manifest.author)
         return Preview(author, replace(outcome, notices=guard.notices()), _only_here(strand, reach))
 
 
 def merge(
     *, caller: Caller, source: Source, purges: Purges = "refuse", report_progress: Progress = lambda _: None
-) -> Absorbed:
+) -> MergeOutcome:
     """Merge a file as one version, or change nothing."""
     with opened(source) as strand, commit(actor=caller.agent, action=MERGE) as change:
         had_memories, scopes = Memory.objects.exists(), scopes_in(strand)
-        guard, arrival = PurgeGuard(purges, _reach(strand, scopes)), Merge(change, scopes)
-        outcome = absorb(strand, arrival, vet=guard, report_progress=report_progress)
+        guard, merger = PurgeGuard(purges, _reach(strand, scopes)), Merge(change, scopes)
+        outcome = merge_histories(strand, merger, vet=guard, report_progress=report_progress)
         if had_memories:
-            consolidation.consider(arrival.reworded)
+            consolidation.consider(merger.reworded)
         remember_author(strand)
-    return replace(outcome, notices=guard.notices() + finish_purges(arrival.purged))
+    return replace(outcome, notices=guard.notices() + finish_purges(merger.purged))
 
 
 def finish_purges(ids: list[str]) -> list[str]:

@@ -17,12 +17,12 @@ from memory.replication.merging import Merge
 from memory.replication.union import Union, unite, unite_scopes
 from strands import backups
 from strands.dna.snapshot import History
-from strands.embeddings import Adopter
+from strands.embeddings import VectorImporter
 from strands.loading import (
-    Absorbed,
     Histories,
-    absorb,
+    MergeOutcome,
     all_histories,
+    merge_histories,
     outcome,
     prepared,
     records_of,
@@ -36,7 +36,7 @@ from strands.sync import runner
 
 def restore(
     *, caller: Caller, source: Source, replacing: bool = False, report_progress: Progress = lambda _: None
-) -> Absorbed:
+) -> MergeOutcome:
     """Make the store hold what a file holds.
 
     The store keeps its own device id, keys, tokens and settings, and what it purged stays purged.
@@ -54,8 +54,8 @@ def restore(
             if strand.manifest.kind == "whole":
                 done = _with_log(strand, change, with_tombstones, report_progress)
             else:
-                arrival = Merge(change, scopes_in(strand))
-                done = absorb(strand, arrival, vet=with_tombstones, report_progress=report_progress)
+                merger = Merge(change, scopes_in(strand))
+                done = merge_histories(strand, merger, vet=with_tombstones, report_progress=report_progress)
             change.append([tombstone for each in tombstones.values() for tombstone in each])
             backend.with_the_commit(lambda: Channel.objects.update(sent_through=None, seen=[], floors={}))
             remember_author(strand)
@@ -78,7 +78,7 @@ def _require_room(replacing: bool) -> None:
 
 def _with_log(
     strand: Opened, change: Change, vet: Callable[[Histories], Histories], report_progress: Progress
-) -> Absorbed:
+) -> MergeOutcome:
     """Import a whole strand with every version, so that `log` and `rollback` reach back to before the move."""
     log = log_import.ImportedLog(change, strand.manifest.version, strand.reader.last_position())
 
@@ -89,12 +89,12 @@ def _with_log(
         return unions
 
     scopes = strand.reader.scopes()
-    arrival = Merge(change, unite_scopes(take(scopes, records_of(scopes)), may_join=False), is_logged=True)
-    adopter = Adopter(strand.reader, strand.manifest.embedding_space)
+    merger = Merge(change, unite_scopes(take(scopes, records_of(scopes)), may_join=False), is_logged=True)
+    vector_importer = VectorImporter(strand.reader, strand.manifest.embedding_space)
     for batch, records, screened in prepared(all_histories(strand, report_progress)):
-        written = arrival.take(take(batch, vet(records), screened.clean), screened.analyses)
-        adopter.adopt(written, {history.subject: history.number for history in batch})
+        written = merger.take(take(batch, vet(records), screened.clean), screened.analyses)
+        vector_importer.import_batch(written, {history.subject: history.number for history in batch})
     log.close(strand.reader.versions(), strand.manifest.history_head)
-    arrival.purge_duplicates()
+    merger.purge_duplicates()
     Strand.objects.update(uid=strand.manifest.strand_id)
-    return outcome(arrival, adopter)
+    return outcome(merger, vector_importer)

@@ -19,7 +19,14 @@ BATCH = 500
 _LAST_ROW = 2**63 - 1
 _KEYWORDS = "memory_keywords"
 _INDEXES = ("memory_indexstate", "memory_indexentry", "memory_vector", "memory_unembedded")
-_MENDED = ("memory_commit", "memory_revision", "memory_scope", "memory_memory", "memory_provenance", "memory_edge")
+_REPAIRED_LATER = (
+    "memory_commit",
+    "memory_revision",
+    "memory_scope",
+    "memory_memory",
+    "memory_provenance",
+    "memory_edge",
+)
 # Rows that never change, and so are as good in a backup. A token or a setting from one might have been withdrawn.
 _LASTING = ("django_migrations", "memory_strand", "strands_identity")
 _VERSION_COLUMNS = {"memory_commit": "version", "memory_revision": "commit_id"}
@@ -37,13 +44,13 @@ def salvage(home: Home, key: bytes) -> Salvaged:
         draft, source = stack.enter_context(backups.draft_beside(home.store)), home.store
         if write_log.hides_commits(source):
             source = shutil.copyfile(home.store, draft.with_name(f"{draft.name}.source"))
-            write_log.write_mended(home.store, source)
+            write_log.write_repaired(home.store, source)
         with closing(_Reader(source, key)) as reader, closing(cipher.connect(draft, key)) as target:
             _copy(reader, target)
             refilled = _refill(home, key, target, reader.incomplete)
             _drop_orphans(target)
             target.commit()
-        incomplete = sorted(reader.incomplete - {*_MENDED, *refilled})
+        incomplete = sorted(reader.incomplete - {*_REPAIRED_LATER, *refilled})
         if "django_migrations" in incomplete:
             raise _beyond_repair()
         return Salvaged(backups.replace_store(home, draft).name, incomplete)
@@ -111,7 +118,7 @@ def _copy(reader: _Reader, target: Any) -> None:
 
 
 def _refill(home: Home, key: bytes, target: Any, incomplete: set[str]) -> list[str]:
-    """Take lost rows from the newest backup of this same history and schema. Returns the tables so filled."""
+    """Take lost rows from the newest backup of this same history and schema, and return the tables so filled."""
     wanted = [table for table in (*_LASTING, *_VERSION_COLUMNS) if table in incomplete]
     for backup in backups.listed(home) if wanted else []:
         if backup.reason == backups.DAMAGED or not backups.is_sound(home.backups / backup.name, key):
@@ -126,7 +133,7 @@ def _refill(home: Home, key: bytes, target: Any, incomplete: set[str]) -> list[s
 
 
 def _last_shared(copy: Any, target: Any) -> int | None:
-    """Find the last version that a backup has in common with the store, which may since have been restored or replaced."""
+    """Find the last version that a backup shares with the store, which may since have been restored or replaced."""
     for version, chained in copy.execute("SELECT version, hash FROM memory_commit ORDER BY version DESC"):
         if target.execute("SELECT 1 FROM memory_commit WHERE version = ? AND hash = ?", [version, chained]).fetchone():
             return int(version)

@@ -24,10 +24,10 @@ def scopes_named(caller: Caller, names: Iterable[str]) -> set[str]:
         if not (found := view.without_global().scopes):
             raise NotFound(f"There is no scope called {view.name}.", "`helix scopes` lists them.")
         uids.update(scope.uid for scope in found.values())
-    return with_absorbed(uids)
+    return with_merged(uids)
 
 
-def with_absorbed(uids: Iterable[str]) -> set[str]:
+def with_merged(uids: Iterable[str]) -> set[str]:
     merged_into, found = dict(Scope.objects.values_list("uid", "merged_into")), set(uids)
     while more := {uid for uid, into in merged_into.items() if into in found} - found:
         found |= more

@@ -43,16 +43,18 @@ def hides_commits(store: Path) -> bool:
         commits = [number for number, frame in enumerate(_frames(log)) if frame.salt == salt and frame.is_commit]
         if commits and not _is_intact(header):
             return True
-        verdicts = zip(range(commits[-2] + 1 if len(commits) > 1 else 0), _checked(log, header, salt), strict=False)
+        acknowledged_frames = commits[-2] + 1 if len(commits) > 1 else 0
+        verdicts = zip(range(acknowledged_frames), _checked(log, header, salt), strict=False)
         return not all(is_intact for _, (_, is_intact) in verdicts)
 
 
-def write_mended(store: Path, target: Path) -> None:
+def write_repaired(store: Path, target: Path) -> None:
     """Write the log without its damaged frames. Their pages stay at an earlier state, so it is fit only to salvage."""
     with path_of(store).open("rb") as log, path_of(target).open("wb") as repaired:
         header = log.read(_HEADER_BYTES)
         salt = _salt(header, log)
-        running = _checksum(start := _PREAMBLE + bytes(4) + salt)
+        start = _PREAMBLE + bytes(4) + salt
+        running = _checksum(start)
         repaired.write(start + running)
         for frame, is_intact in _checked(log, header, salt):
             if is_intact:

@@ -50,7 +50,7 @@ class Ledger:
         for text in status.keys() | self.statuses.keys():
             if status.get(text) != self.statuses.get(text):
                 yield f"{status.get(text)} instead of {self.statuses.get(text)}: {text}"
-        # A repeat of the same text joins the first memory, so only the log would show a write that ran twice.
+        # An exact duplicate joins the first memory, so only the log would show a write that ran twice.
         versions = Counter(text for entry in _log(victim) for text in {each["text"] for each in entry["touched"]})
         for write in self.writes:
             ids = [memory["id"] for memory in stored[write.text]]

@@ -47,21 +47,22 @@ def soak(folder: Path, *, kills: int, seed: int, say: Callable[[str], None] = pr
         peer = Victim(folder / "peer")
         stack.callback(peer.kill)
         peer.start()
-        rounds = Rounds(folder, seed, peer, stack.enter_context(EmbeddingServer(384)).url)
-        stack.callback(lambda: rounds.victim.kill())
-        chance, tally = random.Random(seed), rounds.tally
+        loop = KillLoop(folder, seed, peer, stack.enter_context(EmbeddingServer(384)).url)
+        stack.callback(lambda: loop.victim.kill())
+        chance, tally = random.Random(seed), loop.tally
         for first in range(0, kills, KILLS_PER_HOME):
-            rounds.new_home()
+            loop.new_home()
             # Migration is last in the list, and a new home's first start is one.
             later = [ACTIVITIES[number % len(ACTIVITIES)] for number in range(min(KILLS_PER_HOME, kills - first) - 1)]
             for activity in ["migration", *chance.sample(later, len(later))]:
-                faults = rounds.kill_and_check(activity, aim=chance.random())
+                faults = loop.kill_and_check(activity, aim=chance.random())
                 say(f"Kill {tally.kills.total()} of {kills}, during {activity}: {'; '.join(faults[:3]) or 'all well'}")
-                tally.faults += [f"After a kill during {activity}: {faults[:3]}"] if faults else []
+                if faults:
+                    tally.faults.append(f"After a kill during {activity}: {faults[:3]}")
     return tally
 
 
-class Rounds:
+class KillLoop:
     def __init__(self, folder: Path, seed: int, peer: Victim, embedding_url: str) -> None:
         self.folder, self.peer, self.embedding_url = folder, peer, embedding_url
         self.victim, self.ledger, self.tally = peer, Ledger(), Tally()
@@ -84,7 +85,8 @@ class Rounds:
                 self.new_home()
         victim, tally = self.victim, self.tally
         tally.kills[activity] += 1
-        tally.in_transaction += victim.gauge.shows(TRANSACTION)
+        if victim.gauge.shows(TRANSACTION):
+            tally.in_transaction += 1
         victim.start()
         victim.await_start()
         self.is_new = False
@@ -198,7 +200,8 @@ class Rounds:
         yield is_over
 
     def _send_new(self) -> None:
-        self.ledger.writes.append(write := self._write())
+        write = self._write()
+        self.ledger.writes.append(write)
         self.ledger.statuses[write.text] = "active"
         write.send(self.victim)
         with self._counting:
@@ -212,7 +215,8 @@ class Rounds:
         return Write("memory_note", {"text": text, "scope": scope}, text)
 
     def _add_batch(self) -> list[str]:
-        self._ingest(self.victim, texts := self._texts(), f"project:batch-{next(self.numbers)}")
+        texts = self._texts()
+        self._ingest(self.victim, texts, f"project:batch-{next(self.numbers)}")
         self.ledger.statuses.update(dict.fromkeys(texts, "active"))
         return texts
 

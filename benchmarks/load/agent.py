@@ -90,10 +90,12 @@ class Agent:
 
     async def _note(self) -> None:
         if self._chance.random() < 0.25:
-            reply = await self._call("memory_note", text=(text := facts.contested(self._chance)))
-            self._ledger.stored.append((reply["id"], text[-11:]))  # A repeat may be answered with its other wording.
+            text = facts.contested(self._chance)
+            reply = await self._call("memory_note", text=text)
+            self._ledger.stored.append((reply["id"], text[-11:]))  # A duplicate may be answered with its other wording.
         else:
-            reply = await self._call("memory_note", text=(text := facts.distinct(self._chance)))
+            text = facts.distinct(self._chance)
+            reply = await self._call("memory_note", text=text)
             self._ledger.stored.append((reply["id"], text))
             self._own.append(reply["id"])
 

@@ -8,7 +8,7 @@ from typing import Any
 from tests.support import browser as chromium
 from tests.support.dashboard import Dashboard
 
-# A round takes a minute, so that every third of the run sees the same pages.
+# A tour takes a minute, so that every third of the run sees the same pages.
 TOUR = ["review", "projects", "graph", "timeline", "insights", "agents"]
 SECONDS_PER_PAGE = 10
 
@@ -37,7 +37,8 @@ def watch(helix: Any, until: float) -> Watched:
 
 def _counted(context: Any, helix: Any, watched: Watched) -> Any:
     def on_reply(reply: Any) -> None:
-        watched.requests += "/api/" in reply.url
+        if "/api/" in reply.url:
+            watched.requests += 1
 
     def on_event(_: object) -> None:
         watched.events += 1

@@ -112,7 +112,7 @@ def activity(
         return
     for entry in entries:
         result = entry["error"] or " ".join(each["id"] for each in entry["memories"])
-        more = " …" * (entry["memory_count"] > len(entry["memories"]))
+        more = " …" if entry["memory_count"] > len(entry["memories"]) else ""
         say(f"{_moment(entry['at'])}  {entry['agent']}  {entry['action']}  {entry['scope']}  {result}{more}".rstrip())
 
 

@@ -9,7 +9,7 @@ from helix_site.cli.common import say
 from memory.core.phrasing import counted
 
 PREVIEW_LINES = 30
-_SIGNS = {"added": "+", "restored": "+", "edited": "~", "changed": "~", "purged": "!"}
+_MARKERS = {"added": "+", "restored": "+", "edited": "~", "changed": "~", "purged": "!"}
 
 
 def version_number(text: str) -> int:
@@ -37,7 +37,7 @@ def print_diff(diff: dict[str, Any], *, limit: int | None = None) -> None:
     # A new source or link matters least, and must not crowd a forgotten memory out of a preview.
     shown = sorted(diff["changes"], key=lambda change: change["kind"] == "changed")[:limit]
     for change in shown:
-        say(f"{_SIGNS.get(change['kind'], '-')} {change['id']}  {_describe(change)}")
+        say(f"{_MARKERS.get(change['kind'], '-')} {change['id']}  {_describe(change)}")
     if more := diff["total"] - len(shown):
         say(f"…and {more:,} more.")
 

@@ -130,11 +130,13 @@ def _report(outcomes: list["Outcome"], verb: str, as_json: bool) -> None:
         return
     for outcome in outcomes:
         changed = [file for file in outcome.files if file.changed]
-        named = "" if outcome.server in ("", PERSONAL) else f" {'to' if verb == 'connect' else 'from'} {outcome.server}"
+        preposition = "to" if verb == "connect" else "from"
+        named = "" if outcome.server in ("", PERSONAL) else f" {preposition} {outcome.server}"
         if not changed:
             say(f"{outcome.title} is {'already' if verb == 'connect' else 'not'} connected{named}.")
         else:
-            say(f"{f'Would {verb}' if outcome.dry_run else f'{verb.capitalize()}ed'} {outcome.title}{named}:")
+            action = f"Would {verb}" if outcome.dry_run else f"{verb.capitalize()}ed"
+            say(f"{action} {outcome.title}{named}:")
         for file in changed:
             say(f"  {file.path}" + (f" (backup: {file.backup})" if file.backup else ""))
         if changed and outcome.dry_run and outcome.entry:

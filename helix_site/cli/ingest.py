@@ -69,11 +69,11 @@ def _print_report(report: dict[str, Any]) -> None:
         say(f"  {count:>6,}  {reason}")
     if report["format"] == "Repository":
         say("That was its rules, design, decisions and stack. For other documents, name them or their folder.")
-    if leftovers := report["leftovers"]:
+    if not_in_files := report["leftovers"]:
         say("These memories are no longer in the files that they came from:")
-        for each in leftovers:
+        for each in not_in_files:
             say(f"  {each['id']}  {one_line(each['content'])}")
-        say(f"If they no longer hold: helix forget {' '.join(each['id'] for each in leftovers)}")
+        say(f"If they no longer hold: helix forget {' '.join(each['id'] for each in not_in_files)}")
     for problem in report["problems"]:
         remark(problem)
     if (more := report["problem_count"] - len(report["problems"])) > 0:

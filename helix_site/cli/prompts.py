@@ -52,7 +52,8 @@ def vouch(author: dict[str, Any], *, trust: str, yes: bool) -> str:
 
 
 def who(author: dict[str, Any]) -> str:
-    standing = "you" if author["is_own"] else "trusted" if author["is_trusted"] else "not trusted"
+    trust = "trusted" if author["is_trusted"] else "not trusted"
+    standing = "you" if author["is_own"] else trust
     return f"{author['name']} {author['fingerprint']} ({standing})".strip()
 
 

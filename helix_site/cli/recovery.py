@@ -26,7 +26,7 @@ app = typer.Typer()
 backups_app = typer.Typer()
 app.add_typer(backups_app, name="backups")
 
-_MENDED = {
+_REPAIR_LABELS = {
     "from_history": "Memories brought back from their history",
     "from_text": "Memories that are whole, but lost some of their history",
     "shortened_versions": "Versions that lost revisions",
@@ -66,7 +66,8 @@ def restore(name: Annotated[str, typer.Argument(help="Default: the newest.")] = 
 
     home = Home.default()
     usable = [each.name for each in backups.listed(home) if each.reason != backups.DAMAGED]
-    if (name := name or next(iter(usable), "")) not in usable:
+    name = name or next(iter(usable), "")
+    if name not in usable:
         raise HelixError("There is no such backup.", "`helix backups` lists them.")
     confirm(f"Replace the store with {name}?", yes=yes)
     try:
@@ -96,7 +97,7 @@ def repair(yes: Yes = False) -> None:
         api("POST", "/daemon/unlock", {"passphrase": passphrase})
     repaired = {} if home.team.exists() else follow(api("POST", "/mend"), "Repairing")  # A team's are not in this file.
     say(f"Repaired. The damaged store is kept as {salvaged.kept_as}.")
-    for name, outcome in _MENDED.items():
+    for name, outcome in _REPAIR_LABELS.items():
         if repaired.get(name):
             say(f"{outcome}: {repaired[name]:,}")
     if salvaged.incomplete:

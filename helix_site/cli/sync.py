@@ -145,10 +145,10 @@ def leave(channel: Channel = "", yes: Yes = False) -> None:
 
 
 def _run(channel: str, *, as_json: bool = False) -> None:
-    rounds = follow(_post("run", channel=channel), "Syncing")
+    runs = follow(_post("run", channel=channel), "Syncing")
     if as_json:
-        print_json(rounds)
-    for each in [] if as_json else rounds:
+        print_json(runs)
+    for each in [] if as_json else runs:
         if not each["error"]:
             say(f"{each['channel']}: {each['received']:,} changed here; sent {each['sent_bytes']:,} bytes.")
         if each["purged"]:
@@ -157,7 +157,7 @@ def _run(channel: str, *, as_json: bool = False) -> None:
             say(f"  Two devices corrected {memories(each['conflicts'])} differently. See `helix review`.")
         for notice in each["notices"]:
             say(f"  {notice}")
-    if errors := [f"{each['channel']}: {each['error']}" for each in rounds if each["error"]]:
+    if errors := [f"{each['channel']}: {each['error']}" for each in runs if each["error"]]:
         raise HelixError("\n".join(errors))
 
 

@@ -29,10 +29,8 @@ def check_agents(daemon: Connection, machine: Machine) -> Iterator[Check]:
             # One that `connect` knows may have been disconnected, or connected in another project.
             how = "No config here has it." if name in CLIENTS else "Set up by hand."
             yield Check(name, "ok", f"{how} {_last_use(agent)}")
-    if (
-        any(link.wiring and link.wiring.url for _, link in found)
-        and not autostart.file_for(daemon.home, machine).exists()
-    ):
+    uses_http = any(link.wiring and link.wiring.url for _, link in found)
+    if uses_http and not autostart.file_for(daemon.home, machine).exists():
         yield Check("autostart", "warning", "An agent on HTTP cannot start Helix.", "Run `helix autostart on`.")
     waiting = [each.title for name, each in CLIENTS.items() if name not in configured and each.is_installed(machine)]
     if waiting or not (found or known):
@@ -45,7 +43,8 @@ def _check_link(daemon: Connection, machine: Machine, client: Client, link: Link
     name += f" in {link.project}" if link.project else ""
     if link.wiring is None:
         return Check(name, "failed", link.problem, "Fix the file; the agent cannot read it either.")
-    flags = " --http" * bool(link.wiring.url) + " --project" * bool(link.project)
+    flags = " --http" if link.wiring.url else ""
+    flags += " --project" if link.project else ""
     again = f"Run `helix connect {client.name}{flags}` again."
     wiring = link.wiring
     if tokens.is_variable(wiring.token):
@@ -54,16 +53,16 @@ def _check_link(daemon: Connection, machine: Machine, client: Client, link: Link
         wiring = replace(wiring, token=machine.environment[wiring.token])
     try:
         _require_this_home(daemon, wiring)
-        if (
-            strand_reached(wiring, link.project or daemon.home.path)
-            != daemon.api("GET", "/memory/manifest")["strand_id"]
-        ):
+        reached = strand_reached(wiring, link.project or daemon.home.path)
+        if reached != daemon.api("GET", "/memory/manifest")["strand_id"]:
             raise HelixError("It reaches another store.")
     except HelixError as error:
         return Check(name, "failed", error.message, "Do as it says." if error.code == "refused" else again)
     if missing := next((path for path in map(_program_of, link.hooks) if not os.access(path, os.X_OK)), None):
         return Check(name, "failed", f"Its hook runs {missing}, which is gone.", again)
-    detail = f"Answers over {'HTTP' if wiring.url else 'stdio'}{', with hooks' * bool(link.hooks)}. {_last_use(agent)}"
+    transport = "HTTP" if wiring.url else "stdio"
+    hooks = ", with hooks" if link.hooks else ""
+    detail = f"Answers over {transport}{hooks}. {_last_use(agent)}"
     if link.server == names.PERSONAL and daemon.home.team.exists():
         fix = f"Run `helix connect {client.name}{flags} --name {names.TEAM}`."
         return Check(name, "warning", f"{detail} It has the personal memory's name, but the team shares it.", fix)

@@ -27,7 +27,9 @@ def locate(home: Home, url: str) -> None:
             f"Give the team a home of its own with HELIX_HOME, or unset {VARIABLE}.",
         )
     stored = Membership.objects.first()
-    if not (url := url or (stored.database_url if stored else "")):
+    if stored and not url:
+        url = stored.database_url
+    if not url:
         raise Unavailable(f"{home.path} is a team's home, and its database is not known.", f"Set {VARIABLE} once.")
     place = address.parse(url)
     if not home.team.exists():

@@ -50,9 +50,8 @@ class Listener(threading.Thread):
                 self._was_cut_off = False
             self._pass_on()  # What happened while nobody listened.
             while not self._stopping.wait(GATHER_SECONDS):
-                if {each.payload for each in session.notifies(timeout=RETRY_SECONDS, stop_after=1)} - {
-                    write_counter.SENDER
-                }:
+                senders = {each.payload for each in session.notifies(timeout=RETRY_SECONDS, stop_after=1)}
+                if senders - {write_counter.SENDER}:
                     self._pass_on()
 
     def _pass_on(self) -> None:

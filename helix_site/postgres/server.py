@@ -23,7 +23,8 @@ def check() -> None:
         raise DatabaseAway(f"{place} stores text as {encoding}.", "Make it with `createdb -E UTF8 -T template0`.")
     if not pgvector_version():
         _enable_pgvector(place)
-    if tuple(map(int, (version := pgvector_version()).split(".")[:2])) < MIN_PGVECTOR:
+    version = pgvector_version()
+    if tuple(map(int, version.split(".")[:2])) < MIN_PGVECTOR:
         hint = f"Install 0.8 or newer, then run `ALTER EXTENSION vector UPDATE` there. {RETRIES}"
         raise DatabaseAway(f"{place} has pgvector {version}, which is too old.", hint)
 

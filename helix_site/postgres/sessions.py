@@ -1,4 +1,4 @@
-"""Pools connections to the team's database. psycopg's own pool would wait out an outage, and then not say what it was."""
+"""Pools connections to the team's database. psycopg's own pool would wait out an outage, and not say what it was."""
 
 import selectors
 import threading

@@ -32,13 +32,19 @@ def load() -> None:
 
 def describe() -> list[Described]:
     stored, overridden = _stored(), _from_environment()
+
+    def origin_of(name: str) -> Literal["environment", "settings", "default"]:
+        if name in overridden:
+            return "environment"
+        return "settings" if name in stored else "default"
+
     return [
         Described(
             name,
             getattr(options.current(), name),
             field.default,
             field.description or "",
-            "environment" if name in overridden else "settings" if name in stored else "default",
+            origin_of(name),
         )
         for name, field in Options.model_fields.items()
     ]

@@ -18,7 +18,7 @@ class BackupTask(TaskOut):
     result: backups.Backup | None
 
 
-class MendTask(TaskOut):
+class RepairTask(TaskOut):
     result: repair.Repaired | None
 
 
@@ -47,7 +47,7 @@ def start_restore(request: HttpRequest, name: str) -> tasks.Task:
     return tasks.start("restore", lambda task: restoring.restore_backup(name))
 
 
-@router.post("/mend", response=MendTask)
+@router.post("/mend", response=RepairTask)
 def start_mending(request: HttpRequest) -> tasks.Task:
     """Fill gaps in the history and the memories from each other, as the second half of `helix repair`."""
     return tasks.start("mend", lambda task: repair.repair_history())

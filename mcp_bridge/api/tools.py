@@ -28,7 +28,7 @@ def run_tool(request: HttpRequest, name: str, arguments: Body[dict[str, Any]]) -
     return {"context": reply} if isinstance(reply, str) else reply
 
 
-def _twin(name: str) -> Callable[..., dict[str, Any]]:
+def _route_for(name: str) -> Callable[..., dict[str, Any]]:
     def read(request: HttpRequest, scope: str = "", agent: str = "") -> dict[str, Any]:
         caller = _acting_for(request, agent)
         return read_resource(as_agent(caller, agent) if agent and caller.is_owner else caller, name, scope)
@@ -39,7 +39,7 @@ def _twin(name: str) -> Callable[..., dict[str, Any]]:
 
 
 for _name, _resource in RESOURCES.items():
-    router.get(f"/memory/{_resource.route}", response=_resource.shape)(_twin(_name))
+    router.get(f"/memory/{_resource.route}", response=_resource.shape)(_route_for(_name))
 
 
 @router.delete("/memory/defaults", response={204: None})

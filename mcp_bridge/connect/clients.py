@@ -25,12 +25,12 @@ class Shape:
 class Place:
     file: Path
     shape: Shape
-    sign: Path | None = None  # What shows that the agent is installed, if not the file's folder.
+    install_marker: Path | None = None  # What shows that the agent is installed, if not the file's folder.
     hooks_file: Path | None = None
 
     @property
     def is_in_use(self) -> bool:
-        return self.file.exists() or (self.sign or self.file.parent).exists()
+        return self.file.exists() or (self.install_marker or self.file.parent).exists()
 
 
 @dataclass(frozen=True)

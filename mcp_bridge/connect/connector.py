@@ -130,7 +130,7 @@ class Connector:
         if any(self._owner.owns(name, wiring) for wiring in held):
             return
         if held:
-            raise conflicts.not_ours(name, held[0], self._way_out())
+            raise conflicts.not_ours(name, held[0], self._disconnect_command())
         if own := next((each for place in places for each in self._own(place)), None):
             raise _refusal(f"This home's entry is called `{own}`. Nothing was changed.", "Leave out --name.")
 
@@ -179,7 +179,8 @@ class Connector:
             self.outcome.notes.append(f"{entries.DATABASE_VARIABLE} is left out of the entry: the home remembers it.")
         if choices.http:
             # Another home's token is of no use, and a variable goes with its entry's name.
-            written = wiring.token if name in own or (own and not tokens.is_variable(wiring.token)) else ""
+            keeps_token = name in own or (own and not tokens.is_variable(wiring.token))
+            written = wiring.token if keeps_token else ""
             config.put([place.shape.key, name], self._http_entry(place, old, written, choices.scope))
         else:
             config.put([place.shape.key, name], self._stdio_entry(place, old))
@@ -201,7 +202,7 @@ class Connector:
         if owner.owns(name, wiring):
             return
         if not owner.may_inherit(name, wiring):
-            raise conflicts.taken(name, place.file, wiring, self._way_out())
+            raise conflicts.taken(name, place.file, wiring, self._disconnect_command())
         gone = str(home_of(wiring))
         self.outcome.notes.append(f"`{name}` led to {gone}, which is gone. It now leads to this home.")
         if place.hooks_file:  # They would make that home anew. Its choice of capture is not this one's.
@@ -227,7 +228,7 @@ class Connector:
                 for config in map(self._file, filter(None, (place.file, place.hooks_file))):
                     config.made += [each for each in made.get(str(config.path), ()) if each not in config.made]
 
-    def _way_out(self) -> str:
+    def _disconnect_command(self) -> str:
         return f"helix disconnect {self.client.name}{' --project' if self.project else ''}"
 
     def _servers(self, place: Place) -> Any:
@@ -277,7 +278,8 @@ class Connector:
             return
         was_on = any(command.endswith("--capture") for command in hook_entries.installed(config, agent, is_home))
         words = [entries.program(entries.SHIM), "hook", "--agent", agent, "--home", str(self.daemon.home.path)]
-        if was_on if choices.capture is None else choices.capture:
+        captures = was_on if choices.capture is None else choices.capture
+        if captures:
             words.append("--capture")
             keeper = "the whole team can read" if self._owner.is_team else "Helix keeps"
             self.outcome.notes.append(f"Capture is on: {keeper} the lasting facts in your prompts.")
@@ -297,7 +299,8 @@ class Connector:
             self.outcome.files.append(FileChange(str(path), config.is_changed, str(backup) if backup else None))
         self._on_failure.pop_all()
         for path, record in () if self.dry_run else self._tokens.items():
-            if (old := self._ledger.tokens.pop(str(path), None)) and (note := tokens.delete(self.daemon, old)):
+            old = self._ledger.tokens.pop(str(path), None)
+            if old and (note := tokens.delete(self.daemon, old)):
                 self.outcome.notes.append(note)
             if record:
                 self._ledger.tokens[str(path)] = record

@@ -51,7 +51,12 @@ def find_sources(machine: Machine, folder: Path | None = None) -> list[FoundSour
 def _counted(path: Path, kind: Kind, title: str, *patterns: str) -> Iterator[FoundSource]:
     with suppress(OSError):
         matches = (match for pattern in patterns for match in path.glob(pattern))
-        if count := sum(1 for _ in islice(matches, MAX_COUNTED)) if patterns else int(path.stat().st_size > 0):
+        count = 0
+        if patterns:
+            count = sum(1 for _ in islice(matches, MAX_COUNTED))
+        elif path.stat().st_size:
+            count = 1
+        if count:
             yield FoundSource(str(path), kind, title, count)
 
 

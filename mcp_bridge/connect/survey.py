@@ -70,13 +70,16 @@ def _links_in(place: Place, client: Client, owner: Owner, project: Path | None) 
 def _found(client: Client, home: Home, machine: Machine) -> FoundAgent:
     places, known = client.places(machine), list(links(client, home, machine))
     own = next((link for link in known if link.project is None and link.wiring), None)
+    transport: Literal["stdio", "http"] | None = None
+    if own and own.wiring:
+        transport = "http" if own.wiring.url else "stdio"
     return FoundAgent(
         name=client.name,
         title=client.title,
         installed=client.is_installed(machine),
         connected=own is not None,
         server=own.server if own else Owner.of(home, machine, ledger.read(home)).usual_name,
-        transport=("http" if own.wiring.url else "stdio") if own and own.wiring else None,
+        transport=transport,
         hooks=bool(own and own.hooks),
         capture=bool(own and any(command.endswith("--capture") for command in own.hooks)),
         supports_hooks=places[0].hooks_file is not None,

@@ -26,12 +26,12 @@ def run(arguments: list[str]) -> NoReturn:
     worker = threading.Thread(target=_quietly, args=(arguments, answers), daemon=True)
     with suppress(BaseException):
         worker.start()
-        worker.join(_patience())
+        worker.join(_wait_seconds())
         os.write(1, json.dumps(answers[-1]).encode() + b"\n")
     os._exit(0)
 
 
-def _patience() -> float:
+def _wait_seconds() -> float:
     with suppress(KeyError, ValueError):
         return float(os.environ["HELIX_HOOK_SECONDS"])
     return WAIT_SECONDS
@@ -47,7 +47,7 @@ def _handle(arguments: list[str], answers: list[dict[str, Any]]) -> None:
 
     Each answer that it appends is better than the last, and is printed if time runs out.
     """
-    expires = time.time() + _patience()
+    expires = time.time() + _wait_seconds()
     options = dict(pairwise(arguments))
     agent = options.get("--agent", "claude-code")
     event = event_in(json.loads(sys.stdin.buffer.read().decode("utf-8-sig", "replace")), agent)
@@ -55,7 +55,9 @@ def _handle(arguments: list[str], answers: list[dict[str, Any]]) -> None:
         return
     answers.append(event.answer(""))
     home = Home(options["--home"]) if "--home" in options else Home.default()
-    if not (line := greet(home, timeout=_patience() + 1)):  # A hung daemon outlasts this process, and gets no rival.
+    if not (
+        line := greet(home, timeout=_wait_seconds() + 1)
+    ):  # A hung daemon outlasts this process, and gets no rival.
         from helix_sdk.launcher import spawn
 
         home.create()

@@ -26,7 +26,10 @@ class Event(NamedTuple):
 
     def answer(self, context: str) -> dict[str, Any]:
         if self.agent == "cursor":
-            return ({} if self.is_start else {"continue": True}) | ({"additional_context": context} if context else {})
+            answer: dict[str, Any] = {} if self.is_start else {"continue": True}
+            if context:
+                answer["additional_context"] = context
+            return answer
         return {"hookSpecificOutput": {"hookEventName": self.name, "additionalContext": context}} if context else {}
 
 

@@ -65,7 +65,8 @@ def context_for(
         was_briefed, shown = conversation.is_briefed, set(conversation.shown)
         conversation.is_briefed = True
     with priority.caller_waiting():
-        parts = [] if was_briefed or (prompt is not None and not session) else [_briefing(caller, conversation)]
+        needs_briefing = not was_briefed and (prompt is None or bool(session))
+        parts = [_briefing(caller, conversation)] if needs_briefing else []
         parts.append(_relevant(caller, conversation, prompt or ""))
         if learn:  # Afterwards, or the prompt would be recalled as its own answer.
             capture(caller, prompt or "")

@@ -20,7 +20,7 @@ GRAPH_MEMORIES = 60
 @dataclass(frozen=True)
 class Resource:
     description: str
-    route: str  # Its twin, under `/api/v1/memory/`.
+    route: str  # Its REST route, under `/api/v1/memory/`.
     shape: type
     read: Callable[[Caller, str], Mapping[str, Any]]  # Takes the caller and a scope, which may be empty.
 

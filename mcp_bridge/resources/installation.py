@@ -1,7 +1,8 @@
 """Builds the resources about this Helix: its agents, its models and its budgets."""
 
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
+from typing import Literal
 
 from django.utils import timezone
 
@@ -25,10 +26,14 @@ _POLICY = (
 
 def sessions() -> shapes.SessionsResource:
     recently = timezone.now() - ACTIVE_FOR
+
+    def presence(last_seen: datetime) -> Literal["active", "idle"]:
+        return "active" if last_seen > recently else "idle"
+
     seen = [
         shapes.AgentSession(
             name=agent.name,
-            status="revoked" if agent.revoked else "active" if agent.last_seen > recently else "idle",
+            status="revoked" if agent.revoked else presence(agent.last_seen),
             first_seen=agent.first_seen.isoformat(timespec="seconds"),
             last_seen=agent.last_seen.isoformat(timespec="seconds"),
         )

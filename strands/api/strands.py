@@ -16,7 +16,7 @@ from memory.core.paths import chosen_path
 from memory.jobs import tasks
 from strands import export, files, merge, opening, plain, restore
 from strands.dna.manifest import Manifest
-from strands.loading import Absorbed
+from strands.loading import MergeOutcome
 from strands.selection import scopes_named
 
 router = Router()
@@ -77,7 +77,7 @@ class PreviewTask(TaskOut):
 
 
 class MergeTask(TaskOut):
-    result: Absorbed | None
+    result: MergeOutcome | None
 
 
 @router.post("/export", response=ExportTask)

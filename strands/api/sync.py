@@ -67,7 +67,7 @@ class MemberIn(ChannelRef):
 
 
 class SyncTask(TaskOut):
-    result: list[runner.Round] | None
+    result: list[runner.SyncRun] | None
 
 
 @router.get("", response=list[ChannelStatus])

@@ -32,8 +32,9 @@ class Archive:
         for length in lengths:
             if not left:
                 return
-            yield _take(self.file, length := min(length, left))
-            left -= length
+            piece_length = min(length, left)
+            yield _take(self.file, piece_length)
+            left -= piece_length
 
     def require_canonical(self) -> None:
         opening, closing = front(self.manifest, self.signature, self.size), back(self.size)
@@ -62,13 +63,15 @@ def require_allowed(size: int) -> None:
 
 
 def read(file: BinaryIO) -> Archive:
-    require_allowed(total := os.fstat(file.fileno()).st_size)
+    total = os.fstat(file.fileno()).st_size
+    require_allowed(total)
     if not MANIFEST.encode().startswith(file.read(len(MANIFEST))):
         hint = "Give a .dna file from `helix export`. `helix ingest` reads other formats."
         raise Refused("not_a_strand", "The file is not a Helix strand, or its start is damaged.", hint)
     file.seek(0)
     manifest, signature = _small_member(file, MANIFEST), _small_member(file, SIGNATURE)
-    require_allowed(size := _size_of(file, CIPHERTEXT))
+    size = _size_of(file, CIPHERTEXT)
+    require_allowed(size)
     if file.tell() + size + len(back(size)) > total:
         raise truncated()
     return Archive(file, manifest, signature, file.tell(), size)

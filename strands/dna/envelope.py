@@ -91,7 +91,8 @@ def subkey(key: bytes, purpose: bytes) -> bytes:
 
 
 def encrypted_size(size: int) -> int:
-    return _HEADER + size + _OVERHEAD * -(-size // CHUNK)
+    chunks = (size + CHUNK - 1) // CHUNK
+    return _HEADER + size + _OVERHEAD * chunks
 
 
 def encrypt(source: BinaryIO, key: bytes, author: str) -> Iterator[bytes]:
@@ -100,7 +101,8 @@ def encrypt(source: BinaryIO, key: bytes, author: str) -> Iterator[bytes]:
     yield bindings.crypto_secretstream_xchacha20poly1305_init_push(state, subkey(key, STREAM))
     following = source.read(CHUNK)
     while chunk := following:
-        tag = _MORE if (following := source.read(CHUNK)) else _FINAL
+        following = source.read(CHUNK)
+        tag = _MORE if following else _FINAL
         yield bindings.crypto_secretstream_xchacha20poly1305_push(state, chunk, author.encode(), tag)
 
 
@@ -108,7 +110,8 @@ def decrypt(archive: Archive, key: bytes, author: str, sha256: str) -> Iterator[
     """Decrypt the contents and hash them again, since the file may have changed after it was verified."""
     state, tag = bindings.crypto_secretstream_xchacha20poly1305_state(), _MORE
     pieces = archive.ciphertext(chain([_HEADER], repeat(CHUNK + _OVERHEAD)))
-    digest = hashlib.sha256(header := next(pieces, b""))
+    header = next(pieces, b"")
+    digest = hashlib.sha256(header)
     try:
         bindings.crypto_secretstream_xchacha20poly1305_init_pull(state, header, subkey(key, STREAM))
         for piece in pieces:

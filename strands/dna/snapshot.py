@@ -167,9 +167,11 @@ class Reader:
         for subject, group in groupby(found, key=lambda values: values[2]):
             rows, size, number = [], 0, 0
             for values in group:
-                rows.append(row := Row._make(values[:-1]))
+                row = Row._make(values[:-1])
+                rows.append(row)
                 number = number or values[-1]
-                if (size := size + row.size) > MAX_HISTORY_BYTES:
+                size += row.size
+                if size > MAX_HISTORY_BYTES:
                     raise damaged(f"one memory's history is over {MAX_HISTORY_BYTES >> 20} MiB")
             yield History(subject, rows, number)
 

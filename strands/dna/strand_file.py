@@ -60,7 +60,8 @@ def write(target: BinaryIO, database: Path, key: bytes, signer: SigningKey, **fi
     def put_front(sha256: str) -> Manifest:
         manifest = Manifest(**fields, ciphertext=Ciphertext(size=size, sha256=sha256))
         target.seek(0)
-        target.write(archive.front(text := manifest.to_bytes(), signer.sign(text).signature, size))
+        text = manifest.to_bytes()
+        target.write(archive.front(text, signer.sign(text).signature, size))
         return manifest
 
     digest = hashlib.sha256()

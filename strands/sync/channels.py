@@ -14,7 +14,7 @@ from memory.scopes.resolve import scope_for_writing
 from strands import identity, public_keys
 from strands.dna.manifest import MAX_RECIPIENTS
 from strands.models import Channel, LeftChannel
-from strands.selection import scopes_named, with_absorbed
+from strands.selection import scopes_named, with_merged
 from strands.sync import names, roster, runner
 from strands.sync.locations import storage_at
 
@@ -108,11 +108,11 @@ def leave(name: str) -> None:
 
 def add_member(name: str, *, key: str, member_name: str = "") -> ChannelStatus:
     key = public_keys.canonical(key)
-    with runner.lock, runner.visiting(channel := _owned(name)) as visit:
+    with runner.lock, runner.open_channel(channel := _owned(name)) as opened:
         if key not in channel.members:
             if len(channel.members) >= MAX_RECIPIENTS:
                 raise InvalidInput(f"A channel has at most {MAX_RECIPIENTS} members.", "Remove one first.")
-            roster.publish(channel, visit.storage, [*channel.members, key])
+            roster.publish(channel, opened.storage, [*channel.members, key])
         identity.trust(key, member_name)
     return _status(channel)
 
@@ -122,10 +122,10 @@ def remove_member(name: str, *, member: str) -> ChannelStatus:
 
     No later file is encrypted to them, and theirs are ignored. What they have already read, they keep.
     """
-    with runner.lock, runner.visiting(channel := _owned(name)) as visit:
+    with runner.lock, runner.open_channel(channel := _owned(name)) as opened:
         if (key := identity.find(channel.members, member)) == channel.owner:
             raise InvalidInput("The owner cannot be removed.", "Start a new channel instead.")
-        roster.publish(channel, visit.storage, set(channel.members) - {key})
+        roster.publish(channel, opened.storage, set(channel.members) - {key})
     return _status(channel)
 
 
@@ -144,7 +144,7 @@ def change(
         if share or unshare:
             added, dropped = _uids(caller, share), scopes_named(caller, unshare)
             channel.scopes = sorted({*channel.scopes, *added} - dropped)
-            channel.declined = sorted({*channel.declined, *dropped} - with_absorbed(added))
+            channel.declined = sorted({*channel.declined, *dropped} - with_merged(added))
             channel.sent_through, channel.seen, channel.floors = None, [], {}
         if every_minutes is not None:
             channel.every_minutes = every_minutes

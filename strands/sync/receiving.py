@@ -13,7 +13,7 @@ from memory.models import Memory
 from memory.replication.merging import Merge
 from strands.dna import archive, strand_file
 from strands.dna.refusals import Refused
-from strands.loading import absorb
+from strands.loading import merge_histories
 from strands.models import Channel
 from strands.opening import Opened, decrypted
 from strands.sync import names, sharing
@@ -85,10 +85,10 @@ def _merge_file(channel: Channel, storage: Storage, name: Name, tally: Received,
 def _merge(channel: Channel, strand: Opened, name: Name, tally: Received, report_progress: Progress) -> None:
     with commit(actor=actor(channel), action=SYNC) as change:
         had_memories, admission = Memory.objects.exists(), sharing.admission(channel, strand)
-        arrival = Merge(change, admission.scope_union)
-        outcome = absorb(strand, arrival, vet=admission.vet, report_progress=report_progress)
+        merger = Merge(change, admission.scope_union)
+        outcome = merge_histories(strand, merger, vet=admission.vet, report_progress=report_progress)
         if had_memories:
-            consolidation.consider(arrival.reworded)
+            consolidation.consider(merger.reworded)
         channel.scopes = sorted({*channel.scopes, *admission.new})
         channel.seen.append(str(name))
         if name.kind == names.SNAPSHOT:
@@ -96,5 +96,5 @@ def _merge(channel: Channel, strand: Opened, name: Name, tally: Received, report
         backend.with_the_commit(channel.save)
     tally.changes += outcome.diff.total
     tally.conflicts += outcome.conflicts
-    tally.purged += arrival.purged
+    tally.purged += merger.purged
     tally.notices += admission.notices

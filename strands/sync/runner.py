@@ -29,7 +29,7 @@ lock = threading.RLock()  # Held by whatever reads and then saves a channel.
 
 
 @dataclass(frozen=True)
-class Round:
+class SyncRun:
     channel: str
     received: int  # Memories that changed here.
     conflicts: int
@@ -40,13 +40,13 @@ class Round:
 
 
 @dataclass(frozen=True)
-class Visit:
+class OpenChannel:
     storage: Storage
     listing: dict[Name, int]
     notices: list[str]
 
 
-def sync(only: str = "", report_progress: Progress = lambda _: None) -> list[Round]:
+def sync(only: str = "", report_progress: Progress = lambda _: None) -> list[SyncRun]:
     """Sync one channel, or all. A channel that cannot be reached does not keep the others from syncing."""
     with lock:
         return [_run(name, report_progress) for name in _names() if only in ("", name)]
@@ -68,10 +68,10 @@ def rewrite_own_files() -> list[str]:
             channel = Channel.objects.get(name=name)
             channel.sent_through = None
             try:
-                with visiting(channel) as visit:
+                with open_channel(channel) as opened:
                     _require_member(channel)
-                    send(channel, visit.storage, visit.listing, lambda _: None)
-                if {each.folder for each in visit.listing} - {names.own(0, "").folder}:
+                    send(channel, opened.storage, opened.listing, lambda _: None)
+                if {each.folder for each in opened.listing} - {names.own(0, "").folder}:
                     remaining.append(f"If it was shared: other devices of `{name}` and their files, until they sync.")
             except HelixError as error:
                 remaining.append(f"This device's files in {channel.location}, until its next sync. {error.message}")
@@ -79,26 +79,26 @@ def rewrite_own_files() -> list[str]:
 
 
 @contextmanager
-def visiting(channel: Channel) -> Iterator[Visit]:
+def open_channel(channel: Channel) -> Iterator[OpenChannel]:
     """Open the channel's storage, with its members up to date. The channel is saved whatever happens."""
     try:
         storage = storage_at(channel.location, channel.endpoint, channel.region)
         listing = names.parsed(storage.sizes())
         notices = roster.refresh(channel, storage, listing)
         _save(channel)
-        yield Visit(storage, listing, notices)
+        yield OpenChannel(storage, listing, notices)
     finally:
         _save(channel)
 
 
-def _run(name: str, report_progress: Progress) -> Round:
+def _run(name: str, report_progress: Progress) -> SyncRun:
     channel, tally, sent, failure = Channel.objects.get(name=name), Received(), 0, ""
     try:
-        with visiting(channel) as visit:
-            tally.notices += visit.notices + _stranded(channel)
+        with open_channel(channel) as opened:
+            tally.notices += opened.notices + _merged_into_private(channel)
             _require_member(channel)
-            receive(channel, visit.storage, visit.listing, tally, lambda fraction: report_progress(fraction / 2))
-            sent = send(channel, visit.storage, visit.listing, lambda fraction: report_progress((1 + fraction) / 2))
+            receive(channel, opened.storage, opened.listing, tally, lambda fraction: report_progress(fraction / 2))
+            sent = send(channel, opened.storage, opened.listing, lambda fraction: report_progress((1 + fraction) / 2))
     except NotAMember as error:
         tally.notices.append(str(error))
     except HelixError as error:
@@ -108,7 +108,7 @@ def _run(name: str, report_progress: Progress) -> Round:
         channel.ran_at, channel.notices = timezone.now(), [*filter(None, [failure]), *notices]
         _save(channel)
         notices += finish_purges(tally.purged)
-    return Round(name, tally.changes, tally.conflicts, len(tally.purged), sent, notices, failure)
+    return SyncRun(name, tally.changes, tally.conflicts, len(tally.purged), sent, notices, failure)
 
 
 class NotAMember(HelixError):
@@ -120,10 +120,12 @@ def _require_member(channel: Channel) -> None:
         raise NotAMember("This key is not a member.", f"Ask the channel's owner to run: helix sync add {key}")
 
 
-def _stranded(channel: Channel) -> list[str]:
+def _merged_into_private(channel: Channel) -> list[str]:
     """Return a notice for each private scope that a shared one was merged into, which does not publish it."""
     shared, kept = sharing.shared(channel), survivors()
-    private = {kept[uid] for uid in shared if uid in kept} - shared if shared else set()
+    if not shared:
+        return []
+    private = {kept[uid] for uid in shared if uid in kept} - shared
     return [
         f"A shared scope was merged into {name}, which is private. `helix sync share {name}` shares it."
         for name in Scope.objects.filter(uid__in=private).values_list("name", flat=True)

@@ -50,8 +50,9 @@ def _next_contents(channel: Channel, earlier: list[Name]) -> tuple[export.Conten
     later = Revision.objects.filter(commit_id__gt=channel.sent_through, commit_id__lte=version)
     # What came through this channel is in it already.
     is_ours = ~Q(commit__actor=actor(channel)) | Q(device=own_device())
-    news = later.filter(is_ours | _sender_is_behind(channel.sent_through))
-    subjects = list(news.values("subject").annotate(first=Min("row")).order_by("first").values_list("subject", "kind"))
+    unsent = later.filter(is_ours | _sender_is_behind(channel.sent_through))
+    in_log_order = unsent.values("subject").annotate(first=Min("row")).order_by("first")
+    subjects = list(in_log_order.values_list("subject", "kind"))
     uids = {subject for subject, kind in subjects if kind == Revision.Kind.SCOPE}
     memories = list(dict.fromkeys(subject for subject, _ in subjects if subject not in uids))
     if scopes is not None:

@@ -10,12 +10,12 @@ from memory.replication.union import ScopeUnion
 from strands.loading import Histories, scopes_in
 from strands.models import Channel
 from strands.opening import Opened
-from strands.selection import narrowed, with_absorbed
+from strands.selection import narrowed, with_merged
 
 
 def shared(channel: Channel) -> set[str] | None:
     """Return the uids of the shared scopes, or None for all."""
-    return None if channel.shares_everything else with_absorbed(channel.scopes)
+    return None if channel.shares_everything else with_merged(channel.scopes)
 
 
 @dataclass(frozen=True)

@@ -45,7 +45,8 @@ class Connection:
         if path.startswith("/tools/"):
             headers[RETRY_HEADER] = os.urandom(16).hex()
         data = None if body is None else json.dumps(body).encode()
-        reply = self.send(method, f"/api/v1{path}{search and '?'}{search}", data, headers)
+        target = f"/api/v1{path}?{search}" if search else f"/api/v1{path}"
+        reply = self.send(method, target, data, headers)
         if reply.status >= 400:
             raise error_in(reply)
         return json.loads(reply.body) if reply.body else None
