@@ -1,4 +1,4 @@
-"""Dates as people and programs spell them."""
+"""Parses dates as people and programs spell them."""
 
 import re
 from datetime import UTC, datetime
@@ -10,7 +10,7 @@ _UNREADABLE = "is not a date; write it as YYYY-MM-DD"
 
 
 def parse_date(value: object) -> datetime | None:
-    """An aware time, in UTC unless the value says otherwise. Raises ValueError with the end of a sentence."""
+    """Parse a time, as UTC unless it names a zone. A ValueError's text follows the field's name in a message."""
     if value is None or (isinstance(value, str) and not value.strip()):
         return None
     if isinstance(value, list | dict):
@@ -26,7 +26,7 @@ def parse_date(value: object) -> datetime | None:
 
 
 def date_or_none(value: object) -> datetime | None:
-    """For dates that a program wrote: the user cannot fix one, and the text is worth keeping without it."""
+    """Parse a date that a program wrote, or return None, since the user cannot fix it."""
     try:
         return parse_date(value)
     except ValueError:
@@ -51,8 +51,9 @@ def _from_words(text: str) -> datetime:
         either_order = int(first) != int(second) and max(int(first), int(second)) <= 12
         if (either_order and not day_first) or (len(year) == 2 and separator == "-"):
             raise ValueError("could be read in more than one order; write it as YYYY-MM-DD")
+    text = re.sub(r"\s*\(.*\)$", "", text[:100])  # JavaScript adds the zone's name in brackets.
     # dateutil reads "GMT+2" the POSIX way, as two hours behind.
-    text = re.sub(r"(?:GMT|UTC)(?=[+-]\d)", "", re.sub(r"\s*\(.*\)$", "", text[:100]))
+    text = re.sub(r"(?:GMT|UTC)(?=[+-]\d)", "", text)
     text = re.sub(r"(\d+)年(\d+)月(\d+)日", r"\1-\2-\3 ", text)
     try:
         # Two defaults show up a missing year, month or day, which the parser would otherwise make up.

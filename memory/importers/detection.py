@@ -47,7 +47,7 @@ _WEB_PAGE = re.compile(r"\s*(<!doctype html|<html|<\?xml|\{\\rtf)", re.IGNORECAS
 
 
 class UnknownFormat(InvalidInput):
-    """An error for a file that the user named, and routine for one found in a folder."""
+    """Marks a file in no known format: an error if the user named it, and skipped if found in a folder."""
 
 
 @dataclass(frozen=True)
@@ -92,7 +92,7 @@ def _json_format(file: File) -> str:
         sampled += 1
         if isinstance(entry, Skipped):
             problems.append(entry)
-        elif name := next((name for name, (fits, _) in _JSON_FORMATS.items() if fits(entry[1])), None):
+        elif name := _format_of(entry[1]):
             votes[name] += 1
             if votes[name] == _AGREEING_ENTRIES:
                 break
@@ -104,6 +104,10 @@ def _json_format(file: File) -> str:
     if len(problems) == sampled:
         raise InvalidInput(f"Cannot read {problems[0].where}: {problems[0].reason}.", hint)
     raise UnknownFormat(f'{file.name} is JSON, but not a known export, and no object in it has "content".', hint)
+
+
+def _format_of(value: Object) -> str | None:
+    return next((name for name, (recognises, _) in _JSON_FORMATS.items() if recognises(value)), None)
 
 
 def _read_json(make_reader: Callable[[], _ObjectReader], file: File) -> Iterator[Record]:

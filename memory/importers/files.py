@@ -1,6 +1,5 @@
-"""The one place where bytes become text: compression, encodings and line endings."""
+"""Opens a file as text, whatever its compression, encoding and line endings."""
 
-import codecs
 import io
 import re
 import zipfile
@@ -12,6 +11,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO, Any, Self, cast
 
+from memory.core.encoding import encoding_of
 from memory.core.errors import InvalidInput, TooLarge
 from memory.core.storable import storable
 
@@ -21,46 +21,15 @@ MAX_WHOLE_CHARS = 1024 * 1024
 # Real text packs to a tenth or so. A file made to exhaust its reader packs to a thousandth, or far less.
 MAX_EXPANSION = 200
 _ALWAYS_UNPACKED = 1024 * 1024
-# Stands for bytes in an encoding that we would have to guess. No decoder yields a lone surrogate by itself.
-UNDECODABLE = "\udcff"
+# What the "surrogateescape" handler leaves for bytes that do not fit the encoding.
+UNDECODABLE = re.compile("[\udc80-\udcff]")
+_SAMPLE_BYTES = 128 * 1024
 
 # A damaged offset or name in an archive shows as a ValueError.
 ZIP_DAMAGE = (zipfile.BadZipFile, NotImplementedError, ValueError, OverflowError)
 _ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
 _GZIP_MAGIC = b"\x1f\x8b"
-_BOMS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
-# Western text has an accent here and there. A run of high bytes is Cyrillic, Greek, CJK or damage.
-_FOREIGN_RUN = re.compile(rb"[\x80-\x9f\xa1-\xff]{4}")
-
-
-def _decode_as_cp1252(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeDecodeError)
-    if not _FOREIGN_RUN.search(error.object, max(error.start - 3, 0), error.start + 4):
-        try:
-            return error.object[error.start : error.end].decode("cp1252"), error.end
-        except UnicodeDecodeError:
-            pass
-    return UNDECODABLE, error.end
-
-
-codecs.register_error("helix-cp1252", _decode_as_cp1252)
-
-
-def _encoding(head: bytes) -> str:
-    for bom, encoding in _BOMS:
-        if head.startswith(bom):
-            return encoding
-    # With no BOM, UTF-16 shows in the zero high byte of its spaces, line ends and Latin letters.
-    even, odd = head[0::2].count(0), head[1::2].count(0)
-    if max(even, odd) > max(4 * min(even, odd), len(head) // 100):
-        return "utf-16-le" if odd > even else "utf-16-be"
-    return "utf-8-sig"
 
 
 def is_plausible(packed: int, unpacked: int) -> bool:
@@ -105,8 +74,9 @@ class File:
         return head.startswith("%PDF-") or len(_CONTROL.findall(head)) > len(head) // 100
 
     def require_plausible_size(self) -> None:
-        """Unpacks it once beforehand, so that nothing is stored from a file that proves to be endless."""
-        packed, unpacked = self.size if self.packed_size is None else self.packed_size, 0
+        """Refuse a file that unpacks to an implausible size, before anything from it is stored."""
+        packed = self.size if self.packed_size is None else self.packed_size
+        unpacked = 0
         # Damage is reported when the reader gets there, after what can be saved.
         with suppress(InvalidInput), self._unpacked() as stream:
             is_compressed = stream.raw is not self._raw or self.packed_size is not None
@@ -118,8 +88,10 @@ class File:
     @contextmanager
     def open_text(self) -> Iterator[IO[str]]:
         with self._unpacked() as stream:
-            encoding = _encoding(stream.peek(4096)[:4096])
-            with io.TextIOWrapper(stream, encoding, "helix-cp1252" if encoding == "utf-8-sig" else "replace") as text:
+            encoding = encoding_of(stream.peek(_SAMPLE_BYTES))
+            # Only single bytes can be escaped, so damage in a wider encoding is replaced.
+            errors = "replace" if encoding.startswith(("utf-16", "utf-32")) else "surrogateescape"
+            with io.TextIOWrapper(stream, encoding, errors) as text:
                 yield text
 
     @contextmanager
@@ -128,17 +100,17 @@ class File:
         try:
             with ExitStack() as stack:
                 self._raw = stack.enter_context(self.open_bytes())
-                stream = io.BufferedReader(cast(io.RawIOBase, self._raw))
+                stream = io.BufferedReader(cast(io.RawIOBase, self._raw), _SAMPLE_BYTES)
                 if stream.peek(4).startswith(_ZSTD_MAGIC):
                     import zstandard
 
                     damage += (zstandard.ZstdError,)
                     frames = zstandard.ZstdDecompressor().stream_reader(stream, read_across_frames=True)
-                    stream = io.BufferedReader(cast(io.RawIOBase, frames))
+                    stream = io.BufferedReader(cast(io.RawIOBase, frames), _SAMPLE_BYTES)
                 elif stream.peek(2).startswith(_GZIP_MAGIC):
                     import gzip
 
-                    stream = io.BufferedReader(cast(io.RawIOBase, gzip.GzipFile(fileobj=stream)))
+                    stream = io.BufferedReader(cast(io.RawIOBase, gzip.GzipFile(fileobj=stream)), _SAMPLE_BYTES)
                 yield stream
         except damage as error:
             raise InvalidInput(
@@ -151,7 +123,7 @@ class File:
             ) from error
 
     def lines(self) -> Iterator[tuple[int, str | None]]:
-        """Numbered lines without their endings. A line too long to hold is None."""
+        """Yield numbered lines without their endings, and None for a line that is too long."""
         with self.open_text() as text:
             number = 0
             while line := text.readline(MAX_LINE_CHARS):
@@ -165,18 +137,18 @@ class File:
                     line = text.readline(HEAD_CHARS)
 
     def text_lines(self) -> Iterator[str]:
-        """The lines of a document, which makes no sense with one missing."""
+        """Yield a document's lines, and refuse the document if one cannot be read."""
         for number, line in self.lines():
             if line is None:
                 raise InvalidInput(f"Line {number} of {self.name} is over 16 MB.", "Break it into shorter lines.")
-            if UNDECODABLE in line:
+            if UNDECODABLE.search(line):
                 raise InvalidInput(
                     f"Line {number} of {self.name} is not UTF-8, UTF-16 or Windows-1252.", "Save the file as UTF-8."
                 )
             yield line
 
     def whole_text(self) -> str:
-        """For a kind of file that is small by nature, and cannot be read as a stream."""
+        """Read a small file whole, for formats that cannot be streamed."""
         with self.open_text() as text:
             if len(text.read(MAX_WHOLE_CHARS + 1)) > MAX_WHOLE_CHARS:
                 raise TooLarge(f"{self.name} is over the limit of 1 MB for a file of its kind.", "Split it up.")

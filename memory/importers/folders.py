@@ -15,7 +15,17 @@ from memory.importers.records import Skipped
 
 Found = Part | Skipped
 
-_NOT_OURS = {"node_modules", "vendor", "third_party", "site-packages", "venv", "dist", "build", "target", "__MACOSX"}
+_THIRD_PARTY_FOLDERS = {
+    "node_modules",
+    "vendor",
+    "third_party",
+    "site-packages",
+    "venv",
+    "dist",
+    "build",
+    "target",
+    "__MACOSX",
+}
 # Source code is text too, so among many files the name picks the candidates and the content their format.
 _CANDIDATE = re.compile(r".*\.(md|mdc|mdx|markdown|txt|json|jsonl|ndjson)(\.zst|\.gz)?", re.IGNORECASE)
 _AGENT_HISTORY = ("projects/*/*.jsonl", "projects/*/memory/*.md", "sessions/*/*/*/rollout-*", "archived_sessions/*")
@@ -23,12 +33,12 @@ _AGENT_HOME_PARTS = {"projects", "sessions", "archived_sessions", "rules", "CLAU
 
 
 def walk(root: Path, hidden: Iterable[str] = ()) -> Iterator[Path]:
-    """Files in a fixed order, without installed code, nested checkouts, and hidden folders other than these."""
+    """Yield files in a fixed order, skipping installed code, nested checkouts and hidden folders not in `hidden`."""
     for parent, folders, names in os.walk(root):
         folders[:] = sorted(
             name
             for name in folders
-            if name not in _NOT_OURS
+            if name not in _THIRD_PARTY_FOLDERS
             and (name in hidden or not name.startswith("."))
             and not os.path.lexists(Path(parent, name, ".git"))
         )
@@ -36,7 +46,7 @@ def walk(root: Path, hidden: Iterable[str] = ()) -> Iterator[Path]:
 
 
 def is_inside(path: Path, root: Path) -> bool:
-    """Whether this is an ordinary file that no symbolic link carries out of `root`."""
+    """Tell whether this is an ordinary file that no symbolic link carries out of `root`."""
     try:
         return path.is_file() and path.resolve().is_relative_to(root.resolve())
     except (OSError, ValueError):
@@ -44,7 +54,7 @@ def is_inside(path: Path, root: Path) -> bool:
 
 
 def is_agent_home(folder: Path) -> bool:
-    """Claude Code's and Codex's own folders hold settings, plugins and sign-ins beside their history."""
+    """Recognise Claude Code's or Codex's own folder, which holds settings and sign-ins beside the history."""
     return any(next(folder.glob(pattern), None) for pattern in _AGENT_HISTORY)
 
 
@@ -56,7 +66,7 @@ def in_folder(root: Path) -> list[Found]:
         wanted = not agent_home or name.parts[0] in _AGENT_HOME_PARTS
         if wanted and _is_candidate(name.as_posix()) and is_inside(path, root):
             files.setdefault(path.resolve(), File.at(path, name.as_posix()))
-    return _sorted_out(files.values())
+    return _detect_all(files.values())
 
 
 def in_archive(path: Path) -> list[Found]:
@@ -74,7 +84,7 @@ def in_archive(path: Path) -> list[Found]:
         raise InvalidInput(f"{path.name} is packed by an unusual method.", "Unpack it, and ingest the folder.")
     if not is_plausible(path.stat().st_size, sum(member.file_size for member in wanted)):
         raise too_expansive(path.name)
-    return _sorted_out(
+    return _detect_all(
         File(each.filename.lstrip("/"), each.file_size, partial(archive.open, each), packed_size=each.compress_size)
         for each in wanted
     )
@@ -96,7 +106,7 @@ def _is_candidate(name: str) -> bool:
     return bool(_CANDIDATE.fullmatch(name)) and not path.name.startswith(".") and "tool-results" not in path.parts
 
 
-def _sorted_out(files: Iterable[File]) -> list[Found]:
+def _detect_all(files: Iterable[File]) -> list[Found]:
     found = [try_detect(replace(file)) for file in files]
     if not any(isinstance(part, Part) and part.format in CHAT_EXPORTS for part in found):
         return found

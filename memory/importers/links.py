@@ -12,12 +12,13 @@ _SYNONYMS = {"relates_to": Relation.RELATED_TO.value, "": Relation.RELATED_TO.va
 
 def relation_name(words: str) -> str:
     """Spell "depends on" and "dependsOn" as Helix does."""
-    name = "_".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", words).lower()))[:64]
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", words).lower()
+    name = "_".join(re.findall(r"[^\W_]+", spaced))[:64]
     return _SYNONYMS.get(name, name)
 
 
 def in_order(records: Iterable[Record]) -> Iterator[Record]:
-    """The same records with each key given once, and each link once and after its facts."""
+    """Yield the records with each key given once, and each link once and after its facts."""
     keys: set[str] = set()
     links: dict[Link, None] = {}
     for record in records:

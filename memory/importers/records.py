@@ -1,4 +1,4 @@
-"""What a reader yields."""
+"""Defines the records that a reader yields."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field

@@ -46,7 +46,7 @@ def is_rule_file(path: Path, root: Path) -> bool:
 
 
 def in_repository(folder: Path, root: Path) -> list[Found]:
-    """`root` is the top of the project, which `folder` may be a part of. Nothing outside it is read."""
+    """Find the files to read in `folder`, without leaving the project at `root`."""
     found: list[Found] = []
     extras: list[Path] = []
     seen: set[Path] = set()
@@ -83,7 +83,7 @@ def _extra(path: Path, root: Path) -> Found:
 
 
 def with_imports(path: Path, root: Path, seen: set[Path]) -> Iterator[Found]:
-    """A rule file and what it pulls in with `@path`, each once."""
+    """Yield a rule file and the files that it pulls in with `@path`, each once."""
     rule = _RULE_FILE.fullmatch(path.relative_to(root).as_posix())
     governs = rule["governs"] if rule else ""
     if not is_inside(path, root):

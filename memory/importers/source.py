@@ -19,7 +19,7 @@ _AGENT_HOMES = (".claude", ".codex", ".gemini")
 
 
 class Source:
-    """`folder` is where the project is that the facts belong to, when the source lies in one."""
+    """Streams the records of the files found. `folder` is the project that they belong to, if any."""
 
     def __init__(self, found: list[Found], format: str = "", folder: Path | None = None) -> None:
         parts = [part for part in found if isinstance(part, Part)]
@@ -131,7 +131,7 @@ def _in_agent_home(path: Path) -> bool:
 
 
 def _is_users_own(part: Part) -> bool:
-    """The rules in an agent's own folder hold for every project, wherever the command is run."""
+    """Tell whether this is a rule file in an agent's own folder, which holds for every project."""
     return part.format == MARKDOWN and part.file.path is not None and _in_agent_home(part.file.path)
 
 

@@ -14,20 +14,20 @@ _BOUNDARIES = (b"\n\n", b"\n", b". ", "。".encode(), b" ")
 
 
 def tidied(text: str) -> str:
-    """JSON can spell half an emoji or a zero byte, and the database can hold neither."""
+    """Remove noise and replace lone surrogates, which JSON can spell and the database cannot hold."""
     text = without_noise(text)
     return (text if text.isascii() else text.encode(errors="replace").decode()).strip()
 
 
 def without_noise(text: str) -> str:
-    """Pasted text brings a terminal's colour codes and a web page's no-break spaces."""
+    """Remove terminal colour codes and zero bytes, and turn no-break spaces into spaces."""
     if "\x1b" in text:
         text = _COLOUR_CODE.sub("", text)
     return text.replace("\xa0", " ").replace("\0", "")
 
 
 def split(text: str, limit: int) -> Iterator[str]:
-    """Pieces of at most `limit` bytes, cut at the strongest boundary in the later half of each."""
+    """Yield pieces of at most `limit` bytes, cut at the strongest boundary in the later half of each."""
     data = tidied(text).encode()
     start = 0
     while start < len(data):

@@ -1,4 +1,4 @@
-"""Claude Code's auto-memory: one memory a file, beside an index called MEMORY.md."""
+"""Reads Claude Code's auto-memory: one memory a file, beside an index called MEMORY.md."""
 
 import re
 from collections.abc import Iterator
@@ -69,7 +69,7 @@ def _fields(file: File) -> dict[str, object]:
 
 
 def _working_directory(project: Path) -> str:
-    """The project folder's own name is lossy, but the transcripts in it record the real path."""
+    """Find the project's real path in its transcripts, since the folder's own name is lossy."""
     for transcript in sorted(project.glob("*.jsonl")):
         try:
             for entry in islice(read_objects(File.at(transcript, transcript.name)), 50):
@@ -81,7 +81,7 @@ def _working_directory(project: Path) -> str:
 
 
 def _existing_folder(parent: Path, mangled: str) -> str:
-    """Transcripts expire, so fall back on the folder on this machine that has that name when mangled."""
+    """Find the local folder whose mangled path is this name, for when the transcripts have expired."""
     try:
         children = sorted(parent.iterdir())
     except OSError:

@@ -1,4 +1,4 @@
-"""The notes of basic-memory: Markdown with `- [category] fact` and `- relation [[Target]]` lines."""
+"""Reads basic-memory's notes: Markdown with `- [category] fact` and `- relation [[Target]]` lines."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""The conversations in a ChatGPT export."""
+"""Reads the conversations in a ChatGPT export."""
 
 from collections.abc import Iterator
 
@@ -31,7 +31,7 @@ def read(entry: Object, where: str) -> Iterator[Record]:
 
 
 def _visible_branch(conversation: Object) -> list[Object]:
-    """An edited message forks the conversation. Only the branch that the user kept is read, oldest first."""
+    """Follow the branch that the user kept, oldest first, since editing a message forks the conversation."""
     nodes = {name: mapping(node) for name, node in mapping(conversation.get("mapping")).items()}
     name = string(conversation.get("current_node"))
     if name not in nodes:

@@ -1,4 +1,4 @@
-"""Claude Code's transcripts."""
+"""Reads Claude Code's transcripts."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""The conversations, project instructions and memory in a Claude export."""
+"""Reads the conversations, project instructions and memory in a Claude export."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""Codex's rollouts."""
+"""Reads Codex's rollouts."""
 
 from collections.abc import Iterator
 

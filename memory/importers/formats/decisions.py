@@ -1,4 +1,4 @@
-"""Architecture decision records, in Nygard's, MADR's and log4brains' layouts."""
+"""Reads architecture decision records, in Nygard's, MADR's and log4brains' layouts."""
 
 import re
 from collections.abc import Iterator
@@ -128,7 +128,7 @@ def _successions(file: File, text: str) -> Iterator[Link]:
 
 
 def _key(file: File, target: str) -> str:
-    """A record is known by its number within its folder. A date is no number: two may share it."""
+    """Identify a record by its folder and number. A date does not count as a number, since two may share it."""
     stem = PurePosixPath(target).stem.lower()
     number = re.match(r"(?:adr[-_ ]?)?(\d{1,5})(?!\d|-\d\d-\d\d)", stem)
     return f"adr:{PurePosixPath(file.name).parent}/{int(number[1]) if number else stem}"

@@ -1,4 +1,4 @@
-"""Markdown and plain text, including the rule files of coding agents."""
+"""Reads Markdown and plain text, including the rule files of coding agents."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -20,7 +20,7 @@ _RULE_FIELDS = ("globs", "alwaysapply", "applyto")
 
 
 def read(file: File, applies_to: str = "", *, is_rules: bool = False) -> Iterator[Fact]:
-    """`applies_to` is the part of a repository that the file governs, unless its front matter says."""
+    """Read a document that governs the `applies_to` part of a repository, unless its front matter names another."""
     fields, length = front_matter(file.head)
     if string(fields.get("alwaysapply")).lower() != "true":
         applies_to = _patterns(fields.get("globs") or fields.get("paths") or fields.get("applyto")) or applies_to

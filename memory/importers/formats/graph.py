@@ -1,4 +1,4 @@
-"""Entities, observations and relations, as other memory tools keep them. `origin` lends its provenance to each."""
+"""Turns other tools' entities, observations and relations into records with the provenance of `origin`."""
 
 import hashlib
 import re
@@ -26,7 +26,7 @@ def about(origin: Fact, name: str, text: str) -> Iterator[Record]:
 
 
 def relation(origin: Fact, start: str, words: str, end: str) -> Iterator[Record]:
-    """An edge cannot be searched for, and one end may be missing, so a relation is a sentence too."""
+    """Yield a relation as a sentence too, since an edge cannot be searched for and one end may be missing."""
     name = relation_name(words)
     yield replace(origin, content=f"{_label(start)} {name.replace('_', ' ')} {_label(end)}", type=MemoryType.FACT)
     yield Link(_entity_key(start), _entity_key(end), name)

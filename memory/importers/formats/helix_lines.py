@@ -1,4 +1,4 @@
-"""Helix's own JSON Lines: `{content, type?, scope?, source?, said_at?, attributes?, status?}`."""
+"""Reads Helix's own JSON Lines: `{content, type?, scope?, source?, said_at?, attributes?, status?}`."""
 
 from collections.abc import Iterator
 from datetime import datetime

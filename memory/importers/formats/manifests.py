@@ -1,4 +1,4 @@
-"""A project's stack, from the manifests of its package managers. Only names are read, never addresses or settings."""
+"""Reads a project's stack from its package manifests: names only, never addresses or settings."""
 
 import json
 import re
@@ -130,7 +130,7 @@ def _gradle(text: str) -> Iterator[str]:
 
 
 def _makefile(text: str) -> Iterator[str]:
-    """Files, patterns and special targets have a dot, slash or % in their names, and nobody types those."""
+    """List the targets that people type, leaving out those with a dot, slash or % in their names."""
     rules = re.findall(r"^([A-Za-z][\w -]*+)::?(?![:=])(?![^\n=#]*+=)", text, re.M)
     yield _listed("has the commands", (f"`make {target}`" for rule in rules for target in rule.split()))
 

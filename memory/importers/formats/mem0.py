@@ -1,4 +1,4 @@
-"""The rows that mem0's `get_all()` returns, saved as JSON."""
+"""Reads the rows that mem0's `get_all()` returns, saved as JSON."""
 
 from collections.abc import Iterator
 

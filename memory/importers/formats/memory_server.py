@@ -1,4 +1,4 @@
-"""The knowledge graph of the reference MCP memory server."""
+"""Reads the knowledge graph of the reference MCP memory server."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""What all conversations share: text in typed blocks, and words that a program put in the user's mouth."""
+"""Extracts the text of a conversation's turns, without what a program added to them."""
 
 import re
 from collections.abc import Iterator
@@ -18,7 +18,7 @@ _INJECTED = re.compile(
 
 
 def text_of(content: object) -> str:
-    """The words in a string or a list of blocks, without thinking, tool calls, tool results and images."""
+    """Return the words in a string or a list of blocks, without thinking, tool calls, tool results and images."""
     if isinstance(content, str):
         return content
     texts = (block if isinstance(block, str) else _block_text(block) for block in sequence(content))

@@ -50,7 +50,7 @@ def parse(lines: Iterable[str], first_line: int = 1) -> Iterator[list[Block]]:
 
 
 def _without_markup(lines: Iterable[str]) -> Iterator[tuple[str, bool]]:
-    """Each line without comments and wrapper tags, and whether it is code. No line is added or lost."""
+    """Yield each line without comments and wrapper tags, and whether it is code. No line is added or lost."""
     fence = ""
     in_comment = False
     for line in lines:
@@ -124,7 +124,7 @@ def _rows(table: SyntaxTreeNode, first_line: int) -> Iterator[Block]:
 
 
 def render(blocks: Iterable[Block]) -> str:
-    """Blocks as compact Markdown, with hard-wrapped lines joined."""
+    """Render blocks as compact Markdown, with hard-wrapped lines joined."""
     from_each = (_render(block) for block in blocks)
     return "\n".join(text for text in from_each if text)
 

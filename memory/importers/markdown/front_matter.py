@@ -1,4 +1,4 @@
-"""The YAML between `---` lines at the top of a document."""
+"""Reads the YAML between `---` lines at the top of a document."""
 
 import re
 from typing import Any
@@ -11,7 +11,7 @@ _MAX_DEPTH = 16
 
 
 class _Plain(yaml.BaseLoader):
-    """A few lines of aliases can stand for gigabytes, and the scanner pays for each open bracket at every token."""
+    """Check for aliases and deep nesting, which can make YAML take gigabytes or minutes to load."""
 
     def fetch_alias(self) -> None:
         raise yaml.YAMLError
@@ -23,7 +23,7 @@ class _Plain(yaml.BaseLoader):
 
 
 def front_matter(head: str) -> tuple[dict[str, Any], int]:
-    """The fields, with lower-case names and every scalar as text, and the number of lines that they take up."""
+    """Return the fields, with lower-case names and scalars as text, and the number of lines that they take up."""
     block = _BLOCK.match(head)
     if not block:
         return {}, 0

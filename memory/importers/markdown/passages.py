@@ -43,7 +43,7 @@ class Passage:
 
 
 def passages(lines: Iterable[str], first_line: int = 1, title: str = "") -> Iterator[Passage]:
-    """`title` stands in until the document gives its own."""
+    """Group blocks into passages, under `title` until the document gives its own."""
     headings = {1: title} if title else {}
     for stretch in parse(lines, first_line):
         section: list[Block] = []
@@ -59,7 +59,7 @@ def passages(lines: Iterable[str], first_line: int = 1, title: str = "") -> Iter
 
 
 def _separate_notes(block: Block) -> list[Block]:
-    """Plain text often has one note a line, which Markdown would run together."""
+    """Separate notes written one to a line, which Markdown would run together."""
     if block.kind != "paragraph" or is_wrapped(block.text):
         return [block]
     return [replace(block, text=text, line=block.line + index) for index, text in enumerate(block.text.split("\n"))]
@@ -128,7 +128,7 @@ def _list(block: Block, lead: str, line: int, heading: str, context: str) -> Ite
 
 
 def _with_afterthoughts(items: list[Block]) -> list[Block]:
-    """A bullet such as "Exception: ..." belongs to the one before it."""
+    """Attach a bullet such as "Exception: ..." to the one before it."""
     joined: list[Block] = []
     for item in items:
         if joined and item.children and _AFTERTHOUGHT.match(item.children[0].text):

@@ -1,4 +1,4 @@
-"""Small judgements about running text."""
+"""Inspects and cleans running text."""
 
 import re
 from itertools import pairwise
@@ -17,7 +17,7 @@ _WRAP_COLUMNS = 40
 
 
 def plain(text: str) -> str:
-    """Inline Markdown without bold marks and images, which mean nothing outside the page."""
+    """Remove bold marks and images, which mean nothing outside the page."""
     text = _DECORATION.sub(lambda found: found["code"] or plain(found["bold"] or ""), text)
     return "\n".join(line.strip() for line in text.strip().split("\n"))
 
@@ -35,7 +35,7 @@ def introduces(text: str) -> bool:
 
 
 def is_wrapped(text: str) -> bool:
-    """Whether a sentence runs over a line break, as opposed to each line being a note of its own."""
+    """Tell whether a sentence runs over a line break, as opposed to each line being a note of its own."""
     if "-----BEGIN" in text:
         return True
     punctuated = text.endswith((".", "。", ":"))

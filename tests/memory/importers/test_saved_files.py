@@ -115,6 +115,28 @@ def test_half_an_emoji_does_not_reach_the_store(read):
     assert read(r'{"content": "ok \ud83d\u0000"}')[0].content == "ok ?"
 
 
+@pytest.mark.parametrize("text", ["Café", "Größe zählt", "£5 a month", "Don’t deploy", "Não use força", "Ask Søren"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+def test_a_file_of_a_few_words_is_read(read, text, encoding):
+    assert read(text.encode(encoding))[0].content == text
+
+
+def test_a_last_line_torn_inside_a_character_spoils_no_other(read):
+    first, second, torn = read(LINES.encode() + '{"content": "€'.encode()[:-1])
+    assert (first.content, second.content, torn.where) == ("Café costs 3 €", "Größe zählt", "input:3")
+
+
+def test_half_an_emoji_does_not_end_a_list(read):
+    found = read(r'[{"content": "a \ude00 \ud83d\u0041 \ud83d\ude00 \\ud83d"}, {"content": "b"}]')
+    assert [record.content for record in found] == ["a ? ?A 😀 \\ud83d", "b"]
+
+
+@pytest.mark.parametrize("shift", range(12))
+def test_a_long_line_is_never_cut_inside_an_emoji(read, shift):
+    found = read(" " * shift + json.dumps([{"content": "😀" * 3000}] * 20))
+    assert [record.content for record in found] == ["😀" * 3000] * 20
+
+
 def test_colour_codes_from_a_terminal_are_dropped(read):
     assert read("\x1b[32m## Build\x1b[0m\nRun make")[0].content == "Build: Run make"
 
@@ -184,6 +206,7 @@ def test_a_date_is_never_guessed(spelling):
 def test_a_large_file_is_streamed_with_rising_progress(tmp_path, opening, between, closing):
     path = tmp_path / "large"
     path.write_text(opening + between.join([json.dumps({"content": "x" * 8000})] * 3000) + closing)
+    open_source(path)  # The first file that is opened loads the encoding detector.
     tracemalloc.start()
     try:
         source = open_source(path)
