@@ -12,6 +12,7 @@ import typer
 from helix_sdk.errors import HelixError
 from helix_site.cli.changes import one_line
 from helix_site.cli.common import AllScopes, AsJson, Scope, api, print_json, print_memories, remark, say, when_and_who
+from memory.core.encoding import encoding_of
 from memory.core.vocabulary import MemoryType, Status
 
 app = typer.Typer()
@@ -30,7 +31,7 @@ def note(
     as_json: AsJson = False,
 ) -> None:
     """Remember something. Prints its id."""
-    text = sys.stdin.buffer.read().decode("utf-8-sig", "replace") if words == ["-"] else " ".join(words)
+    text = _standard_input() if words == ["-"] else " ".join(words)
     reply = api("POST", "/memories", {"content": text, "scope": scope, "type": type, "replaces": replaces or []})
     memory = reply["memory"]
     if as_json:
@@ -155,3 +156,8 @@ def restore(ids: Ids, scope: Scope = "") -> None:
     """Bring back forgotten, archived or superseded memories."""
     reply = api("POST", "/memories/restore", {"ids": ids, "scope": scope})
     say(f"Restored {', '.join(reply['ids'])}." if reply["version"] else "Already active.")
+
+
+def _standard_input() -> str:
+    data = sys.stdin.buffer.read()
+    return data.decode(encoding_of(data), "replace")

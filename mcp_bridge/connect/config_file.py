@@ -1,6 +1,5 @@
-"""One of an agent's config files: read as it was saved, changed in memory, and written whole or not at all."""
+"""Reads an agent's config file as it was saved, edits it in memory, and writes it whole or not at all."""
 
-import codecs
 import hashlib
 import os
 import stat
@@ -14,11 +13,11 @@ from helix_sdk.files import written
 from helix_sdk.home import Home
 from mcp_bridge.connect.jsonc import Jsonc, Key
 from mcp_bridge.connect.toml import Toml
+from memory.core.encoding import UNICODE, encoding_of
 from memory.core.git import git
 from memory.core.pruning import drop_oldest
 
 KEPT_BACKUPS = 10  # Of each file.
-_MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be", b"": "utf-8"}
 _FILE: list[Key] = []
 _FOLDER: list[Key] = [".."]
 
@@ -30,14 +29,14 @@ class Unreadable(HelixError):
 
 class ConfigFile:
     def __init__(self, path: Path, made: Sequence[Sequence[Key]] = ()) -> None:
-        """`made` holds what Helix added earlier: containers by their path, `_FILE` and `_FOLDER`."""
+        """Read the file. `made` lists what Helix added earlier: containers by their path, `_FILE` and `_FOLDER`."""
         self.path, self.made = path, [list(each) for each in made]
         with self._refusing():
             self._original = self._read()
             raw = self._original or b""
-            self._mark = next(mark for mark in _MARKS if raw.startswith(mark))
-            # Bytes of a legacy code page pass through unchanged.
-            text = raw.removeprefix(self._mark).decode(_MARKS[self._mark], "surrogateescape")
+            # Agents read no legacy code page, so what Helix adds is UTF-8 and the old bytes pass through unchanged.
+            self._encoding = encoding_of(raw, UNICODE)
+            text = raw.decode(self._encoding, "surrogateescape")
             self.document = Toml(text) if path.suffix == ".toml" else Jsonc(text)
         self._first_text = self.document.text
         if self._original is None:
@@ -62,13 +61,13 @@ class ConfigFile:
                 self.document.set(path, value)
 
     def add(self, path: list[Key], value: Any) -> None:
-        """Something that is there only for Helix's sake."""
+        """Set a value and record that Helix made it, so that it can be removed again."""
         self.document.set(path, value)
         if path not in self.made:
             self.made.append(path)
 
     def remove(self, path: Sequence[Key]) -> None:
-        """Also the containers that Helix made for it, once they are empty."""
+        """Remove a value, and the containers that Helix made for it once they are empty."""
         with self._refusing():
             self.document.remove(path)
         parent = list(path[:-1])
@@ -77,13 +76,13 @@ class ConfigFile:
             self.remove(parent)
 
     def may_be_committed(self) -> bool:
-        """True for a link into a dotfiles repository too."""
+        """Tell whether git could commit this file, also through a link into a dotfiles repository."""
         real = self.path.resolve()
         top = next((folder for folder in real.parents if (folder / ".git").exists()), None)
         return top is not None and git(top, "check-ignore", "--quiet", str(real)) is None
 
     def save(self, home: Home) -> Path | None:
-        """Returns the backup, if there was a file to back up."""
+        """Write the file and return its backup, if there was a file to back up."""
         real = self.path.resolve()  # A link stays a link.
         try:
             if self._read() != self._original:
@@ -98,7 +97,7 @@ class ConfigFile:
                         real.parent.rmdir()
                 self.made = []
                 return backup
-            data = self._mark + self.document.text.encode(_MARKS[self._mark], "surrogateescape")
+            data = self.document.text.encode(self._encoding, "surrogateescape")
             mode = 0o600 if self._original is None else stat.S_IMODE(real.stat().st_mode)
             write_whole(real, data, mode & 0o700 if "Bearer hx_" in self.document.text else mode)
         except OSError as error:

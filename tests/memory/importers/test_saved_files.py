@@ -121,6 +121,10 @@ def test_a_file_of_a_few_words_is_read(read, text, encoding):
     assert read(text.encode(encoding))[0].content == text
 
 
+def test_accents_after_a_long_plain_start_are_read_as_utf8(read):
+    assert read('{"content": "plain"}\n' * 10_000 + LINES)[-1].content == "Größe zählt"
+
+
 def test_a_last_line_torn_inside_a_character_spoils_no_other(read):
     first, second, torn = read(LINES.encode() + '{"content": "€'.encode()[:-1])
     assert (first.content, second.content, torn.where) == ("Café costs 3 €", "Größe zählt", "input:3")
