@@ -11,7 +11,7 @@ class Embedder(Protocol):
 
     @property
     def is_quick(self) -> bool:
-        """Whether it answers in milliseconds, so that a write may wait for it."""
+        """Tell whether it answers in milliseconds, so that a write may wait for it."""
 
     def embed(self, texts: Sequence[str]) -> Vectors:
-        """One unit-length row per text. Raises `Unavailable` when the model cannot answer."""
+        """Return one unit-length row per text, or raise `Unavailable`."""

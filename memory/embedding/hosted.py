@@ -1,4 +1,4 @@
-"""Any sentence-transformers model, run in the model process."""
+"""Embeds with any sentence-transformers model, in the model process."""
 
 from collections.abc import Sequence
 

@@ -1,11 +1,11 @@
-"""Model files in the Hugging Face cache, which all Helix homes share."""
+"""Finds model files in the Hugging Face cache, which all Helix homes share."""
 
 import os
 from pathlib import Path
 
 
 def cache_folder() -> Path:
-    """The hub's own rule, restated because importing its client costs the daemon memory and start-up time."""
+    """Find the cache by the hub's own rule, without the memory and time that importing its client costs."""
     if explicit := os.environ.get("HF_HUB_CACHE") or os.environ.get("HUGGINGFACE_HUB_CACHE"):
         return Path(explicit).expanduser()
     caches = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache")
@@ -17,6 +17,6 @@ def repository_folder(repository: str) -> Path:
 
 
 def cached_file(repository: str, name: str) -> Path | None:
-    """The file's path if it is downloaded. Never touches the network."""
+    """Return the file's path if it is downloaded, without using the network."""
     copies = [path for path in repository_folder(repository).glob(f"snapshots/*/{name}") if path.exists()]
     return max(copies, key=lambda path: path.stat().st_mtime, default=None)

@@ -1,4 +1,4 @@
-"""The default embedder: all-MiniLM-L6-v2 as an int8 ONNX file, small enough to live in the daemon."""
+"""Embeds with the default model, all-MiniLM-L6-v2, as an int8 ONNX file small enough for the daemon."""
 
 import importlib
 import threading

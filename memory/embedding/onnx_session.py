@@ -14,7 +14,7 @@ _GRAPH, _WEIGHTS = "graph.onnx", "weights.bin"
 
 
 def open_session(model: Path, copies: Path) -> Any:
-    """The copy is made under `copies` on first use. If that cannot be done, the model itself serves."""
+    """Open an optimised copy, made under `copies` on first use, or the model itself if that fails."""
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # Read once, at import.
     import onnxruntime
 

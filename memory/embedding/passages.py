@@ -1,4 +1,4 @@
-"""A model reads only a text's start, so a long memory is embedded as several passages."""
+"""Embeds a long memory as several passages, since a model reads only a text's start."""
 
 import re
 from collections.abc import Sequence
@@ -34,7 +34,7 @@ def passages(content: str, kind: str) -> list[str]:
 
 
 def embed_memories(memories: Sequence[tuple[str, str]]) -> Embedded:
-    """Takes each memory's content and type. Raises `Unavailable`."""
+    """Embed memories given as content and type, or raise `Unavailable`."""
     cut = [passages(content, kind) for content, kind in memories]
     space, lines = selection.embed([passage for each in cut for passage in each])
     return Embedded(space, np.split(lines, np.cumsum([len(each) for each in cut])[:-1]))

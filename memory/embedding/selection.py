@@ -1,4 +1,4 @@
-"""The embedder that the settings name, and whether it is answering. No other ever stands in for it."""
+"""Selects the embedder that the settings name, never a substitute, and tracks whether it answers."""
 
 import time
 from collections.abc import Sequence
@@ -36,7 +36,7 @@ def current() -> Embedder:
 
 
 def embed(texts: Sequence[str]) -> tuple[str, Vectors]:
-    """The space and the vectors. After a failure it refuses at once for a while, so that recall stays quick."""
+    """Return the space and the vectors. After a failure, refuse at once for a while, so that recall stays quick."""
     embedder, state = current(), runtime.get(EmbedderState)
     if is_resting() and (error := last_error()):
         raise Unavailable(error.message, error.hint)

@@ -41,7 +41,7 @@ class Task:
 
 
 def answers_to(task: Task, questions: Sequence[Question]) -> list[Answer | None]:
-    """None where no model answered."""
+    """Return an answer to each question, or None where no model answered."""
     if not questions or not configured():
         return [None] * len(questions)
     keys = [hashlib.sha256(json.dumps([task.instructions, question]).encode()).hexdigest() for question in questions]

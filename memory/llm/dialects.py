@@ -1,4 +1,4 @@
-"""How each protocol asks for JSON that fits a schema, and where it puts the reply."""
+"""Builds each protocol's request for JSON that fits a schema, and reads its reply."""
 
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -47,7 +47,7 @@ def call_for(provider: Provider, prompt: Prompt) -> Call:
 
 
 def reply_in(provider: Provider, body: Any) -> Reply:
-    """A refusal has no text but is still billed. Any other shape raises what indexing it does."""
+    """Read the text and token counts of a reply. A refusal has no text, and an unknown shape raises."""
     if provider.dialect == "gemini":
         used = body.get("usageMetadata", {})
         parts = (body.get("candidates") or [{}])[0].get("content", {}).get("parts", [])

@@ -1,9 +1,9 @@
-"""What a provider's error means: whether to try again, and when. Its own words are never kept, as they may quote."""
+"""Decides from a provider's error when to try again. Its own words are never kept, as they may quote the prompt."""
 
 import re
+from collections.abc import Mapping
 from contextlib import suppress
 from datetime import timedelta
-from email.message import Message
 from email.utils import parsedate_to_datetime
 
 from django.utils import timezone
@@ -20,41 +20,44 @@ _DAILY_QUOTA = re.compile(r'"quotaId"\s*:\s*"[^"]*PerDay')
 
 
 class Failure(Exception):
-    """The provider is left alone for `rest` seconds. A short rest is waited out, for one more try."""
+    """Pauses a provider for `pause` seconds. A short pause is waited out, for one more try."""
 
-    def __init__(self, reason: str, *, rest: float) -> None:
+    def __init__(self, reason: str, *, pause: float) -> None:
         super().__init__(reason)
-        self.rest = rest
+        self.pause = pause
 
 
-def failure_for(status: int, headers: Message, body: str) -> Failure:
-    """The body is searched as text, since Gemini wraps the same error in a list on its OpenAI-style address."""
+def failure_for(status: int, headers: Mapping[str, str], body: str) -> Failure:
+    """Classify an error response. The body is searched as text, since Gemini sometimes wraps it in a list."""
     if "insufficient_quota" in body or "credit_balance_exhausted" in body or status == 402:
-        return Failure("The account is out of credit.", rest=DAY)
+        return Failure("The account is out of credit.", pause=DAY)
     if status == 429 and _DAILY_QUOTA.search(body):
-        return Failure("Its daily quota is used up.", rest=_until_quota_reset())
+        return Failure("Its daily quota is used up.", pause=_until_quota_reset())
     if status == 429:
-        return Failure("It is over its rate limit.", rest=_asked_delay(headers, body, otherwise=MINUTE))
+        return Failure("It is over its rate limit.", pause=_asked_delay(headers, body, otherwise=MINUTE))
     if status in (401, 403) or "API_KEY_INVALID" in body:
-        return Failure(f"It refused the key ({status}). Check it, then restart the daemon.", rest=HOUR)
+        return Failure(f"It refused the key ({status}). Check it, then restart the daemon.", pause=HOUR)
     if status == 404:
-        return Failure("It does not know that model or address (404). Check both in `helix config`.", rest=HOUR)
+        return Failure("It does not know that model or address (404). Check both in `helix config`.", pause=HOUR)
     if status >= 500 or status in (408, 409):
-        return Failure(f"It answered {status}.", rest=_asked_delay(headers, body, otherwise=BRIEF_SECONDS))
-    return Failure(f"It refused the request ({status}). Check that the model can answer in JSON.", rest=10 * MINUTE)
+        return Failure(f"It answered {status}.", pause=_asked_delay(headers, body, otherwise=BRIEF_SECONDS))
+    return Failure(f"It refused the request ({status}). Check that the model can answer in JSON.", pause=10 * MINUTE)
 
 
-def _asked_delay(headers: Message, body: str, *, otherwise: float) -> float:
+def _asked_delay(headers: Mapping[str, str], body: str, *, otherwise: float) -> float:
     in_body = _RETRY_DELAY.search(body)
     after = headers.get("retry-after", "")
-    for value, unit in ((headers.get("retry-after-ms", ""), 0.001), (after, 1), (in_body[1] if in_body else "", 1)):
+    delays = ((headers.get("retry-after-ms", ""), 0.001), (after, 1), (in_body[1] if in_body else "", 1))
+    for value, unit in delays:
         if re.fullmatch(r"\d+(?:\.\d+)?", value.strip()):
             return min(float(value) * unit, DAY)
     with suppress(ValueError, TypeError):
-        return min(max((parsedate_to_datetime(after) - timezone.now()).total_seconds(), 0), DAY)
+        until_date = parsedate_to_datetime(after) - timezone.now()
+        return min(max(until_date.total_seconds(), 0), DAY)
     return otherwise
 
 
 def _until_quota_reset() -> float:
     now = timezone.now()
-    return ((now.replace(hour=QUOTA_RESET_HOUR, minute=0, second=0) - now) % timedelta(days=1)).total_seconds()
+    reset_today = now.replace(hour=QUOTA_RESET_HOUR, minute=0, second=0)
+    return ((reset_today - now) % timedelta(days=1)).total_seconds()

@@ -1,4 +1,4 @@
-"""How much the language models have been used, what that cost, and whether today's cap is reached."""
+"""Counts the use and cost of language models, and enforces the daily cap."""
 
 from dataclasses import dataclass
 from datetime import timedelta
@@ -29,7 +29,7 @@ class ModelUse:
 
     @property
     def cost(self) -> float | None:
-        """None where Helix does not know the price."""
+        """Return the cost in US dollars, or None if the price is unknown."""
         if self.model not in PRICES:
             return None
         price_in, price_out = PRICES[self.model]
@@ -52,6 +52,6 @@ def is_capped() -> bool:
 
 
 def count_call(model: str) -> None:
-    """Written down before the request leaves, so that a crash cannot reset the cap."""
+    """Record a call before its request leaves, so that a crash cannot reset the cap."""
     tallies.count(Counted.LLM_CALLS, model)
     tallies.flush()

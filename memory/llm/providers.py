@@ -1,4 +1,4 @@
-"""The providers that the settings turn on. A key in the environment turns on nothing by itself."""
+"""Lists the providers that the settings turn on. A key in the environment turns on nothing by itself."""
 
 import os
 from dataclasses import dataclass
@@ -31,7 +31,7 @@ class Provider:
 
     @property
     def lack(self) -> str:
-        """What it still needs, and how to supply it."""
+        """Say what the provider still needs, and how to supply it."""
         for setting, value in (("url", self.url), ("model", self.model)):
             if not value:
                 return f"It has no {setting}. Run `helix config {self.name}_{setting} VALUE`."
@@ -44,7 +44,7 @@ class Provider:
 
 
 def configured() -> list[Provider]:
-    """In the order in which they are tried."""
+    """List the providers in the order in which they are tried."""
     chosen = options.current()
     own_key = (chosen.compatible_key_variable,) if chosen.compatible_key_variable else ()
     known = [

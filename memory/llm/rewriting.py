@@ -35,7 +35,7 @@ _TASK = Task(
 
 
 def rewritten(statements: Sequence[Statement]) -> list[list[tuple[Statement, str]]]:
-    """For each statement, what to store in its place, with the model that wrote that, if one did."""
+    """Return what to store for each statement, with the model that wrote it, if one did."""
     answers = answers_to(_TASK, [{"note": statement.content} for statement in statements])
     return [_accepted(statement, answer) for statement, answer in zip(statements, answers, strict=True)]
 
@@ -68,6 +68,6 @@ def _is_within(text: str, other: str, share: float) -> bool:
 
 
 def _exact_terms(text: str, other: str) -> list[str]:
-    """The names and numbers of both, in this text's order: "from Postgres to MySQL" must not be turned round."""
+    """List both texts' names and numbers in this text's order, to catch a reversed "from Postgres to MySQL"."""
     terms = {term.lower() for term in _EXACT.findall(f"{text}\n{other}")}
     return sorted(terms, key=lambda term: (text.lower().find(term), term))

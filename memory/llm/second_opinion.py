@@ -1,4 +1,4 @@
-"""Asks a model about the pairs that the judge could only flag. It is never shown a pair that the judge let be."""
+"""Asks a model about the pairs that the judge flagged but could not decide, and about no others."""
 
 from collections.abc import Sequence
 from typing import Literal
@@ -30,6 +30,6 @@ _TASK = Task(
 
 
 def opinions_on(pairs: Sequence[tuple[str, str]]) -> list[Verdict]:
-    """For each older and newer text. CONFLICT where no model could tell."""
+    """Return a verdict for each older and newer text, or CONFLICT where no model could tell."""
     answers = answers_to(_TASK, [{"older": older, "newer": newer} for older, newer in pairs])
     return [_VERDICTS.get(answer.values["verdict"] if answer else "", Verdict.CONFLICT) for answer in answers]

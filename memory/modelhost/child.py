@@ -24,7 +24,7 @@ def main(idle_seconds: float) -> None:
 
 
 def _listen(incoming: IO[bytes], requests: queue.SimpleQueue[Message]) -> None:
-    """Every system closes the pipe when the daemon dies, however it dies. This thread sees that even mid-load."""
+    """Queue requests, and exit when the pipe closes, which shows even mid-load that the daemon has died."""
     try:
         while True:
             requests.put(receive(incoming))

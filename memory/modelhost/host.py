@@ -20,7 +20,7 @@ MAX_BACKOFF_SECONDS = 3600.0
 
 
 def is_installed() -> bool:
-    """Whether the `full` extra is present. Does not import it."""
+    """Tell whether the `full` extra is present, without importing it."""
     return all(importlib.util.find_spec(name) for name in ("sentence_transformers", "torch"))
 
 
@@ -36,7 +36,7 @@ class _Setback(NamedTuple):
 
 
 class ModelHost:
-    """Thread-safe. Every failure is `Unavailable`, and a later call tries again."""
+    """Calls models in the child process from any thread. A failure is `Unavailable`, and a later call tries again."""
 
     def __init__(
         self, *, idle_seconds: float = 120.0, answer_seconds: float = 180.0, backoff_seconds: float = 60.0
@@ -54,14 +54,14 @@ class ModelHost:
         return child.pid if child else None
 
     def embed(self, model: str, texts: Sequence[str]) -> Vectors:
-        """One unit-length row per text, from a sentence-transformers model given by name or folder."""
+        """Return one unit-length row per text, from a sentence-transformers model given by name or folder."""
         if not texts:
             return np.empty((0, 0), dtype=np.float32)
         name = str(Path(model).expanduser()) if model.startswith("~/") else model
         return unit_rows(np.array(self._rows(Task.EMBED, name, [_encodable(text) for text in texts]), dtype=np.float32))
 
     def entail(self, pairs: Sequence[tuple[str, str]]) -> list[Inference]:
-        """One inference for each (premise, hypothesis)."""
+        """Return one inference for each (premise, hypothesis)."""
         inputs = [(_encodable(premise), _encodable(hypothesis)) for premise, hypothesis in pairs]
         return [Inference(*row) for row in self._rows(Task.ENTAIL, JUDGE_MODEL, inputs)]
 
@@ -115,7 +115,7 @@ class ModelHost:
         self._child = None
 
     def _set_back(self, model: str, message: str, hint: str, *, first_pause: float) -> Unavailable:
-        """Each failure in a row doubles the pause, since every attempt may cost a fresh import of torch."""
+        """Pause the model, twice as long after each failure in a row, since an attempt may import torch again."""
         earlier = self._setbacks.get(model)
         pause = min(max(2 * earlier.pause, self._backoff_seconds), MAX_BACKOFF_SECONDS) if earlier else first_pause
         self._setbacks[model] = _Setback(message, hint, pause, time.monotonic() + pause)
@@ -123,5 +123,5 @@ class ModelHost:
 
 
 def _encodable(text: str) -> str:
-    """Tokenizers refuse lone surrogates, which JSON lets in."""
+    """Replace lone surrogates, which JSON lets in and tokenizers refuse."""
     return text.encode(errors="replace").decode()

@@ -1,4 +1,4 @@
-"""The daemon's handle on one child process."""
+"""Starts, calls and ends one child process."""
 
 import contextlib
 import threading
@@ -47,7 +47,7 @@ class Child:
         return self._await_reply(DOWNLOAD_SECONDS) if "downloading" in reply else reply
 
     def kill(self) -> None:
-        """Safe from any thread: a call in progress ends with `ChildGone`."""
+        """End the process from any thread. A call in progress raises `ChildGone`."""
         self._process.kill()
         self._process.wait()
 

@@ -37,7 +37,7 @@ def send(pipe: IO[bytes], message: Message) -> None:
 
 
 def receive(pipe: IO[bytes]) -> Message:
-    """Raises `EOFError` once the other side has gone, even in the middle of a line."""
+    """Read one message, or raise `EOFError` once the other side has gone, even in the middle of a line."""
     line = pipe.readline()
     if not line.endswith(b"\n"):
         raise EOFError

@@ -149,6 +149,16 @@ def test_a_provider_that_needs_longer_is_left_alone(store, turn_on, error, reaso
     assert reason in router.notices()[0]
 
 
+@pytest.mark.parametrize(("cap", "requests"), [(1, 1), (9, 2)])
+def test_a_request_is_retried_once_and_the_retry_counts_against_the_cap(store, turn_on, cap, requests):
+    [server] = turn_on("openai")
+    preferences.change({"llm_daily_cap": cap})
+    server.errors.extend([(503, {"Retry-After": formatdate(0, usegmt=True)}, {})] * 3)
+    learn(store)
+    [used] = meter.use(days=1)
+    assert (len(server.received), used.calls, used.failures) == (requests, requests, requests)
+
+
 def test_a_missing_key_is_named_and_nothing_waits_for_it(store, turn_on, monkeypatch):
     turn_on("gemini")
     monkeypatch.delenv("GEMINI_API_KEY")
