@@ -1,4 +1,4 @@
-"""The checks that only the daemon can make."""
+"""Runs the checks that only the daemon can make."""
 
 from collections.abc import Iterator
 
@@ -6,7 +6,6 @@ from django.db import DatabaseError
 
 from helix_site.daemon import team
 from helix_site.doctor.check import Check
-from helix_site.sqlcipher import vector_functions
 from memory.core import identity
 from memory.core.errors import HelixError, Unavailable, explain
 from memory.core.phrasing import counted, memories
@@ -49,9 +48,6 @@ def _index() -> Check:
         return Check("index", "warning", "It is being rebuilt from the text.", "`helix wait` returns when it is done.")
     if backend.is_team:
         return Check("index", "ok", "Keywords in Postgres full-text search, vectors in pgvector.")
-    if not vector_functions.is_native:
-        detail = "sqlite-vec did not load, so a slower fallback compares vectors. The results are the same."
-        return Check("index", "warning", detail, "Run `pip install --force-reinstall sqlite-vec`, then `helix stop`.")
     return Check("index", "ok", "Keywords in FTS5, vectors in sqlite-vec.")
 
 
@@ -82,7 +78,7 @@ def _judge() -> Check:
 
 
 def _providers() -> Iterator[Check]:
-    """None is called, since that would cost money. A key for embeddings shows in their own check."""
+    """Check each provider's settings and last failure without calling it, which would cost money."""
     for provider in providers.configured():
         if problem := router.problem_of(provider):
             fix = "Until then rules work alone. `helix config` shows its settings."

@@ -1,4 +1,4 @@
-"""Django's SQLite backend on SQLCipher, which also brings extension loading to Pythons built without it."""
+"""Runs Django's SQLite backend on SQLCipher, which also brings extension loading to Pythons built without it."""
 
 import datetime
 import sqlite3
@@ -27,7 +27,7 @@ _PRAGMAS = (
 
 
 class Cursor(sqlcipher.Cursor):  # type: ignore[misc]
-    """Django writes `%s` where SQLite wants `?`."""
+    """Turns Django's `%s` placeholders into SQLite's `?`."""
 
     def execute(self, query: str, params: Sequence[Any] | None = None) -> Any:
         return super().execute(query) if params is None else super().execute(_with_question_marks(query), params)

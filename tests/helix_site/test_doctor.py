@@ -62,13 +62,12 @@ def test_a_daemon_that_cannot_start_still_gets_a_diagnosis(new_helix, tmp_path):
     assert (checks["key"]["status"], "helix export" in checks["location"]["fix"]) == ("failed", True)
 
 
-def test_without_sqlite_vec_search_works_and_doctor_explains(new_helix, tmp_path):
+def test_without_sqlite_vec_doctor_names_the_cause_and_the_fix(new_helix, tmp_path):
     (tmp_path / "broken").mkdir()
     (tmp_path / "broken/sqlite_vec.py").write_text("raise ImportError")
-    helix = new_helix(PYTHONPATH=str(tmp_path / "broken")).start()
-    helix.tool("memory_note", text="The automobile is parked outside")
-    assert helix.tool("memory_search", query="where is the car")["memories"]
-    assert "fallback" in doctor(helix, tmp_path)["index"]["detail"]
+    daemon = doctor(new_helix(PYTHONPATH=str(tmp_path / "broken")), tmp_path)["daemon"]
+    assert daemon["status"] == "failed"
+    assert "pip install --force-reinstall sqlite-vec" in daemon["detail"] + daemon["fix"]
 
 
 def test_the_shim_starts_the_daemon_from_a_bare_path_and_a_home_with_spaces_and_accents(new_helix, tmp_path):

@@ -1,12 +1,8 @@
-import sqlite3
-from contextlib import closing
 from dataclasses import replace
 
 import numpy as np
 import pytest
-import sqlite_vec
 
-from helix_site.sqlcipher import vector_functions
 from memory.core.caller import owner
 from memory.core.vectors import unit_rows
 from memory.core.vocabulary import Status
@@ -78,24 +74,3 @@ def test_an_archived_memory_leaves_the_indexes_and_returns_when_restored(store):
     curate.restore(caller=owner(), ids=[memory_id])
     store.drain()
     assert store.found(QUERY) == [WEAKER[0]]
-
-
-@pytest.mark.sqlite_only
-def test_search_works_when_sqlite_vec_does_not_load(store, monkeypatch):
-    store.note(WEAKER[0])
-    monkeypatch.setattr(vector_functions, "is_native", True)
-    monkeypatch.setattr(sqlite_vec, "loadable_path", lambda: "/no/such/extension")
-    store.reopen()
-    assert (store.found(QUERY), vector_functions.is_native) == ([WEAKER[0]], False)
-
-
-def test_vectors_are_compared_where_extensions_cannot_be_loaded_at_all(monkeypatch):
-    class WithoutExtensions(sqlite3.Connection):
-        enable_load_extension = property()  # Missing, as in a Python that was built without it.
-
-    monkeypatch.setattr(vector_functions, "is_native", True)
-    with closing(sqlite3.connect(":memory:", factory=WithoutExtensions)) as connection:
-        vector_functions.add_vector_functions(connection)
-        [(distance,)] = connection.execute("SELECT vec_distance_cosine(vec_int8(x'0304'), vec_int8(x'0403'))")
-
-    assert (distance, vector_functions.is_native) == (pytest.approx(1 - 24 / 25), False)
