@@ -1,4 +1,4 @@
-"""The MCP server. It uses the SDK's low-level class, since the tools' schemas and coercion are our own."""
+"""Builds the MCP server on the SDK's low-level class, since the tools' schemas and coercion are our own."""
 
 from typing import Any
 from urllib.parse import parse_qs
@@ -30,7 +30,7 @@ class _Server(Server[Any]):
 
     @instructions.setter
     def instructions(self, value: str | None) -> None:
-        """The SDK's constructor assigns it."""
+        """Ignore the value that the SDK's constructor assigns."""
 
 
 def build_server() -> Server[Any]:
@@ -86,7 +86,7 @@ async def _list_resources(context: Context, params: object) -> types.ListResourc
 
 
 async def _list_templates(context: Context, params: object) -> types.ListResourceTemplatesResult:
-    """There are none, but some clients ask regardless and report an error as a failed server."""
+    """List no templates, since some clients ask regardless and report an error as a failed server."""
     return types.ListResourceTemplatesResult(resource_templates=[])
 
 

@@ -1,4 +1,4 @@
-"""What the worker does on a schedule, for every app."""
+"""Lists what the worker does on a schedule, for every app."""
 
 from helix_site.daemon import idle
 from mcp_bridge import agents

@@ -17,7 +17,7 @@ logger = logging.getLogger(__name__)
 
 
 def migrate() -> None:
-    """The home's own file, after a backup."""
+    """Back up the home's SQLite store, then migrate it."""
     executor = _executor(backend.local, "This store")
     if _is_behind(executor):
         if executor.loader.applied_migrations:
@@ -26,7 +26,7 @@ def migrate() -> None:
 
 
 def migrate_team() -> None:
-    """Of several daemons that start together one migrates, and the others wait and find nothing left to do."""
+    """Migrate a team's database under a lock, so that only one of several starting daemons does it."""
     with transaction.atomic():
         fetch("SELECT pg_advisory_xact_lock(%s)", [lock_key("migrations")])
         executor = _executor(DEFAULT_DB_ALIAS, "The team's database")

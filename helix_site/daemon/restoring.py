@@ -1,4 +1,4 @@
-"""Going back to a backup while the daemon runs."""
+"""Restores a backup while the daemon runs."""
 
 from django.db import connections
 
@@ -13,7 +13,7 @@ from strands.sync import runner
 
 
 def restore_backup(name: str) -> backups.Backup:
-    """Verifies it first. Returns the backup that was made of the store that it replaced."""
+    """Verify and restore a backup, and return the backup made of the store that it replaced."""
     current = live.current()
     with runner.lock, writers_paused():
         chosen = backups.verified(current.home, name, current.key)

@@ -1,4 +1,4 @@
-"""The daemon's life: take the home's lock, open the store, serve, and let go."""
+"""Runs the daemon: takes the home's lock, opens the store, serves, and closes it."""
 
 import os
 import sys
@@ -15,10 +15,10 @@ from memory.core.errors import HelixError, Unavailable, explain
 
 
 def run(*, port: int | None) -> int:
-    """Returns the exit status. The lock comes before the heavy imports, so a second daemon costs next to nothing."""
+    """Run the daemon and return its exit status. The lock comes first, so a second daemon exits quickly."""
     os.umask(0o077)
     home = Home.default()
-    if upgrade.must_stand_back(home):
+    if upgrade.must_wait_for_successor(home):
         print("Helix is starting over after an upgrade.", file=sys.stderr)
         return ALREADY_RUNNING
     try:
@@ -47,7 +47,7 @@ def run(*, port: int | None) -> int:
 
 
 def _serve(home: Home, port: int | None) -> str:
-    """Returns the passphrase that it was started with, if that still opens the store."""
+    """Serve until stopped, and return the starting passphrase if that still opens the store."""
     # Taken out of the environment, so that child processes do not inherit it.
     passphrase = os.environ.pop("HELIX_PASSPHRASE", "")
     os.environ.update(DJANGO_SETTINGS_MODULE="helix_site.settings", HELIX_HOME=str(home.path))

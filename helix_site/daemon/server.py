@@ -1,4 +1,4 @@
-"""daphne on the loopback interface."""
+"""Serves the application with daphne on the loopback interface."""
 
 import asyncio
 import io
@@ -11,7 +11,8 @@ from typing import Any
 
 import daphne.server  # isort: skip  # It installs the reactor that the next imports rely on.
 from daphne import http_protocol
-from twisted.internet import defer
+from twisted.internet import defer, reactor
+from twisted.internet.endpoints import serverFromString
 from twisted.internet.task import LoopingCall
 
 from helix_sdk.home import Announcement, Home, write_private
@@ -29,7 +30,7 @@ FIRST_PORT = 7878
 
 
 class InMemoryRequest(http_protocol.WebRequest):  # type: ignore[misc]
-    """Twisted would spool a large body to disk, secrets and all, and would take one of any size."""
+    """Keeps a request's body in memory and caps it, where Twisted would spool it to disk, secrets and all."""
 
     is_too_large = False
 
@@ -42,7 +43,7 @@ class InMemoryRequest(http_protocol.WebRequest):  # type: ignore[misc]
             self.content.write(data)
 
     def process(self) -> Any:
-        if self.server.give_way_to_new_code():
+        if self.server.stop_if_upgraded():
             return self.loseConnection()  # Clients find the successor as they would after a stop, and ask again.
         if not self.is_too_large:
             return super().process()
@@ -52,13 +53,21 @@ class InMemoryRequest(http_protocol.WebRequest):  # type: ignore[misc]
         return self.finish()
 
 
+class InMemoryFactory(http_protocol.HTTPFactory):  # type: ignore[misc]
+    def buildProtocol(self, address: Any) -> Any:
+        protocol = super().buildProtocol(address)
+        protocol.requestFactory = InMemoryRequest
+        return protocol
+
+
 class Daemon(daphne.server.Server):  # type: ignore[misc]
     """Listens on the home's own port, or on a free one if another program has taken it."""
 
     def __init__(self, home: Home, port: int | None) -> None:
         self.home, self.asked_port, self.has_failed = home, port, False
         self.disk_error: OSError | None = None
-        self._is_giving_way = False
+        self._is_upgrading = False
+        self._has_tried_free_port = False
         super().__init__(
             application,
             endpoints=[_endpoint(_usual_port(home) if port is None else port)],
@@ -67,6 +76,13 @@ class Daemon(daphne.server.Server):  # type: ignore[misc]
             verbosity=0,
             server_name="helix",
         )
+        # daphne would listen with its own factory, which has no setting for the request class.
+        endpoint = self.endpoints.pop()
+        reactor.callWhenRunning(self._listen, endpoint)
+
+    def _listen(self, endpoint: str) -> None:
+        listening = serverFromString(reactor, endpoint).listen(InMemoryFactory(self))  # type: ignore[no-untyped-call]
+        listening.addCallback(self.listen_success).addErrback(self.listen_error)
 
     def listen_success(self, listener: Any) -> None:
         announcement = Announcement(os.getpid(), listener.getHost().port, VERSION, DAEMON_SECRET)
@@ -78,35 +94,35 @@ class Daemon(daphne.server.Server):  # type: ignore[misc]
             self.stop()
             return
         self.home.succession.unlink(missing_ok=True)
-        LoopingCall(self.give_way_to_new_code).start(upgrade.CHECK_SECONDS, now=False)
+        LoopingCall(self.stop_if_upgraded).start(upgrade.CHECK_SECONDS, now=False)
         logger.info("listening", extra={"port": announcement.port, "version": VERSION})
         print(f"Helix is listening on {announcement.url}", file=sys.stdout, flush=True)
 
     def listen_error(self, failure: Any) -> None:
-        if self.asked_port is None and len(self.endpoints) == 1:
-            self.endpoints.append(_endpoint(0))  # daphne is still looping over this list.
+        if self.asked_port is None and not self._has_tried_free_port:
+            self._has_tried_free_port = True
+            self._listen(_endpoint(0))
         else:
             self.has_failed = True
             self.stop()
 
-    def give_way_to_new_code(self) -> bool:
-        if not self._is_giving_way and upgrade.is_due():
-            self._is_giving_way = True
+    def stop_if_upgraded(self) -> bool:
+        if not self._is_upgrading and upgrade.is_due():
+            self._is_upgrading = True
             logger.info("code replaced")
             with suppress(OSError):  # Then it just stops, and the next client starts the new one.
                 self.home.succession.touch()
             self.stop()
-        return self._is_giving_way
+        return self._is_upgrading
 
     def kill_all_applications(self) -> Any:
-        """Unlike daphne's own, this copes with finished requests, and also ends the MCP task."""
+        """Cancel the running requests and the MCP task. daphne's own version fails on finished requests."""
         running = [details.get("application_instance") for details in self.connections.values()]
         tasks = [task for task in (*running, mcp_endpoint.task) if task and not task.done()]
         return defer.Deferred.fromFuture(asyncio.ensure_future(_cancel(tasks)))
 
 
 def serve(home: Home, port: int | None) -> None:
-    http_protocol.WebRequest = InMemoryRequest
     daemon = Daemon(home, port)
     daemon.run()
     if daemon.disk_error:

@@ -1,4 +1,4 @@
-"""Opening the store and starting the work that depends on it."""
+"""Opens the store and starts the work that depends on it."""
 
 import hmac
 import os
@@ -37,13 +37,13 @@ def open_store(home: Home, passphrase: str = "", database_url: str = "") -> None
 
 
 def prepare() -> None:
-    """After the home's file was put back from a backup."""
+    """Prepare the store again after its file was restored from a backup."""
     _prepare_home(live.current().home, team.database_url())
     _open_strand()
 
 
 def unlock(passphrase: str) -> None:
-    """A team's database may be away. The daemon then says why to each caller, and keeps trying."""
+    """Open the store. If a team's database is unreachable, keep trying and tell each caller why."""
     with runtime.get(Lifecycle).unlocking:
         if live.is_ready() or live.obstacle():
             return

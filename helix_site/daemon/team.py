@@ -1,4 +1,4 @@
-"""The daemon's dealings with a team's database. psycopg is an extra, so it is imported only in a team's home."""
+"""Connects the daemon to a team's database. psycopg is an extra, so it is imported only in a team's home."""
 
 import logging
 import threading
@@ -64,12 +64,12 @@ def database_url() -> str:
 
 
 def database_label() -> str:
-    """Without the user or the password."""
+    """Name the database, without the user or the password."""
     return place.label if backend.is_team and (place := address.known()) else ""
 
 
 def require_database(url: str) -> None:
-    """A command that names a database must not act on another, merely because a daemon was already running."""
+    """Refuse a command that names another database than the running daemon's."""
     if not backend.is_team:
         raise Conflict(
             "HELIX_DATABASE_URL is set, but this home's daemon serves a personal strand. Nothing was changed.",

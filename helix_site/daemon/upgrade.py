@@ -16,17 +16,17 @@ _IS_SUCCESSOR = "HELIX_IS_SUCCESSOR"
 
 
 def is_due() -> bool:
-    """Not in the middle of an installation: pip writes a package's list of files last."""
+    """Tell whether new code is fully installed, which pip shows by writing a package's list of files last."""
     return version.was_replaced() and any(found.files for found in metadata.distributions(name="helix-strand"))
 
 
-def must_stand_back(home: Home) -> bool:
-    """The successor goes first, since it has the old daemon's environment and an agent's shim may not."""
+def must_wait_for_successor(home: Home) -> bool:
+    """Tell whether to leave the start to the old daemon's successor, which has its environment."""
     return not os.environ.pop(_IS_SUCCESSOR, "") and home.awaits_successor()
 
 
 def start_successor(home: Home, passphrase: str) -> None:
-    """In this very process where the system allows, so that a terminal or a service manager keeps hold of it."""
+    """Start the new daemon, in this process where possible, so that a terminal or service manager keeps hold of it."""
     os.environ.update({_IS_SUCCESSOR: "1", "HELIX_PASSPHRASE": passphrase})
     if sys.platform == "win32":
         launcher.spawn(home)
