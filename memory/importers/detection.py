@@ -23,12 +23,13 @@ from memory.importers.formats import (
     memory_server,
 )
 from memory.importers.json_objects import Object, is_json, read_objects
-from memory.importers.records import Record, Skipped
+from memory.importers.records import Document, Record, Role, Skipped
 
 _ObjectReader = Callable[[Object, str], Iterator[Record]]
 
 MARKDOWN = "Markdown"
 DECISION_RECORD = "Decision record"
+MANIFEST = "Manifest"
 CHAT_EXPORTS = ("ChatGPT export", "Claude export")
 
 # The most particular shape comes first. A reader is made anew for each file, since one keeps state.
@@ -57,6 +58,7 @@ class Part:
     format: str
     file: File
     read: Callable[[File], Iterator[Record]]
+    document: Document | None = None  # Set if the file stays the truth of what is read from it.
 
 
 def detect(file: File) -> Part:
@@ -80,8 +82,8 @@ def detect(file: File) -> Part:
     if basic_memory.recognises(file):
         return Part("basic-memory", file, basic_memory.read)
     if decisions.recognises(file):
-        return Part(DECISION_RECORD, file, decisions.read)
-    return Part(MARKDOWN, file, documents.read)
+        return Part(DECISION_RECORD, file, decisions.read, Document(Role.DECISION))
+    return Part(MARKDOWN, file, documents.read, Document())
 
 
 def _json_format(file: File) -> str:

@@ -3,9 +3,39 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any
+from enum import StrEnum
+from typing import Any, Self
 
 from memory.core.vocabulary import MemoryType
+from memory.importers.agents import Loader, Reach
+
+
+class Role(StrEnum):
+    RULES = "rules"
+    SKILL = "skill"
+    DECISION = "decision"
+    MANIFEST = "manifest"
+    GUIDE = "guide"  # For releasing, contributing or design; a tool's memory folder; what a rule file links to.
+    DOCUMENT = "document"
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """What a file is to its project. `applies_to` has globs from the top, and is empty if it holds everywhere."""
+
+    role: Role = Role.DOCUMENT
+    applies_to: tuple[str, ...] = ()
+    loaders: tuple[Loader, ...] = ()
+
+    @classmethod
+    def from_json(cls, value: Mapping[str, Any]) -> Self:
+        """Read back what `dataclasses.asdict` gave."""
+        loaders = (Loader(each["client"], each["folder"], Reach(each["reach"])) for each in value.get("loaders", ()))
+        return cls(Role(value.get("role", Role.DOCUMENT)), tuple(value.get("applies_to", ())), tuple(loaders))
+
+    def is_loaded_by(self, agent: str, folder: str = "") -> bool:
+        """Tell whether an agent that works in `folder`, named from the top, loads the file by itself."""
+        return any(loader.covers(agent, folder) for loader in self.loaders)
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +55,7 @@ class Fact:
     is_rule: bool = False  # It comes from a file of instructions for agents.
     where: str = ""
     is_dated_by_file: bool = False  # `said_at` is only when its file was last changed.
+    heading: str = ""  # The label that `content` starts with, before a colon and the passage's own words.
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +87,7 @@ class Skipped:
     reason: str
     where: str
     problem: bool = False
+    is_file: bool = False  # A whole file was left out, and `where` is its name.
 
 
 Record = Fact | Slice | Link | Skipped

@@ -1,117 +1,180 @@
-"""Finds what a repository says about itself: its agents' rules, its design, its decision records and its manifests."""
+"""Chooses the files to read in a repository or another folder, and says why the others are left out."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from memory.core.errors import InvalidInput
-from memory.importers.detection import DECISION_RECORD, MARKDOWN, Part
+from memory.importers import folders, layout
+from memory.importers.detection import DECISION_RECORD, MANIFEST, MARKDOWN, Part, detect
 from memory.importers.files import File
-from memory.importers.folders import Found, is_inside, try_detect, walk
+from memory.importers.folders import Found, try_detect
 from memory.importers.formats import documents, manifests
-from memory.importers.records import Skipped
+from memory.importers.globs import globs_of
+from memory.importers.instructions import Instructions
+from memory.importers.markdown.front_matter import front_matter
+from memory.importers.records import Document, Role, Skipped
+from memory.importers.tree import Tree
 
-_RULE_FOLDERS = (".claude", ".cursor", ".github", ".windsurf", ".clinerules")
-_RULE_FILE = re.compile(
-    r"(?P<governs>(?:[^./][^/]*/)*)(?:"
-    r"(?:\.claude/)?(?:CLAUDE|AGENTS|GEMINI)(?:\.local|\.override)?\.md|\.(?:cursor|windsurf|cline)rules"
-    r"|(?:\.(?:claude|cursor|windsurf)/rules|\.clinerules)/.+\.mdc?"
-    r"|\.github/(?:copilot-instructions|instructions/.+\.instructions)\.md)"
-)
-_DECISION_FILE = re.compile(r"(.*/)?([\w-]*(adrs?|decisions|decision[-_]records)/.+|(adr|\d{3})[^/]*)\.md", re.I)
-_DESIGN_FILE = re.compile(r"(docs?/)?(architecture|design|decisions|conventions)\.md", re.I)
 _SAMPLE_FOLDERS = {"test", "tests", "testdata", "fixtures", "__fixtures__", "examples", "templates"}
 _MANIFEST_DEPTH = 3
-_IMPORT = re.compile(r"```.*?```|`[^`\n]*`|(?<!\S)@([^\s`]*[\w])", re.DOTALL)
-_IMPORTABLE = {"", ".md", ".mdc", ".markdown", ".txt"}
-_IMPORT_HOPS = 4
+_VERSION_HEADING = re.compile(r"^(?:[#=]+ +)?\W?(?:release |version |v)?\d+\.\d+\.\d+\S*(?: .{0,40})?$", re.I | re.M)
+_VERSIONS_IN_RELEASE_NOTES = 3
+
+_ORDINARY = "an ordinary document; ingest it or its folder to learn from it"
+_SAMPLE = "a file among tests, examples or templates"
+_BOILERPLATE = "a licence, a list of changes or the like"
 
 
-def checkout_of(path: Path) -> Path | None:
-    return next((folder for folder in (path, *path.parents) if (folder / ".git").exists()), None)
+def has_manifest(folder: Path) -> bool:
+    return any(manifests.is_package_file(child.name) for child in folder.iterdir())
 
 
-def is_repository(folder: Path) -> bool:
-    marks = [".git", ".claude/rules", ".cursor/rules", ".github/copilot-instructions.md"]
-    marks += manifests.READERS.keys() - manifests.TASK_FILES.keys()
-    return any((folder / mark).exists() for mark in marks) or any(
-        _RULE_FILE.fullmatch(child.name) for child in folder.iterdir()
-    )
+def has_rules(folder: Path) -> bool:
+    tree = Tree(folder)
+    return any(layout.place_of(tree.name(path)).role == Role.RULES for path in tree.walk(folder, is_deep=False))
 
 
-def is_rule_file(path: Path, root: Path) -> bool:
-    return bool(_RULE_FILE.fullmatch(path.relative_to(root).as_posix()))
+class Finder:
+    """Finds the parts of `path`, a file or a folder in the tree. Each file is found once, under its real name."""
+
+    def __init__(self, tree: Tree, path: Path, *, is_users_own: bool) -> None:
+        self._tree = tree
+        self._path = path
+        self._paths = list(tree.walk(path)) if path.is_dir() else [path]
+        # Rules further up may import or link to what is here.
+        above = [folder for folder in path.parents if folder.is_relative_to(tree.root)]
+        around = [each for folder in above for each in tree.walk(folder, is_deep=False)]
+        wanted = [each for each in self._paths if not self._is_sample(each)]
+        self._instructions = Instructions(tree, dict.fromkeys(around + wanted), is_users_own=is_users_own)
+        self._found: dict[Path | Skipped, Found] = {}
+
+    def in_repository(self) -> list[Found]:
+        """Find what a project says about itself, or every document if it has no rules, decisions or manifest."""
+        wanted = [path for path in self._paths if not self._is_sample(path)]
+        for path in wanted:
+            self._take_if_it_marks_a_project(path)
+        roles = {part.document.role for part in self._found.values() if isinstance(part, Part) and part.document}
+        if not roles:
+            return self.in_folder(path for path in self._paths if not layout.is_boilerplate(path.name))
+        for path in wanted:
+            below = self._below(path)
+            is_task_file = manifests.known_name(below) in manifests.TASK_FILES
+            if self._is_skill_or_guide(path) or is_task_file or (layout.is_readme(below) and Role.RULES not in roles):
+                self._take(path)
+        return self._with_the_rest_skipped()
+
+    def in_folder(self, paths: Iterable[Path] | None = None) -> list[Found]:
+        """Find every document, and every file of a kind that may hold memories."""
+        for path in self._paths if paths is None else paths:
+            below = self._below(path)
+            is_in_sight = layout.is_candidate(below) and not re.search(r"(^|/)\.", below)
+            if is_in_sight or self._role_by_name(path) == Role.RULES or self._is_skill_or_guide(path):
+                self._take(path)
+        return folders.without_files_beside_exports(self._with_the_rest_skipped())
+
+    def in_agent_home(self) -> list[Found]:
+        self._paths = [path for path in self._paths if folders.is_history_or_rules(self._below(path))]
+        return self.in_folder()
+
+    def in_file(self) -> list[Found]:
+        """Find a file that the user named, with what it brings along. It is an error if it cannot be read."""
+        real = self._tree.real_file(self._path) or self._path
+        file = File.at(real, self._tree.name(real))
+        self._found[real] = self._described(real, _manifest(file) if manifests.known_name(real.name) else detect(file))
+        self._take_what_comes_with(real)
+        return list(self._found.values())
+
+    def _take_if_it_marks_a_project(self, path: Path) -> None:
+        role = self._role_by_name(path)
+        is_package_file = manifests.is_package_file(path.name) and self._below(path).count("/") < _MANIFEST_DEPTH
+        if role == Role.RULES or is_package_file:
+            self._take(path)
+        elif role == Role.DECISION or (role == Role.DOCUMENT and layout.is_numbered(path.name)):
+            real = self._tree.real_file(path)
+            part = self._part(real) if real else None
+            if real and part and (isinstance(part, Skipped) or part.format == DECISION_RECORD):
+                self._found.setdefault(real, part)
+
+    def _take(self, path: Path) -> None:
+        real = self._tree.real_file(path)
+        if real is None:
+            reason = "a link that leads out of the project, or nowhere"
+            self._found[path] = Skipped(reason, self._tree.name(path), is_file=True)
+        elif real not in self._found:
+            self._found[real] = self._part(real)
+            self._take_what_comes_with(real)
+
+    def _take_what_comes_with(self, real: Path) -> None:
+        for brought in self._instructions.brought_by(real):
+            if isinstance(brought, Skipped):
+                self._found[brought] = brought
+            else:
+                self._take(brought)
+
+    def _part(self, real: Path) -> Found:
+        try:
+            file = File.at(real, self._tree.name(real))
+        except OSError:
+            return Skipped("a file that was removed while it was read", self._tree.name(real), is_file=True)
+        part = _manifest(file) if manifests.known_name(real.name) else try_detect(file)
+        if isinstance(part, Skipped):
+            return part
+        if self._instructions.place_of(real).role == Role.GUIDE and _is_release_notes(file):
+            return Skipped(_BOILERPLATE, file.name, is_file=True)
+        # A copy lets go of the cached head, which would add up over thousands of files.
+        return replace(self._described(real, replace(part, file=file)), file=part.file)
+
+    def _described(self, real: Path, part: Part) -> Part:
+        place, loaders = self._instructions.place_of(real), self._instructions.loaders_of(real)
+        is_instructions = self._role_by_name(real) in (Role.RULES, Role.SKILL)
+        if part.format in (MANIFEST, DECISION_RECORD) and not is_instructions:
+            role = Role.MANIFEST if part.format == MANIFEST else Role.DECISION
+            return replace(part, document=Document(role, (), loaders))
+        if part.document is None and not is_instructions:
+            return part
+        fields, _ = front_matter(part.file.head)
+        role = Role.DOCUMENT if place.role == Role.DECISION else place.role
+        role = Role.RULES if role != Role.SKILL and documents.declares_rules(fields) else role
+        document = Document(role, globs_of(fields, place.folder) or place.globs, loaders)
+        return Part(MARKDOWN, part.file, partial(documents.read, role=role, folder=place.folder), document)
+
+    def _with_the_rest_skipped(self) -> list[Found]:
+        for path in self._paths:
+            if layout.is_markup(path.name) and path not in self._found and not self._tree.is_linked(path):
+                self._found[path] = Skipped(self._why_left_out(path), self._tree.name(path), is_file=True)
+        return list(self._found.values())
+
+    def _why_left_out(self, path: Path) -> str:
+        if layout.is_boilerplate(path.name):
+            return _BOILERPLATE
+        return _SAMPLE if self._is_sample(path) else _ORDINARY
+
+    def _is_sample(self, path: Path) -> bool:
+        """Tell whether a file lies among samples. Rules at the top of `tests/` are the project's own."""
+        below = self._below(path)
+        if _SAMPLE_FOLDERS.isdisjoint(below.lower().split("/")[:-1]):
+            return False
+        place = layout.place_of(below)
+        is_agents = place.role == Role.RULES or (place.role == Role.SKILL and place.own_name(below).startswith("."))
+        return not is_agents or not _SAMPLE_FOLDERS.isdisjoint(place.folder.lower().split("/")[:-1])
+
+    def _is_skill_or_guide(self, path: Path) -> bool:
+        return self._role_by_name(path) in (Role.SKILL, Role.GUIDE) or layout.is_guide(self._below(path))
+
+    def _role_by_name(self, path: Path) -> Role:
+        return self._instructions.place_by_name(path).role
+
+    def _below(self, path: Path) -> str:
+        return path.relative_to(self._path).as_posix()
 
 
-def in_repository(folder: Path, root: Path) -> list[Found]:
-    """Find the files to read in `folder`, without leaving the project at `root`."""
-    found: list[Found] = []
-    extras: list[Path] = []
-    seen: set[Path] = set()
-    # A real file comes before a link to it, so that it is the one named as the source.
-    for path in sorted(walk(folder, hidden=_RULE_FOLDERS), key=Path.is_symlink):
-        name = path.relative_to(root).as_posix()
-        below = path.relative_to(folder).parts
-        if _SAMPLE_FOLDERS.intersection(below[:-2]) and not set(_RULE_FOLDERS).intersection(below[:1]):
-            continue
-        if is_rule_file(path, root):
-            found += with_imports(path, root, seen)
-        elif not is_inside(path, root) or path.resolve() in seen or _SAMPLE_FOLDERS.intersection(below):
-            continue
-        elif _DESIGN_FILE.fullmatch("/".join(below)) or (path.name in manifests.TASK_FILES and len(below) == 1):
-            extras.append(path)
-        elif path.name in manifests.TASK_FILES:
-            continue
-        elif path.name in manifests.READERS and len(below) <= _MANIFEST_DEPTH:
-            found.append(Part("Manifest", File.at(path, name), manifests.read))
-        elif _DECISION_FILE.fullmatch(name):
-            part = try_detect(File.at(path, name))
-            if isinstance(part, Skipped) or part.format == DECISION_RECORD:
-                seen.add(path.resolve())
-                found.append(part)
-    # With nothing else, it is a folder of notes under git, and all of its documents are wanted.
-    if any(isinstance(part, Part) for part in found):
-        found += [_extra(path, root) for path in extras if path.resolve() not in seen]
-    return found
+def _manifest(file: File) -> Part:
+    return Part(MANIFEST, file, manifests.read)
 
 
-def _extra(path: Path, root: Path) -> Found:
-    file = File.at(path, path.relative_to(root).as_posix())
-    return Part("Manifest", file, manifests.read) if path.name in manifests.TASK_FILES else try_detect(file)
-
-
-def with_imports(path: Path, root: Path, seen: set[Path]) -> Iterator[Found]:
-    """Yield a rule file and the files that it pulls in with `@path`, each once."""
-    rule = _RULE_FILE.fullmatch(path.relative_to(root).as_posix())
-    governs = rule["governs"] if rule else ""
-    if not is_inside(path, root):
-        yield Skipped("a link that leads out of the project, or nowhere", path.relative_to(root).as_posix())
-        return
-    queue = [(path, path.relative_to(root).as_posix(), 0)]
-    for current, name, hops in queue:
-        if current.resolve() in seen:
-            continue
-        seen.add(current.resolve())
-        part = try_detect(File.at(current, name))
-        if isinstance(part, Skipped) or part.format != MARKDOWN:
-            yield part
-            continue
-        yield replace(part, read=partial(documents.read, applies_to=governs, is_rules=True))
-        for target in _imports(part.file) if hops < _IMPORT_HOPS else ():
-            imported = current.parent / target
-            if not target.startswith("~") and is_inside(imported, root):
-                real = imported.resolve()
-                if real.suffix.lower() in _IMPORTABLE and not real.name.startswith("."):
-                    queue.append((real, real.relative_to(root.resolve()).as_posix(), hops + 1))
-            elif target.endswith(".md"):
-                yield Skipped("an @import that is missing or outside the project", name, problem=True)
-
-
-def _imports(file: File) -> list[str]:
-    try:
-        return [target for target in _IMPORT.findall(file.whole_text()) if target]
-    except InvalidInput:
-        # Reading the file itself reports damage, and no agent would load rules too long to hold.
-        return []
+def _is_release_notes(file: File) -> bool:
+    """Tell a RELEASE.md that lists what each version changed from one that says how to release."""
+    is_named_so = "release" in file.name.rpartition("/")[2].lower()
+    return is_named_so and len(_VERSION_HEADING.findall(file.head)) >= _VERSIONS_IN_RELEASE_NOTES

@@ -6,26 +6,36 @@ from dataclasses import replace
 from pathlib import Path
 
 from memory.core.errors import InvalidInput, NotFound
-from memory.importers import folders, repository
-from memory.importers.detection import DECISION_RECORD, MARKDOWN, Part, detect
+from memory.importers import folders
+from memory.importers.detection import MARKDOWN, Part, UnknownFormat
 from memory.importers.files import File
 from memory.importers.folders import Found
-from memory.importers.formats import manifests
 from memory.importers.links import in_order
 from memory.importers.records import Fact, Record, Skipped
+from memory.importers.repository import Finder, has_manifest, has_rules
+from memory.importers.tree import Tree, checkout_of
 
 REPOSITORY = "Repository"
 _AGENT_HOMES = (".claude", ".codex", ".gemini")
+_DOCUMENT_FOLDERS = ("doc", "docs")
 
 
 class Source:
-    """Streams the records of the files found. `folder` is the project that they belong to, if any."""
+    """Streams the records of the files found.
 
-    def __init__(self, found: list[Found], format: str = "", folder: Path | None = None) -> None:
+    `folder` is the project that they belong to, if any, and `root` what their names are relative to. While the parts
+    and the paths in `watched` are unchanged, opening the source again would find the same.
+    """
+
+    def __init__(
+        self, found: list[Found], format: str = "", folder: Path | None = None, tree: Tree | None = None
+    ) -> None:
         parts = [part for part in found if isinstance(part, Part)]
         self.format = format or ", ".join(sorted({part.format for part in parts}))
         self.folder = folder
-        self._found = found
+        self.found = found
+        self.root = tree.root if tree else None
+        self.watched = tree.watched if tree else []
         self._size = sum(part.file.size for part in parts)
         self._finished_bytes = 0
         self._reading: File | None = None
@@ -44,30 +54,31 @@ class Source:
     def __iter__(self) -> Iterator[Record]:
         return in_order(self._records())
 
+    def read(self, part: Part) -> Iterator[Record]:
+        """Yield one part's records. Its links may name facts of other parts."""
+        self._reading = replace(part.file)
+        try:
+            records = part.read(self._reading)
+            yield from map(_made_global, records) if _is_users_own(part) else records
+        except InvalidInput as error:
+            yield Skipped(str(error), part.file.name, problem=True)
+        self._reading = None
+        self._finished_bytes = min(self._finished_bytes + part.file.size, self._size)
+
     def _records(self) -> Iterator[Record]:
         self._finished_bytes, self._fraction = 0, 0.0
-        for part in self._found:
-            if isinstance(part, Skipped):
-                yield part
-                continue
-            self._reading = replace(part.file)
-            try:
-                records = part.read(self._reading)
-                yield from map(_made_global, records) if _is_users_own(part) else records
-            except InvalidInput as error:
-                yield Skipped(str(error), part.file.name, problem=True)
-            self._reading = None
-            self._finished_bytes += part.file.size
+        for part in self.found:
+            yield from [part] if isinstance(part, Skipped) else self.read(part)
 
 
-def open_source(path: Path) -> Source:
+def open_source(path: Path, *, allow_empty: bool = False) -> Source:
+    """Find what there is to read at a path. Unless `allow_empty`, it is an error if there is nothing."""
     # Not resolved: a CLAUDE.md that is a link still belongs to the project that it is in.
     path = Path(os.path.normpath(path.absolute()))
     try:
-        if path.is_dir():
-            return _open_folder(path)
-        if path.is_file():
-            return _open_file(path)
+        if path.is_dir() or path.is_file():
+            source = _open_folder(path) if path.is_dir() else _open_file(path, allow_empty=allow_empty)
+            return source if allow_empty else _or_refuse(source, path)
         if path.exists():
             raise InvalidInput(f"{path.name} is a pipe or a device.", "Save its output to a file, and ingest that.")
     except OSError as error:
@@ -76,48 +87,48 @@ def open_source(path: Path) -> Source:
 
 
 def _open_folder(path: Path) -> Source:
-    checkout = None if _in_agent_home(path) else repository.checkout_of(path)
-    if repository.is_repository(path) and not _in_agent_home(path) and not folders.is_agent_home(path):
-        found = repository.in_repository(path, checkout or path)
-        if _has_parts(found):
-            return Source(found, REPOSITORY, path)
-    found = folders.in_folder(path)
-    of_project = checkout is not None and any(
-        part.format == DECISION_RECORD or repository.is_rule_file(path / part.file.name, checkout)
-        for part in found
-        if isinstance(part, Part)
-    )
-    return Source(_or_refuse(found, path), folder=path if of_project else None)
+    checkout = _checkout_of(path)
+    tree = Tree(checkout or path)
+    finder = Finder(tree, path, is_users_own=_in_agent_home(path))
+    if path != checkout and folders.is_agent_home(path):
+        return Source(finder.in_agent_home(), tree=tree)
+    if _is_project(path, checkout):
+        return Source(finder.in_repository(), REPOSITORY, path, tree)
+    return Source(finder.in_folder(), folder=path if checkout else None, tree=tree)
 
 
-def _open_file(path: Path) -> Source:
+def _open_file(path: Path, *, allow_empty: bool) -> Source:
+    checkout = _checkout_of(path.parent)
     with path.open("rb") as stream:
         if stream.read(4) in (b"PK\x03\x04", b"PK\x05\x06"):
-            return Source(_or_refuse(folders.in_archive(path), path))
-    checkout = None if _in_agent_home(path) else repository.checkout_of(path.parent)
-    root = checkout or path.parent
-    file = File.at(path, path.name)
-    in_project = replace(file, name=path.relative_to(root).as_posix())
-    if path.name in manifests.READERS:
-        return Source([Part("Manifest", in_project, manifests.read)], folder=checkout)
-    part = detect(file)
-    if part.format == DECISION_RECORD:
-        return Source([replace(part, file=in_project)], folder=checkout)
-    if part.format == MARKDOWN and repository.is_rule_file(path, root):
-        # The user named this file, so it is read even if it is a link that leads out of the project.
-        found: list[Found] = [*repository.with_imports(path, root, set())] if folders.is_inside(path, root) else [part]
-        return Source(found, folder=checkout)
-    return Source([part])
+            return Source(folders.in_archive(path), folder=checkout)
+    tree = Tree(checkout or path.parent, named=path)
+    try:
+        found = Finder(tree, path, is_users_own=_in_agent_home(path)).in_file()
+    except UnknownFormat as error:
+        if not allow_empty:
+            raise
+        found = [Skipped(str(error), tree.name(path), is_file=True)]
+    return Source(found, folder=checkout, tree=tree)
 
 
-def _has_parts(found: list[Found]) -> bool:
-    return any(isinstance(part, Part) for part in found)
+def _checkout_of(folder: Path) -> Path | None:
+    return None if _in_agent_home(folder) else checkout_of(folder)
 
 
-def _or_refuse(found: list[Found], path: Path) -> list[Found]:
-    if _has_parts(found):
-        return found
-    for skipped in found:
+def _is_project(folder: Path, checkout: Path | None) -> bool:
+    """Tell a project, which gives what it says about itself, from a folder whose documents are all wanted."""
+    if folder == checkout:
+        return True
+    if _in_agent_home(folder) or folder.name.lower() in _DOCUMENT_FOLDERS:
+        return False
+    return has_manifest(folder) or (checkout is None and has_rules(folder))
+
+
+def _or_refuse(source: Source, path: Path) -> Source:
+    if any(isinstance(part, Part) for part in source.found):
+        return source
+    for skipped in source.found:
         if isinstance(skipped, Skipped) and skipped.problem:
             raise InvalidInput(f"Nothing in {path.name} can be read.", skipped.reason)
     raise InvalidInput(

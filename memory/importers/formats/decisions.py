@@ -50,11 +50,11 @@ def read(file: File) -> Iterator[Record]:
     where = f"{file.name}:1"
     decision = outline.text("decision outcome", "decision")
     if not decision or "template" in PurePosixPath(file.name).stem.lower().split("-")[-1:]:
-        yield Skipped("a decision record with no decision", where)
+        yield Skipped("a decision record with no decision", file.name, is_file=True)
         return
     status = fields.get("status", "")
     if _NOT_TAKEN.match(status) and not re.search("accepted", status, re.I):
-        yield Skipped("a decision that is only proposed, or was rejected", where)
+        yield Skipped("a decision that is only proposed, or was rejected", file.name, is_file=True)
         return
     try:
         said_at = parse_date(fields.get("date"))
@@ -65,9 +65,18 @@ def read(file: File) -> Iterator[Record]:
     links = list(_successions(file, f"{status}\n{file.head}"))
     own = _key(file, file.name)
     replaced = bool(_CLOSED.match(status.lstrip("*_ "))) or any(link.to_key == own for link in links)
-    for piece in split(_content(outline, decision), FACT_BYTES):
-        source = documents.source_name(file)
-        yield Fact(piece, source, MemoryType.DECISION, said_at=said_at, superseded=replaced, key=own, where=where)
+    title = _LOCAL_LINK.sub(r"\1", _NUMBERING.sub("", outline.title).rstrip("."))
+    for piece in split(_content(title, outline, decision), FACT_BYTES):
+        yield Fact(
+            piece,
+            documents.source_name(file),
+            MemoryType.DECISION,
+            said_at=said_at,
+            superseded=replaced,
+            key=own,
+            where=where,
+            heading=title if piece.startswith(f"{title}: ") else "",
+        )
     yield from links
 
 
@@ -97,8 +106,7 @@ def _fields(file: File, outline: _Outline) -> dict[str, str]:
     return fields
 
 
-def _content(outline: _Outline, decision: str) -> str:
-    title = _NUMBERING.sub("", outline.title).rstrip(".")
+def _content(title: str, outline: _Outline, decision: str) -> str:
     reasons = {
         "Context": outline.text("context and problem statement", "context", "problem", "background"),
         "Reasons": outline.text("rationale", "decision drivers"),

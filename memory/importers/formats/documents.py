@@ -1,32 +1,35 @@
 """Reads Markdown and plain text, including the rule files of coding agents."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import islice
 
 from memory.core.limits import MAX_LABEL_CHARS
 from memory.core.vocabulary import MemoryType
 from memory.importers.files import File
-from memory.importers.json_objects import sequence, string
+from memory.importers.globs import written_patterns
+from memory.importers.json_objects import string
 from memory.importers.markdown.front_matter import front_matter
 from memory.importers.markdown.passages import Passage, passages
-from memory.importers.records import Fact
+from memory.importers.records import Fact, Role
 from memory.importers.splitting import FACT_BYTES, shorten, split
 
 # Prose is cut well before the store's limit, since a long memory crowds others out of a token budget.
 _PROSE_BYTES = 2000
-_EVERY_FILE = {"*", "**", "**/*", "*.*", "**/*.*"}
 _RULE_FIELDS = ("globs", "alwaysapply", "applyto")
 
 
-def read(file: File, applies_to: str = "", *, is_rules: bool = False) -> Iterator[Fact]:
-    """Read a document that governs the `applies_to` part of a repository, unless its front matter names another."""
+def read(file: File, role: Role = Role.DOCUMENT, folder: str = "") -> Iterator[Fact]:
+    """Read a document that governs `folder` of its project, unless its front matter names other files."""
     fields, length = front_matter(file.head)
-    if string(fields.get("alwaysapply")).lower() != "true":
-        applies_to = _patterns(fields.get("globs") or fields.get("paths") or fields.get("applyto")) or applies_to
+    applies_to = shorten(", ".join(written_patterns(fields)), 120) or (f"{folder}/" if folder else "")
     found = passages(body(file), length + 1, string(fields.get("title")))
-    is_rules = is_rules or any(name in fields for name in _RULE_FIELDS)
+    is_rules = role == Role.RULES or declares_rules(fields)
     return (replace(fact, is_rule=is_rules) for fact in facts(found, file, applies_to))
+
+
+def declares_rules(fields: Mapping[str, object]) -> bool:
+    return any(name in fields for name in _RULE_FIELDS)
 
 
 def body(file: File) -> Iterator[str]:
@@ -52,13 +55,9 @@ def facts(found: Iterable[Passage], file: File, applies_to: str = "") -> Iterato
                 MemoryType.PROCEDURE if is_procedure else MemoryType.SNIPPET if passage.is_code else None,
                 attributes={"trigger": passage.trigger, "steps": list(passage.steps)} if is_procedure else {},
                 where=f"{file.name}:{passage.line}",
+                heading=label,
             )
 
 
 def source_name(file: File) -> str:
     return file.name[-MAX_LABEL_CHARS:]
-
-
-def _patterns(value: object) -> str:
-    patterns = [string(pattern) for pattern in sequence(value)] or [string(value)]
-    return "" if _EVERY_FILE.intersection(patterns) else shorten(", ".join(filter(None, patterns)), 120)

@@ -27,16 +27,25 @@ _LOCK_FILES = {
 }
 
 
+def known_name(name: str) -> str:
+    """Return a manifest's name as `READERS` spells it, or nothing if this is no manifest."""
+    return _BY_LOWER_CASE.get(name.lower(), "")
+
+
+def is_package_file(name: str) -> bool:
+    return known_name(name) not in ("", *TASK_FILES)
+
+
 def read(file: File) -> Iterator[Record]:
     path = PurePosixPath(file.name)
     subject = f"The project in {path.parent}/" if path.parent.name else "This project"
     try:
-        claims = list(READERS[path.name](file.whole_text()))
+        claims = list(READERS[known_name(path.name)](file.whole_text()))
     except (ValueError, ElementTree.ParseError, RecursionError) as error:
         line = re.search(r"line (\d+)", str(error))
         yield Skipped("a manifest that does not parse", f"{file.name}:{line[1] if line else 1}", problem=True)
         return
-    locks = _LOCK_FILES.get(path.name, {})
+    locks = _LOCK_FILES.get(known_name(path.name), {})
     managers = {manager for lock, manager in locks.items() if file.path and file.path.with_name(lock).exists()}
     if len(managers) == 1:
         claims.append(f"uses {managers.pop()} as its package manager")
@@ -141,10 +150,7 @@ def _justfile(text: str) -> Iterator[str]:
 
 
 # Folders of notes and documents have these too, so they alone do not make a folder a project.
-TASK_FILES = {
-    **dict.fromkeys(("Makefile", "makefile", "GNUmakefile"), _makefile),
-    **dict.fromkeys(("justfile", "Justfile"), _justfile),
-}
+TASK_FILES = {"Makefile": _makefile, "GNUmakefile": _makefile, "justfile": _justfile}
 READERS: dict[str, Callable[[str], Iterator[str]]] = {
     "pyproject.toml": _pyproject,
     "requirements.txt": _requirements,
@@ -158,3 +164,4 @@ READERS: dict[str, Callable[[str], Iterator[str]]] = {
     "build.gradle.kts": _gradle,
     **TASK_FILES,
 }
+_BY_LOWER_CASE = {name.lower(): name for name in READERS}

@@ -3,23 +3,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from memory.importers import Fact, Link, Skipped, open_source
-
-
-@pytest.fixture
-def repo(tmp_path):
-    (tmp_path / "repo" / ".git").mkdir(parents=True)
-    return tmp_path / "repo"
-
-
-def write(root, files):
-    for name, text in files.items():
-        (root / name).parent.mkdir(parents=True, exist_ok=True)
-        (root / name).write_text(text)
-
-
-def facts(path):
-    return [record for record in open_source(path) if isinstance(record, Fact)]
+from memory.importers import Link, Part, Skipped, open_source
+from tests.memory.importers.conftest import facts, write
 
 
 def adr(title, status, date="2025-03-14"):
@@ -42,7 +27,7 @@ def test_a_repository_gives_every_agents_rules_and_nothing_else(repo):
     write(repo, rules | dict.fromkeys(others, "- no"))
     source = open_source(repo)
     assert (source.format, source.folder) == ("Repository", repo)
-    assert {fact.source: fact.content for fact in source} == {
+    assert {fact.source: fact.content for fact in facts(repo)} == {
         "AGENTS.md": "one",
         ".cursorrules": "two",
         ".claude/rules/db.md": "(for db/**, sql/**): three",
@@ -67,14 +52,14 @@ def test_imports_and_links_are_read_once_and_only_inside_the_project(repo):
     (repo / "CLAUDE.md").symlink_to("AGENTS.md")
     (repo / "GEMINI.md").symlink_to("../private.md")
     assert [fact.content for fact in facts(repo)] == ["shared", "`@docs/quoted.md`", "style"]
-    assert [record.problem for record in open_source(repo) if isinstance(record, Skipped)] == [True, False]
+    assert [record.problem for record in open_source(repo) if isinstance(record, Skipped)] == [True, False, False]
 
 
 def test_a_single_rule_file_brings_its_imports_and_its_repository(repo):
     write(repo, {"CLAUDE.md": "@AGENTS.md", "AGENTS.md": "- shared", "notes.md": "- loose"})
     assert [fact.content for fact in facts(repo / "CLAUDE.md")] == ["shared"]
     assert open_source(repo / "CLAUDE.md").folder == repo
-    assert open_source(repo / "notes.md").folder is None
+    assert open_source(repo / "notes.md").folder == repo
 
 
 def test_a_folder_of_rules_is_read_when_named(repo):
@@ -192,3 +177,91 @@ def test_a_broken_manifest_is_reported_and_the_rest_is_read(repo):
     write(repo, {"AGENTS.md": "- one", "package.json": '{\n"name": oops}'})
     fact, problem = open_source(repo)
     assert (fact.content, problem.where, problem.problem) == ("one", "package.json:2", True)
+
+
+@pytest.mark.parametrize(
+    ("name", "role"),
+    [
+        ("CLAUDE.MD", "rules"),
+        ("web/agents.md", "rules"),
+        (".github/workflows/AGENTS.md", "rules"),
+        (".kiro/steering/tech.md", "rules"),
+        (".roo/rules/style.txt", "rules"),
+        (".serena/memories/commands.md", "guide"),
+        ("memory-bank/systemPatterns.md", "guide"),
+        ("RELEASE.md", "guide"),
+        ("docs/release-process.md", "guide"),
+        (".github/Contributing.md", "guide"),
+        ("docs/development/contributing.md", "guide"),
+        (".claude/skills/migrate/skill.md", "skill"),
+        ("MAKEFILE", "manifest"),
+        ("Readme.md", "document"),
+    ],
+)
+def test_a_project_gives_what_it_says_about_itself_in_any_letter_case(repo, name, role):
+    write(repo, {"go.mod": "go 1.24", name: "ship: Tag every resource.", "docs/agents.md": "- no"})
+    roles = {part.file.name: part.document.role for part in open_source(repo).found if isinstance(part, Part)}
+    assert roles == {"go.mod": "manifest", name: role}
+    assert name in {fact.source for fact in facts(repo)}
+
+
+def test_a_repository_with_no_manifest_is_still_a_project(repo):
+    write(repo, {"main.tf": "", "README.md": "Always tag every resource.", "LICENSE.txt": "Permission is granted."})
+    source = open_source(repo)
+    assert (source.format, source.folder, source.root) == ("Repository", repo, repo)
+    assert [fact.content for fact in facts(repo)] == ["Always tag every resource."]
+
+
+@pytest.mark.parametrize(
+    "pointer",
+    [
+        "See [the error guide](notes/errors.md#codes).",
+        "See [the error guide][1].\n\n[1]: /notes/errors.md",
+        "[Errors](mdc:notes/errors.md)",
+        "#[[file:notes/errors.md]]",
+        "Before you raise one, read `notes/errors.md`.",
+        "Start at [the index](notes/index.md).",
+    ],
+)
+def test_a_document_that_a_rule_file_sends_its_reader_to_is_read(repo, pointer):
+    write(repo.parent, {"private.md": "- private"})
+    others = "Add a line to `notes/log.md`. [Mine](../private.md)\n\n```\n[Quoted](notes/log.md)\n```"
+    notes = {"notes/errors.md": "[More](log.md)", "notes/index.md": "[Errors](errors.md)", "notes/log.md": "- no"}
+    write(repo, {"AGENTS.md": f"{pointer}\n\n{others}"} | notes)
+    assert {fact.source for fact in facts(repo)} - {"notes/index.md"} == {"AGENTS.md", "notes/errors.md"}
+
+
+def test_each_file_that_is_left_out_is_counted_with_its_reason(repo):
+    left_out = {
+        "CHANGELOG.md": "list of changes",
+        "RELEASE.md": "list of changes",
+        "docs/tutorial.md": "ordinary document",
+        "tests/fixtures/AGENTS.md": "among tests",
+    }
+    write(repo, {"AGENTS.md": "- one", "main.py": ""} | dict.fromkeys(left_out, "## 1.2.0\n## 1.1.0\n## 1.0.0\n- Fix"))
+    reasons = {each.where: each.reason for each in open_source(repo) if isinstance(each, Skipped) and each.is_file}
+    assert reasons.keys() == left_out.keys()
+    assert all(words in reasons[name] for name, words in left_out.items())
+
+
+def test_a_folder_of_documents_gives_them_all_under_their_names_in_the_project(repo):
+    write(repo, {"docs/a.md": "# Setup\n- one", "docs/AGENTS.md": "- two", "docs/Gemfile": "", "b.md": "- no"})
+    source = open_source(repo / "docs")
+    assert (source.root, source.folder) == (repo, repo / "docs")
+    assert [(fact.source, fact.heading, fact.content) for fact in facts(repo / "docs")] == [
+        ("docs/AGENTS.md", "(for docs/)", "(for docs/): two"),
+        ("docs/a.md", "Setup", "Setup: one"),
+    ]
+
+
+def test_whatever_decided_which_files_are_read_is_watched(repo):
+    write(repo, {"CLAUDE.md": "@.notes/later.md", ".notes/a": "", "src/a.py": "", "docs/adr/README.md": "Index"})
+    write(repo, {"node_modules/x/a.md": "", "src/__pycache__/a.pyc": ""})
+    watched = {path.relative_to(repo).as_posix() for path in open_source(repo).watched}
+    assert watched == {".", "CLAUDE.md", ".notes", "src", "docs", "docs/adr", "docs/adr/README.md"}
+
+
+def test_a_source_may_be_empty_if_that_is_allowed(repo):
+    assert open_source(repo, allow_empty=True).found == []
+    write(repo, {"AGENTS.md": ""})
+    assert [each.is_file for each in open_source(repo / "AGENTS.md", allow_empty=True)] == [True]
