@@ -11,7 +11,7 @@ from typing import Any
 
 from benchmarks import corpus, stores
 from benchmarks.figures import Figure
-from benchmarks.timing import ROUND, milliseconds, noter, p50, p95, searcher, side_by_side
+from benchmarks.timing import BATCH, milliseconds, noter, p50, p95, searcher, side_by_side
 
 RELEASE = "a3564ed"
 SIZE = 5000
@@ -41,7 +41,7 @@ async def _measure() -> list[Figure]:
     async with AsyncExitStack() as stack:
         # The judge works after a write's reply, and would only make the wait between turns longer.
         daemons = {
-            name: stack.enter_context(stores.running(HELIX_JUDGE_MODEL="false", **environment))
+            name: stack.enter_context(stores.running(0, HELIX_JUDGE_MODEL="false", **environment))
             for name, environment in sides.items()
         }
         for helix in daemons.values():
@@ -64,11 +64,11 @@ def _fill(helix: Any) -> None:
 async def _writes(daemons: dict[str, Any], clients: dict[str, Any]) -> dict[str, list[float]]:
     """Take turns, and let each side finish its background work before the other is timed."""
     texts, times = corpus.sentences()[-WRITES:], {name: list[float]() for name in clients}
-    for start in range(0, WRITES, ROUND):
+    for start in range(0, WRITES, BATCH):
         for name, client in clients.items():
-            times[name] += [await milliseconds(noter(client), text) for text in texts[start : start + ROUND]]
+            times[name] += [await milliseconds(noter(client), text) for text in texts[start : start + BATCH]]
             daemons[name].wait()
-    return {name: taken[ROUND:] for name, taken in times.items()}
+    return {name: taken[BATCH:] for name, taken in times.items()}
 
 
 def _compared(action: str, times: dict[str, list[float]]) -> list[Figure]:

@@ -12,10 +12,11 @@ from memory.anchors import checking, placing, watch
 from memory.core import outages, runtime, signals, wakeup
 from memory.core.errors import explain
 from memory.db.transactions import writing
+from memory.documents import following
 from memory.embedding import download
 from memory.index import backlog, rebuild, vectors
 from memory.jobs import priority, queue
-from memory.learning import consolidation
+from memory.learning import consolidation, contradictions
 from memory.services import slices
 from memory.stats import tallies, usage
 from memory.upkeep import daily
@@ -27,11 +28,13 @@ QUIET_START_SECONDS = 300
 _STEPS: list[Callable[[], bool]] = [
     rebuild.step,
     lambda: queue.run_next(slices.JOB, slices.process_queued),
+    following.step,
     backlog.step,  # After the slices: consolidation waits for their vectors, and would never get its turn.
     vectors.build,
     lambda: queue.run_next(placing.JOB, placing.process_queued),
     lambda: queue.run_next(checking.JOB, checking.process_queued),
     lambda: queue.run_next(daily.JOB, daily.process_queued),
+    lambda: consolidation.is_ready() and queue.run_next(contradictions.JOB, contradictions.process_queued),
     lambda: consolidation.is_ready() and queue.run_next(consolidation.JOB, consolidation.process_queued),
 ]
 

@@ -66,14 +66,14 @@ def _print_report(report: dict[str, Any]) -> None:
         f" {sum(report['skipped'].values()) + report['problem_count']:,} skipped."
     )
     for reason, count in sorted(report["skipped"].items(), key=lambda item: -item[1]):
-        say(f"  {count:>6,}  {reason}")
+        amount = counted(count, "file") if reason in report["skipped_files"] else f"{count:,}"
+        say(f"  {amount:>11}  {reason}")
     if report["format"] == "Repository":
-        say("That was its rules, design, decisions and stack. For other documents, name them or their folder.")
-    if not_in_files := report["leftovers"]:
-        say("These memories are no longer in the files that they came from:")
-        for each in not_in_files:
+        say("Helix follows these files from now on. To add other documents, name them or their folder.")
+    if report["archived"]:
+        say(f"Archived {counted(report['archived'], 'passage')} that the files no longer hold:")
+        for each in report["leftovers"]:
             say(f"  {each['id']}  {one_line(each['content'])}")
-        say(f"If they no longer hold: helix forget {' '.join(each['id'] for each in not_in_files)}")
     for problem in report["problems"]:
         remark(problem)
     if (more := report["problem_count"] - len(report["problems"])) > 0:

@@ -63,7 +63,7 @@ def find(
 
 def context(caller: Caller, *, scope: str = "", budget_tokens: int | None = None, task: str = "") -> str:
     made = briefing(view=view_for(caller, scope), budget=allowance_for(caller.agent).budget(budget_tokens), task=task)
-    _announce(caller, made.ids)
+    signals.recalled.send_robust(Caller, caller=caller, ids=made.ids, is_briefing=True)
     return made.markdown
 
 

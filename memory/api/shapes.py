@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
-from ninja import Schema
+from ninja import Field, Schema
 
 from memory.core.vocabulary import MemoryType, Status
 from memory.models import Memory
@@ -28,6 +28,8 @@ class MemoryOut(Schema):
     revision: str
     conflicts_with: list[str]
     outdated: str | None
+    path: str = Field(description="For a reference, the file that it is a passage of. Empty for a note.")
+    file_says: str | None = Field(None, description="For a note that a file contradicts, that file's words.")
 
 
 def memories_out(memories: Sequence[Memory]) -> list[dict[str, Any]]:

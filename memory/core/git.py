@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+from collections.abc import Container
 from pathlib import Path
 
 from memory.core.subprocesses import NO_WINDOW
@@ -30,3 +31,20 @@ def git(folder: Path | str, *arguments: str, also_ok: int = 0) -> str | None:
     except (OSError, ValueError, subprocess.SubprocessError):
         return None
     return result.stdout.decode(errors="replace").strip() if result.returncode in (0, also_ok) else None
+
+
+def branch_tips(top: Path) -> dict[str, str]:
+    """Return the commit of each local branch."""
+    listing = git(top, "for-each-ref", "--format=%(refname:lstrip=2) %(objectname)", "refs/heads") or ""
+    return {name: tip for name, _, tip in (line.partition(" ") for line in listing.splitlines())}
+
+
+def trunk_among(top: Path, branches: Container[str]) -> str:
+    """Return the branch that the others are merged into. Empty if none of these is."""
+    remote = git(top, "symbolic-ref", "--quiet", "refs/remotes/origin/HEAD") or ""
+    names = (remote.removeprefix("refs/remotes/origin/"), "main", "master", "trunk")
+    return next((name for name in names if name in branches), "")
+
+
+def tracked_paths(top: Path) -> frozenset[str]:
+    return frozenset(filter(None, (git(top, "ls-files", "-z") or "").split("\0")))

@@ -17,7 +17,7 @@ from memory.history.commits import current_version
 from memory.history.projection import states_of
 from memory.index import cache, keywords, vectors
 from memory.index.analysis import analyse
-from memory.index.catalog import OPEN_ENDED, TYPE_CODES, microseconds
+from memory.index.catalog import OPEN_ENDED, TYPE_CODES, kind_of, microseconds
 from memory.index.indexing import Document
 from memory.models import IndexState, Memory, Unembedded
 
@@ -94,6 +94,7 @@ def _wrong_facets(searchable: Documents) -> Iterator[int]:
         expected = {
             "scope": document.scope_id,
             "type": TYPE_CODES[MemoryType(document.type)],
+            "kind": kind_of(document.path, in_checkout=document.in_checkout),
             "current": document.is_current,
             "valid_from": microseconds(document.valid_from),
             "valid_to": microseconds(document.valid_to) if document.valid_to else OPEN_ENDED,

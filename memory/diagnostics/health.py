@@ -8,11 +8,12 @@ from django.db.models import Count, Exists, OuterRef
 from memory.core import outages, runtime
 from memory.core.phrasing import counted
 from memory.core.vocabulary import Status
+from memory.documents import following
 from memory.embedding import download, selection
 from memory.history.commits import current_version
 from memory.index import rebuild, space, vectors
 from memory.jobs import tasks
-from memory.learning import consolidation
+from memory.learning import consolidation, contradictions
 from memory.learning.consolidation import rulings
 from memory.llm import router
 from memory.models import Commit, Edge, IndexState, Job, Memory, Strand, Unembedded
@@ -39,6 +40,7 @@ def report() -> Health:
     error, own_space = mismatch or selection.last_error(), selection.current().space
     unembedded, failed = Unembedded.objects.count(), Job.objects.filter(attempts__gt=0).count()
     is_missing = download.is_needed()
+    checks = following.pending()  # Read before the queue, since a check that ends may add to it.
     notices = []
     if fetching:
         notices.append("Downloading the embedding model; search is by keyword until it arrives.")
@@ -53,7 +55,12 @@ def report() -> Health:
         notices.append(f"Background work is held up. {refusal}")
     if failed:
         notices.append(f"{counted(failed, 'queued job')} failed and will be tried again. No text is lost.")
-    queued = Job.objects.filter(attempts=0).exclude(kind=consolidation.JOB if mismatch else "").count()
+    queued = (
+        checks
+        + Job.objects.filter(attempts=0)
+        .exclude(kind__in=[consolidation.JOB, contradictions.JOB] if mismatch else [])
+        .count()
+    )
     embeddable = 0 if (error or is_missing) else unembedded
     running = len(tasks.running())
     is_changing_model = IndexState.get().space != own_space and not mismatch

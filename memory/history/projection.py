@@ -4,12 +4,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import count
+from typing import Any
 
 from memory.core import signals
 from memory.core.fingerprints import fingerprint
 from memory.core.vocabulary import MemoryType, Status
 from memory.db.bulk import fetch_among, insert_rows
 from memory.db.raw import fetch
+from memory.history.references import reference_of
 from memory.history.state import Link, MemoryState, Origin, ScopeState
 from memory.index import indexing
 from memory.index.analysis import Analysis
@@ -123,17 +125,23 @@ def _row(head: Head, row: int, scope_pk: int) -> dict[str, object]:
         "status": state.status.value,
         "scope_id": scope_pk,
         "source": state.origins[0].source,
+        **_location(state),
         "fingerprint": fingerprint(state.content),
         "updated_at": head.at,
         "heads": head.revisions,
     }
 
 
+def _location(state: MemoryState) -> dict[str, Any]:
+    reference = reference_of(state)
+    return {"path": reference.path if reference else "", "in_checkout": bool(reference and reference.in_checkout)}
+
+
 def _document(state: MemoryState, row: int, scope_pk: int) -> indexing.Document:
     source = state.origins[0].source
     validity = state.valid_from, state.valid_to
     return indexing.Document(
-        row, scope_pk, state.content, state.type, state.status, source, *validity, state.folded_into
+        row, scope_pk, state.content, state.type, state.status, source, *validity, state.folded_into, **_location(state)
     )
 
 

@@ -1,6 +1,7 @@
 """Undoes changes by writing earlier states as a new version, which syncs, can be undone and never revives a purge."""
 
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
@@ -11,6 +12,7 @@ from memory.core.errors import Conflict, Forbidden, InvalidInput, NotFound
 from memory.core.vocabulary import Status
 from memory.db import members
 from memory.db.backend import backend
+from memory.db.bulk import among
 from memory.history import scopes, timeline
 from memory.history.commits import Change, commit, current_version
 from memory.history.diff import Diff, DiffBuilder
@@ -62,6 +64,20 @@ def rollback(
         else:
             _go_back(change, builder, version, current_version(), report_progress)
         return RolledBack(change.version if change and change.revision_ids else None, builder.finish(), kept)
+
+
+def forgotten_by_going_back(states: Iterable[MemoryState]) -> set[str]:
+    """Return those of these memories that are forgotten only because their arrival was undone or rolled back."""
+    forgotten = [state.id for state in states if state.status == Status.FORGOTTEN]
+    if not forgotten:
+        return set()
+    revisions = Revision.objects.filter(subject__in=among(forgotten)).order_by("row")
+    actions = defaultdict(list)
+    for subject, action in revisions.values_list("subject", "commit__action"):
+        actions[subject].append(action)
+    return {
+        subject for subject, taken in actions.items() if taken[-1] in ("undo", "rollback") and "forget" not in taken
+    }
 
 
 def _require_own(version: int) -> None:

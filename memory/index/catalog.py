@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
+from enum import IntEnum
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ FACETS = np.dtype(
         ("row", "<i4"),
         ("scope", "<i4"),  # 0 for a row that is not indexed.
         ("type", "u1"),
+        ("kind", "u1"),
         ("current", "?"),
         ("length", "<u2"),  # In distinct terms.
         ("thread", "<u4"),  # Shared by the memories of one source in one scope.
@@ -28,6 +30,21 @@ TYPE_CODES = {kind: code for code, kind in enumerate(MemoryType)}
 OPEN_ENDED = np.iinfo(np.int64).max
 
 
+class Kind(IntEnum):
+    NOTE = 0
+    LOOSE = 1  # A reference to a file outside git.
+    IN_CHECKOUT = 2  # A reference to a file of a repository.
+
+
+REFERENCES = (Kind.LOOSE, Kind.IN_CHECKOUT)
+
+
+def kind_of(path: str, *, in_checkout: bool) -> Kind:
+    if not path:
+        return Kind.NOTE
+    return Kind.IN_CHECKOUT if in_checkout else Kind.LOOSE
+
+
 def microseconds(moment: datetime) -> int:
     return round(moment.timestamp() * 1_000_000)
 
@@ -37,6 +54,7 @@ class Filter:
     scopes: Collection[int]
     types: Collection[MemoryType] = ()
     as_of: datetime | None = None
+    kinds: Collection[Kind] = ()
 
     def admits(self, memory: Memory) -> bool:
         statuses = (Status.ACTIVE, Status.SUPERSEDED) if self.as_of else (Status.ACTIVE,)
@@ -70,6 +88,8 @@ class Catalog:
         mask = _is_any(columns["scope"], wanted.scopes)
         if wanted.types:
             mask &= _is_any(columns["type"], [TYPE_CODES[kind] for kind in wanted.types])
+        if wanted.kinds:
+            mask &= _is_any(columns["kind"], wanted.kinds)
         if wanted.as_of is None:
             mask &= columns["current"]
         else:

@@ -13,7 +13,7 @@ from memory.core.vocabulary import MemoryType, Status
 from memory.db.bulk import insert_rows
 from memory.index import cache, damage, keywords, vectors
 from memory.index.analysis import Analysis, analyse
-from memory.index.catalog import FACETS, OPEN_ENDED, TYPE_CODES, microseconds
+from memory.index.catalog import FACETS, OPEN_ENDED, TYPE_CODES, kind_of, microseconds
 from memory.models import IndexEntry, Unembedded
 
 
@@ -30,6 +30,8 @@ class Document:
     valid_from: datetime
     valid_to: datetime | None
     folded_into: str
+    path: str
+    in_checkout: bool
 
     @property
     def is_current(self) -> bool:
@@ -92,6 +94,7 @@ def _facets(document: Document, length: int) -> tuple[int, ...]:
         document.row,
         document.scope_id,
         TYPE_CODES[MemoryType(document.type)],
+        kind_of(document.path, in_checkout=document.in_checkout),
         document.is_current,
         min(length, 0xFFFF),
         zlib.crc32(f"{document.scope_id} {document.source}".encode()),

@@ -12,7 +12,7 @@ from memory.models import IndexEntry, IndexState, Memory
 
 # Raise it when terms, entities or facets change; each store then rebuilds at its next start. Add a migration with it,
 # since only that stops a team's older daemons from writing.
-LAYOUT = 1
+LAYOUT = 2
 BATCH = 500
 
 

@@ -16,6 +16,7 @@ from memory.db.bulk import fetch_among
 from memory.embedding import selection
 from memory.embedding.passages import WHOLE_BYTES, Embedded, embed_memories
 from memory.extraction import is_about_user
+from memory.history import undo
 from memory.history.commits import Change
 from memory.history.projection import states_of
 from memory.history.state import MemoryState, Origin
@@ -98,10 +99,11 @@ def store(
     """Store drafts, and queue the new memories to be consolidated and anchored.
 
     An exact duplicate only adds provenance to the existing memory. An import may be run again, so it never brings back
-    what it added before and has since been retired.
+    what it added before and has since been retired, unless that was by an undo or a rollback.
     """
     known = _exact_duplicates(drafts, imported=imported, follow_folds=follow_folds)
     states = states_of(set(known.values()))
+    undone = undo.forgotten_by_going_back(states.values()) if imported else set()
     changed: dict[str, MemoryState] = {}
     retold: dict[str, datetime] = {}
     results = []
@@ -109,8 +111,11 @@ def store(
         key = draft.scope.pk, normal_form(draft.content)
         is_new = key not in known
         if is_new:
-            state = _new_state(draft, change)
+            state = new_state(draft, new_id(), change.at)
             known[key] = state.id
+        elif known[key] in undone:
+            undone.remove(known[key])
+            state, is_new = replace(states[known[key]], status=draft.status), True
         elif _repeats_recall(states[known[key]], draft.origin):
             state = states[known[key]]
         else:
@@ -152,12 +157,16 @@ def _keep_vectors(embedded: Embedded, rows: Sequence[int | None]) -> None:
 def _exact_duplicates(drafts: Sequence[Draft], *, imported: bool, follow_folds: bool) -> dict[tuple[int, str], str]:
     same = fetch_among(Memory, "row", "fingerprint", {fingerprint(draft.content) for draft in drafts})
     known: dict[tuple[int, str], str] = {}
+    agents = {draft.origin.agent for draft in drafts} - {OWNER}
     dates = {
         (draft.scope.pk, normal_form(draft.content)): draft.origin.said_at
         for draft in drafts
         if draft.has_own_date and draft.status == Status.ACTIVE
     }
     for found in sorted(memories_at([row for (row,) in same]), key=lambda memory: memory.row):
+        # A note must outlive a file that says the same. An agent that repeats a passage it was shown says nothing new.
+        if found.path and not imported and not any(usage.was_shown(agent, found.id) for agent in agents):
+            continue
         survivor = survivor_of(found.id) if found.folded_into and follow_folds else None
         memory = survivor or found
         key = found.scope_id, normal_form(found.content)
@@ -173,17 +182,17 @@ def _was_said_again(retired: Memory, said_at: datetime | None) -> bool:
     return bool(retired.status == Status.SUPERSEDED and said_at and retired.valid_to and said_at > retired.valid_to)
 
 
-def _new_state(draft: Draft, change: Change) -> MemoryState:
+def new_state(draft: Draft, memory_id: str, at: datetime) -> MemoryState:
     state = MemoryState(
-        id=new_id(),
+        id=memory_id,
         content=draft.content,
         type=draft.type,
         scope=draft.scope.uid,
         origins=(draft.origin,),
         valid_from=draft.origin.said_at,
-        recorded_at=change.at,
+        recorded_at=at,
         confidence=belief.first_confidence(draft.origin),
         importance=belief.IMPORTANCE[draft.type],
         attributes=dict(draft.attributes),
     )
-    return state if draft.status == Status.ACTIVE else replace(state, status=draft.status, valid_to=change.at)
+    return state if draft.status == Status.ACTIVE else replace(state, status=draft.status, valid_to=at)

@@ -1,6 +1,7 @@
 """Defines the app's database tables."""
 
 from memory.models.anchors import Anchor, Checkout, Outdated
+from memory.models.documents import FollowedPath, Scan
 from memory.models.history import Commit, Revision, Strand
 from memory.models.indexes import IndexEntry, IndexState, Unembedded, Vector
 from memory.models.local import CachedAnswer, ConflictReason, Freshness, Tally, Usage
@@ -15,6 +16,7 @@ __all__ = [
     "Commit",
     "ConflictReason",
     "Edge",
+    "FollowedPath",
     "Freshness",
     "IndexChange",
     "IndexEntry",
@@ -26,6 +28,7 @@ __all__ = [
     "Outdated",
     "Provenance",
     "Revision",
+    "Scan",
     "Scope",
     "Strand",
     "Tally",

@@ -37,13 +37,15 @@ class Memory(models.Model):
     updated_at = models.DateTimeField()
     folded_into = models.CharField(max_length=12, blank=True)
     source = models.CharField(max_length=200, help_text="The source of its first provenance.")
+    path = models.TextField(blank=True, db_default="", help_text="For a reference, its file. Empty for a note.")
+    in_checkout = models.BooleanField(db_default=False, help_text="Its file is in a git repository.")
     fingerprint = models.BigIntegerField(db_index=True, help_text="Equal for exact repeats.")
     heads = models.JSONField(help_text="The revisions that this state comes from; several after a merge.")
 
     class Meta:
         verbose_name_plural = "memories"
         indexes = [
-            models.Index(fields=["scope", "status", "type"], name="memory_by_scope"),
+            models.Index(fields=["scope", "status", "type", "path"], name="memory_by_scope"),
             models.Index(fields=["scope"], condition=models.Q(pinned=True), name="memory_pinned"),
             models.Index(fields=["folded_into"], condition=models.Q(folded_into__gt=""), name="memory_folded"),
         ]

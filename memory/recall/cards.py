@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from textwrap import shorten
 from typing import Any
 
 from memory.core import identity
@@ -10,8 +11,11 @@ from memory.core.vocabulary import Relation, Status
 from memory.db.bulk import fetch_among
 from memory.db.raw import fetch
 from memory.models import Edge, Memory, Outdated
+from memory.recall.rows import memories_with_ids
 
 Card = dict[str, Any]
+
+QUOTED_CHARS = 240
 
 
 def cards(memories: Sequence[Memory]) -> list[Card]:
@@ -47,7 +51,14 @@ def procedure_cards(memories: Sequence[Memory]) -> list[Card]:
 
 def warnings(memories: Sequence[Memory]) -> dict[str, Card]:
     """Return each memory's conflicts and outdated mark, if it has any, under their names in the contract."""
-    marks: dict[str, Card] = {memory_id: {"conflicts_with": ids} for memory_id, ids in _conflicts(memories).items()}
+    conflicts = _conflicts(memories)
+    marks: dict[str, Card] = {memory_id: {"conflicts_with": ids} for memory_id, ids in conflicts.items()}
+    others = {other.id: other for other in memories_with_ids({each for ids in conflicts.values() for each in ids})}
+    for memory_id, ids in conflicts.items():
+        if passage := next((others[each] for each in ids if each in others and others[each].path), None):
+            marks[memory_id]["file_says"] = (
+                f"{passage.source}: {shorten(passage.content, QUOTED_CHARS, placeholder='…')}"
+            )
     reasons = outdated_reasons([memory.row for memory in memories])
     for memory in memories:
         if memory.row in reasons:
@@ -69,7 +80,7 @@ def _conflicts(memories: Sequence[Memory]) -> dict[str, list[str]]:
         f"SELECT one.id, other.id FROM {Edge._meta.db_table} edge"
         f" JOIN {table} one ON one.row = edge.memory_id JOIN {table} other ON other.id = edge.target"
         " WHERE edge.relation || '' = %s AND one.status = %s AND other.status = one.status"
-        " AND other.scope_id = one.scope_id AND"
+        " AND other.scope_id = one.scope_id AND (one.path = '' OR other.path = '') AND"
     )
     shared = [Relation.CONTRADICTS.value, Status.ACTIVE.value]
     pairs = fetch(

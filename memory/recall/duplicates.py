@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Iterator
 
 from memory.index.terms import plain
-from memory.models import Memory
 from memory.recall.score import Hit
 
 _WORD = re.compile(r"\w+|[^\w\s.,;!`'\"]")
@@ -19,12 +18,12 @@ def without_duplicates(hits: Iterable[Hit]) -> Iterator[Hit]:
     """
     seen: set[tuple[str, ...]] = set()
     for hit in hits:
-        if (said := gist(hit.memory)) not in seen:
+        if (said := words_of(hit.memory.content)) not in seen:
             seen.add(said)
             yield hit
 
 
-def gist(memory: Memory) -> tuple[str, ...]:
-    """Return a memory's words without fillers. They stay in order, since "A calls B" is not "B calls A"."""
-    words = _WORD.findall(plain(memory.content).casefold())
-    return tuple(word for word in words if word not in _FILLER) or (memory.content,)
+def words_of(text: str) -> tuple[str, ...]:
+    """Return a text's words without fillers. They stay in order, since "A calls B" is not "B calls A"."""
+    words = _WORD.findall(plain(text).casefold())
+    return tuple(word for word in words if word not in _FILLER) or (text,)

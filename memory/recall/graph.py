@@ -11,6 +11,7 @@ from memory.history.state import edge_id
 from memory.index.entities import entities_in
 from memory.models import Edge, Memory
 from memory.recall.listing import newest_active
+from memory.recall.references import References
 from memory.scopes.resolve import View
 
 if TYPE_CHECKING:
@@ -35,7 +36,7 @@ def projection(view: View, seeds: Sequence[Memory]) -> "Graph":
     others = {end for start, _, target in edges for end in (start, target)} - set(ids)
     linked = [
         memory
-        for memory in Memory.objects.filter(id__in=others).order_by("row")
+        for memory in References(view).served(Memory.objects.filter(id__in=others).order_by("row"))
         if memory.scope_id in view.scopes and memory.status == Status.ACTIVE
     ]
     for memory in (*seeds, *linked):

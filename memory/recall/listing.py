@@ -9,9 +9,10 @@ from django.db.models import Exists, OuterRef, QuerySet
 from memory.core.errors import InvalidInput
 from memory.core.limits import MAX_PAGE
 from memory.core.vocabulary import MemoryType, Status
-from memory.index import cache, rebuild
+from memory.index import rebuild
 from memory.index.catalog import Filter
 from memory.models import Memory, Provenance
+from memory.recall.references import References
 from memory.scopes.resolve import View
 
 
@@ -40,9 +41,10 @@ def page(*, view: View, selection: Selection, limit: int, cursor: str = "") -> P
             "`cursor` is not one that Helix gave out.", "Pass `next_cursor` as it came, or leave it out."
         )
     limit = min(max(limit, 1), MAX_PAGE)
+    references = References(view)
     if selection.is_indexed and not rebuild.is_degraded():
         # SQL would sort every match to find the newest, which takes seconds in a very large scope.
-        mask = cache.get().catalog.visible(Filter(view.scopes, selection.types))
+        mask = references.visible(Filter(view.scopes, selection.types))
         rows = np.flatnonzero(mask[: int(cursor) if cursor else None])[-limit - 1 :].tolist()
         wanted = Filter(view.scopes)
         memories = [memory for memory in Memory.objects.filter(row__in=rows).order_by("-row") if wanted.admits(memory)]
@@ -51,7 +53,9 @@ def page(*, view: View, selection: Selection, limit: int, cursor: str = "") -> P
         memories = list(matches.order_by("-row")[: limit + 1])
     for memory in memories:
         memory.scope = view.scopes[memory.scope_id]
-    return Page(memories[:limit], cursor_after(memories[limit - 1]) if len(memories) > limit else None)
+    return Page(
+        references.served(memories[:limit]), cursor_after(memories[limit - 1]) if len(memories) > limit else None
+    )
 
 
 def cursor_after(memory: Memory) -> str:
@@ -68,7 +72,7 @@ def newest_active(view: View, limit: int) -> list[Memory]:
 
 
 def matching(view: View, selection: Selection) -> QuerySet[Memory]:
-    memories = Memory.objects.filter(scope__in=view.scopes)
+    memories = References(view).narrowed(Memory.objects.filter(scope__in=view.scopes))
     if selection.types:
         memories = memories.filter(type__in=selection.types)
     if selection.status:

@@ -12,6 +12,7 @@ from memory.index import cache, damage
 from memory.index.catalog import Filter
 from memory.index.terms import query_terms, terms_in_order
 from memory.recall import by_keyword, by_meaning, conversations, expansion, fusion, notices
+from memory.recall.references import References
 from memory.recall.rows import memories_at
 from memory.recall.score import Hit, Score
 from memory.recall.weights import Weights
@@ -21,7 +22,8 @@ from memory.scopes.resolve import View
 class Pool:
     def __init__(self, query: str, view: View, wanted: Filter, k: int, weights: Weights, *, as_you_type: bool) -> None:
         self.view, self.wanted, self.weights, self.index = view, wanted, weights, cache.get()
-        self.mask = self.index.catalog.visible(wanted)
+        self.references = References(view)
+        self.mask = self.references.visible(wanted)
         self.notices: list[str] = []
         self.scores: dict[int, Score] = {}
         self.turns: dict[int, conversations.Turn] = {}
@@ -63,7 +65,8 @@ class Pool:
             rows += [row for row in runners_up if self.scores[row].relevance > needed]
         hits = []
         for memory in memories_at(rows):
-            if self.wanted.admits(memory):  # A write may have landed since the mask was made.
+            # A write may have landed, or a file changed, since the mask was made.
+            if self.wanted.admits(memory) and self.references.is_served(memory):
                 memory.scope, score = self.view.scopes[memory.scope_id], self.scores[memory.row]
                 fusion.add_coverage(score, self.keywords.common_coverage(memory.content), self.weights)
                 if self.phrase and score.coverage > 0.99 and self.phrase in memory.content.casefold():

@@ -4,7 +4,7 @@ import numpy as np
 
 from memory.core.vectors import unit_rows
 from memory.index import cache, damage, vectors
-from memory.index.catalog import Filter
+from memory.index.catalog import Filter, Kind
 from memory.models import Memory
 from memory.recall.rows import memories_at, memories_with_ids
 
@@ -23,7 +23,7 @@ def similar_to(memory_id: str) -> list[Memory]:
         return []
     [memory] = found
     cosines: dict[int, float] = {}
-    wanted = Filter([memory.scope_id])
+    wanted = Filter([memory.scope_id], kinds=[Kind.NOTE])
     with damage.watching(damage.Part.VECTORS):
         if (own := vectors.load([memory.row]).get(memory.row)) is not None:
             vector = unit_rows(own[:1].astype(np.float32))[0]

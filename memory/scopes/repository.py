@@ -37,6 +37,14 @@ class Repository:
     def path_mark(self) -> str:
         return f"path:{derived_id(str(self.top))}"
 
+    def is_known_by(self, marks: str, root: str) -> bool:
+        """Say whether a checkout that had these marks, one a line, and this folder is of the same repository."""
+        theirs = marks.split("\n")
+        # Projects started from one template share a root commit, so two remotes decide, unless one was only renamed.
+        if self.remote and theirs[0].startswith("remote:") and root != str(self.top):
+            return theirs[0] == self.marks[0]
+        return not {*self.marks, self.path_mark}.isdisjoint(theirs)
+
 
 def repository_at(folder: str) -> Repository | None:
     path = Path(folder)

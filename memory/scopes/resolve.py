@@ -4,6 +4,8 @@ An explicit one wins; then the caller's repository, its default, and `global`.
 """
 
 from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
 
 from memory.core.caller import Caller
 from memory.core.errors import Forbidden
@@ -12,7 +14,7 @@ from memory.core.storable import storable
 from memory.core.vocabulary import GLOBAL
 from memory.db.transactions import until_next_write
 from memory.history.commits import commit
-from memory.history.projection import scope_state
+from memory.history.projection import follow_merges, scope_state
 from memory.history.state import ScopeState
 from memory.history.verify import MERGE, SYNC
 from memory.ids import derived_id, new_id
@@ -27,6 +29,23 @@ class View:
 
     name: str
     scopes: dict[int, Scope]
+    caller: Caller | None = None
+
+    @property
+    def agent(self) -> str:
+        return self.caller.agent if self.caller else ""
+
+    @cached_property
+    def repository(self) -> Repository | None:
+        """The one that the caller works in, whichever scope it asks for."""
+        return repository_at(self.caller.folder) if self.caller else None
+
+    @cached_property
+    def folder(self) -> str:
+        """Where the caller works, from the top of its checkout."""
+        if self.caller is None or self.repository is None:
+            return ""
+        return "/".join(Path(self.caller.folder).resolve().parts[len(self.repository.top.parts) :])
 
     @property
     def in_project(self) -> bool:
@@ -34,7 +53,7 @@ class View:
 
     def without_global(self) -> "View":
         own = {key: scope for key, scope in self.scopes.items() if not scope.is_global}
-        return View(self.name, own) if self.in_project else self
+        return replace(self, scopes=own) if self.in_project else self
 
 
 @dataclass(frozen=True)
@@ -49,6 +68,14 @@ def _all_scopes() -> list[Scope]:
     return list(Scope.objects.order_by("pk"))
 
 
+@until_next_write
+def scope_keys() -> dict[str, int]:
+    """Return, for each scope's uid, the key of the scope that holds its memories."""
+    scopes = {scope.uid: scope for scope in _all_scopes()}
+    survivors = follow_merges({uid: scope.merged_into for uid, scope in scopes.items()})
+    return {uid: scopes[kept].pk for uid, kept in survivors.items()}
+
+
 def view_for(caller: Caller, scope: str = "") -> View:
     """Return the scopes that a caller's read may see.
 
@@ -58,7 +85,7 @@ def view_for(caller: Caller, scope: str = "") -> View:
     if scope.strip() == EVERY_SCOPE:
         if not caller.is_owner:
             raise Forbidden("Only the owner can read across projects.", "Name one `scope`, or leave it out.")
-        return View(EVERY_SCOPE, {each.pk: each for each in scopes})
+        return View(EVERY_SCOPE, {each.pk: each for each in scopes}, caller)
     target = _target(caller, scope, scopes)
     if not _may_reach(caller, target):
         if scope.strip() or not caller.may_reach(GLOBAL):
@@ -66,7 +93,7 @@ def view_for(caller: Caller, scope: str = "") -> View:
         target = _Target(GLOBAL, None)  # In a repository that is closed to it, it still has `global`.
     name = target.scope.name if target.scope else target.name
     seen = [each for each in scopes if (each.is_global and caller.may_reach(GLOBAL)) or each == target.scope]
-    return View(name, {each.pk: each for each in seen})
+    return View(name, {each.pk: each for each in seen}, caller)
 
 
 def scope_for_writing(caller: Caller, scope: str = "") -> Scope:

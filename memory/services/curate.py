@@ -9,6 +9,7 @@ from memory.core.errors import Conflict
 from memory.core.vocabulary import MemoryType, Status
 from memory.history.commits import commit
 from memory.history.projection import states_of
+from memory.history.references import as_note
 from memory.history.state import MemoryState, Origin
 from memory.learning import belief, consolidation, drafts
 from memory.models import Memory
@@ -48,6 +49,8 @@ def edit(*, caller: Caller, ids: Sequence[str], changes: Edit, seen_revision: st
         editor = Origin.of(caller, OWNER, change.at, belief.EDIT, by_user=caller.is_owner)
         before = states_of(memory.id for memory in memories)
         after = [_with_edit_provenance(state, replace(state, **values), editor) for state in before.values()]  # type: ignore[arg-type]
+        # A passage belongs to its file's project, so elsewhere it is a note.
+        after = [state if state.scope == before[state.id].scope else as_note(state) for state in after]
         rows = change.put(*(state for state in after if state != before[state.id]))
         reworded = [state for state in after if state.content != before[state.id].content]
         drafts.embed_edited([(rows[state.id], state) for state in reworded])

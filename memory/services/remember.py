@@ -13,6 +13,7 @@ from memory.core.vocabulary import MemoryType, Relation, Status
 from memory.extraction import infer_type
 from memory.history.commits import Change, commit
 from memory.history.projection import states_of
+from memory.history.references import reference_of
 from memory.history.state import MemoryState, Origin
 from memory.learning import belief, drafts, quotations
 from memory.models import Edge, Memory, Scope
@@ -91,8 +92,8 @@ def replace_with(
 ) -> None:
     """Supersede memories with a new one.
 
-    An agent cannot retire a pinned memory, nor the user's own statement without naming it. The pair then waits for
-    review.
+    An agent cannot retire a pinned memory or a file's passage, nor the user's own statement without naming it. The pair
+    then waits for review.
     """
     for old_id in dict.fromkeys(memory.id for memory in replaced if memory.id != new_id):
         states = states_of([old_id, new_id])
@@ -102,7 +103,7 @@ def replace_with(
                 "`replaces` names a memory that was already replaced. Nothing was stored.",
                 "Search for the current one, and replace that.",
             )
-        is_protected = old.pinned or (is_implied and old.by_user)
+        is_protected = old.pinned or reference_of(old) is not None or (is_implied and old.by_user)
         if is_protected and old.status == Status.ACTIVE and not caller.is_owner:
             change.put(belief.flagged(old, new, agent=caller.agent, at=change.at))
         elif old.status in (Status.ACTIVE, Status.ARCHIVED):
@@ -119,7 +120,9 @@ def _retired_by_helix(old: MemoryState) -> bool:
 
 def _with_same_trigger(scope: Scope, content: str) -> list[Memory]:
     trigger = parse_procedure(content).trigger
-    procedures = scope.memories.filter(status=Status.ACTIVE, type=MemoryType.PROCEDURE, content__istartswith=trigger)
+    procedures = scope.memories.filter(
+        status=Status.ACTIVE, type=MemoryType.PROCEDURE, path="", content__istartswith=trigger
+    )
     return [
         other for other in procedures if normal_form(parse_procedure(other.content).trigger) == normal_form(trigger)
     ]

@@ -101,6 +101,7 @@ def _open_flags(view: View) -> list[int]:
         f"SELECT max(edge.id), one.scope_id FROM {Edge._meta.db_table} edge"
         f" CROSS JOIN {table} one CROSS JOIN {table} other WHERE one.row = edge.memory_id AND other.id = edge.target"
         " AND edge.relation = %s AND one.status = %s AND other.status = one.status AND other.scope_id = one.scope_id"
+        " AND (one.path = '' OR other.path = '')"  # Two passages never conflict, whatever an earlier release flagged.
         " GROUP BY one.scope_id, one.row + other.row, abs(one.row - other.row) ORDER BY 1 DESC",
         [Relation.CONTRADICTS.value, Status.ACTIVE.value],
     )

@@ -26,10 +26,11 @@ class RecentUse:
         self.shown: OrderedDict[tuple[str, str], None] = OrderedDict()  # By agent and memory.
 
 
-def on_recalled(*, caller: Caller, ids: list[str], **_: Any) -> None:
+def on_recalled(*, caller: Caller, ids: list[str], is_briefing: bool = False, **_: Any) -> None:
     recent = runtime.get(RecentUse)
     with recent.lock:
-        recent.recalls.update(ids)
+        # A briefing keeps a memory from fading. If it counted as use too, what is in it would stay in it.
+        recent.recalls.update(dict.fromkeys(ids, 0) if is_briefing else ids)
     note_shown(caller, ids)
 
 
@@ -64,6 +65,10 @@ def flush() -> None:
             sound = dict(Memory.objects.filter(~Exists(marked), id__in=batch).values_list("id", "row"))
             _save([Freshness(memory_id=row, recalled_at=now) for row in sound.values()], "recalled_at")
             _add_recalls({memory_id: batch[memory_id] for memory_id in sound})
+
+
+def most_recalled(limit: int) -> dict[str, int]:
+    return dict(Usage.objects.order_by("-recalls").values_list("memory_id", "recalls")[:limit])
 
 
 def recalls_of(ids: Collection[str]) -> dict[str, int]:

@@ -28,7 +28,7 @@ def archive_some(after_row: int) -> int | None:
     usage.flush()
     earliest = now - timedelta(days=min(lives.values()) * -math.log2(decay.FADED))
     with commit(actor=HELIX, action="archive") as change:
-        old = list(Memory.objects.filter(row__gt=after_row, row__lte=last_row, updated_at__lt=earliest))
+        old = list(Memory.objects.filter(row__gt=after_row, row__lte=last_row, updated_at__lt=earliest, path=""))
         used = Freshness.objects.in_bulk([memory.row for memory in old])
         recalls = usage.recalls_of([memory.id for memory in old])
         faded = [

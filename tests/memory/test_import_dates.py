@@ -15,7 +15,7 @@ LAST_YEAR = 1_700_000_000
 def test_an_old_undated_file_does_not_correct_a_newer_fact(store, tmp_path, monkeypatch, is_committed):
     folder = make_repository(tmp_path / "notes")
     remember.remember(caller=owner(), text="Timeout is 90s", scope="project:notes")
-    (path := folder / "notes.md").write_text("- Timeout is 30s\n")
+    (path := folder / "notes.jsonl").write_text('{"content": "Timeout is 30s"}')
     if is_committed:
         monkeypatch.setenv("GIT_COMMITTER_DATE", f"{LAST_YEAR} +0000")
         git(folder, "add", ".")

@@ -100,8 +100,9 @@ def test_reading_a_repository_again_names_what_its_files_no_longer_say(store, tm
     assert ingest(caller=owner(), path=repository).leftovers == []
     store.note("Lint the docs", scope="project:shop")
     rules.write_text("- Squash before merging\n")
-    [leftover] = ingest(caller=owner(), path=repository).leftovers
-    assert (leftover.content, Memory.objects.get(id=leftover.id).status) == ("Sign every tag", "active")
+    leftovers = ingest(caller=owner(), path=repository).leftovers
+    assert {leftover.content for leftover in leftovers} == {"Sign every tag", "Lint the docs"}
+    assert store.listed(scope="project:shop") == ["Lint the docs", "Squash before merging"]
 
 
 def test_a_file_that_was_also_read_by_itself_does_not_vouch_for_what_it_no_longer_says(store, tmp_path):
@@ -112,7 +113,8 @@ def test_a_file_that_was_also_read_by_itself_does_not_vouch_for_what_it_no_longe
     ingest(caller=owner(), path=repository)
     ingest(caller=owner(), path=docs, scope="project:shop")
     (docs / "conventions.md").write_text("- Squash before merging\n")
-    assert [each.content for each in ingest(caller=owner(), path=repository).leftovers] == ["Sign every tag"]
+    assert ingest(caller=owner(), path=repository).archived == 2
+    assert sorted(store.listed(scope="project:shop")) == ["Lint the docs", "Squash before merging", "Use uv"]
 
 
 def test_the_command_counts_what_it_kept_and_skipped(shared_helix, tmp_path):

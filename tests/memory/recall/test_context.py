@@ -25,10 +25,10 @@ def test_it_reads_from_pins_and_the_user_to_conventions_with_ids_and_sources(sto
 
 
 def test_a_tight_budget_keeps_some_of_every_section_and_follows_the_task(store):
+    write(store, "decision", "We chose Stripe for refunds because it handles disputes")
     for number in range(30):
         write(store, "decision", f"We chose colour {number} for button {number} because it tested well")
     write(store, "convention", "Branches are named after their ticket")
-    write(store, "decision", "We chose Stripe for refunds because it handles disputes")
     plain = store.tool("memory_context", scope=SCOPE, budget_tokens=300)
     steered = store.tool("memory_context", scope=SCOPE, budget_tokens=300, task="fix the refund flow")
     assert "Branches are named" in plain

@@ -15,15 +15,15 @@ def dated(source: Source) -> Iterator[Record]:
 
     Counted as said today, last year's notes would correct this year's facts.
     """
-    written_at = cache(_written_at)
+    date_of = cache(written_at)
     for record in source:
         if isinstance(record, Fact | Slice) and record.said_at is None and (path := source.path_being_read):
-            yield replace(record, said_at=written_at(path), is_dated_by_file=True)
+            yield replace(record, said_at=date_of(path), is_dated_by_file=True)
         else:
             yield record
 
 
-def _written_at(path: Path) -> datetime:
+def written_at(path: Path) -> datetime:
     """Return when a file was last written.
 
     A checkout stamps every file with its own time, so a file unchanged since its commit takes the commit's.

@@ -1,0 +1,1 @@
+"""Keeps references equal to the files that they are passages of."""

@@ -1,0 +1,61 @@
+"""Lists the documents that the followed paths of one folder hold now."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from memory.core.errors import InvalidInput, NotFound
+from memory.core.git import tracked_paths
+from memory.core.stamps import stamp_of
+from memory.core.storable import storable
+from memory.documents.passages import FoundFile
+from memory.documents.places import Place
+from memory.importers import Skipped, Source, open_source
+from memory.models import FollowedPath
+
+
+@dataclass
+class Listing:
+    files: dict[str, FoundFile] = field(default_factory=dict)
+    watched: dict[str, str] = field(default_factory=dict)  # Stamps, by full path.
+    skipped: dict[str, str] = field(default_factory=dict)  # Reasons, by name.
+    unreadable: set[str] = field(default_factory=set)  # Files and targets whose passages stay as they were.
+
+    def is_unreadable(self, path: str) -> bool:
+        return any(is_within(path, each) for each in self.unreadable)
+
+
+def is_within(path: str, target: str) -> bool:
+    return not target or path == target or path.startswith(f"{target}/")
+
+
+def list_documents(place: Place, followed: list[FollowedPath], opened: Mapping[str, Source]) -> Listing:
+    """`opened` has the sources that the caller has at hand, by target."""
+    listing = Listing()
+    tracked = tracked_paths(place.root) if any(each.tracked_only for each in followed) else frozenset()
+    for each in followed:
+        path = place.root / each.target
+        listing.watched[str(path)] = stamp_of(path)
+        try:
+            source = opened.get(each.target) or open_source(path, allow_empty=True)
+        except NotFound:
+            continue
+        except InvalidInput as error:
+            listing.skipped[each.target] = storable(error.message)
+            listing.unreadable.add(each.target)
+            continue
+        if source.root and source.root.resolve() == place.root:
+            _add(listing, source, each, tracked)
+    return listing
+
+
+def _add(listing: Listing, source: Source, followed: FollowedPath, tracked: frozenset[str]) -> None:
+    listing.watched |= {str(path): stamp_of(path) for path in source.watched if storable(str(path)) == str(path)}
+    for found in source.found:
+        if isinstance(found, Skipped):
+            listing.skipped[storable(found.where)] = storable(found.reason)
+            if found.problem and found.is_file:
+                listing.unreadable.add(found.where)
+        elif found.document and (not followed.tracked_only or found.file.name in tracked):
+            listing.files.setdefault(found.file.name, FoundFile(source, found, followed.target))
+    for path in listing.files:
+        listing.skipped.pop(path, None)

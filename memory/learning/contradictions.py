@@ -1,0 +1,81 @@
+"""Flags a note that a passage of a file contradicts. Neither is ever retired for it, and passages are not compared."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from memory.core.caller import HELIX
+from memory.core.vectors import unit_rows
+from memory.core.vocabulary import MemoryType, Status
+from memory.history.commits import commit
+from memory.history.projection import states_of
+from memory.index import cache, damage, vectors
+from memory.index.catalog import REFERENCES, Filter, Kind
+from memory.jobs import priority, queue
+from memory.judge import Verdict
+from memory.learning import belief
+from memory.learning.consolidation.earlier_rulings import was_ruled_on
+from memory.learning.consolidation.rulings import rule_on
+from memory.models import ConflictReason, Job, Memory, Scope
+from memory.recall.references import own_words
+from memory.recall.rows import memories_at
+
+JOB = "compare with files"
+IDS_PER_JOB = 50
+SHORTLIST = 16
+COMPARED = 2
+MIN_COSINE = 0.55
+
+_LASTING_TYPES = [kind for kind in MemoryType if kind != MemoryType.EPISODE]
+
+
+def check_soon(scope: Scope, ids: Iterable[str]) -> None:
+    """Queue new passages to be compared with the scope's notes, if it has any."""
+    if scope.memories.filter(status=Status.ACTIVE, type__in=_LASTING_TYPES, path="").exists():
+        queue.enqueue_ids(JOB, ids, per_job=IDS_PER_JOB)
+
+
+def process_queued(job: Job) -> None:
+    for memory in Memory.objects.filter(id__in=job.payload["ids"], status=Status.ACTIVE):
+        priority.yield_to_callers()
+        check(memory)
+    queue.finish(job)
+
+
+def check(memory: Memory) -> None:
+    """Compare a note with the nearest passages, or a passage with the nearest notes."""
+    for other in _nearest_of_the_other_kind(memory) if memory.type != MemoryType.EPISODE else ():
+        note, passage = (other, memory) if memory.path else (memory, other)
+        if (
+            not _was_ruled_on(note, passage)
+            and rule_on(own_words(passage), note.content, None).verdict is Verdict.SUPERSEDES
+        ):
+            _flag(note, passage)
+
+
+def _nearest_of_the_other_kind(memory: Memory) -> list[Memory]:
+    wanted = Filter([memory.scope_id], _LASTING_TYPES, kinds=[Kind.NOTE] if memory.path else REFERENCES)
+    mask = cache.get().catalog.visible(wanted)
+    cosines: dict[int, float] = {}
+    with damage.watching(damage.Part.VECTORS):
+        if mask.any() and (own := vectors.load([memory.row]).get(memory.row)) is not None:
+            vector = unit_rows(own[:1].astype(np.float32))[0]
+            cosines = vectors.cosines(vector, vectors.shortlist(vector, mask, SHORTLIST))
+    nearest = sorted(cosines, key=lambda row: -cosines[row])[:COMPARED]
+    return list(filter(wanted.admits, memories_at([row for row in nearest if cosines[row] >= MIN_COSINE])))
+
+
+def _was_ruled_on(note: Memory, passage: Memory) -> bool:
+    states = states_of([note.id, passage.id])
+    return len(states) < 2 or was_ruled_on(states[note.id], states[passage.id])
+
+
+def _flag(note: Memory, passage: Memory) -> None:
+    with commit(actor=HELIX, action="flag") as change:
+        states = states_of([note.id, passage.id])
+        as_judged = [(note.content, Status.ACTIVE), (passage.content, Status.ACTIVE)]
+        now = [(state.content, state.status) for each in (note, passage) if (state := states.get(each.id))]
+        if now == as_judged:
+            change.put(belief.flagged(states[passage.id], states[note.id], agent=HELIX, at=change.at))
+            reason = {"reason": f"{passage.source[-150:]} says otherwise"}
+            ConflictReason.objects.update_or_create(memory_id=note.row, other=passage.id, defaults=reason)

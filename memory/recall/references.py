@@ -1,0 +1,154 @@
+"""Decides which references a caller gets: those in its checkout, and unasked only those that it does not load."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cache as memoise
+from pathlib import Path
+
+from django.db.models import Q, QuerySet
+from wcmatch import glob
+
+from memory.core import runtime, wakeup
+from memory.core.stamps import checksum_of, stamp_of
+from memory.core.vocabulary import Status
+from memory.db.bulk import among
+from memory.importers import Document, Role, document_named
+from memory.index import cache
+from memory.index.catalog import Filter, Kind
+from memory.index.engine import Mask
+from memory.models import Memory
+from memory.recall.duplicates import words_of
+from memory.recall.rows import memories_with_ids
+from memory.recall.scans import Choice, ScannedFile, chosen_for
+from memory.scopes.resolve import View
+
+MAX_DUE = 200
+
+_GLOB_FLAGS = glob.GLOBSTAR | glob.BRACE | glob.DOTGLOB | glob.MATCHBASE | glob.FORCEUNIX
+_LABEL = re.compile(r"[^\n]{1,300}?:\s")
+
+
+@dataclass
+class DueChecks:
+    """The scopes that were read since their files were last checked, each with the reader's checkout."""
+
+    places: set[tuple[int, Path | None]] = field(default_factory=set)
+
+
+class References:
+    """The references of one request."""
+
+    def __init__(self, view: View) -> None:
+        self.view, self.choices = view, chosen_for(view)
+        self._in_git = [choice for choice in self.choices if choice.scan.in_checkout]
+        self._is_unchanged = memoise(self._compare)
+        self._ask_for_check()
+
+    def visible(self, wanted: Filter) -> Mask:
+        """Return the rows that pass the filter, less the passages that only another checkout has."""
+        catalog = cache.get().catalog
+        mask = catalog.visible(wanted)
+        if self._in_git:
+            followed = Filter({choice.scope_pk for choice in self._in_git}, kinds=[Kind.IN_CHECKOUT])
+            absent = catalog.visible(followed)[: len(mask)]
+            for choice in self._in_git:
+                absent[choice.scan.rows[choice.scan.rows < len(absent)]] = False
+            mask[: len(absent)] &= ~absent
+        return mask
+
+    def narrowed(self, memories: QuerySet[Memory]) -> QuerySet[Memory]:
+        """Do to a query what `visible` does to the index."""
+        if not self._in_git:
+            return memories
+        present = among(each for choice in self._in_git for each in choice.scan.paths)
+        followed = Q(in_checkout=True, status=Status.ACTIVE, scope__in={choice.scope_pk for choice in self._in_git})
+        return memories.exclude(followed & ~Q(id__in=present))
+
+    def served(self, memories: Iterable[Memory]) -> list[Memory]:
+        """Keep the notes, and the passages that the caller's files hold at this moment."""
+        return [memory for memory in memories if self.is_served(memory)]
+
+    def is_served(self, memory: Memory) -> bool:
+        if not memory.in_checkout or memory.status != Status.ACTIVE:
+            return True
+        if (choice := self._holding(memory)) is None:
+            return all(each.scope_pk != memory.scope_id for each in self._in_git)
+        path = choice.scan.paths[memory.id]
+        if path != memory.path:  # The file has another name on this branch.
+            memory.source = path
+        return not choice.is_callers or self._is_unchanged(choice, path)
+
+    def document_of(self, memory: Memory) -> Document:
+        choice = self._holding(memory)
+        return choice.scan.files[choice.scan.paths[memory.id]].document if choice else document_named(memory.path)
+
+    def is_loaded(self, document: Document) -> bool:
+        return document.is_loaded_by(self.view.agent, self.view.folder)
+
+    def unloaded(self, memories: Sequence[Memory]) -> list[Memory]:
+        """Drop the passages that the agent loads by itself, and whatever says the same as one of those."""
+        if not self.choices and not any(memory.path for memory in memories):
+            return list(memories)
+        loaded = [each for file in self.files() if self.is_loaded(file.document) for each in file.passages.values()]
+        known = {words for memory in memories_with_ids(loaded) for words in _wordings(memory)}
+        return [
+            memory
+            for memory in memories
+            if not (memory.path and self.is_loaded(self.document_of(memory))) and known.isdisjoint(_wordings(memory))
+        ]
+
+    def files(self) -> list[ScannedFile]:
+        return [file for choice in self.choices for file in choice.scan.files.values()]
+
+    def _holding(self, memory: Memory) -> Choice | None:
+        return next((choice for choice in self.choices if memory.id in choice.scan.paths), None)
+
+    def _compare(self, choice: Choice, path: str) -> bool:
+        """Say whether the caller's file is the one that was scanned. If not, its passages wait for the worker."""
+        assert self.view.repository
+        file, on_disk = choice.scan.files[path], self.view.repository.top / path
+        if stamp_of(on_disk) == file.stamp or (file.checksum and checksum_of(on_disk) == file.checksum):
+            return True
+        wakeup.wake_worker()
+        return False
+
+    def _ask_for_check(self) -> None:
+        due, top = runtime.get(DueChecks).places, self.view.repository.top if self.view.repository else None
+        scopes = {choice.scope_pk for choice in self.choices}
+        if top and self.view.in_project:  # It may hold references that another machine imported.
+            scopes.update(key for key, scope in self.view.scopes.items() if not scope.is_global)
+        if len(due) < MAX_DUE:
+            due.update((scope_pk, top) for scope_pk in scopes)
+
+
+def unloaded(view: View, memories: Sequence[Memory]) -> list[Memory]:
+    """Drop what the calling agent loads by itself."""
+    return References(view).unloaded(memories)
+
+
+def rules_for(view: View, path: str) -> list[Memory]:
+    """Return the path-scoped rules for a file, given from the top of the checkout, that the agent does not load."""
+    references = References(view)
+    ids = [
+        memory_id
+        for file in references.files()
+        if file.document.role == Role.RULES and glob.globmatch(path, file.document.applies_to, flags=_GLOB_FLAGS)
+        for memory_id in file.passages.values()
+    ]
+    active = sorted(filter(Filter(view.scopes).admits, memories_with_ids(ids)), key=lambda memory: memory.row)
+    for memory in active:
+        memory.scope = view.scopes[memory.scope_id]
+    return references.unloaded(references.served(active))
+
+
+def own_words(memory: Memory) -> str:
+    """Return a passage without the headings that the import put before it."""
+    label = _LABEL.match(memory.content) if memory.path else None
+    return memory.content[label.end() :] if label else memory.content
+
+
+def _wordings(memory: Memory) -> set[tuple[str, ...]]:
+    """Two rule files often hold one sentence under different headings."""
+    whole, own = words_of(memory.content), words_of(own_words(memory))
+    return {whole, own} if len(own) >= 4 else {whole}
