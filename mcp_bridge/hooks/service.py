@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from mcp_bridge import sharing
 from mcp_bridge.activity import journal
 from mcp_bridge.budgets import allowance_for
+from mcp_bridge.hooks import prompts
 from memory.core import runtime, signals
 from memory.core.caller import OWNER, Caller
 from memory.core.errors import HelixError
@@ -19,7 +20,6 @@ from memory.jobs import priority
 from memory.recall import packing
 from memory.recall.cards import cards
 from memory.recall.context import briefing
-from memory.recall.search import search
 from memory.recall.tokens import compact_json
 from memory.scopes.resolve import view_for
 from memory.services import slices
@@ -27,10 +27,6 @@ from memory.services import slices
 MAX_CONVERSATIONS = 500
 MAX_BRIEFING_TOKENS = 2000  # Agents cut a hook's text at about 2,500 tokens.
 PROMPT_TOKENS = 400
-PROMPT_RESULTS = 3
-QUERY_CHARS = 1000
-# Nobody asked for these memories, so they must fit far better than a search result has to.
-CLEAR_MATCH = 0.8
 MIN_PROMPT_CHARS = 12
 _OWN_TAG = re.compile(r"</?(?:helix-memory|hook_context)", re.IGNORECASE)
 
@@ -110,12 +106,11 @@ def _briefing(caller: Caller, conversation: _Conversation) -> str:
 
 
 def _relevant(caller: Caller, conversation: _Conversation, prompt: str) -> str:
-    query = without_own_text(prompt).strip()[:QUERY_CHARS]
+    query = without_own_text(prompt).strip()
     if len(query.encode(errors="replace")) < MIN_PROMPT_CHARS:
         return ""
     with journal.recording(caller, "hook_prompt") as call:
-        hits = search(view=view_for(caller), query=query, k=PROMPT_RESULTS).hits
-        clear = [hit.memory for hit in hits if hit.score.match >= CLEAR_MATCH]
+        clear = prompts.memories_for(view_for(caller), query)
         allowance = allowance_for(caller.agent)
         unseen = allowance.trimmed(cards([memory for memory in clear if memory.id not in conversation.shown]))
         packed = packing.pack(unseen, [], min(allowance.tokens, PROMPT_TOKENS))
