@@ -97,7 +97,7 @@ def _adopt(place: Place, latest: int) -> bool:
     if len(looked_at) >= MAX_REMEMBERED:
         looked_at.clear()
     looked_at[key] = latest
-    is_own_scope = not place.scope.is_global and place.scope.pk in view_for(Caller(HELIX, str(place.root))).scopes
+    is_own_scope = view_for(Caller(HELIX, str(place.root))).project == place.scope
     return is_own_scope and adoption.follow_what_is_stored(place)
 
 

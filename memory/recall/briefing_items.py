@@ -33,6 +33,9 @@ RECENCY, RECENCY_HALF_LIFE_DAYS = 0.8, 7
 USE, USE_SATURATES_AT = 0.3, 15
 OWN_PROJECT = 0.1
 
+LINES_PER_GUIDE = 3
+
+_GUIDANCE = (MemoryType.CONVENTION, MemoryType.DECISION, MemoryType.PROCEDURE, MemoryType.PROJECT)
 _ROLES_IN_ORDER = [Role.RULES, Role.MANIFEST, Role.DECISION, Role.GUIDE, Role.SKILL, Role.DOCUMENT]
 
 
@@ -64,15 +67,18 @@ def references(view: View, available: References, most: int) -> list[Memory]:
     offered = [file for file in files if _is_offered(file.document, available, in_checkout=True)]
     ids = [each for file in offered for each in list(file.passages.values())[:most]]
     active = Memory.objects.filter(scope__in=view.scopes, status=Status.ACTIVE, type__in=SECTION_OF, path__gt="")
-    scanned = {choice.scope_pk for choice in in_git}
-    unscanned = active.exclude(in_checkout=True, scope__in=scanned).values_list("row", flat=True)[:CONSIDERED_PER_TYPE]
+    unscanned = active.exclude(in_checkout=True, scope__in=available.scanned).values_list("row", flat=True)[
+        :CONSIDERED_PER_TYPE
+    ]
     rows = {*active.filter(id__in=among(ids)).values_list("row", flat=True), *unscanned}
 
     by_rank: dict[tuple[bool, int], dict[str, list[Memory]]] = defaultdict(lambda: defaultdict(list))
     for memory in _in_order(sorted(rows)):
         document = available.document_of(memory)
         if _is_offered(document, available, in_checkout=memory.in_checkout):
-            by_rank[bool(document.applies_to), _ROLES_IN_ORDER.index(document.role)][memory.path].append(memory)
+            of_file = by_rank[bool(document.applies_to), _ROLES_IN_ORDER.index(document.role)][memory.path]
+            if _is_worth_a_line(memory, document, len(of_file)):
+                of_file.append(memory)
     turns = (zip_longest(*by_rank[rank].values()) for rank in sorted(by_rank))
     ordered = [memory for turn in chain.from_iterable(turns) for memory in turn if memory]
     # Many may repeat a file that the agent loads, so more than fit are looked at.
@@ -92,6 +98,13 @@ def searchable_files(available: References) -> list[str]:
 
 def _is_offered(document: Document, available: References, *, in_checkout: bool) -> bool:
     return not available.is_loaded(document) and not (in_checkout and document.role == Role.DOCUMENT)
+
+
+def _is_worth_a_line(memory: Memory, document: Document, already: int) -> bool:
+    """A guide or a skill is mostly explanation, so it gives only its first few rules, decisions and procedures."""
+    if document.role not in (Role.GUIDE, Role.SKILL):
+        return True
+    return memory.type in _GUIDANCE and already < LINES_PER_GUIDE
 
 
 def _recency(said_at: datetime, now: datetime) -> float:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache as memoise
+from functools import cached_property
 from pathlib import Path
 
 from django.db.models import Q, QuerySet
@@ -42,6 +43,8 @@ class References:
     def __init__(self, view: View) -> None:
         self.view, self.choices = view, chosen_for(view)
         self._in_git = [choice for choice in self.choices if choice.scan.in_checkout]
+        # Here a repository's passage needs a scan that holds it. A related project's files are not the caller's.
+        self.scanned = {choice.scope_pk for choice in self._in_git} | view.related
         self._is_unchanged = memoise(self._compare)
         self._ask_for_check()
 
@@ -49,8 +52,8 @@ class References:
         """Return the rows that pass the filter, less the passages that only another checkout has."""
         catalog = cache.get().catalog
         mask = catalog.visible(wanted)
-        if self._in_git:
-            followed = Filter({choice.scope_pk for choice in self._in_git}, kinds=[Kind.IN_CHECKOUT])
+        if self.scanned:
+            followed = Filter(self.scanned, kinds=[Kind.IN_CHECKOUT])
             absent = catalog.visible(followed)[: len(mask)]
             for choice in self._in_git:
                 absent[choice.scan.rows[choice.scan.rows < len(absent)]] = False
@@ -59,10 +62,10 @@ class References:
 
     def narrowed(self, memories: QuerySet[Memory]) -> QuerySet[Memory]:
         """Do to a query what `visible` does to the index."""
-        if not self._in_git:
+        if not self.scanned:
             return memories
         present = among(each for choice in self._in_git for each in choice.scan.paths)
-        followed = Q(in_checkout=True, status=Status.ACTIVE, scope__in={choice.scope_pk for choice in self._in_git})
+        followed = Q(in_checkout=True, status=Status.ACTIVE, scope__in=self.scanned)
         return memories.exclude(followed & ~Q(id__in=present))
 
     def served(self, memories: Iterable[Memory]) -> list[Memory]:
@@ -73,7 +76,7 @@ class References:
         if not memory.in_checkout or memory.status != Status.ACTIVE:
             return True
         if (choice := self._holding(memory)) is None:
-            return all(each.scope_pk != memory.scope_id for each in self._in_git)
+            return memory.scope_id not in self.scanned
         path = choice.scan.paths[memory.id]
         if path != memory.path:  # The file has another name on this branch.
             memory.source = path
@@ -90,16 +93,20 @@ class References:
         """Drop the passages that the agent loads by itself, and whatever says the same as one of those."""
         if not self.choices and not any(memory.path for memory in memories):
             return list(memories)
-        loaded = [each for file in self.files() if self.is_loaded(file.document) for each in file.passages.values()]
-        known = {words for memory in memories_with_ids(loaded) for words in _wordings(memory)}
         return [
             memory
             for memory in memories
-            if not (memory.path and self.is_loaded(self.document_of(memory))) and known.isdisjoint(_wordings(memory))
+            if not (memory.path and self.is_loaded(self.document_of(memory)))
+            and self._loaded_wordings.isdisjoint(_wordings(memory))
         ]
 
     def files(self) -> list[ScannedFile]:
         return [file for choice in self.choices for file in choice.scan.files.values()]
+
+    @cached_property
+    def _loaded_wordings(self) -> set[tuple[str, ...]]:
+        loaded = [each for file in self.files() if self.is_loaded(file.document) for each in file.passages.values()]
+        return {words for memory in memories_with_ids(loaded) for words in _wordings(memory)}
 
     def _holding(self, memory: Memory) -> Choice | None:
         return next((choice for choice in self.choices if memory.id in choice.scan.paths), None)
@@ -116,8 +123,8 @@ class References:
     def _ask_for_check(self) -> None:
         due, top = runtime.get(DueChecks).places, self.view.repository.top if self.view.repository else None
         scopes = {choice.scope_pk for choice in self.choices}
-        if top and self.view.in_project:  # It may hold references that another machine imported.
-            scopes.update(key for key, scope in self.view.scopes.items() if not scope.is_global)
+        if top and (project := self.view.project):  # It may hold references that another machine imported.
+            scopes.add(project.pk)
         if len(due) < MAX_DUE:
             due.update((scope_pk, top) for scope_pk in scopes)
 

@@ -78,7 +78,7 @@ def chosen_for(view: View) -> list[Choice]:
     keys, own = scope_keys(), view.repository
     groups: dict[tuple[int, bool, str], list[_Summary]] = defaultdict(list)
     for each in summaries:
-        if (scope_pk := keys.get(each.scope_uid, 0)) in view.scopes:
+        if (scope_pk := keys.get(each.scope_uid, 0)) in view.scopes and scope_pk not in view.related:
             is_callers = bool(own and each.repository and own.is_known_by(each.repository, each.root))
             project = each.repository.rpartition("\n")[2] or each.root
             groups[scope_pk, is_callers, "" if is_callers else project].append(each)

@@ -1,5 +1,6 @@
 """Identifies which repository a folder belongs to, in terms that its clones and worktrees share."""
 
+import os
 import re
 import time
 from dataclasses import dataclass
@@ -21,6 +22,8 @@ class Repository:
     remote: str
     root_commit: str
     names: tuple[str, ...]  # What a person would call it, best first.
+    upstream: str = ""  # The remote that it was forked from.
+    superproject: Path | None = None  # The checkout that it is a submodule of.
 
     @property
     def marks(self) -> tuple[str, ...]:
@@ -76,7 +79,16 @@ def _inspect(top: Path, _period: int) -> Repository:
     main_folder = shared.parent.name if shared.name == ".git" else shared.name.removesuffix(".git")
     names = dict.fromkeys(name for name in (remote.rpartition("/")[2], main_folder, top.name) if name)
     head = git(top, "rev-parse", "--verify", "--quiet", "HEAD")
-    return Repository(top, remote, _root_commit(top, head) if head else "", tuple(names))
+    upstream = normalise_remote(urls.get("remote.upstream.url", ""))
+    root_commit = _root_commit(top, head) if head else ""
+    return Repository(top, remote, root_commit, tuple(names), upstream, _superproject(top))
+
+
+def _superproject(top: Path) -> Path | None:
+    if not any(os.path.lexists(parent / ".gitmodules") for parent in top.parents):
+        return None
+    found = git(top, "rev-parse", "--show-superproject-working-tree")
+    return Path(found) if found else None
 
 
 @lru_cache(maxsize=256)

@@ -30,6 +30,14 @@ class View:
     name: str
     scopes: dict[int, Scope]
     caller: Caller | None = None
+    related: frozenset[int] = frozenset()  # Those of `scopes` that are an upstream's or a superproject's.
+    notice: str = ""  # What the reader should know about the scope that it named.
+
+    @property
+    def project(self) -> Scope | None:
+        """The project that was asked for, if it exists."""
+        own = (scope for key, scope in self.scopes.items() if not scope.is_global and key not in self.related)
+        return next(own, None) if self.in_project else None
 
     @property
     def agent(self) -> str:
@@ -52,7 +60,7 @@ class View:
         return self.name not in (GLOBAL, EVERY_SCOPE)
 
     def without_global(self) -> "View":
-        own = {key: scope for key, scope in self.scopes.items() if not scope.is_global}
+        own = {key: scope for key, scope in self.scopes.items() if scope == self.project}
         return replace(self, scopes=own) if self.in_project else self
 
 
@@ -64,14 +72,14 @@ class _Target:
 
 
 @until_next_write
-def _all_scopes() -> list[Scope]:
+def all_scopes() -> list[Scope]:
     return list(Scope.objects.order_by("pk"))
 
 
 @until_next_write
 def scope_keys() -> dict[str, int]:
     """Return, for each scope's uid, the key of the scope that holds its memories."""
-    scopes = {scope.uid: scope for scope in _all_scopes()}
+    scopes = {scope.uid: scope for scope in all_scopes()}
     survivors = follow_merges({uid: scope.merged_into for uid, scope in scopes.items()})
     return {uid: scopes[kept].pk for uid, kept in survivors.items()}
 
@@ -81,7 +89,7 @@ def view_for(caller: Caller, scope: str = "") -> View:
 
     Reading creates nothing: a project that has no memories yet sees `global` alone.
     """
-    scopes = _all_scopes()
+    scopes = all_scopes()
     if scope.strip() == EVERY_SCOPE:
         if not caller.is_owner:
             raise Forbidden("Only the owner can read across projects.", "Name one `scope`, or leave it out.")
@@ -99,7 +107,7 @@ def view_for(caller: Caller, scope: str = "") -> View:
 def scope_for_writing(caller: Caller, scope: str = "") -> Scope:
     """Return the scope to write to, creating it if it is new and recording what is newly known of its repository."""
     with commit(actor=caller.agent, action="add scope") as change:
-        scopes = _all_scopes()
+        scopes = all_scopes()
         target = _target(caller, scope, scopes)
         if not _may_reach(caller, target):
             raise _out_of_reach(caller, scopes)
