@@ -88,6 +88,10 @@ def print_memories(memories: list[dict[str, Any]]) -> None:
             details.append(f"conflicts with {', '.join(memory['conflicts_with'])}")
         if memory.get("outdated"):
             details.append(f"may be outdated: {memory['outdated']}")
+        if memory.get("code_changed"):
+            details.append(f"since it was said, {memory['code_changed']}")
+        if memory.get("renamed"):
+            details.append(memory["renamed"])
         indent = "\n" + " " * (len(memory["id"]) + 2)
         content = inert(memory["content"]).replace("\n", indent)
         typer.echo(f"{typer.style(memory['id'], fg='cyan')}  {content}{indent}", nl=False)

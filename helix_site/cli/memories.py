@@ -5,7 +5,7 @@ import sys
 from enum import StrEnum
 from itertools import groupby
 from operator import itemgetter
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -117,6 +117,8 @@ def show(memory_id: Annotated[str, typer.Argument(metavar="ID")], as_json: AsJso
         print_json(memory)
         return
     print_memories([memory])
+    if memory["code_changed"] or memory["outdated"]:
+        say(f"If it still holds: helix review confirm {memory['id']}")
     say("Sources")
     for origin in memory["provenance"]:
         words = "own words" if origin["by_user"] else "inferred"
@@ -156,6 +158,49 @@ def restore(ids: Ids, scope: Scope = "") -> None:
     """Bring back forgotten, archived or superseded memories."""
     reply = api("POST", "/memories/restore", {"ids": ids, "scope": scope})
     say(f"Restored {', '.join(reply['ids'])}." if reply["version"] else "Already active.")
+
+
+@app.command()
+def pin(ids: Ids, as_json: AsJson = False) -> None:
+    """Put memories first in every briefing, and keep them from fading or being replaced by an agent."""
+    _set_pinned(ids, pinned=True, as_json=as_json)
+
+
+@app.command()
+def unpin(ids: Ids, as_json: AsJson = False) -> None:
+    """Make pinned memories ordinary again."""
+    _set_pinned(ids, pinned=False, as_json=as_json)
+
+
+@app.command()
+def move(
+    words: Annotated[list[str], typer.Argument(metavar="ID... SCOPE", help="SCOPE is `global` or `project:NAME`.")],
+    to: Annotated[str, typer.Option("--to", "--scope", help="The scope, in place of the last argument.")] = "",
+    as_json: AsJson = False,
+) -> None:
+    """Move memories to another scope."""
+    *ids, scope = [*words, to] if to else words
+    if not ids or not scope.strip() or (not to and _ID.fullmatch(scope)):
+        raise HelixError("Give the ids, and then the scope to move them to.", "For example: helix move ID global")
+    known = {each["name"] for each in api("GET", "/scopes")}
+    reply = api("POST", "/memories/edit", {"ids": ids, "scope": scope})
+    name = api("GET", f"/memories/{reply['ids'][0]}")["scope"]
+    _report(reply, done=f"Moved {', '.join(reply['ids'])} to {name}.", needless=f"Already in {name}.", as_json=as_json)
+    if name not in known:
+        remark(f"{name} is a new scope. `helix scopes` lists the others.")
+
+
+def _set_pinned(ids: list[str], *, pinned: bool, as_json: bool) -> None:
+    reply = api("POST", "/memories/edit", {"ids": ids, "pinned": pinned})
+    verb, needless = ("Pinned", "Already pinned.") if pinned else ("Unpinned", "Not pinned.")
+    _report(reply, done=f"{verb} {', '.join(reply['ids'])}.", needless=needless, as_json=as_json)
+
+
+def _report(reply: dict[str, Any], *, done: str, needless: str, as_json: bool) -> None:
+    if as_json:
+        print_json(reply)
+    else:
+        say(f"{done} To undo: helix undo {reply['version']}" if reply["version"] else needless)
 
 
 def _standard_input() -> str:

@@ -1,6 +1,7 @@
 """Chooses which state of the code an anchor is checked against, so that switching branches marks nothing outdated."""
 
 from collections.abc import Sequence
+from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
 
@@ -20,8 +21,8 @@ class Branches:
         remote = git(self.latest.top, "symbolic-ref", "--quiet", "refs/remotes/origin/HEAD") or ""
         names = (remote.removeprefix("refs/remotes/origin/"), *_USUAL_TRUNKS)
         self.trunk = next((name for name in names if name in self.tips), "")
-        self._is_ancestor = cache(self._ask_is_ancestor)
-        self._tip_tree = cache(lambda branch: Tree(self.latest.top, self.tips[branch]))
+        self.is_ancestor = cache(self._ask_is_ancestor)
+        self.tree_at = cache(lambda commit: Tree(self.latest.top, commit))
 
     def home_of(self, branch: str, commit: str) -> Tree | None:
         """Return the tree to check an anchor against, or None if that cannot be known.
@@ -31,12 +32,27 @@ class Branches:
         if branch and (tree := self._checked_out(branch, commit)):
             return tree
         if branch in self.tips and branch != self.trunk and not self._is_merged(branch):
-            return self._tip_tree(branch)
-        if not self.trunk or not (branch or self._is_ancestor(self.latest.top, commit, self.tips[self.trunk])):
-            return self.latest if self._is_ancestor(self.latest.top, commit, self.latest.head) else None
+            return self.tree_at(self.tips[branch])
+        if not self.trunk or not (branch or self.is_ancestor(commit, self.tips[self.trunk])):
+            return self.latest if self.is_ancestor(commit, self.latest.head) else None
         if commit and not self.latest.has_commit(commit):
             return None
-        return self._checked_out(self.trunk, commit) or self._tip_tree(self.trunk)
+        return self._checked_out(self.trunk, commit) or self.tree_at(self.tips[self.trunk])
+
+    def trunk_at(self, moment: datetime) -> Tree | None:
+        """Return the trunk as it was at a time, or None if its history starts later."""
+        before = f"--min-age={max(int(moment.timestamp()), 0)}"
+        commit = git(self.latest.top, "rev-list", "-1", "--first-parent", before, self._trunk_tip, "--")
+        return self.tree_at(commit) if commit else None
+
+    def trunk_date(self) -> datetime | None:
+        """Return when the trunk's last commit was made."""
+        last = git(self.latest.top, "rev-list", "-1", "--timestamp", self._trunk_tip, "--")
+        return datetime.fromtimestamp(int(last.split()[0]), UTC) if last else None
+
+    @property
+    def _trunk_tip(self) -> str:
+        return self.tips.get(self.trunk, "HEAD")
 
     def _checked_out(self, branch: str, commit: str) -> Tree | None:
         """Return a working copy that is on the branch and has the commit.
@@ -48,8 +64,7 @@ class Branches:
         )
 
     def _is_merged(self, branch: str) -> bool:
-        return bool(self.trunk) and self._is_ancestor(self.latest.top, self.tips[branch], self.tips[self.trunk])
+        return bool(self.trunk) and self.is_ancestor(self.tips[branch], self.tips[self.trunk])
 
-    @staticmethod
-    def _ask_is_ancestor(top: Path, earlier: str, later: str) -> bool:
-        return git(top, "merge-base", "--is-ancestor", earlier, later) is not None
+    def _ask_is_ancestor(self, earlier: str, later: str) -> bool:
+        return git(self.latest.top, "merge-base", "--is-ancestor", earlier, later) is not None

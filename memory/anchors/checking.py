@@ -6,23 +6,19 @@ from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from typing import Any
 
-from django.db.models import Exists, OuterRef, QuerySet
-from django.utils import timezone
+from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
 
-from memory.anchors import checkouts, kinds
+from memory.anchors import anchoring, arrivals, checkouts, marks, placing
 from memory.anchors.branches import Branches
-from memory.core import identity
 from memory.core.errors import Unavailable
-from memory.core.vocabulary import Status
 from memory.db.transactions import writing, writing_locally
 from memory.jobs import priority, queue
-from memory.models import Anchor, Checkout, Job, Memory, Outdated
-from memory.validation import clean_label
+from memory.models import Anchor, Checkout, Job, Memory, Scope
 
 JOB = "check anchors"
 ANCHORS_PER_JOB = 500
-MAX_REASON_CHARS = 160
 
 
 def check_soon(scope_pks: Iterable[int] | None = None) -> None:
@@ -39,37 +35,42 @@ def check_soon(scope_pks: Iterable[int] | None = None) -> None:
 def process_queued(job: Job) -> None:
     rest = None
     with suppress(Unavailable):  # A repository that git cannot read marks nothing outdated.
-        rest = _check(job.payload["scope"], job.payload["after_row"], job.payload.get("state", ""))
+        rest = _check(job.payload)
     with writing():
         queue.finish(job)
         if rest:
             queue.enqueue(JOB, rest, is_bulk=True, is_own=True)
 
 
-def _check(scope_pk: int, after_row: int, state: str) -> dict[str, object] | None:
-    """Check one batch of anchors, and return the payload of the next job if more remain."""
-    if not (known := checkouts.of_scope(scope_pk)):
+def _check(payload: dict[str, Any]) -> dict[str, Any] | None:
+    """Anchor one batch of arrivals or check one batch of anchors, and return the next job's payload if more remain."""
+    if not (known := checkouts.of_scope(payload["scope"])):
         return None
+    scope = Scope.objects.get(pk=payload["scope"])
     branches = Branches([Path(checkout.folder) for checkout in known])
-    state = state or _state(branches, scope_pk)
+    if not payload["after_row"] and (progress := arrivals.anchor_some(known, branches, payload.get("arrivals", {}))):
+        return {**payload, "arrivals": progress}
+    state = payload.get("state") or _state(branches, scope)
     if state == known[0].checked_state:
         return None
-    if last_row := _check_some(branches, scope_pk, after_row):
-        return {"scope": scope_pk, "after_row": last_row, "state": state}
+    if last_row := _check_some(branches, scope, payload["after_row"]):
+        return {"scope": scope.pk, "after_row": last_row, "state": state}
+    _unmark_those_that_left(scope)
     with writing_locally():
-        Checkout.objects.filter(scope_id=scope_pk).update(checked_state=state)
+        Checkout.objects.filter(scope_id=scope.pk).update(checked_state=state)
     return None
 
 
-def _anchors_of(scope_pk: int) -> QuerySet[Anchor]:
+def _anchors_of(scope: Scope) -> QuerySet[Anchor]:
     # As a subquery, so that the planner walks the anchors and not every memory of the scope.
-    in_scope = Memory.objects.filter(row=OuterRef("memory_id"), scope_id=scope_pk, status=Status.ACTIVE)
-    return Anchor.objects.filter(Exists(in_scope))
+    in_scope = anchoring.anchorable().filter(row=OuterRef("memory_id"), scope=scope)
+    return Anchor.objects.made_in(scope).filter(Exists(in_scope))
 
 
-def _state(branches: Branches, scope_pk: int) -> str:
+def _state(branches: Branches, scope: Scope) -> str:
     """Return a hash that changes whenever a verdict could: with a commit, a checkout or an edit to an anchored file."""
-    anchored = list(_anchors_of(scope_pk).values_list("pk", "memory_id", "path"))
+    # A memory's time is there because a move and its undo drop the marks, and leave all else as it was.
+    anchored = list(_anchors_of(scope).values_list("pk", "memory_id", "memory__updated_at", "said_at", "path"))
     parts: list[object] = [anchored, branches.tips]
     for tree in branches.working:
         parts += tree.top, tree.head, tree.branch
@@ -80,39 +81,26 @@ def _state(branches: Branches, scope_pk: int) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()
 
 
-def _check_some(branches: Branches, scope_pk: int, after_row: int) -> int | None:
+def _check_some(branches: Branches, scope: Scope, after_row: int) -> int | None:
     """Check the anchors after a row, and return the last row checked if there may be more."""
-    later = _anchors_of(scope_pk).filter(memory_id__gt=after_row).order_by("memory_id")
+    later = _anchors_of(scope).filter(memory_id__gt=after_row).order_by("memory_id")
     rows = list(later.values_list("memory_id", flat=True)[:ANCHORS_PER_JOB])
     home_of = cache(branches.home_of)
-    for memory in Memory.objects.filter(row__in=set(rows)).prefetch_related("anchors"):
+    own_anchors = Prefetch("anchors", Anchor.objects.made_in(scope))
+    for memory in Memory.objects.filter(row__in=set(rows)).prefetch_related(own_anchors):
         priority.yield_to_callers()
-        problems, moved = [], []
+        anchors = list(memory.anchors.all())
         # An undo or a merge may have reworded it since it was anchored.
-        for anchor in (anchor for anchor in memory.anchors.all() if anchor.name in memory.content):
-            if (home := home_of(anchor.branch, anchor.commit)) is None:
-                continue
-            finding = kinds.check(anchor, home)
-            if finding.problem and (home is branches.latest or kinds.check(anchor, branches.latest).problem):
-                problems.append(finding.problem)
-            elif finding.path not in ("", anchor.path):
-                anchor.path, anchor.commit = finding.path, home.head
-                moved.append(anchor)
-        _record(memory, problems, moved)
+        named = [anchor for anchor in anchors if anchor.name in memory.content]
+        marks.record(memory, anchors, marks.judge(memory, named, branches, home_of))
     return rows[-1] if len(rows) == ANCHORS_PER_JOB else None
 
 
-def _record(memory: Memory, problems: list[str], moved: list[Anchor]) -> None:
-    reason = clean_label("; ".join(problems)[:MAX_REASON_CHARS], field="reason")
-    mark = Outdated.objects.filter(memory=memory)
-    if not moved and reason == (mark.values_list("reason", flat=True).first() or ""):
-        return
-    with writing():
-        # Its anchors are gone if it was confirmed, reworded or purged meanwhile.
-        if not Anchor.objects.filter(pk__in=[anchor.pk for anchor in memory.anchors.all()]).exists():
-            return
-        Anchor.objects.bulk_update(moved, ["path", "commit"])
-        if not reason:
-            mark.delete()
-        elif not mark.update(reason=reason):
-            Outdated.objects.create(memory=memory, member=identity.own().device, reason=reason, since=timezone.now())
+def _unmark_those_that_left(scope: Scope) -> None:
+    """Clear the marks of memories that an undo or a sync took to a scope in which they have no anchors."""
+    is_marked = Q(memory__outdated_marks__isnull=False) | Q(memory__code_changes__isnull=False)
+    elsewhere = Anchor.objects.made_in(scope).filter(is_marked).exclude(memory__scope=scope)
+    left = anchoring.anchorable().filter(row__in=elsewhere.values("memory_id")).select_related("scope")
+    if ids := [memory.id for memory in left if not Anchor.objects.made_in(memory.scope).filter(memory=memory).exists()]:
+        with writing():
+            placing.unmark(ids)

@@ -19,6 +19,7 @@ def register(folder: str) -> Checkout | None:
     if repository is None or not repository.has_storable_path or (scope := _scope_of(repository.top)) is None:
         return None
     with writing_locally():
+        Checkout.objects.filter(folder=str(repository.top)).exclude(scope=scope).delete()
         seen = {"scope": scope, "seen_at": timezone.now()}
         return Checkout.objects.update_or_create(folder=str(repository.top), defaults=seen)[0]
 
@@ -37,7 +38,7 @@ def of_scope(scope_pk: int) -> list[Checkout]:
             continue
         with writing_locally():
             if scope and scope.pk != scope_pk:
-                Checkout.objects.filter(pk=checkout.pk).update(scope=scope)
+                Checkout.objects.filter(pk=checkout.pk).update(scope=scope, anchored_version=0)
             else:
                 checkout.delete()
     return kept

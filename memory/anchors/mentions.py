@@ -1,6 +1,7 @@
 """Finds the parts of a text that could name something in a repository. Only those found there become anchors."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from memory.models import Anchor
@@ -20,6 +21,12 @@ _VERSIONED = re.compile(
     r"(?: (?:is |at |on |to |pinned |locked |version ){0,4}|@|==|>=|:)[v^~]?(?P<version>\d+(?:\.\d+)*)(?![\w%])",
     re.ASCII,
 )
+# A memory that describes a removal is right, not outdated, once the removal happens.
+_REMOVAL_WORDS = re.compile(
+    r"\b(?:delet|remov|dropp|renam|replac|deprecat|retir)(?:ed|ing)\b|\b(?:no longer|used to|is gone|formerly)\b"
+    r"|\b(?:do not|don't|never) (?:use|call|import)\b",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -27,6 +34,7 @@ class Mention:
     kind: Anchor.Kind
     name: str
     version: str = ""
+    near: tuple[str, ...] = ()  # For a symbol: the files that the same text has already led to.
 
 
 def mentions_in(text: str) -> list[Mention]:
@@ -41,3 +49,18 @@ def mentions_in(text: str) -> list[Mention]:
         [Mention(Anchor.Kind.DEPENDENCY, name, version) for name, version in _VERSIONED.findall(text)],
     )
     return [mention for found in by_kind for mention in list(dict.fromkeys(found))[:MAX_PER_KIND]]
+
+
+def only_locates(place: str, symbols: Iterable[str], text: str) -> bool:
+    """Say whether a file or class is named only as a symbol's address, as in `total in cart.py` or `Cart.total`."""
+    if not (symbol := "|".join(re.escape(each) for each in symbols if each != place)):
+        return False
+    where = re.escape(place)
+    symbol_first = rf"\b(?:{symbol})[`()]*,? (?:\(|\(?(?:defined |is |lives )?(?:in|from|of) )`?{where}"
+    place_first = rf"{where}`?(?:\.|::?|#|'s | \()`?(?:{symbol})\b"
+    return not re.search(rf"(?<!\w){where}(?!\w)", re.sub(f"{symbol_first}|{place_first}", " ", text[:_READ_CHARS]))
+
+
+def is_described_as_removed(name: str, text: str) -> bool:
+    clauses = re.split(r"[;\n]|[.,] |(?= (?:to|with|by|but|because|now) )", text)
+    return any(name in clause and _REMOVAL_WORDS.search(clause) for clause in clauses)

@@ -1,112 +1,115 @@
-"""Anchors new and reworded memories to what they name, as a queued job."""
+"""Anchors memories that are new, reworded or said again, as a queued job."""
 
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from contextlib import suppress
+from datetime import timedelta
 from pathlib import Path
 
-from memory.anchors import checkouts, kinds
+from memory.anchors import anchoring, checkouts
+from memory.anchors.branches import Branches
 from memory.anchors.mentions import mentions_in
-from memory.anchors.trees import Tree, head_of
+from memory.anchors.trees import head_of
 from memory.core.errors import Unavailable
-from memory.core.vocabulary import GLOBAL, MemoryType, Status
-from memory.db.transactions import writing
+from memory.core.vocabulary import GLOBAL
 from memory.history.state import MemoryState
 from memory.jobs import priority, queue
-from memory.models import Anchor, Checkout, Job, Memory, Outdated
+from memory.models import Anchor, Checkout, CodeChange, Job, Memory, Outdated, SaidInCheckout
 from memory.recall.lookup import survivor_of
 from memory.scopes.repository import repository_at
 
 JOB = "anchor"
 IDS_PER_JOB = 25
-# A memory that describes a removal is right, not outdated, once the removal happens.
-_REMOVAL_WORDS = re.compile(
-    r"\b(?:delet|remov|dropp|renam|replac|deprecat|retir)(?:ed|ing)\b|\b(?:no longer|used to|is gone|formerly)\b"
-    r"|\b(?:do not|don't|never) (?:use|call|import)\b",
-    re.IGNORECASE,
-)
+# What is stored longer than this after it was said, as from an old transcript, was not about today's working copy.
+JUST_SAID = timedelta(hours=1)
 
 
 def place_new(states: Sequence[MemoryState], folder: str) -> None:
-    """Queue new memories to be anchored. The commit is noted now, since the code may change before the job runs."""
-    in_projects = [state for state in states if state.scope != GLOBAL]
-    if (repository := repository_at(folder)) is None or not repository.has_storable_path:
-        place(state.id for state in in_projects)
-    elif ids := [state.id for state in in_projects if mentions_in(state.content)]:
-        top = repository.top
-        queue.enqueue_ids(JOB, ids, per_job=IDS_PER_JOB, is_own=True, folder=str(top), commit=head_of(top))
+    """Queue what was said here to be anchored. The commit is noted now, since it may change before the job runs."""
+    if not (ids := [state.id for state in states if state.scope != GLOBAL and mentions_in(state.content)]):
+        return
+    if (repository := repository_at(folder)) and repository.has_storable_path:
+        _enqueue(ids, folder=str(repository.top), commit=head_of(repository.top), is_said_here=True)
+    elif Checkout.objects.exists():
+        _enqueue(ids, folder="", commit="", is_said_here=True)
 
 
 def place(ids: Iterable[str]) -> None:
-    """Queue memories to be anchored in their project's most recently used working copy. Existing anchors stay."""
+    """Queue memories to be anchored to the code of the time when they were said. Sound anchors stay."""
     if (ids := list(ids)) and Checkout.objects.exists():
-        queue.enqueue_ids(JOB, ids, per_job=IDS_PER_JOB, is_own=True, folder="", commit="")
+        _enqueue(ids, folder="", commit="", is_said_here=False)
+
+
+def renew(states: Sequence[MemoryState], folder: str) -> None:
+    """Clear the marks of memories that were just confirmed or reworded, and anchor them to today's code."""
+    if ids := [state.id for state in states]:
+        anchoring.clear_marks(Memory.objects.filter(id__in=ids))
+        Anchor.objects.filter(memory__id__in=ids).update(said_at=None)
+        place_new(states, folder)
+
+
+def said_again(states: Sequence[MemoryState], folder: str, *, echoed: Container[str]) -> None:
+    """Take an exact repeat as a confirmation.
+
+    An agent that only repeats what it was shown cannot settle an outdated memory, which waits for the owner.
+    """
+    if naming := [state for state in states if state.scope != GLOBAL and mentions_in(state.content)]:
+        marks = Outdated.everyones.filter(memory__id__in=[state.id for state in naming if state.id in echoed])
+        waiting = set(marks.values_list("memory__id", flat=True))
+        renew([state for state in naming if state.id not in waiting], folder)
+
+
+def unmark(ids: Sequence[str]) -> None:
+    """Remove all that is shown about the code of moved or reworded memories. Their anchors stay, for an undo."""
+    Outdated.everyones.filter(memory__id__in=ids).delete()
+    CodeChange.objects.filter(memory__id__in=ids).delete()
 
 
 def unanchor(ids: Sequence[str]) -> None:
-    """Remove the anchors and outdated marks of confirmed memories, before they are anchored to today's code."""
     Anchor.objects.filter(memory__id__in=ids).delete()
-    Outdated.everyones.filter(memory__id__in=ids).delete()
+    unmark(ids)
 
 
 def hand_over(*, from_row: int, to_row: int) -> None:
-    """Move a folded duplicate's anchors to the surviving memory, and drop its outdated marks."""
-    own = set(Anchor.objects.filter(memory_id=to_row).values_list("kind", "name"))
-    moving = [
-        anchor.pk for anchor in Anchor.objects.filter(memory_id=from_row) if (anchor.kind, anchor.name) not in own
-    ]
-    Anchor.objects.filter(pk__in=moving).update(memory_id=to_row)
+    """Give the survivor of a fold the anchors of whichever was said last, since that confirms the other."""
+    anchors = list(Anchor.objects.filter(memory_id__in=[from_row, to_row]))
+    oldest_first = sorted(anchors, key=lambda anchor: anchor.said_at.timestamp() if anchor.said_at else 0)
+    kept = {(anchor.scope_uid, anchor.kind, anchor.name): anchor.pk for anchor in oldest_first}.values()
+    Anchor.objects.filter(memory_id__in=[from_row, to_row]).exclude(pk__in=list(kept)).delete()
+    Anchor.objects.filter(memory_id=from_row).update(memory_id=to_row)
+    if seen := SaidInCheckout.objects.filter(memory_id__in=[from_row, to_row]).order_by("said_at").last():
+        SaidInCheckout(memory_id=to_row, scope_uid=seen.scope_uid, said_at=seen.said_at).save()
     Outdated.everyones.filter(memory_id=from_row).delete()
+    CodeChange.objects.filter(memory_id=from_row).delete()
+    CodeChange.objects.filter(memory_id=to_row).update(changed="")
 
 
 def process_queued(job: Job) -> None:
     written_in = checkouts.register(job.payload["folder"])
-    trees: dict[int, list[Tree]] = {}
-    for memory in filter(None, map(survivor_of, job.payload["ids"])):
-        if memory.status != Status.ACTIVE or memory.type == MemoryType.EPISODE:
-            continue
-        priority.yield_to_callers()
-        if memory.scope_id not in trees:
-            is_home = written_in is not None and written_in.scope_id == memory.scope_id
-            trees[memory.scope_id] = _trees(memory.scope_id, job.payload["commit"] if is_home else "")
-        with suppress(Unavailable):  # A repository that git cannot read has nothing to anchor to.
-            _store(memory, _anchors(memory, trees[memory.scope_id]))
+    rows = [memory.row for memory in map(survivor_of, job.payload["ids"]) if memory]
+    memories = list(anchoring.anchorable().filter(row__in=rows).select_related("scope").prefetch_related("provenance"))
+    for scope_pk in {memory.scope_id for memory in memories}:
+        if known := checkouts.of_scope(scope_pk):
+            commit = job.payload["commit"] if written_in and written_in.scope_id == scope_pk else None
+            branches = Branches([Path(checkout.folder) for checkout in known])
+            _anchor(job, [memory for memory in memories if memory.scope_id == scope_pk], branches, commit)
     queue.finish(job)
 
 
-def _trees(scope_pk: int, commit: str) -> list[Tree]:
-    """Return the trees to search, starting with the likeliest state of the code when the memory was written."""
-    if not (known := checkouts.of_scope(scope_pk)):
-        return []
-    working = Tree(Path(known[0].folder))
-    if not commit or not working.has_commit(commit):
-        return [working]
-    then = Tree(working.top, commit)
-    return [working, then] if working.head == commit else [then, working]
+def _anchor(job: Job, memories: list[Memory], branches: Branches, commit: str | None) -> None:
+    working = branches.latest
+    if commit is None or (commit and not working.has_commit(commit)):
+        commit = working.head
+    is_said_here = job.payload.get("is_said_here", bool(job.payload["folder"]))
+    for memory in memories:
+        priority.yield_to_callers()
+        with suppress(Unavailable):  # A repository that git cannot read has nothing to anchor to.
+            if is_said_here and job.created_at - anchoring.last_told_at(memory) < JUST_SAID:
+                anchoring.anchor_as_seen(memory, branches, commit)
+            else:
+                anchoring.anchor_by_date(memory, branches)
 
 
-def _anchors(memory: Memory, trees: list[Tree]) -> list[Anchor]:
-    anchors = []
-    for mention in mentions_in(memory.content) if trees else ():
-        if _is_described_as_removed(mention.name, memory.content):
-            continue
-        for tree in trees:
-            if found := kinds.find(mention, tree):
-                place = {"commit": tree.head, "branch": tree.branch, **found._asdict()}
-                anchors.append(Anchor(memory=memory, kind=mention.kind, name=mention.name, **place))
-                break
-    return anchors
-
-
-def _is_described_as_removed(name: str, text: str) -> bool:
-    clauses = re.split(r"[;\n]|[.,] |(?= (?:to|with|by|but|because|now) )", text)
-    return any(name in clause and _REMOVAL_WORDS.search(clause) for clause in clauses)
-
-
-def _store(memory: Memory, anchors: list[Anchor]) -> None:
-    if not anchors:
-        return
-    with writing():
-        if Memory.objects.filter(row=memory.row, id=memory.id, content=memory.content).exists():
-            known = set(memory.anchors.values_list("kind", "name"))
-            Anchor.objects.bulk_create(anchor for anchor in anchors if (anchor.kind, anchor.name) not in known)
+def _enqueue(ids: list[str], *, folder: str, commit: str, is_said_here: bool) -> None:
+    queue.enqueue_ids(
+        JOB, ids, per_job=IDS_PER_JOB, is_own=True, folder=folder, commit=commit, is_said_here=is_said_here
+    )

@@ -3,6 +3,7 @@
 It uses only git commands that run no filter, hook or driver, which rules out `status` and a `diff` of the disk.
 """
 
+from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from memory.core.errors import Unavailable
 from memory.core.git import git
 
 MAX_FILE_BYTES = 1_000_000
+MAX_LINE_CHARS = 500  # The cut keeps patterns quick on minified files.
 
 
 class Tree:
@@ -17,7 +19,7 @@ class Tree:
         """Open the tree at a commit or, without one, the working copy with its uncommitted changes."""
         self.top, self.commit = top, commit
         self._renames: dict[str, dict[str, str]] = {}
-        self._mentioning: dict[str, list[str]] = {}
+        self._lines: dict[str, list[tuple[str, str]]] = {}
 
     @cached_property
     def head(self) -> str:
@@ -66,16 +68,26 @@ class Tree:
         """Say whether a file exists but cannot be read, which is no evidence against a memory."""
         return self.has(path) and self.read(path) is None
 
-    def mentioning(self, word: str) -> list[str]:
-        """Return the text files that hold the whole word."""
-        if word not in self._mentioning:
-            search = ["grep", "-z", "-l", "-I", "-w", "-F", "--no-textconv", "--no-recurse-submodules", "--no-color"]
+    def was_written_after(self, path: str, moment: datetime) -> bool:
+        try:
+            return (self.top / path).lstat().st_mtime > moment.timestamp()
+        except OSError:
+            return False
+
+    def lines_with(self, word: str) -> list[tuple[str, str]]:
+        """Return the lines of text files that hold the whole word, each with its file."""
+        if word not in self._lines:
+            search = ["grep", "-z", "-I", "-w", "-F", "--no-textconv", "--no-recurse-submodules", "--no-color"]
+            plain = ["--no-line-number", "--no-column"]  # Whatever the user's config says.
             where = [self.commit] if self.commit else ["--untracked"]
-            found = git(self.top, *search, "-e", word, *where, "--", also_ok=1)
+            found = git(self.top, *search, *plain, "-e", word, *where, "--", also_ok=1)
             if found is None:
                 raise Unavailable("git could not search a repository.", "Check that `git grep` works there.")
-            self._mentioning[word] = [path.removeprefix(f"{self.commit}:") for path in found.split("\0") if path]
-        return self._mentioning[word]
+            split = (each.partition("\0") for each in found.split("\n"))
+            self._lines[word] = [
+                (path.removeprefix(f"{self.commit}:"), line[:MAX_LINE_CHARS]) for path, _, line in split if line
+            ]
+        return self._lines[word]
 
     def has_commit(self, commit: str) -> bool:
         return git(self.top, "cat-file", "-e", commit) is not None

@@ -9,6 +9,7 @@ from django.utils import timezone
 from memory.anchors import checking, checkouts
 from memory.core import runtime
 from memory.core.caller import Caller
+from memory.history.commits import current_version
 from memory.models import Anchor, Checkout
 
 IN_USE = timedelta(days=7)
@@ -36,9 +37,10 @@ def check_recalled() -> None:
     recalled = runtime.get(Recalled)
     folders, ids = _taken(recalled.folders), _taken(recalled.ids)
     if folders or ids:
-        for folder in folders:
-            checkouts.register(folder)
-        checking.check_soon(set(Anchor.objects.filter(memory__id__in=ids).values_list("memory__scope_id", flat=True)))
+        seen = [checkout.pk for checkout in map(checkouts.register, folders) if checkout]
+        behind = Checkout.objects.filter(pk__in=seen, anchored_version__lt=current_version())
+        anchored = Anchor.objects.filter(memory__id__in=ids).values_list("memory__scope_id", flat=True)
+        checking.check_soon({*behind.values_list("scope_id", flat=True), *anchored})
 
 
 def check_those_in_use() -> None:

@@ -74,7 +74,7 @@ def settle_conflict(request: HttpRequest, body: Settlement) -> curate.Changed:
 
 @router.post("/review/confirm", response=Changed)
 def confirm_outdated(request: HttpRequest, body: Ids) -> curate.Changed:
-    """Confirm that outdated memories still hold. To drop them instead, use `/memories/forget`."""
+    """Confirm that memories with `outdated` or `code_changed` still hold. To drop them, use `/memories/forget`."""
     return review.confirm(caller=caller_of(request), ids=body.ids)
 
 

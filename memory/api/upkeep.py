@@ -6,7 +6,8 @@ from typing import Annotated
 from django.http import HttpRequest
 from ninja import Field, Query, Router, Schema
 
-from memory.anchors import checking
+from memory.anchors import checking, checkouts
+from memory.api.common import caller_of
 from memory.diagnostics import insights
 from memory.jobs import queue
 from memory.upkeep import daily
@@ -66,4 +67,5 @@ def start_upkeep(request: HttpRequest) -> None:
 @router.post("/anchors/check", response={204: None})
 def check_anchors(request: HttpRequest) -> None:
     """Check every project's memories against its code now, in the background."""
+    checkouts.register(caller_of(request).folder)
     checking.check_soon()

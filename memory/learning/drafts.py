@@ -128,6 +128,9 @@ def store(
     rows = change.put(*changed.values())
     if retold:
         usage.note_retold(retold)
+    if retold and not imported:
+        echoed = {each for each in retold if any(_repeats_recall(states[each], draft.origin) for draft in drafts)}
+        placing.said_again([states[each] for each in retold], folder, echoed=echoed)
     new = [states[stored.id] for stored in results if stored.is_new]
     lasting = [state for state in new if state.type != MemoryType.EPISODE]
     placing.place_new(lasting, folder)

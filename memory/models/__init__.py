@@ -1,6 +1,6 @@
 """Defines the app's database tables."""
 
-from memory.models.anchors import Anchor, Checkout, Outdated
+from memory.models.anchors import Anchor, Checkout, CodeChange, Outdated, SaidInCheckout
 from memory.models.documents import FollowedPath, Scan
 from memory.models.history import Commit, Revision, Strand
 from memory.models.indexes import IndexEntry, IndexState, Unembedded, Vector
@@ -13,6 +13,7 @@ __all__ = [
     "Anchor",
     "CachedAnswer",
     "Checkout",
+    "CodeChange",
     "Commit",
     "ConflictReason",
     "Edge",
@@ -28,6 +29,7 @@ __all__ = [
     "Outdated",
     "Provenance",
     "Revision",
+    "SaidInCheckout",
     "Scan",
     "Scope",
     "Strand",

@@ -17,13 +17,22 @@ class Checkout(models.Model):
     scope = models.ForeignKey(Scope, models.DO_NOTHING, related_name="checkouts", db_constraint=False)
     seen_at = models.DateTimeField()
     checked_state = models.CharField(max_length=64, blank=True, help_text="Its state when anchors were last checked.")
+    anchored_version = models.PositiveBigIntegerField(db_default=0, help_text="Memories are anchored up to this one.")
+    anchored_until = models.DateTimeField(null=True, help_text="The date of the trunk's last commit at that time.")
 
     def __str__(self) -> str:
         return self.folder
 
 
+class Anchors(models.Manager["Anchor"]):
+    def made_in(self, scope: Scope) -> models.QuerySet["Anchor"]:
+        """Return the anchors into a project's code. A moved memory keeps its old ones, in case it is moved back."""
+        merged = Scope.objects.filter(merged_into=scope.uid).values_list("uid", flat=True)
+        return self.filter(scope_uid__in=[scope.uid, *merged])
+
+
 class Anchor(models.Model):
-    """Records one thing in the repository that a memory names, as it was when the memory was written."""
+    """Records one thing in the repository that a memory names, as it was when the memory was last said."""
 
     class Kind(models.TextChoices):
         FILE = "file"
@@ -38,12 +47,34 @@ class Anchor(models.Model):
     commit = models.CharField(max_length=64, blank=True)
     branch = models.TextField(blank=True)
     detail = models.TextField(blank=True, help_text="A sketch of a file's lines, or a dependency's version.")
+    scope_uid = models.CharField(max_length=12, db_default="", help_text="The project whose code it is.")
+    said_at = models.DateTimeField(
+        null=True, help_text="The memory's latest provenance then. Null until it is renewed."
+    )
+    # `path` and `commit` follow a rename, and these two do not.
+    said_path = models.TextField(db_default="")
+    said_commit = models.CharField(max_length=64, blank=True, db_default="")
+    digest = models.CharField(max_length=16, blank=True, db_default="", help_text="Of the file or the definition then.")
+    is_by_date = models.BooleanField(db_default=False, help_text="Its commit was chosen by date, not seen checked out.")
+
+    objects = Anchors()
 
     class Meta:
         ordering = ["id"]
 
     def __str__(self) -> str:
         return f"{self.kind} {self.pk}"
+
+
+class SaidInCheckout(models.Model):
+    """Records that a memory was anchored in a working copy as it was said, so what has no anchor was not there."""
+
+    memory = models.OneToOneField(Memory, models.CASCADE, primary_key=True, related_name="+")
+    scope_uid = models.CharField(max_length=12)
+    said_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return str(self.pk)
 
 
 class OwnMarks(models.Manager["Outdated"]):
@@ -65,6 +96,21 @@ class Outdated(models.Model):
     class Meta:
         verbose_name_plural = "outdated"
         constraints = [models.UniqueConstraint(fields=["memory", "member"], name="one_mark_a_member")]
+
+    def __str__(self) -> str:
+        return str(self.pk)
+
+
+class CodeChange(models.Model):
+    """Says what became of the code that a memory names, where that is too little to make it outdated."""
+
+    memory = models.ForeignKey(Memory, models.CASCADE, related_name="code_changes", db_index=False)
+    member = models.CharField(max_length=12, blank=True, help_text="In a team strand, whose code it was.")
+    changed = models.TextField(blank=True, help_text="What has changed since it was said, and in which commit.")
+    renamed = models.TextField(blank=True, help_text="Where the files that it names are now.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["memory", "member"], name="one_code_change_a_member")]
 
     def __str__(self) -> str:
         return str(self.pk)

@@ -7,10 +7,10 @@ from typing import Any
 
 from memory.core import identity
 from memory.core.procedures import parse_procedure
-from memory.core.vocabulary import Relation, Status
+from memory.core.vocabulary import MemoryType, Relation, Status
 from memory.db.bulk import fetch_among
 from memory.db.raw import fetch
-from memory.models import Edge, Memory, Outdated
+from memory.models import CodeChange, Edge, Memory, Outdated
 from memory.recall.rows import memories_with_ids
 
 Card = dict[str, Any]
@@ -19,7 +19,7 @@ QUOTED_CHARS = 240
 
 
 def cards(memories: Sequence[Memory]) -> list[Card]:
-    marks = warnings(memories)
+    marks = warnings_for_agents(memories)
     return [
         {
             "id": memory.id,
@@ -36,7 +36,7 @@ def cards(memories: Sequence[Memory]) -> list[Card]:
 
 
 def procedure_cards(memories: Sequence[Memory]) -> list[Card]:
-    marks = warnings(memories)
+    marks = warnings_for_agents(memories)
     return [
         {
             "id": memory.id,
@@ -49,8 +49,18 @@ def procedure_cards(memories: Sequence[Memory]) -> list[Card]:
     ]
 
 
+def warnings_for_agents(memories: Sequence[Memory]) -> dict[str, Card]:
+    """Return the warnings, with the way to confirm a memory whose code has changed."""
+    marks = warnings(memories)
+    for memory in memories:
+        if "code_changed" in (mark := marks.get(memory.id, {})):
+            tool = "memory_learn" if memory.type == MemoryType.PROCEDURE else "memory_note"
+            mark["code_changed"] += f". If still true, {tool} it again"
+    return marks
+
+
 def warnings(memories: Sequence[Memory]) -> dict[str, Card]:
-    """Return each memory's conflicts and outdated mark, if it has any, under their names in the contract."""
+    """Return each memory's conflicts and the marks about its code, under their names in the contract."""
     conflicts = _conflicts(memories)
     marks: dict[str, Card] = {memory_id: {"conflicts_with": ids} for memory_id, ids in conflicts.items()}
     others = {other.id: other for other in memories_with_ids({each for ids in conflicts.values() for each in ids})}
@@ -59,16 +69,28 @@ def warnings(memories: Sequence[Memory]) -> dict[str, Card]:
             marks[memory_id]["file_says"] = (
                 f"{passage.source}: {shorten(passage.content, QUOTED_CHARS, placeholder='…')}"
             )
-    reasons = outdated_reasons([memory.row for memory in memories])
+    rows = [memory.row for memory in memories]
+    reasons, changes = outdated_reasons(rows), _code_changes(rows)
     for memory in memories:
         if memory.row in reasons:
             marks.setdefault(memory.id, {})["outdated"] = reasons[memory.row]
+        if memory.row in changes:
+            marks.setdefault(memory.id, {}).update(changes[memory.row])
     return marks
 
 
 def outdated_reasons(rows: Sequence[int]) -> dict[int, str]:
     marks = fetch_among(Outdated, "memory_id, reason, member", "memory_id", rows)
     return {row: reason for row, reason, member in marks if member == identity.own().device}
+
+
+def _code_changes(rows: Sequence[int]) -> dict[int, Card]:
+    stored = fetch_among(CodeChange, "memory_id, changed, renamed, member", "memory_id", rows)
+    return {
+        row: {name: text for name, text in (("code_changed", changed), ("renamed", renamed)) if text}
+        for row, changed, renamed, member in stored
+        if member == identity.own().device
+    }
 
 
 def _conflicts(memories: Sequence[Memory]) -> dict[str, list[str]]:

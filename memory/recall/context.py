@@ -11,7 +11,7 @@ from memory.index.catalog import REFERENCES, Filter, Kind
 from memory.models import Memory
 from memory.recall import briefing_items
 from memory.recall.briefing_items import CONSIDERED_PER_TYPE, SECTION_OF, SECTIONS
-from memory.recall.cards import Card, warnings
+from memory.recall.cards import Card, warnings_for_agents
 from memory.recall.duplicates import words_of
 from memory.recall.packing import excerpt
 from memory.recall.references import References
@@ -113,7 +113,7 @@ class _Page:
         """Add those that fit, under their own sections unless given a title. Return whether all of them did."""
         floor = 0 if allowance is None else max(self.room - allowance, 0)
         limit = len(self.shown) + (len(memories) if most is None else most)
-        marks, has_all = warnings(memories), True
+        marks, has_all = warnings_for_agents(memories), True
         for memory in memories:
             if (said := words_of(memory.content)) in self._said:
                 continue
@@ -152,6 +152,7 @@ def _line(memory: Memory, marks: Card) -> str:
         caveats.append(f"see {marks['file_says']}")
     if "outdated" in marks:
         caveats.append(f"may be outdated: {marks['outdated']}")
+    caveats += [marks[name] for name in ("renamed", "code_changed") if name in marks]
     gap = "\n  " if text.endswith("```") else " "
     bracketed = "".join(f"({caveat}) " for caveat in caveats)
     return f"- {text}{gap}{bracketed}[{memory.id} · {memory.source}]"

@@ -42,7 +42,9 @@ class Detail:
 
 def detail_of(memory: Memory) -> Detail:
     entities = [entity.name for entity in entities_in(memory.content)]
-    anchors = [anchor for anchor in memory.anchors.all() if anchor.name in memory.content]
+    anchors = [
+        anchor for anchor in Anchor.objects.made_in(memory.scope).filter(memory=memory) if anchor.name in memory.content
+    ]
     return Detail(list(memory.provenance.all()), _links(memory), _revisions(memory), entities, anchors)
 
 

@@ -55,7 +55,8 @@ def edit(*, caller: Caller, ids: Sequence[str], changes: Edit, seen_revision: st
         reworded = [state for state in after if state.content != before[state.id].content]
         drafts.embed_edited([(rows[state.id], state) for state in reworded])
         restated = [state.id for state in after if state in reworded or state.scope != before[state.id].scope]
-        placing.unanchor(restated)
+        placing.unmark(restated)
+        placing.renew(reworded, caller.folder)
         consolidation.consider(restated)
         return Changed(list(before), change.version if rows else None)
 

@@ -15,6 +15,7 @@ from memory.history.projection import state_of, states_of
 from memory.history.state import Link, MemoryState, Origin
 from memory.learning import belief
 from memory.models import ConflictReason, Edge, Memory, Outdated
+from memory.recall.cards import warnings
 from memory.recall.lookup import memory_for
 from memory.scopes.resolve import View
 from memory.services.curate import Changed
@@ -76,13 +77,12 @@ def settle(*, caller: Caller, older: str, newer: str, keep: Keep) -> Changed:
 
 
 def confirm(*, caller: Caller, ids: list[str]) -> Changed:
-    """Record that outdated memories still hold, and anchor them to the code as it is today."""
+    """Record that memories marked as outdated or changed still hold, and anchor them to the code as it is today."""
     with commit(actor=caller.agent, action=REVIEW) as change:
         memories = [memory_for(caller, memory_id) for memory_id in ids]
-        marks = Outdated.objects.filter(memory__in=memories)
-        states = states_of(marks.values_list("memory__id", flat=True))
-        placing.unanchor(list(states))
-        placing.place(states)
+        marks = warnings(memories)
+        states = states_of(each for each in marks if marks[each].keys() & {"outdated", "code_changed"})
+        placing.renew(list(states.values()), caller.folder)
         change.put(*(_vouched_for(state, caller, change.at) for state in states.values()))
         return Changed([memory.id for memory in memories], change.version if states else None)
 

@@ -2,6 +2,9 @@ import subprocess
 
 from playwright.sync_api import expect
 
+from tests.memory.anchors.project import ABOUT_TAX, FILES, TAX, Project
+from tests.support.store import make_repository
+
 
 def conflict(dashboard, older, newer):
     """Two events, which Helix never replaces by itself, flagged by an agent."""
@@ -55,3 +58,18 @@ def test_a_memory_that_the_code_left_behind_gives_its_reason_and_is_confirmed(da
     page.keyboard.press("y")
     dashboard.sees("Nothing to review")
     assert dashboard.stored(memory_id)["outdated"] is None
+
+
+def test_a_change_to_the_code_shows_in_the_panel_and_is_confirmed_there(dashboard, tmp_path):
+    project = Project(None, make_repository(tmp_path / "panel"))
+    project.commit(FILES)
+    memory_id = dashboard.note(ABOUT_TAX, scope="", folder=project.folder)
+    commit = project.commit({"billing/tax.py": None, "money/vat.py": TAX.replace("19", "21")})
+    dashboard.helix.run("wait")
+    dashboard.open("/memories", open=memory_id, scope="project:panel")
+    expect(dashboard.panel).to_contain_text(f"Since it was said, billing/tax.py changed in {commit}")
+    dashboard.check_accessibility()
+
+    dashboard.panel.get_by_role("button", name="Still true").click()
+    expect(dashboard.panel).not_to_contain_text("Since it was said")
+    expect(dashboard.panel).to_contain_text("billing/tax.py is now money/vat.py")

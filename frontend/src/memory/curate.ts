@@ -18,6 +18,10 @@ export function restore(ids: string[]) {
   return change(client.POST("/api/v1/memories/restore", { body: { ids } }), "Restored");
 }
 
+export function confirm(ids: string[]) {
+  return act(async () => announce("Confirmed", await body(client.POST("/api/v1/review/confirm", { body: { ids } }))));
+}
+
 function change(reply: Promise<{ data?: Schemas["Changed"] }>, done: string) {
   return act(async () => {
     const changed = await body(reply);

@@ -18,6 +18,8 @@ class Memory(TypedDict):
     updated: NotRequired[str]
     conflicts_with: NotRequired[list[str]]
     outdated: NotRequired[str]
+    code_changed: NotRequired[str]
+    renamed: NotRequired[str]
 
 
 class Found(TypedDict):

@@ -23,6 +23,8 @@ export interface Memory {
   updated?: string;
   conflicts_with?: string[];
   outdated?: string;
+  code_changed?: string;
+  renamed?: string;
 }
 
 export interface Found {

@@ -1,6 +1,6 @@
 import { act, announce } from "@/api/actions";
 import { body, client, type Schemas } from "@/api/client";
-import { forget } from "@/memory/curate";
+import { confirm, forget } from "@/memory/curate";
 import type { Memory } from "@/memory/types";
 
 export type Question = {
@@ -38,10 +38,8 @@ function aboutConflict({ older, newer, reason, since }: Schemas["ConflictOut"]):
 
 function aboutOutdated({ memory, reason, since }: Schemas["OutdatedOut"]): Question {
   const ids = [memory.id];
-  const confirm = () =>
-    act(async () => announce("Confirmed", await body(client.POST("/api/v1/review/confirm", { body: { ids } }))));
   const answers = [
-    { label: "Still true", key: "y", run: confirm },
+    { label: "Still true", key: "y", run: () => confirm(ids) },
     { label: "Forget it", key: "f", run: () => forget(ids) },
   ];
   return { id: memory.id, reason, since, memories: [memory], answers };

@@ -2,11 +2,11 @@ import { Pencil, X } from "lucide-react";
 import { MemoryBody } from "@/memory/MemoryBody";
 import type { Memory } from "@/memory/types";
 import { IconButton } from "@/ui/Button";
-import { Callout } from "@/ui/Callout";
 import { CopyButton } from "@/ui/Copyable";
 import { Loaded } from "@/ui/Loaded";
 import type { Action } from "../useCuration";
 import { Anchors } from "./Anchors";
+import { CodeMarks } from "./CodeMarks";
 import { Editor } from "./Editor";
 import { Links } from "./Links";
 import { Properties } from "./Properties";
@@ -48,7 +48,7 @@ export function DetailPanel({ id, isEditing, onEdit, onOpen, actionsFor }: Props
             <div className="divide-y *:p-5">
               <div className="space-y-4">
                 {isEditing ? <Editor memory={memory} onDone={() => onEdit(false)} /> : <MemoryBody memory={memory} />}
-                {memory.outdated && <Callout tone="warn">May be outdated: {memory.outdated}</Callout>}
+                <CodeMarks memory={memory} />
                 <Properties memory={memory} />
               </div>
               <Provenance origins={memory.provenance} />
