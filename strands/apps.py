@@ -1,4 +1,4 @@
-"""Registers the strands app with Django, and connects its purge handlers."""
+"""Registers the strands app with Django, and connects its signal receivers."""
 
 from django.apps import AppConfig
 
@@ -9,6 +9,8 @@ class StrandsConfig(AppConfig):
     def ready(self) -> None:
         from memory.core import signals
         from strands import erasure
+        from strands.sync import choices
 
+        signals.committed.connect(choices.on_committed)
         signals.erasing.connect(erasure.on_erasing)
         signals.purged.connect(erasure.on_purged)

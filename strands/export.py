@@ -1,7 +1,7 @@
 """Writes the store, or part of it, as a `.dna` file."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -21,8 +21,9 @@ from strands import files, identity
 from strands.dna import envelope, snapshot, strand_file
 from strands.dna.manifest import MAX_PARENTS, Ancestor, Counts, Manifest
 from strands.embeddings import space_label, text_hash
+from strands.loading import Histories
 from strands.models import Parent
-from strands.selection import outgoing, scopes_named, settle
+from strands.selection import outgoing, outgoing_scopes, scopes_named, settle
 
 
 @dataclass(frozen=True)
@@ -89,14 +90,14 @@ def write(
 def _fill(writer: snapshot.Writer, contents: Contents, space: str, report_progress: Progress) -> Counts:
     everywhere = timeline.touched(after=0, through=contents.version, scopes=True)
     uids = [uid for uid in everywhere if contents.scopes is None or uid in contents.scopes]
-    for _, rows in _histories(uids, contents, None):
+    for _, rows in _histories(uids, contents, outgoing_scopes):
         writer.add(rows)
     active = 0
     for number, ids in enumerate(timeline.batches(contents.memories)):
         priority.yield_to_callers()
         report_progress(0.9 * number * timeline.BATCH / len(contents.memories))
         current = _current(ids, contents, space)
-        for memory_id, rows in _histories(ids, contents, contents.scopes):
+        for memory_id, rows in _histories(ids, contents, outgoing):
             is_active, embedding = current.get(memory_id, (False, None))
             if is_active:
                 active += 1
@@ -108,7 +109,7 @@ def _fill(writer: snapshot.Writer, contents: Contents, space: str, report_progre
 
 
 def _histories(
-    subjects: list[str], contents: Contents, scopes: Collection[str] | None
+    subjects: list[str], contents: Contents, cut: Callable[[Histories, Collection[str]], Histories]
 ) -> Iterator[tuple[str, list[snapshot.Row]]]:
     histories, places = defaultdict(list), {}
     stored = Revision.objects.filter(subject__in=subjects).values_list("commit_id", "row", *timeline.RECORD_FIELDS)
@@ -117,7 +118,7 @@ def _histories(
             revision = RevisionRecord(*values)
             histories[revision.subject].append(revision)
             places[revision.id] = (version, row) if contents.is_whole else (0, 0)
-    leaving = histories if scopes is None else outgoing(histories, scopes)
+    leaving = histories if contents.scopes is None else cut(histories, contents.scopes)
     for subject in subjects:
         if shown := leaving.get(subject):
             yield subject, [snapshot.Row.of(revision, *places[revision.id]) for revision in shown]

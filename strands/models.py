@@ -56,6 +56,7 @@ class LeftChannel(models.Model):
 
     uid = models.CharField(max_length=12, primary_key=True)
     sequence = models.PositiveBigIntegerField()
+    devices = models.JSONField(default=list, db_default=[])
 
     class Meta:
         db_table = "strands_departure"
@@ -81,6 +82,7 @@ class Channel(models.Model):
     roster_number = models.PositiveIntegerField(default=0)
     members = models.JSONField(default=list)
 
+    devices = models.JSONField(default=list, db_default=[], help_text="The names that it has had here, oldest first.")
     sent_through = models.PositiveBigIntegerField(null=True, help_text="A version. Null: send everything afresh.")
     sequence = models.PositiveBigIntegerField(default=0, help_text="The number of this device's last file.")
     seen = models.JSONField(default=list, help_text="The files that are merged and still there.")

@@ -31,7 +31,8 @@ from strands.loading import (
 )
 from strands.models import Channel
 from strands.opening import Opened, Source, opened
-from strands.sync import runner
+from strands.outlasting import outlast_sync
+from strands.sync import choices, runner
 
 
 def restore(
@@ -39,7 +40,7 @@ def restore(
 ) -> MergeOutcome:
     """Make the store hold what a file holds.
 
-    The store keeps its own device id, keys, tokens and settings, and what it purged stays purged.
+    The store keeps its own device id, keys, tokens, settings and sync channels, and what it purged stays purged.
     """
     with opened(source) as strand, runner.lock, writers_paused():
         _require_room(replacing)
@@ -59,6 +60,9 @@ def restore(
             change.append([tombstone for each in tombstones.values() for tombstone in each])
             backend.with_the_commit(lambda: Channel.objects.update(sent_through=None, seen=[], floors={}))
             remember_author(strand)
+        choices.reinstate()
+        if backup:
+            outlast_sync(backup)
         notices = [f"The earlier store is kept as the backup {backup.name}."] if backup else []
         return replace(done, version=current_version(), notices=notices)
 

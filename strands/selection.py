@@ -9,7 +9,9 @@ from memory.db.bulk import among
 from memory.history import timeline
 from memory.history.commits import commit
 from memory.history.hashing import RevisionRecord
-from memory.history.projection import states_of
+from memory.history.lineage import Lineage
+from memory.history.projection import states_of, survivors
+from memory.history.state import ScopeState
 from memory.models import Memory, Revision, Scope
 from memory.replication.admission import BadRevision
 from memory.scopes.resolve import view_for
@@ -27,11 +29,28 @@ def scopes_named(caller: Caller, names: Iterable[str]) -> set[str]:
     return with_merged(uids)
 
 
-def with_merged(uids: Iterable[str]) -> set[str]:
-    merged_into, found = dict(Scope.objects.values_list("uid", "merged_into")), set(uids)
+def with_merged(uids: Iterable[str], merged_into: Mapping[str, str] | None = None) -> set[str]:
+    """Return these scopes and those merged into them, in the store or else by the given map."""
+    if merged_into is None:
+        merged_into = dict(Scope.objects.values_list("uid", "merged_into"))
+    found = set(uids)
     while more := {uid for uid, into in merged_into.items() if into in found} - found:
         found |= more
     return found
+
+
+def merged_away(ids: Collection[str], scopes: Collection[str]) -> set[str]:
+    """Return the memories that are outside these scopes only because theirs was merged into a private one."""
+    kept = survivors()
+    homes = {uid: kept[uid] for uid in scopes if uid in kept and kept[uid] not in scopes}
+    if not homes:
+        return set()
+    here = dict(Memory.objects.filter(id__in=among(ids), scope__uid__in=homes.values()).values_list("id", "scope__uid"))
+    return {
+        memory_id
+        for memory_id, lineage in timeline.lineages(here).items()
+        if any(each.payload and homes.get(_scope_of(each)) == here[memory_id] for each in lineage.revisions.values())
+    }
 
 
 def narrowed(history: Sequence[RevisionRecord], scopes: Collection[str]) -> list[RevisionRecord]:
@@ -51,15 +70,37 @@ def outgoing(
 ) -> dict[str, list[RevisionRecord]]:
     """Return the histories that may leave with these scopes.
 
-    A tombstone does only if its memory is known to have been in one of them.
+    A tombstone does only if its memory is known to have been in one of them. Merging a scope into a private one is
+    this home's own affair, so its memories stay as they were for the others.
     """
     purged_scopes = PurgedScope.objects.filter(subject__in=among(histories.keys())).values_list("subject", "scope")
     purged_here = {subject for subject, scope in purged_scopes if scope in scopes}
+    merged = merged_away(histories.keys(), scopes)
     return {
-        subject: shown
+        subject: _up_to_last_shown(shown) if subject in merged else shown
         for subject, history in histories.items()
         if (shown := narrowed(history, scopes)) and (subject in purged_here or shown[0].kind != Revision.Kind.TOMBSTONE)
     }
+
+
+def outgoing_scopes(
+    histories: Mapping[str, Sequence[RevisionRecord]], scopes: Collection[str]
+) -> dict[str, list[RevisionRecord]]:
+    """Return the histories of these scopes, without any merge into another, which a reader may have a namesake of."""
+
+    def is_shown(revision: RevisionRecord) -> bool:
+        return bool(revision.payload) and ScopeState.from_payload(revision.payload).merged_into in ("", *scopes)
+
+    return {
+        uid: _up_to_last_shown([each if is_shown(each) else each.withheld() for each in history]) or list(history)
+        for uid, history in histories.items()
+    }
+
+
+def _up_to_last_shown(history: Sequence[RevisionRecord]) -> list[RevisionRecord]:
+    """Drop the withheld revisions that no shown one follows."""
+    needed = Lineage(history).ancestry(each.id for each in history if each.payload)
+    return [each for each in history if each.id in needed]
 
 
 def record_purged_scopes(ids: Iterable[str]) -> None:

@@ -7,8 +7,10 @@ from memory.core import signals
 from memory.core.errors import HelixError
 from memory.db.transactions import writers_paused
 from memory.history.commits import current_version
+from memory.history.verify import RESTORE
 from memory.models import Commit
 from strands import backups, live, monitor
+from strands.outlasting import outlast_sync
 from strands.sync import runner
 
 
@@ -26,6 +28,7 @@ def restore_backup(name: str) -> backups.Backup:
             backups.put_back(earlier)
             store.prepare()
             raise
+        outlast_sync(earlier)
         monitor.current().check()
-    signals.committed.send_robust(Commit, version=current_version(), action="restore backup", actor="user")
+    signals.committed.send_robust(Commit, version=current_version(), action=RESTORE, actor="user")
     return backups.described(earlier)

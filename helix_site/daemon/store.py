@@ -15,11 +15,13 @@ from mcp_bridge.activity import journal
 from memory import worker
 from memory.core import runtime
 from memory.db.backend import backend
+from memory.db.transactions import drop_cached_reads
 from memory.index import rebuild
 from memory.jobs import tasks
 from memory.modelhost import ModelHost
 from memory.models import Strand
 from strands import keys, live
+from strands.sync import choices
 
 STOP_SECONDS = 5
 
@@ -38,6 +40,7 @@ def open_store(home: Home, passphrase: str = "", database_url: str = "") -> None
 
 def prepare() -> None:
     """Prepare the store again after its file was restored from a backup."""
+    drop_cached_reads()
     _prepare_home(live.current().home, team.database_url())
     _open_strand()
 
@@ -86,6 +89,7 @@ def _open_strand() -> None:
         team.join()
     Strand.get()
     rebuild.prepare()
+    choices.reinstate()
     live.set_ready()
 
 

@@ -54,6 +54,11 @@ def snapshot() -> AbstractContextManager[None]:
     return backend.snapshot(writers_paused())
 
 
+def drop_cached_reads() -> None:
+    """Empty every `until_next_write` cache, after the store changed without a transaction."""
+    runtime.get(Writers).last_write = object()
+
+
 def until_next_write(read: Callable[[], Value]) -> Callable[[], Value]:
     """Cache the result of a small query that every request makes. Callers must not change it."""
     if backend.is_team:  # Asking whether another daemon has written would cost as much as the query.
@@ -64,10 +69,9 @@ def until_next_write(read: Callable[[], Value]) -> Callable[[], Value]:
 
 @contextmanager
 def _transaction(alias: str) -> Iterator[None]:
-    writers = runtime.get(Writers)
-    with writers.locks[alias]:
+    with runtime.get(Writers).locks[alias]:
         try:
             with transaction.atomic(alias):
                 yield
         finally:
-            writers.last_write = object()
+            drop_cached_reads()

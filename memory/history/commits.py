@@ -105,6 +105,11 @@ def current_version() -> int:
     return Commit.objects.values_list("version", flat=True).last() or 0
 
 
+def is_in_log(version: int, head: str) -> bool:
+    """Say whether this store's log passes through a version with that hash."""
+    return not version or Commit.objects.filter(version=version, hash=head).exists()
+
+
 def _heads_of(ids: Iterable[str]) -> dict[str, list[str]]:
     return {memory_id: json.loads(heads) for memory_id, heads in fetch_among(Memory, "id, heads", "id", ids)}
 

@@ -88,7 +88,7 @@ class Lineage:
     def _readable(self, ids: Collection[str]) -> tuple[str, ...]:
         """Return the latest revisions with a payload at or before these, in the order in which they win a tie."""
         if not all(self.revisions[each].payload for each in ids):
-            ids = self._latest({each for each in self._ancestry(ids) if self.revisions[each].payload})
+            ids = self._latest({each for each in self.ancestry(ids) if self.revisions[each].payload})
         # By device, so that the same side keeps winning while both go on editing.
         return tuple(sorted(ids, key=lambda each: (self.revisions[each].device, each)))
 
@@ -110,13 +110,13 @@ class Lineage:
         return state
 
     def _base(self, ours: Iterable[str], theirs: Iterable[str], depth: int) -> Any:
-        shared = self._latest(self._ancestry(ours) & self._ancestry(theirs))
+        shared = self._latest(self.ancestry(ours) & self.ancestry(theirs))
         return self._merged(self._readable(shared), depth + 1)
 
     def _latest(self, ids: set[str]) -> set[str]:
-        return ids - self._ancestry(parent for each in ids for parent in self._parents(each))
+        return ids - self.ancestry(parent for each in ids for parent in self._parents(each))
 
-    def _ancestry(self, ids: Iterable[str]) -> set[str]:
+    def ancestry(self, ids: Iterable[str]) -> set[str]:
         """Return these revisions and all their ancestors."""
         found, waiting = set(), list(ids)
         while waiting:

@@ -54,7 +54,7 @@ class OwnChanges:
         for memory_id in ids:
             if (now := Lineage(revision for _, revision in histories[memory_id]).memory) is None:
                 continue
-            then = _without_own(now, histories[memory_id])
+            then = without_own(now, histories[memory_id])
             if memory_id in retired and now.status == Status.SUPERSEDED:
                 then = replace(then, status=now.status, valid_to=now.valid_to, folded_into=now.folded_into)
             if then != now:
@@ -75,7 +75,7 @@ def retired_by(kept: set[str]) -> set[str]:
     return retired
 
 
-def _without_own(now: MemoryState, history: list[tuple[bool, RevisionRecord]]) -> MemoryState:
+def without_own(now: MemoryState, history: list[tuple[bool, RevisionRecord]]) -> MemoryState:
     """Revert each run of own revisions, newest first."""
     runs, seen = [], list[RevisionRecord]()
     for is_own, run in groupby(history, key=lambda each: each[0]):

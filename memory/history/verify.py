@@ -5,7 +5,7 @@ from memory.history.timeline import RECORD_FIELDS
 from memory.models import Commit, Revision, Strand
 
 # The versions that bring other replicas' revisions, of which some may come without their payload.
-IMPORT, MERGE, SYNC = "import", "merge", "sync"
+IMPORT, MERGE, SYNC, RESTORE = "import", "merge", "sync", "restore backup"
 
 
 def first_broken_version() -> int | None:
@@ -14,7 +14,7 @@ def first_broken_version() -> int | None:
     imported = Commit.objects.filter(action=IMPORT).values_list("version", flat=True).last() or 0
     previous = ""
     for entry in Commit.objects.order_by("version").iterator():
-        ids, is_foreign = [], entry.version <= imported or entry.action in (MERGE, SYNC)
+        ids, is_foreign = [], entry.version <= imported or entry.action in (MERGE, SYNC, RESTORE)
         for values in entry.revisions.order_by("row").values_list(*RECORD_FIELDS).iterator():
             revision = RevisionRecord(*values)
             may_be_erased = is_foreign or revision.subject in tombstoned
@@ -33,6 +33,6 @@ def erased_without_a_purge() -> list[str]:
     """Return the memories whose own revisions are blank but that have no tombstone."""
     imported = Commit.objects.filter(action=IMPORT).values_list("version", flat=True).last() or 0
     blank = Revision.objects.filter(kind=Revision.Kind.MEMORY, payload="", commit_id__gt=imported)
-    own = blank.filter(device=Strand.get().device).exclude(commit__action__in=(MERGE, SYNC))
+    own = blank.filter(device=Strand.get().device).exclude(commit__action__in=(MERGE, SYNC, RESTORE))
     tombstoned = Revision.objects.filter(kind=Revision.Kind.TOMBSTONE).values("subject")
     return list(own.exclude(subject__in=tombstoned).values_list("subject", flat=True).distinct())

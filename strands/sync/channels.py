@@ -15,7 +15,7 @@ from strands import identity, public_keys
 from strands.dna.manifest import MAX_RECIPIENTS
 from strands.models import Channel, LeftChannel
 from strands.selection import scopes_named, with_merged
-from strands.sync import names, roster, runner
+from strands.sync import choices, names, roster, runner
 from strands.sync.locations import storage_at
 
 
@@ -71,7 +71,7 @@ def create(*, caller: Caller, place: Place, plan: Plan) -> ChannelStatus:
         channel = _new_channel(caller, place, plan, uid=new_id(), owner=identity.public_key())
         roster.publish(channel, storage_at(**vars(place)), [channel.owner])
         with writing():
-            channel.save()
+            choices.save(channel)
         return _status(channel)
 
 
@@ -92,8 +92,8 @@ def join(*, caller: Caller, place: Place, plan: Plan, trust: str = "") -> Channe
             channel = _new_channel(caller, place, plan, uid=latest.channel, owner=latest.owner)
             channel.roster_number, channel.members = latest.number, latest.members
             if left := LeftChannel.objects.filter(uid=channel.uid).first():
-                channel.sequence = left.sequence
-            channel.save()
+                channel.sequence, channel.devices = left.sequence, left.devices
+            choices.save(channel)
             identity.trust(latest.owner)
         return _status(channel)
 
@@ -102,8 +102,10 @@ def leave(name: str) -> None:
     """Leave a channel. The memories stay here, and this device's files stay there for the others."""
     with runner.lock, writing():
         channel = named(name)
-        LeftChannel.objects.update_or_create(uid=channel.uid, defaults={"sequence": channel.sequence})
+        left = {"sequence": channel.sequence, "devices": channel.devices}
+        LeftChannel.objects.update_or_create(uid=channel.uid, defaults=left)
         channel.delete()
+        choices.record()
 
 
 def add_member(name: str, *, key: str, member_name: str = "") -> ChannelStatus:
@@ -148,7 +150,7 @@ def change(
             channel.sent_through, channel.seen, channel.floors = None, [], {}
         if every_minutes is not None:
             channel.every_minutes = every_minutes
-        channel.save()
+        choices.save(channel)
     return _status(channel)
 
 
@@ -185,8 +187,8 @@ def _require_new(place: Place, plan: Plan) -> None:
 
 
 def _new_channel(caller: Caller, place: Place, plan: Plan, *, uid: str, owner: str) -> Channel:
-    choices = {"every_minutes": plan.every_minutes, "shares_everything": plan.everything}
-    return Channel(name=plan.name, scopes=_uids(caller, plan.scopes), uid=uid, owner=owner, **choices, **vars(place))
+    chosen = {"every_minutes": plan.every_minutes, "shares_everything": plan.everything}
+    return Channel(name=plan.name, scopes=_uids(caller, plan.scopes), uid=uid, owner=owner, **chosen, **vars(place))
 
 
 def _uids(caller: Caller, scopes: Sequence[str]) -> list[str]:

@@ -16,7 +16,7 @@ from strands.dna.refusals import Refused
 from strands.loading import merge_histories
 from strands.models import Channel
 from strands.opening import Opened, decrypted
-from strands.sync import names, sharing
+from strands.sync import choices, names, sharing
 from strands.sync.names import Name
 from strands.sync.storage import Storage
 
@@ -40,10 +40,6 @@ def actor(channel: Channel) -> str:
     return f"sync:{channel.name}"
 
 
-def address(channel: Channel, name: Name) -> str:
-    return f"{channel.uid}/{name}"
-
-
 def receive(
     channel: Channel, storage: Storage, listing: Mapping[Name, int], tally: Received, report_progress: Progress
 ) -> None:
@@ -65,6 +61,8 @@ def receive(
                 archive.require_allowed(listing[name])
                 _merge_file(channel, storage, name, tally, report_progress)
         except (InvalidInput, NotFound, Unavailable) as error:
+            if name.copy and error.code in ("truncated", "replayed"):  # A file-sync tool's draft or leftover.
+                continue
             tally.notices.append(f"Ignored {name}: {_REASONS.get(error.code) or error.message.rstrip('.')}.")
 
 
@@ -72,7 +70,7 @@ def _merge_file(channel: Channel, storage: Storage, name: Name, tally: Received,
     with storage.reading(str(name)) as path, strand_file.verified(path) as file:
         if names.signer_of(file.manifest.author) != name.signer:
             raise InvalidInput("it is from an unknown signer")
-        if file.manifest.address != address(channel, name):
+        if file.manifest.address != names.address(channel, name):
             raise Refused("replayed", "")
         with decrypted(file) as strand:
             try:
@@ -93,7 +91,7 @@ def _merge(channel: Channel, strand: Opened, name: Name, tally: Received, report
         channel.seen.append(str(name))
         if name.kind == names.SNAPSHOT:
             channel.floors[name.folder] = name.number
-        backend.with_the_commit(channel.save)
+        backend.with_the_commit(lambda: choices.save(channel))
     tally.changes += outcome.diff.total
     tally.conflicts += outcome.conflicts
     tally.purged += merger.purged

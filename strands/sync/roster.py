@@ -39,7 +39,7 @@ def publish(channel: Channel, storage: Storage, members: Iterable[str]) -> None:
     )
     text = roster.model_dump_json().encode()
     signature = identity.signing_key().sign(_DOMAIN + text).signature
-    with storage.writing(str(names.own(number, names.ROSTER))) as path, files.written(path) as file:
+    with storage.writing(str(names.own(channel, number, names.ROSTER))) as path, files.written(path) as file:
         file.write(signature.hex().encode() + b"\n" + text)
     _adopt(channel, roster)
 
@@ -48,11 +48,19 @@ def refresh(channel: Channel, storage: Storage, listing: Mapping[Name, int]) -> 
     """Take the owner's latest list, and never an earlier one than it has seen. Returns notices."""
     owner = names.signer_of(channel.owner)
     found = read_all(storage, {name: size for name, size in listing.items() if name.signer == owner})
-    notices = [f"Ignored {name}: it is half-written or damaged." for name, roster in found.items() if roster is None]
+    damaged = [name for name, roster in found.items() if roster is None and not name.copy]
+    notices = [f"Ignored {name}: it is half-written or damaged." for name in damaged]
     ours = [roster for roster in found.values() if roster and roster.channel == channel.uid]
-    latest = max(ours, key=lambda roster: (roster.number, roster.members), default=None)
-    if latest and (latest.number, latest.members) > (channel.roster_number, channel.members):
-        _adopt(channel, latest)
+    latest = max(ours, key=lambda roster: roster.number, default=None)
+    if latest and latest.number >= channel.roster_number:
+        lists = {frozenset(roster.members) for roster in ours if roster.number == latest.number}
+        if latest.number == channel.roster_number:
+            lists.add(frozenset(channel.members))
+        # Two copies of the owner's home each changed the list. A removal must hold, and an addition can be made again.
+        _adopt(channel, latest.model_copy(update={"members": sorted(frozenset.intersection(*lists))}))
+        if len(lists) > 1 and channel.owner == identity.public_key():
+            publish(channel, storage, channel.members)
+            notices.append("Two copies of this home changed the members at once. Add again any who are missing.")
     elif latest and latest.number < channel.roster_number:
         notices.append("Ignored the list of members in the storage: it is an old one, replayed.")
     elif latest is None and channel.owner == identity.public_key():

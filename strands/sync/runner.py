@@ -8,8 +8,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from memory.core.errors import HelixError
-from memory.db.transactions import writing
+from memory.core.errors import Conflict, HelixError
 from memory.history.projection import survivors
 from memory.jobs import tasks
 from memory.jobs.tasks import Progress
@@ -17,7 +16,7 @@ from memory.models import Scope
 from strands import identity
 from strands.merge import finish_purges
 from strands.models import Channel
-from strands.sync import names, roster, sharing
+from strands.sync import choices, names, roster, sharing, twins
 from strands.sync.locations import storage_at
 from strands.sync.names import Name
 from strands.sync.receiving import Received, receive
@@ -70,8 +69,15 @@ def rewrite_own_files() -> list[str]:
             try:
                 with open_channel(channel) as opened:
                     _require_member(channel)
+                    twins.separate(channel, opened.storage, opened.listing)
+                    if _has_unmerged_own_files(channel, opened.listing):
+                        raise Conflict("Some are from a copy of this home, and must be merged first.")
                     send(channel, opened.storage, opened.listing, lambda _: None)
-                if {each.folder for each in opened.listing} - {names.own(0, "").folder}:
+                if (
+                    {each.folder for each in opened.listing}
+                    - {names.own_folder(channel)}
+                    - names.former_folders(channel)
+                ):
                     remaining.append(f"If it was shared: other devices of `{name}` and their files, until they sync.")
             except HelixError as error:
                 remaining.append(f"This device's files in {channel.location}, until its next sync. {error.message}")
@@ -85,10 +91,10 @@ def open_channel(channel: Channel) -> Iterator[OpenChannel]:
         storage = storage_at(channel.location, channel.endpoint, channel.region)
         listing = names.parsed(storage.sizes())
         notices = roster.refresh(channel, storage, listing)
-        _save(channel)
+        choices.save(channel)
         yield OpenChannel(storage, listing, notices)
     finally:
-        _save(channel)
+        choices.save(channel)
 
 
 def _run(name: str, report_progress: Progress) -> SyncRun:
@@ -97,6 +103,8 @@ def _run(name: str, report_progress: Progress) -> SyncRun:
         with open_channel(channel) as opened:
             tally.notices += opened.notices + _merged_into_private(channel)
             _require_member(channel)
+            if twins.separate(channel, opened.storage, opened.listing):
+                tally.notices.append(twins.FOUND)
             receive(channel, opened.storage, opened.listing, tally, lambda fraction: report_progress(fraction / 2))
             sent = send(channel, opened.storage, opened.listing, lambda fraction: report_progress((1 + fraction) / 2))
     except NotAMember as error:
@@ -106,7 +114,7 @@ def _run(name: str, report_progress: Progress) -> SyncRun:
     finally:
         notices = list(dict.fromkeys(tally.notices))[:MAX_NOTICES]
         channel.ran_at, channel.notices = timezone.now(), [*filter(None, [failure]), *notices]
-        _save(channel)
+        choices.save(channel)
         notices += finish_purges(tally.purged)
     return SyncRun(name, tally.changes, tally.conflicts, len(tally.purged), sent, notices, failure)
 
@@ -120,6 +128,11 @@ def _require_member(channel: Channel) -> None:
         raise NotAMember("This key is not a member.", f"Ask the channel's owner to run: helix sync add {key}")
 
 
+def _has_unmerged_own_files(channel: Channel, listing: dict[Name, int]) -> bool:
+    former = names.strands_in(listing, names.former_folders(channel))
+    return any(str(name) not in channel.seen and name.number >= channel.floors.get(name.folder, 0) for name in former)
+
+
 def _merged_into_private(channel: Channel) -> list[str]:
     """Return a notice for each private scope that a shared one was merged into, which does not publish it."""
     shared, kept = sharing.shared(channel), survivors()
@@ -127,15 +140,11 @@ def _merged_into_private(channel: Channel) -> list[str]:
         return []
     private = {kept[uid] for uid in shared if uid in kept} - shared
     return [
-        f"A shared scope was merged into {name}, which is private. `helix sync share {name}` shares it."
+        f"A shared scope was merged into {name}, which is private: it receives, and sends nothing. "
+        f"`helix sync share {name}` shares it."
         for name in Scope.objects.filter(uid__in=private).values_list("name", flat=True)
     ]
 
 
 def _names() -> list[str]:
     return list(Channel.objects.order_by("name").values_list("name", flat=True))
-
-
-def _save(channel: Channel) -> None:
-    with writing():
-        channel.save()

@@ -13,7 +13,7 @@ from strands.models import Channel
 from strands.selection import outgoing
 from strands.sync import names, sharing
 from strands.sync.names import Name
-from strands.sync.receiving import actor, address
+from strands.sync.receiving import actor
 from strands.sync.storage import Storage
 
 MAX_FILES = 200
@@ -21,20 +21,21 @@ MAX_FILES = 200
 
 def send(channel: Channel, storage: Storage, listing: Mapping[Name, int], report_progress: Progress) -> int:
     """Write this device's next file, and return the bytes sent."""
-    folder = names.own(0, "").folder
-    earlier = sorted(name for name in listing if name.folder == folder and name.kind != names.ROSTER)
+    folder = names.own_folder(channel)
+    earlier = names.strands_in(listing, {folder})
     contents, kind = _next_contents(channel, earlier)
     size = 0
     if kind:
-        name = names.own(max([channel.sequence, *(each.number for each in earlier)]) + 1, kind)
+        name = names.own(channel, max([channel.sequence, *(each.number for each in earlier)]) + 1, kind)
         with storage.writing(str(name)) as path:
-            where = address(channel, name)
+            where = names.address(channel, name)
             export.write(path, contents, recipients=channel.members, address=where, report_progress=report_progress)
             size = path.stat().st_size
         channel.sequence = name.number
         channel.seen.append(str(name))
         if kind == names.SNAPSHOT:
             channel.floors[folder] = name.number
+            _clear_former_folders(channel, storage, listing)
     for old in earlier:
         if old.number < channel.floors.get(folder, 0):
             storage.delete(str(old))
@@ -42,10 +43,18 @@ def send(channel: Channel, storage: Storage, listing: Mapping[Name, int], report
     return size
 
 
+def _clear_former_folders(channel: Channel, storage: Storage, listing: Mapping[Name, int]) -> None:
+    """Delete the files under this device's former names that its new snapshot makes needless."""
+    seen = set(channel.seen)
+    for name in names.strands_in(listing, names.former_folders(channel)):
+        if str(name) in seen or name.number < channel.floors.get(name.folder, 0):
+            storage.delete(str(name))
+
+
 def _next_contents(channel: Channel, earlier: list[Name]) -> tuple[export.Contents, str]:
     """Return what to send next and the kind of file, which is empty if there is nothing to send."""
     version, scopes = current_version(), sharing.shared(channel)
-    if channel.sent_through is None or len(earlier) >= MAX_FILES or not _is_unbroken(channel, earlier):
+    if channel.sent_through is None or len(earlier) >= MAX_FILES:
         return export.Contents(version, timeline.touched(after=0, through=version), scopes), names.SNAPSHOT
     later = Revision.objects.filter(commit_id__gt=channel.sent_through, commit_id__lte=version)
     # What came through this channel is in it already.
@@ -68,12 +77,6 @@ def _sender_is_behind(sent_through: int) -> Q:
     forked = Memory.objects.filter(id=OuterRef("subject"), heads__1__isnull=False)
     tombstoned = Revision.objects.filter(subject=OuterRef("subject"), kind=Revision.Kind.TOMBSTONE)
     return Q(Exists(forked)) | Q(Exists(tombstoned.filter(commit_id__lte=sent_through)), kind=Revision.Kind.MEMORY)
-
-
-def _is_unbroken(channel: Channel, earlier: list[Name]) -> bool:
-    """Return whether the storage still has this device's last snapshot and every file since."""
-    floor = channel.floors.get(names.own(0, "").folder, 0)
-    return {name.number for name in earlier} >= set(range(floor, channel.sequence + 1))
 
 
 def _ever_in(scopes: set[str], memories: list[str]) -> list[str]:

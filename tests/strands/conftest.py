@@ -5,7 +5,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+from strands.sync.channels import Place
 from tests.support.replicas import Replica
+from tests.support.syncing import start
 
 
 @pytest.fixture
@@ -34,6 +36,20 @@ def bob(replica):
 @pytest.fixture
 def cat(replica):
     return replica("cat")
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (path := tmp_path / "dropbox").mkdir()
+    return path
+
+
+@pytest.fixture
+def team(ann, bob, folder):
+    """Ann owns a channel that Bob is in. Returns the id of a memory that both have."""
+    memory_id = ann.note("The timeout is 30s")
+    start(ann, Place(str(folder)), bob)
+    return memory_id
 
 
 class LetterCounts(BaseHTTPRequestHandler):

@@ -13,26 +13,18 @@ from memory.history.verify import first_broken_version
 from memory.jobs import tasks
 from memory.services import curate, remember
 from memory.services.purge import IN_POSTGRES
-from memory.services.scopes import merge_scopes
+from memory.services.scopes import merge_scopes, rename_scope
 from strands import identity
 from strands.dna.refusals import Refused
 from strands.identity import Untrusted
 from strands.models import Channel
-from strands.opening import Source, opened
 from strands.sync import channels, credentials, runner, sending
 from strands.sync.channels import Place, Plan
 from tests.support import s3
 from tests.support.daemon import eventually
 from tests.support.replicas import OWNER
 from tests.support.store import make_repository
-
-SHOP = Plan("team", ["project:shop"], everything=False, every_minutes=0)
-
-
-@pytest.fixture
-def folder(tmp_path):
-    (path := tmp_path / "dropbox").mkdir()
-    return path
+from tests.support.syncing import SHOP, admit, files_of, readable_by, start, sync
 
 
 @pytest.fixture
@@ -42,51 +34,6 @@ def bucket(tmp_path):
     place = Place(f"s3://{s3.BUCKET}/{os.urandom(6).hex()}", server.pop("endpoint"))
     credentials.offer(place.location, credentials.Credentials(**server))
     return place
-
-
-@pytest.fixture
-def team(ann, bob, folder):
-    """Ann owns a channel that Bob is in. Returns the id of a memory that both have."""
-    memory_id = ann.note("The timeout is 30s")
-    start(ann, Place(str(folder)), bob)
-    return memory_id
-
-
-def start(owner, place, *members, plan=SHOP):
-    owner.use()
-    channels.create(caller=OWNER, place=place, plan=plan)
-    for member in members:
-        admit(owner, place, member, plan)
-
-
-def admit(owner, place, member, plan=SHOP):
-    member.use()
-    channels.join(caller=OWNER, place=place, plan=plan, trust=owner.fingerprint)
-    owner.use()
-    channels.add_member("", key=member.key)
-    sync(owner, member, owner)
-
-
-def sync(*replicas):
-    """Returns the last one's round."""
-    for replica in replicas:
-        replica.use()
-        [done] = runner.sync()
-        assert not done.error
-    return done
-
-
-def files_of(replica, folder, pattern="*.dna"):
-    return sorted(folder.glob(f"helix-sync/{replica.fingerprint.replace('-', '')}-*/{pattern}"))
-
-
-def readable_by(replica, paths):
-    replica.use()
-    with_payloads = []
-    for path in paths:
-        with opened(Source(path), only_to_look=True) as strand:
-            with_payloads += strand.reader.connection.execute("SELECT payload FROM revisions").fetchall()
-    return repr(with_payloads)
 
 
 @pytest.mark.parametrize("first", [0, 1])
@@ -382,14 +329,37 @@ def test_what_was_dropped_while_a_memory_was_private_arrives_once_it_is_back(ann
     assert [sync(each).sent_bytes for each in (ann, bob)] == [0, 0]
 
 
-def test_a_teammates_merge_names_the_private_scope_and_sharing_it_catches_up(ann, bob, team):
+def test_a_teammates_merge_leaves_out_only_the_private_scope_and_sharing_it_catches_up(ann, bob, team):
     bob.note("Bob's cart", scope="project:cart")
     ann.note("Ann's cart", scope="project:cart")
     merge_scopes(caller=OWNER, scope="project:cart", into="project:shop")
     [notice] = sync(ann, bob).notices
-    assert notice.startswith("Left out project:shop")
     assert "`helix sync share project:cart`" in notice
+    assert sorted(bob.listed(scope="project:shop")) == ["Ann's cart", "The timeout is 30s"]
+    sync(ann)
+    assert "Bob's cart" not in ann.dump()
+    bob.use()
     channels.change(caller=OWNER, name="", share=["project:cart"])
     assert sync(bob).notices == []
     sync(ann)
     assert ann.active() == bob.active() == ["Ann's cart", "Bob's cart", "The timeout is 30s"]
+
+
+@pytest.mark.parametrize("has_namesake", [False, True])
+def test_merging_a_shared_scope_into_a_private_one_holds_back_nobody(ann, bob, cat, folder, team, has_namesake):
+    admit(ann, Place(str(folder)), cat)
+    if has_namesake:
+        bob.note("PRIVATE: Bob's diary", scope="project:diary")
+    ann.note("PRIVATE: Ann's diary", scope="project:diary")
+    merge_scopes(caller=OWNER, scope="project:shop", into="project:diary")
+    ann.note("PRIVATE: written afterwards")
+    assert sync(ann, bob).notices == []
+    assert bob.listed(scope="project:shop") == ["The timeout is 30s"]
+    cat.note("From Cat")
+    cat.edit(team, content="The timeout is 90s")
+    rename_scope(caller=OWNER, scope="project:shop", name="project:store")
+    sync(cat, bob, ann, bob, cat)
+    assert sorted(bob.use().listed(scope="project:store")) == cat.active() == ["From Cat", "The timeout is 90s"]
+    assert {"From Cat", "The timeout is 90s"} < set(ann.use().listed(scope="project:diary"))
+    assert "PRIVATE" not in readable_by(cat, folder.rglob("*.dna"))
+    assert [sync(each).sent_bytes for each in (ann, bob, cat)] == [0, 0, 0]

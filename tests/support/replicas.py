@@ -1,19 +1,22 @@
 """Several real stores in the test's process, of which one is open at a time."""
 
 from contextlib import contextmanager
+from copy import copy
 
 from django.db import DEFAULT_DB_ALIAS, connections
 
+from helix_site.daemon.restoring import restore_backup
 from memory.core.caller import owner
 from memory.db.backend import backend
 from memory.db.raw import fetch
+from memory.db.transactions import drop_cached_reads
 from memory.history.commits import current_version
 from memory.history.projection import states_of
 from memory.ids import derived_id
 from memory.index import cache
 from memory.models import Edge, Membership, Memory, Strand
 from memory.services import curate, purge, remember
-from strands import export, identity, keys, live, merge, restore
+from strands import backups, export, identity, keys, live, merge, restore
 from strands.opening import Source
 from tests.support.store import Store, copy_home, disconnect
 
@@ -43,8 +46,24 @@ class Replica(Store):
                 return self.open()
             live.attach(self.home, keys.store_key(self.home, ""))
             cache.unload()
+            drop_cached_reads()
             live.set_ready()
         return self
+
+    def copy(self, name):
+        """Copies the home's folder, as to a new laptop."""
+        self.use().close()
+        twin = copy(self)
+        twin.home = copy_home(self.home, self.home.path.with_name(name))
+        return twin.open()
+
+    def back_up(self):
+        self.use()
+        return backups.back_up("manual").name
+
+    def restore_backup(self, name):
+        self.use()
+        return restore_backup(name)
 
     def note(self, text, scope="project:shop", **arguments):
         self.use()
@@ -62,12 +81,12 @@ class Replica(Store):
         self.use()
         return purge.purge(caller=OWNER, ids=[memory_id])
 
-    def export(self, *readers, scopes=(), passphrase=""):
+    def export(self, *readers, scopes=(), passphrase="", **options):
         self.use()
         self.exports += 1
         path = self.home.path.with_name(f"{self.home.path.name}-{self.exports}.dna")
         recipients = [reader.key for reader in readers]
-        export.export(caller=OWNER, path=path, scopes=scopes, passphrase=passphrase, recipients=recipients)
+        export.export(caller=OWNER, path=path, scopes=scopes, passphrase=passphrase, recipients=recipients, **options)
         return Source(path, passphrase, self.fingerprint)
 
     def merge(self, source, purges="apply"):
