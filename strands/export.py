@@ -17,7 +17,7 @@ from memory.index import damage, vectors
 from memory.jobs import priority
 from memory.jobs.tasks import Progress
 from memory.models import Commit, IndexState, Memory, Revision, Strand
-from strands import files, identity
+from strands import files, identity, thinning
 from strands.dna import envelope, snapshot, strand_file
 from strands.dna.manifest import MAX_PARENTS, Ancestor, Counts, Manifest
 from strands.embeddings import space_label, text_hash
@@ -34,6 +34,7 @@ class Contents:
     memories: list[str]
     scopes: Collection[str] | None = None  # None is all.
     is_whole: bool = False
+    has_history: bool = True
 
 
 def export(
@@ -43,11 +44,13 @@ def export(
     scopes: Sequence[str] = (),
     passphrase: str = "",
     recipients: Sequence[str] = (),
+    history: bool = True,
     report_progress: Progress = lambda _: None,
 ) -> Manifest:
     version = current_version()
     memories = timeline.touched(after=0, through=version)
-    contents = Contents(version, memories, scopes_named(caller, scopes) if scopes else None, is_whole=not scopes)
+    uids = scopes_named(caller, scopes) if scopes else None
+    contents = Contents(version, memories, uids, is_whole=history and not scopes, has_history=history)
     return write(path, contents, passphrase=passphrase, recipients=recipients, report_progress=report_progress)
 
 
@@ -61,7 +64,7 @@ def write(
     report_progress: Progress = lambda _: None,
 ) -> Manifest:
     key, encryption = envelope.new_key(passphrase, recipients)
-    if contents.scopes is not None and settle(contents.memories, contents.scopes):
+    if settle(contents.memories, contents.scopes, has_history=contents.has_history):
         contents = replace(contents, version=current_version())
     strand, space = Strand.get(), IndexState.get().space
     parents = Parent.objects.order_by("device").values(*Ancestor.model_fields) if contents.is_whole else []
@@ -73,6 +76,7 @@ def write(
             database,
             key,
             identity.signing_key(),
+            schema_version=writer.schema_version,
             kind="whole" if contents.is_whole else "partial",
             strand_id=strand.uid,
             device=own_device(),
@@ -101,7 +105,7 @@ def _fill(writer: snapshot.Writer, contents: Contents, space: str, report_progre
             is_active, embedding = current.get(memory_id, (False, None))
             if is_active:
                 active += 1
-            writer.add(rows, embedding)
+            writer.add(rows, embedding if is_active or contents.has_history else None)
     if contents.is_whole:
         log = Commit.objects.filter(version__lte=contents.version).order_by("version")
         writer.add_versions(log.values_list("version", "at", "actor", "action").iterator())
@@ -120,8 +124,14 @@ def _histories(
             places[revision.id] = (version, row) if contents.is_whole else (0, 0)
     leaving = histories if contents.scopes is None else cut(histories, contents.scopes)
     for subject in subjects:
-        if shown := leaving.get(subject):
-            yield subject, [snapshot.Row.of(revision, *places[revision.id]) for revision in shown]
+        if not (shown := leaving.get(subject)):
+            continue
+        if not contents.has_history and shown[0].kind != Revision.Kind.SCOPE:
+            shown = thinning.present_only(shown)
+        rows = [snapshot.Row.of(revision, *places[revision.id]) for revision in shown]
+        if snapshot.is_too_long(rows) and shown[0].kind != Revision.Kind.SCOPE:
+            rows = [snapshot.Row.of(revision, *places[revision.id]) for revision in thinning.without_link_steps(shown)]
+        yield subject, rows
 
 
 def _current(ids: list[str], contents: Contents, space: str) -> dict[str, tuple[bool, snapshot.Embedding | None]]:

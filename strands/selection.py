@@ -112,16 +112,20 @@ def record_purged_scopes(ids: Iterable[str]) -> None:
         PurgedScope.objects.bulk_create(purged_scopes, ignore_conflicts=True)
 
 
-def settle(ids: Iterable[str], scopes: Collection[str]) -> bool:
-    """Give a merged state a revision of its own where those who see only these scopes could not work it out.
+def settle(ids: Iterable[str], scopes: Collection[str] | None, *, has_history: bool) -> bool:
+    """Give a merged state a revision of its own where the readers of an export could not work it out.
 
-    That is a memory moved here on one machine while it was edited on another. Returns whether there was any.
+    That is a memory moved into these scopes on one machine while it was edited on another, and without the history, any
+    that two machines changed. Returns whether there was any.
     """
+    if scopes is None and has_history:
+        return False
     split = []
     for batch in timeline.batches(ids):
         merged = Memory.objects.filter(id__in=batch, heads__1__isnull=False).values_list("id", "scope__uid")
-        for memory_id, lineage in timeline.lineages([each for each, scope in merged if scope in scopes]).items():
-            if any(state.scope not in scopes for _, state in lineage.branches()):
+        leaving = [each for each, scope in merged if scopes is None or scope in scopes]
+        for memory_id, lineage in timeline.lineages(leaving).items():
+            if any(not has_history or state.scope not in (scopes or ()) for _, state in lineage.branches()):
                 split.append(memory_id)
     if split:
         with commit(actor=OWNER, action="settle") as change:

@@ -25,6 +25,9 @@ def export(
     to: Annotated[
         list[str] | None, typer.Option(metavar="KEY", help="Encrypt to this public key. May be repeated.")
     ] = None,
+    history: Annotated[
+        bool, typer.Option(help="In a .dna file, keep earlier wordings and forgotten memories too.")
+    ] = True,
     yes: Yes = False,
     as_json: AsJson = False,
 ) -> None:
@@ -38,7 +41,11 @@ def export(
     if format == "dna" and not to:
         passphrase = secret("A passphrase for the file", STRAND_PASSPHRASE, is_new=True)
     request = {"path": full_path(file), "format": format, "scopes": scope or [], "recipients": to or []}
-    done = follow(api("POST", "/strands/export", {**request, "passphrase": passphrase}), "Exporting")
+    done = follow(
+        api("POST", "/strands/export", {**request, "passphrase": passphrase, "history": history}), "Exporting"
+    )
+    if format == "dna" and history:
+        remark("It holds the history, with the text of forgotten memories. For someone else, pass --no-history.")
     if as_json:
         print_json(done)
         return

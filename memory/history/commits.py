@@ -1,9 +1,10 @@
 """Provides `commit`, the only way to change a memory or a scope. It logs, projects and indexes in one transaction."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
+from dataclasses import replace
 from functools import partial
 
 from django.db import transaction
@@ -13,10 +14,10 @@ from memory.core import identity, signals
 from memory.db.bulk import fetch_among, insert_rows
 from memory.db.raw import fetch
 from memory.db.transactions import writing
-from memory.history import projection
+from memory.history import link_changes, projection
 from memory.history.hashing import RevisionRecord, commit_hash
-from memory.history.state import MemoryState, ScopeState
-from memory.models import Commit, Memory, Revision, Scope, Strand
+from memory.history.state import Link, MemoryState, ScopeState
+from memory.models import Commit, Edge, Memory, Revision, Scope, Strand
 
 
 class Change:
@@ -40,11 +41,24 @@ class Change:
         latest = {state.id: state for state in states}
         heads = _heads_of(latest)
         revisions = [
-            self._seal(Revision.Kind.MEMORY, state.id, heads.get(state.id, []), state.to_payload())
+            self._seal(Revision.Kind.MEMORY, state.id, heads.get(state.id, []), _payload(state, heads))
             for state in latest.values()
         ]
         self.append(revisions)
         return projection.project([projection.Head(latest[new.subject], [new.id], self.at) for new in revisions])
+
+    def link(self, memory: Memory, link: Link) -> None:
+        """Add a link that a memory lacks, without reading its others if they are many."""
+        [heads] = _heads_of([memory.id]).values()
+        head = _only_head(heads)
+        has_many = head and (head.removed_links is not None or len(head.links) >= link_changes.SPELLED_OUT)
+        if not head or not has_many or head.scope != memory.scope.uid:
+            self.put(projection.state_of(memory.id).linked(link))
+            return
+        payload = replace(head, links=(link,), removed_links=()).to_payload()
+        revision = self._seal(Revision.Kind.MEMORY, memory.id, heads, payload)
+        self.append([revision])
+        projection.project_link(memory.row, link, revision.id, self.at)
 
     def put_scope(self, state: ScopeState) -> Scope:
         return projection.project_scope(state, [self.log_scope(state)])
@@ -112,6 +126,19 @@ def is_in_log(version: int, head: str) -> bool:
 
 def _heads_of(ids: Iterable[str]) -> dict[str, list[str]]:
     return {memory_id: json.loads(heads) for memory_id, heads in fetch_among(Memory, "id, heads", "id", ids)}
+
+
+def _only_head(heads: list[str]) -> MemoryState | None:
+    payloads = fetch_among(Revision, "payload", "id", heads) if len(heads) == 1 else []
+    return next((MemoryState.from_payload(payload) for (payload,) in payloads if payload), None)
+
+
+def _payload(state: MemoryState, heads: Mapping[str, list[str]]) -> str:
+    head = _only_head(heads.get(state.id, [])) if len(state.links) > link_changes.SPELLED_OUT else None
+    if head and link_changes.differs_only_in_links(head, state):
+        edges = Edge.objects.filter(memory__id=state.id).values_list("relation", "target", "agent", "at")
+        state = link_changes.as_change(state, [Link(*values) for values in edges])
+    return state.to_payload()
 
 
 def _close(change: Change, actor: str, action: str) -> None:

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from memory.core.vocabulary import Status
-from memory.history import three_way
+from memory.history import link_changes, three_way
 from memory.history.hashing import STAND_IN, RevisionRecord
 from memory.history.projection import Head
 from memory.history.state import MemoryState, ScopeState, State
@@ -25,7 +25,8 @@ class Lineage:
 
     def __init__(self, revisions: Iterable[RevisionRecord], parsed: Mapping[str, State] | None = None) -> None:
         self.revisions = {revision.id: revision for revision in revisions}
-        self._states: dict[tuple[str, ...], Any] = {(key,): state for key, state in (parsed or {}).items()}
+        self._parsed: dict[str, Any] = dict(parsed or {})
+        self._states: dict[tuple[str, ...], Any] = {}
 
     @property
     def is_purged(self) -> bool:
@@ -67,7 +68,11 @@ class Lineage:
         return self._merged((revision_id,))
 
     def readable_states(self) -> list[tuple[RevisionRecord, MemoryState]]:
-        return [(revision, self.state(revision.id)) for revision in self.revisions.values() if revision.payload]
+        """Return each payload as it is written. One that changes many links has only those that it adds."""
+        return [each for revision_id in self.revisions if (each := self._written(revision_id))]
+
+    def link_chain(self, revision_id: str) -> list[str]:
+        return link_changes.chain(revision_id, self._written)
 
     def branches(self) -> list[tuple[MemoryState | None, MemoryState]]:
         """Return each concurrent state as a pair: the base that it shares with the others, and the state itself."""
@@ -100,7 +105,9 @@ class Lineage:
             return self._states[key]
         is_scope = self.revisions[ids[0]].kind == Revision.Kind.SCOPE
         if len(ids) == 1:
-            state = (ScopeState if is_scope else MemoryState).from_payload(self.revisions[ids[0]].payload)
+            state = self._parse(ids[0])
+            if not is_scope and state.removed_links is not None:
+                state = link_changes.applied([self._parse(each) for each in self.link_chain(ids[0])])
         else:
             merge: Any = three_way.merge_scopes if is_scope else three_way.merge_memories
             state = self.state(ids[0])
@@ -108,6 +115,17 @@ class Lineage:
                 state = merge(self._base(ids[:position], [other], depth), state, self.state(other))
         self._states[key] = state
         return state
+
+    def _written(self, revision_id: str) -> tuple[RevisionRecord, MemoryState] | None:
+        revision = self.revisions.get(revision_id)
+        return (revision, self._parse(revision_id)) if revision and revision.payload else None
+
+    def _parse(self, revision_id: str) -> Any:
+        if revision_id not in self._parsed:
+            revision = self.revisions[revision_id]
+            kind = ScopeState if revision.kind == Revision.Kind.SCOPE else MemoryState
+            self._parsed[revision_id] = kind.from_payload(revision.payload)
+        return self._parsed[revision_id]
 
     def _base(self, ours: Iterable[str], theirs: Iterable[str], depth: int) -> Any:
         shared = self._latest(self.ancestry(ours) & self.ancestry(theirs))

@@ -58,6 +58,12 @@ def project(heads: Sequence[Head], analyses: Mapping[str, Analysis] | None = Non
     return rows
 
 
+def project_link(row: int, link: Link, head: str, at: datetime) -> None:
+    """Write the rows of a revision that only adds a link."""
+    insert_rows(Edge, [{"memory_id": row, **vars(link)}])
+    Memory.objects.filter(row=row).update(heads=[head], updated_at=at)
+
+
 def project_scope(state: ScopeState, heads: list[str]) -> Scope:
     values = {"name": state.name, "repositories": list(state.repositories), "merged_into": state.merged_into}
     return Scope.objects.update_or_create(uid=state.uid, defaults={**values, "heads": heads})[0]

@@ -54,6 +54,8 @@ class MemoryState:
     folded_into: str = ""
     links: tuple[Link, ...] = ()
     attributes: dict[str, Any] = field(default_factory=dict)
+    # Set only in a payload that is a change to its parent's links: `links` then has the added ones. See `link_changes`.
+    removed_links: tuple[tuple[str, str], ...] | None = None
 
     @property
     def by_user(self) -> bool:
@@ -74,11 +76,16 @@ class MemoryState:
         return replace(self, links=kept)
 
     def to_payload(self) -> str:
-        return _canonical(self)
+        fields = dict(vars(self))
+        if self.removed_links is None:
+            del fields["removed_links"]
+        return _canonical(fields)
 
     @classmethod
     def from_payload(cls, payload: str) -> Self:
         data = json.loads(payload)
+        if (removed := data.get("removed_links")) is not None:
+            data["removed_links"] = tuple(map(tuple, removed))
         read = datetime.fromisoformat
         data.update(
             type=MemoryType(data["type"]),

@@ -1,4 +1,4 @@
-"""Validates revisions written elsewhere, and replaces one that holds a secret with a redacted stand-in."""
+"""Validates revisions written elsewhere, and redacts the state of one that holds a secret."""
 
 import json
 import re
@@ -12,7 +12,7 @@ from memory.core.errors import InvalidInput
 from memory.core.limits import MAX_LABEL_CHARS, MAX_MEMORY_BYTES
 from memory.core.storable import storable, storable_data
 from memory.core.vocabulary import GLOBAL
-from memory.history.hashing import STAND_IN, RevisionRecord
+from memory.history.hashing import RevisionRecord
 from memory.history.state import Link, MemoryState, Origin, ScopeState, State
 from memory.redaction import redact, redact_value
 
@@ -31,17 +31,16 @@ class BadRevision(InvalidInput):
 
 @dataclass(frozen=True)
 class Admitted:
-    revision: RevisionRecord  # Without its payload, if that needed redaction.
-    state: State | None
-    stand_in: RevisionRecord | None = None  # Follows it, and says the same in redacted words.
+    state: State | None  # In redacted words.
+    needs_stand_in: bool = False  # Its payload says otherwise, so it must not be stored.
 
 
 def admit(revision: RevisionRecord, *, is_screened: bool = False) -> Admitted:
     if is_screened:
-        return Admitted(revision, _readers()[0].validate_json(revision.payload, strict=True))
+        return Admitted(_readers()[0].validate_json(revision.payload, strict=True))
     _check_envelope(revision)
     if not revision.payload:
-        return Admitted(revision, None)
+        return Admitted(None)
     try:
         state = _scope(revision) if revision.kind == "scope" else _memory(revision)
         payload = state.to_payload()
@@ -50,9 +49,7 @@ def admit(revision: RevisionRecord, *, is_screened: bool = False) -> Admitted:
     except (InvalidInput, ValueError, OverflowError, RecursionError):
         raise BadRevision("a state cannot be read") from None
     # Compared as text, so that nothing unchecked can ride along in an unknown or a repeated field.
-    if payload == revision.payload:
-        return Admitted(revision, state)
-    return Admitted(revision.withheld(), state, revision.restated(payload, device=STAND_IN))
+    return Admitted(state, needs_stand_in=payload != revision.payload)
 
 
 @lru_cache(maxsize=1024)
@@ -76,6 +73,8 @@ def _memory(revision: RevisionRecord) -> MemoryState:
     moments = [state.valid_from, state.recorded_at, state.valid_to or state.valid_from]
     moments += [origin.said_at for origin in state.origins] + [link.at for link in state.links]
     ids = [state.folded_into or state.id, *(link.target for link in state.links)]
+    ids += [target for _, target in state.removed_links or ()]
+    _require(state.removed_links is None or len(revision.parents) == 1, "a change of links has no one parent")
     _require(state.id == revision.subject and all(map(_ID, ids)), "an id is malformed")
     _require(state.scope == GLOBAL or _ID(state.scope), "an id is malformed")
     _require(all(moment.tzinfo for moment in moments), "a time has no zone")
@@ -84,9 +83,16 @@ def _memory(revision: RevisionRecord) -> MemoryState:
     _require_small(state.content)
     origins, links = tuple(map(_origin, state.origins)), tuple(map(_link, state.links))
     content, attributes = _redacted_content(state.content), state.attributes and _attributes(state.attributes)
-    if (content, origins, links, attributes) == (state.content, state.origins, state.links, state.attributes):
-        return state
-    return replace(state, content=content, origins=origins, links=links, attributes=attributes)
+    removed = state.removed_links and tuple((_relation(relation), target) for relation, target in state.removed_links)
+    admitted = {
+        "content": content,
+        "origins": origins,
+        "links": links,
+        "attributes": attributes,
+        "removed_links": removed,
+    }
+    is_unchanged = all(getattr(state, name) == value for name, value in admitted.items())
+    return state if is_unchanged else replace(state, **admitted)  # type: ignore[arg-type]
 
 
 def _scope(revision: RevisionRecord) -> ScopeState:
@@ -113,7 +119,11 @@ def _origin(origin: Origin) -> Origin:
 
 
 def _link(link: Link) -> Link:
-    return Link(redacted_label(link.relation)[:MAX_RELATION_CHARS], link.target, redacted_label(link.agent), link.at)
+    return Link(_relation(link.relation), link.target, redacted_label(link.agent), link.at)
+
+
+def _relation(name: str) -> str:
+    return redacted_label(name)[:MAX_RELATION_CHARS]
 
 
 def _attributes(attributes: Mapping[str, object]) -> dict[str, object]:

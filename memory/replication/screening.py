@@ -57,7 +57,7 @@ def _screen(revisions: Iterable[RevisionRecord]) -> tuple[set[str], dict[str, An
     for revision in revisions:
         with suppress(BadRevision):
             admitted = admit(revision)
-            if isinstance(admitted.state, MemoryState) and not admitted.stand_in:
+            if isinstance(admitted.state, MemoryState) and not admitted.needs_stand_in:
                 clean.add(revision.id)
                 latest[revision.subject] = admitted.state.content
                 continue

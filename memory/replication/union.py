@@ -1,13 +1,14 @@
 """Works out what another replica's revisions would add to ours. It only reads, so a preview and a merge share it."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from memory.history import scopes, timeline
-from memory.history.hashing import RevisionRecord
+from memory.history.hashing import STAND_IN, RevisionRecord
 from memory.history.lineage import TOMBSTONE, Lineage
 from memory.history.projection import follow_merges
-from memory.history.state import ScopeState, State
+from memory.history.state import MemoryState, ScopeState, State
 from memory.models import Revision, Scope
 from memory.replication.admission import BadRevision, admit
 
@@ -71,29 +72,43 @@ def unite_scopes(unions: Iterable[Union], *, may_join: bool = True) -> ScopeUnio
 def _unite(subject: str, ours: Lineage, theirs: Sequence[RevisionRecord], screened: Collection[str]) -> Union:
     known, is_purged = ours.revisions, any(each.kind == TOMBSTONE for each in (*ours.revisions.values(), *theirs))
     union = Union(subject, ours, ours, [], [], [], set())
-    parsed: dict[str, State] = {}
-    stand_ins = {}
-    for revision in {revision.id: revision for revision in theirs}.values():
+    offered, admitted = {}, {}
+    for revision in theirs:
         if revision.id in known and (is_purged or known[revision.id].payload or not revision.payload):
             continue
-        offered = revision.withheld() if is_purged and revision.payload else revision
-        admitted = admit(offered, is_screened=bool(offered.payload) and offered.id in screened)
-        if revision.id not in known:
-            union.new.append(admitted.revision)
-        elif admitted.revision.payload:
-            union.revealed.append(admitted.revision)
-        if admitted.stand_in:
-            stand_ins[revision.id] = admitted.stand_in
-        if admitted.state:
-            parsed[(admitted.stand_in or revision).id] = admitted.state
-            union.scopes.add(getattr(admitted.state, "scope", subject))
+        offered[revision.id] = each = revision.withheld() if is_purged and revision.payload else revision
+        admitted[revision.id] = admit(each, is_screened=bool(each.payload) and each.id in screened)
+    parsed = {revision_id: each.state for revision_id, each in admitted.items() if each.state}
+    withheld = _with_link_changes({key for key, each in admitted.items() if each.needs_stand_in}, offered, parsed)
+    for revision_id, each in offered.items():
+        stored = each.withheld() if revision_id in withheld else each
+        if revision_id not in known:
+            union.new.append(stored)
+        elif stored.payload:
+            union.revealed.append(stored)
+    union.scopes = {getattr(state, "scope", subject) for state in parsed.values()}
     revisions = [*known.values(), *union.new, *union.revealed]
     union.merged = Lineage(revisions, parsed)
     _check_shape(union.merged, union.new)
-    if stand_ins:
-        union.stand_ins = [stand_ins[head] for head in union.merged.heads if head in stand_ins]
+    if heads := [head for head in union.merged.heads if head in withheld]:
+        redacted = Lineage([*known.values(), *offered.values()], parsed)
+        union.stand_ins = [offered[head].restated(redacted.state(head).to_payload(), device=STAND_IN) for head in heads]
         union.merged = Lineage([*revisions, *union.stand_ins], parsed)
     return union
+
+
+def _with_link_changes(ids: set[str], offered: Mapping[str, RevisionRecord], parsed: Mapping[str, State]) -> set[str]:
+    """Return these revisions, and the changes of links that cannot be read without them."""
+    if not ids:
+        return ids
+    dependents = defaultdict(list)
+    for revision_id, state in parsed.items():
+        if isinstance(state, MemoryState) and state.removed_links is not None:
+            dependents[offered[revision_id].parents[0]].append(revision_id)
+    found = list(ids)
+    for revision_id in found:
+        found += dependents.pop(revision_id, [])
+    return set(found)
 
 
 def _check_shape(merged: Lineage, new: Collection[RevisionRecord]) -> None:

@@ -28,6 +28,7 @@ class ExportIn(Schema):
     scopes: Several = Field([], description="Empty: everything, with the log.")
     passphrase: str = ""
     recipients: list[str] = Field([], description="Public keys.")
+    history: bool = Field(True, description="For `dna`. The history has earlier wordings and forgotten memories.")
 
 
 @dataclass(frozen=True)
@@ -92,7 +93,7 @@ def start_export(request: HttpRequest, body: ExportIn) -> tasks.Task:
         if body.format != "dna":
             count = plain.write(path, body.format, scopes_named(caller, body.scopes) if body.scopes else None)
             return Exported("", path.stat().st_size, count, None)
-        choices = body.dict(include={"scopes", "passphrase", "recipients"})
+        choices = body.dict(include={"scopes", "passphrase", "recipients", "history"})
         manifest = export.export(caller=caller, path=path, report_progress=task.report, **choices)
         return Exported(file_id, path.stat().st_size, manifest.counts.memories, manifest)
 

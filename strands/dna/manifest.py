@@ -11,7 +11,9 @@ from strands import public_keys
 from strands.dna.refusals import Refused, damaged
 
 FORMAT_VERSION = 1
-SCHEMA_VERSION = 1
+SCHEMA_VERSION = 2
+# A file says 2 only if it holds a change of links, so that an earlier Helix reads all the others.
+PLAIN_SCHEMA_VERSION = 1
 MAX_RECIPIENTS = 256
 MAX_PARENTS = 32
 

@@ -15,8 +15,10 @@ from sqlcipher3 import dbapi2 as sqlcipher
 
 from memory.core.errors import InvalidInput
 from memory.history.hashing import RevisionRecord
+from memory.history.link_changes import is_link_change
 from memory.history.state import timestamp
 from strands import cipher
+from strands.dna.manifest import PLAIN_SCHEMA_VERSION, SCHEMA_VERSION
 from strands.dna.refusals import Refused, damaged
 
 SCHEMA = (
@@ -90,16 +92,19 @@ class History:
 class Writer:
     def __init__(self, path: Path, key: bytes) -> None:
         self.connection, self.revisions = cipher.connect(path, key), 0
+        self.schema_version = PLAIN_SCHEMA_VERSION
         self.connection.executescript(";".join(["PRAGMA journal_mode = OFF", "PRAGMA synchronous = OFF", *SCHEMA]))
 
     def add(self, rows: list[Row], embedding: Embedding | None = None) -> None:
         """Add one subject's whole history. Scopes go first."""
-        if sum(row.size for row in rows) > MAX_HISTORY_BYTES:
+        if is_too_long(rows):
             subject = rows[0].subject
             raise InvalidInput(
                 f"The history of {subject} is over {MAX_HISTORY_BYTES >> 20} MiB, which no Helix could import.",
                 f"Save its text as a new memory, run `helix purge {subject}`, and try again.",
             )
+        if any(row.kind == "memory" and is_link_change(row.payload) for row in rows):
+            self.schema_version = SCHEMA_VERSION
         if embedding:
             self.connection.execute("INSERT INTO vectors VALUES (?,?,?,?)", (self.revisions + 1, *embedding))
         self.connection.executemany("INSERT INTO revisions VALUES (?,?,?,?,?,?,?,?,?,?,?)", rows)
@@ -192,6 +197,10 @@ class Reader:
                 raise damaged(f"a record is over the limit of {MAX_ROW_BYTES >> 20} MiB")
         if self.connection.execute("PRAGMA quick_check(1)").fetchall() != [("ok",)]:
             raise damaged("its database cannot be read")
+
+
+def is_too_long(rows: Iterable[Row]) -> bool:
+    return sum(row.size for row in rows) > MAX_HISTORY_BYTES
 
 
 def read_time(text: str) -> datetime:

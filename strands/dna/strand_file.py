@@ -13,7 +13,7 @@ from nacl.signing import SigningKey
 from memory.core.errors import InvalidInput, NotFound
 from strands import public_keys
 from strands.dna import archive, envelope, snapshot
-from strands.dna.manifest import FORMAT_VERSION, SCHEMA_VERSION, Ciphertext, Manifest, read_signed
+from strands.dna.manifest import FORMAT_VERSION, PLAIN_SCHEMA_VERSION, Ciphertext, Manifest, read_signed
 from strands.dna.refusals import damaged
 
 
@@ -55,7 +55,7 @@ def write(target: BinaryIO, database: Path, key: bytes, signer: SigningKey, **fi
     `database` is a finished snapshot, and `fields` are those of the manifest that describe it.
     """
     author, size = public_keys.spell(signer.verify_key), envelope.encrypted_size(database.stat().st_size)
-    fields = {"format_version": FORMAT_VERSION, "schema_version": SCHEMA_VERSION, "author": author, **fields}
+    fields = {"format_version": FORMAT_VERSION, "schema_version": PLAIN_SCHEMA_VERSION, "author": author, **fields}
 
     def put_front(sha256: str) -> Manifest:
         manifest = Manifest(**fields, ciphertext=Ciphertext(size=size, sha256=sha256))

@@ -21,6 +21,7 @@ from strands.opening import Source
 GOLDEN = Path(__file__).parent / "golden"
 SPECIFICATION = Path(__file__).parents[2] / "docs" / "strand-format.md"
 AUTHOR = "6838-036e-455d-6baf-0b10-19c2-4c68-38e6"
+LINKS_AUTHOR = "20f6-ef3c-dd29-2052-2bfd-53bb-663c-0bda"
 SHOP = ["CI runs on Buildkite", "The timeout is 90s", "Überprüfung → 完了 🚀"]
 
 
@@ -33,6 +34,12 @@ def test_a_good_golden_file_imports_as_it_is(ann, name, more):
     assert ann.restore(golden(name)).redacted == 0
     assert (ann.active(), first_broken_version()) == (sorted(SHOP + more), None)
     assert [state.content for state in ann.states().values() if state.pinned] == ["The timeout is 90s"]
+
+
+def test_the_golden_file_of_schema_2_has_every_link(ann):
+    assert ann.restore(Source(GOLDEN / "many_links.dna", "golden", LINKS_AUTHOR)).redacted == 0
+    relations = [link.relation for state in ann.states().values() for link in state.links]
+    assert relations == [f"route_{number}" for number in range(40) if number != 3]
 
 
 @pytest.mark.parametrize("code", ["truncated", "damaged", "bad_signature", "newer_format", "too_costly"])

@@ -137,7 +137,7 @@ def test_a_key_derivation_that_would_exhaust_the_machine(ann, bob, costs):
 
 @pytest.mark.parametrize("field", ["format_version", "schema_version"])
 def test_a_newer_format_comes_with_advice(source, field):
-    resign(source, identity.signing_key(), lambda fields: fields.update({field: 2, "encryption": "unknown"}))
+    resign(source, identity.signing_key(), lambda fields: fields.update({field: 3, "encryption": "unknown"}))
     with pytest.raises(Refused, match=r"newer Helix.*Upgrade"):
         verify(source.path)
 

@@ -12,6 +12,7 @@ import { bytes, memories } from "@/ui/format";
 import { NewPassphrase, useNewPassphrase } from "@/ui/NewPassphrase";
 import { Picker, toggled } from "@/ui/Picker";
 import { Segments } from "@/ui/Segments";
+import { Checkbox } from "@/ui/Switch";
 import { TaskState } from "@/ui/TaskState";
 
 const FORMATS = { dna: "Encrypted .dna", markdown: "Markdown", jsonl: "JSON Lines" };
@@ -20,10 +21,12 @@ export function Export() {
   const [format, setFormat] = useState<keyof typeof FORMATS>("dna");
   const [scopes, setScopes] = useState<string[]>([]);
   const [recipients, setRecipients] = useState<string[]>([]);
+  const [history, setHistory] = useState(false);
   const passphrase = useNewPassphrase();
   const trusted = api.useQuery("get", "/api/v1/keys").data?.trusted ?? [];
   const task = useTask(
-    () => client.POST("/api/v1/strands/export", { body: { scopes, recipients, passphrase: passphrase.value } }),
+    () =>
+      client.POST("/api/v1/strands/export", { body: { scopes, recipients, history, passphrase: passphrase.value } }),
     ({ file }) => download(`/api/v1/strands/files/${file}`, "helix.dna"),
   );
   const isStrand = format === "dna";
@@ -57,7 +60,16 @@ export function Export() {
             )}
           </div>
           {isStrand ? (
-            <NewPassphrase state={passphrase} />
+            <>
+              <div className="space-y-1">
+                <Checkbox label="Include the history" isOn={history} onChange={setHistory} />
+                <p className="text-muted">
+                  The history holds earlier wordings and the text of forgotten memories. Include it for your own
+                  machines and backups, and leave it out for someone else.
+                </p>
+              </div>
+              <NewPassphrase state={passphrase} />
+            </>
           ) : (
             <Callout tone="warn">This file is not encrypted. Anyone who has it can read it.</Callout>
           )}
