@@ -3,8 +3,15 @@
 import re
 from collections.abc import Iterator
 
-from memory.redaction.names import HINT, Secrecy, secrecy_of
-from memory.redaction.shapes import is_secret_literal, is_stand_in, is_wording, looks_like_key
+from memory.redaction.names import Secrecy, secrecy_of
+from memory.redaction.shapes import (
+    is_dotted_or_dashed_name,
+    is_secret_literal,
+    is_stand_in,
+    is_technical_term,
+    is_wording,
+    looks_like_key,
+)
 from memory.redaction.span import Span
 
 _NAME = re.compile(
@@ -30,20 +37,37 @@ _CODE = re.compile(
 _CALL_WITH_STRING = re.compile(r"""[\w.]+[(\[][bfr]?["']""")
 _NAMES_A_SECRET = re.compile(r"\w\.\w|(?:^|_)(?:pass|pw|secret|token|key|cred|auth|api)|[a-z](?:Pass|Secret|Token|Key)")
 _RUN_TOGETHER = re.compile(r"[a-z]{15,}")
+_PASS_AS_A_VERB_OR_STAGE = re.compile(
+    r"\b(?:must|should|will|to|not|all|they|tests?|checks?|builds?|first|second|third|last|final|next|one|each) \Z",
+    re.IGNORECASE,
+)
+_FIRST_WORD = re.compile(r"`?([^\s`]{1,80}?)[`.,]?(?!\S)")
 _MORE_WORDS = re.compile(r",? +[^\W\d_]")
 
 
 def find_assignments(text: str) -> Iterator[Span]:
-    if not HINT.search(text.lower()):
-        return
     covered = 0
     for match in _NAME.finditer(text):
         if match.start() < covered or text.endswith("[redacted:", 0, match.end()):
             continue
         name = match["name"] or match["flag"] or match["label"] or match["set"]
+        if _is_other_use(match, name):
+            continue
         if (secrecy := secrecy_of(name)) and (span := _secret_after(match, name, secrecy)):
             covered = span.end
             yield span
+
+
+def _is_other_use(match: re.Match[str], name: str) -> bool:
+    """Say whether this is the verb "pass", a design token, or the shell's `${NAME:?message}`."""
+    if match["sign"] != ":":
+        return False
+    before = match.string[max(0, match.start() - 30) : match.start()]
+    if name.lower() == "pass":
+        return bool(_PASS_AS_A_VERB_OR_STAGE.search(before)) or (name == "PASS" and before.endswith("--- "))
+    if name.lower() == "token" and (value := _FIRST_WORD.match(match.string, match.end())):
+        return before.endswith(" ") and is_dotted_or_dashed_name(value[1])
+    return before.endswith("${") and match.string.startswith(("?", "+"), match.end())
 
 
 def _secret_after(match: re.Match[str], name: str, secrecy: Secrecy) -> Span | None:
@@ -73,6 +97,8 @@ def _is_bare_secret(value: str, secrecy: Secrecy, *, is_shell: bool, in_sentence
         return False
     if secrecy is Secrecy.POSSIBLE:
         return looks_like_key(value) or (is_shell and len(value) >= 8 and _mixes_letters_and_digits(value))
+    if secrecy is Secrecy.TOKEN and (is_technical_term(value) or (value.isdigit() and len(value) < 8)):
+        return False  # A method, or a count of a model's tokens.
     if is_shell:
         return len(value) > 2
     if is_wording(value):  # Prose, a variable or a type, unless it is all that follows the name.

@@ -1,4 +1,4 @@
-"""Finds credentials known by their position: in a URL, an HTTP authorization scheme, or a well-known command."""
+"""Finds credentials known by their position: in a URL or an HTTP authorization scheme."""
 
 import re
 from collections.abc import Iterator
@@ -15,23 +15,10 @@ _URL_PASSWORD = re.compile(
 _URL_TOKEN = re.compile(r"://([0-9a-f]{32,64})(?::[\w-]{0,20})?@")
 _DSN_PASSWORD = re.compile(r"(?<![\w.-])[\w.-]{1,64}+:([^\s/]{1,128}?)@(?:tcp|unix)\(")
 _SCHEME = re.compile(r"\b(?:[Bb]earer|BEARER|(?<=: )Basic|(?<=: )Token) ++([\w.~+/-]{8,}+=*+)", re.ASCII)
-_ARGUMENT = r"""("[^"\n]{1,256}"|'[^'\n]{1,256}'|[^\s"'`-][^\s`]*+)"""
-_COMMANDS = tuple(
-    re.compile(pattern)
-    for pattern in (
-        r"""curl\b[^\n|;]{0,200}? (?:-u ?|--user[ =])["']?[^\s:]{0,64}+:([^\s"'`]++)""",
-        rf"(?:mysql|mariadb)\w{{0,8}} (?:[^\n|;]{{0,200}}? )?-p{_ARGUMENT}",
-        rf"(?:sshpass|docker login|mongosh)(?: [^\n|;]{{0,120}}?)?? -p {_ARGUMENT}",
-        rf"redis-cli\b[^\n|;]{{0,200}}? -a {_ARGUMENT}",
-        r"(?:IDENTIFIED BY|identified by|PASSWORD|with password) '([^'\n]{1,256})'",
-        r"machine \S{1,128}+\s++login \S{1,128}+\s++password (\S++)",
-        r"<[Pp]assword>([^<\n]{1,256})</",
-    )
-)
 
 
 def find_logins(text: str) -> Iterator[Span]:
-    for pattern in (_URL_PASSWORD, _URL_TOKEN, _DSN_PASSWORD, *_COMMANDS) if "@" in text else _COMMANDS:
+    for pattern in (_URL_PASSWORD, _URL_TOKEN, _DSN_PASSWORD) if "@" in text else ():
         for match in pattern.finditer(text):
             if not is_stand_in(match[1].strip("\"'")) and "[redacted:" not in match[1]:
                 yield Span(*match.span(1), "password")

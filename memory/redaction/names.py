@@ -25,13 +25,15 @@ HINT = re.compile(
 
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _QUALIFIER = r"(?: (?:prod|production|staging|stage|dev|test|live|local|old|new|value|base|hex|b|v|ci|raw|plain))*+$"
+_PURPOSE = r"(?: for(?: \w+){1,3}$|" + _QUALIFIER + ")"
 _PASSWORD = re.compile(
-    r"(?:pass ?(?:word|wd|phrase|code)s?|requirepass|(?:store|key|ssh)pass|(?:^| )(?:pwd?|psk)|^pass"
-    r"|(?:db|admin|root|user|smtp|mail|ftp|sql|redis|mongo|pg|auth|proxy|default|login|vault) ?pass)" + _QUALIFIER
+    r"(?:pass ?(?:word|wd|phrase|code)s?|requirepass|masterauth|(?:root|bind)pw"
+    r"|(?:store|key|ssh|become) ?pass|(?:^| )(?:pwd?|psk)|^pass"
+    r"|(?:db|admin|root|user|smtp|mail|ftp|sql|redis|mongo|pg|auth|proxy|default|login|vault) ?pass)" + _PURPOSE
 )
 _TOKEN = re.compile(
     r"(?:secret|token|credentials?|authorization|(?:^| )(?:auth|bearer|creds)| pat"
-    r"|(?:api|access|secret|private|signing|encryption|master|auth|app|account|license|subscription|admin) ?key)"
+    r"|(?:api|access|secret|private|signing|encryption|master|auth|app|account|licen[cs]e|subscription|admin) ?key)"
     + _QUALIFIER
 )
 _NOT_A_CREDENTIAL = re.compile(r"\b(?:page|eos|bos|pad|unk|sep|cls|mask|stop|design|cancellation|per) token$")
@@ -42,6 +44,7 @@ _DESCRIBES = re.compile(
     r"\b(?:public|pub|publishable|cache|idempotency|primary|foreign|partition|sort|object|row) key"
     r"|(?:key|secret|token) id$|\b(?:name|path|file|url|uri|arn|type|hash|sha|fingerprint|commit|version|header)$"
 )
+_SWITCH = re.compile(r"^(?:no|ask|skip|disabled?|prompt|show|hide|forgot|existing) (?:\w+ )?(?:pass(?:word)?|secret)$")
 _FOREIGN_PASSWORD = re.compile(f"(?:{FOREIGN_PASSWORD})$")
 _MAX_NAME = 80
 
@@ -51,6 +54,8 @@ def secrecy_of(name: str) -> Secrecy | None:
     if not HINT.search(name.lower()):
         return None
     words = " ".join(_WORD.findall(name)).lower()
+    if _SWITCH.search(words):
+        return None
     if _PASSWORD.search(words) or _FOREIGN_PASSWORD.search(name.lower()) or name.endswith("_PASS"):
         return Secrecy.PASSWORD
     if _TOKEN.search(words) and not _NOT_A_CREDENTIAL.search(words):

@@ -1,4 +1,4 @@
-"""Finds pEM blocks: whole, cut short, flattened to one line, or with their newlines escaped."""
+"""Finds PEM blocks: whole, cut short, flattened to one line, or with their newlines escaped."""
 
 import re
 from collections.abc import Iterator

@@ -3,12 +3,19 @@
 import re
 from collections.abc import Iterator
 
-from memory.redaction.names import FOREIGN_PASSWORD, FOREIGN_TOKEN, HINT, secrecy_of
-from memory.redaction.shapes import is_stand_in, is_wording, looks_generated, looks_like_key
+from memory.redaction.names import FOREIGN_PASSWORD, FOREIGN_TOKEN, secrecy_of
+from memory.redaction.shapes import (
+    is_dotted_or_dashed_name,
+    is_stand_in,
+    is_technical_term,
+    is_wording,
+    looks_generated,
+    looks_like_key,
+)
 from memory.redaction.span import Span
 
 _STATED = re.compile(
-    rf"""(?:(?P<password>pass(?:word|phrase|code)|\bpwd?|{FOREIGN_PASSWORD})
+    rf"""(?:(?P<password>pass(?:word|phrase|code)|\bpwd?|{FOREIGN_PASSWORD.replace(" ", "[ ]")})
           |(?P<token>token|secret|credentials?|(?:api|access|secret|license)[ _-]?key|{FOREIGN_TOKEN})
           |(?<![a-z])key)(?![a-z])
     (?P<link>(?:[ ](?:for|of|on|to|in|für|de|para|для|от)(?:[ ][\w.@'-]{{1,40}}+){{1,4}}?)?
@@ -31,16 +38,17 @@ _DESCRIPTION = re.compile(
 _MEASURE = re.compile(r"[\d.:/-]+$|[A-Za-z]+[-_.]\d{1,4}$|\w+\(|\w+=")
 _LONG_AND_MIXED = re.compile(r"(?=.*\d)(?=.*[a-z])(?=.*[A-Z])[A-Za-z0-9+/=]{32,}")
 _CALL = re.compile(r"[\w.]+[(\[]")
+_NEGATING_FLAGS = ("-no-", "-disabled-", "-ask-")
 _JUDGED_LENGTH = 200
 
 
 def find_told_secrets(text: str) -> Iterator[Span]:
-    if not HINT.search(text.lower()):
-        return
     covered = 0
     for match in _STATED.finditer(text):
         group = "quoted" if match["quoted"] else "bare"
         start, value = match.start(group), match[group].rstrip(".,;:?)\"'`")
+        if text.endswith(_NEGATING_FLAGS, 0, match.start()):
+            continue
         if start >= covered and _is_stated_secret(match, value[:_JUDGED_LENGTH]):
             covered = match.end(group) if match["quoted"] else start + len(value)
             yield Span(start, covered, "password" if match["password"] else "secret")
@@ -48,6 +56,8 @@ def find_told_secrets(text: str) -> Iterator[Span]:
 
 def _is_stated_secret(match: re.Match[str], value: str) -> bool:
     if is_stand_in(value) or "[redacted:" in value or (match["bare"] and value[0] in "<[({`\"'-*"):
+        return False
+    if is_technical_term(value) or (match["token"] and is_dotted_or_dashed_name(value)):
         return False
     linked = match["link"] != " "
     if not (match["password"] or match["token"]):

@@ -14,7 +14,7 @@ _BODY = r"[\w-]{16,}+"
 _DOTTED = _BODY + r"(?:\.[\w-]{6,}+)*+"
 _PATTERNS = {
     "anthropic-key": f"sk-ant-{_BODY}",
-    "stripe-key": r"(?:[sr]k_(?:live|test)|whsec)_\w{10,}+",
+    "stripe-key": r"(?:[sr]k_(?:live|test|prod)|whsec)_\w{10,}+",
     "api-key": f"(?:sk-|xai-|pplx-|tvly-|nvapi-|gsk_|r8_|pcsk_|lin_api_|ntn_|sbp_|sb_secret_|figd_|PMAK-){_DOTTED}",
     "github-token": f"(?:gh[pousr]|github_pat)_{_DOTTED}",
     "gitlab-token": f"gl(?:pat|dt|ft|rt|ptt|cbt|imt|oas|soat|agent)-{_DOTTED}",
@@ -26,6 +26,12 @@ _PATTERNS = {
     "vault-token": rf"(?:hv[sbr]\.|dp\.(?:st|pt|sa)\.(?:\w{{1,15}}\.)?|AGE-SECRET-KEY-){_DOTTED}",
     "cloud-token": rf"(?:do[opr]_v1_|shp(?:at|ca|pa|ss)_|sq0(?:atp|csp)-|sntry[su]_|glsa_|tskey-|ATATT){_DOTTED}"
     r"|(?:SK|dapi|key-)[0-9a-f]{32}\b|[0-9a-f]{32}(?:-us\d{1,2}|\.[A-Za-z0-9]{16})\b",
+    # The entropy detector misses these: their bodies are hexadecimal, in one case, or short.
+    "service-token": r"(?:pul-|sgp_|xkeysib-|shippo_(?:live|test)_|rdme_|pnu_|p8e-|sm_[aps]at_|api_org_|CLOJARS_|fo1_"
+    r"|pscale_(?:tkn|pw|oauth)_|duffel_(?:live|test)_|FLWSECK(?:_TEST)?-|HRKU-|NRAK-|glffct-|glc_|fio-u-|dt0c01\."
+    rf"|sha256~|GR1348941|bedrock-api-key-){_DOTTED}"
+    r"|pat[A-Za-z0-9]{14}\.[0-9a-f]{64}|v1\.0-[0-9a-f]{24}-[0-9a-f]{64,}+|LTAI[A-Za-z0-9]{20}\b|API-[A-Z0-9]{26}\b"
+    r"|A3-[A-Z0-9]{6}(?:-[A-Z0-9]{5,11}+){4,5}",
     "bot-token": r"(?:bot)?\d{8,10}:[\w-]{35}(?![\w-])|[MNO][\w-]{23,27}\.[\w-]{6}\.[\w-]{27,}+",
     "jwt": r"eyJ[\w-]{8,}+(?:\.{1,2}[\w-]++){0,4}",
 }

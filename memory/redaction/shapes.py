@@ -25,9 +25,17 @@ _KEYWORD = re.compile(
     |(?:rsa|aes|utf)-?\d+[a-z-]*|\d+-?(?:bits?|bytes?|chars?|characters?|digits?|days?|hours?|min|[smhd]))$""",
     re.IGNORECASE | re.VERBOSE,
 )
+_TERM = re.compile(
+    r"""base(?:32|58|64)|sha-?\d{1,3}|md5|argon2(?:id)?|pbkdf2|(?:aes|rsa|utf|ecdsa|p)-?(?:8|16|128|192|256|384|2048|4096)
+    |mb4|oauth-?2|saml2|fido2|auth0|1password|[2m]fa|x\.?509|pkcs\#?\d\d?|(?:ed|curve|x)25519|[her]s(?:256|384|512)
+    |i18n|l10n|a11y|e2e|k[38]s|(?:log|neo|slf)4j|(?:arm|amd|x86_|x|win|u?int|float)(?:32|64)|h26[45]|route53|(?:rfc|iso)-?\d+
+    |(?<![a-z])(?:ec2|s3)(?![a-z])|(?:(?<![a-z])v|(?-i:V)|(?-i:(?<=[A-Z])v))\d\d?(?![a-z0-9])""",
+    re.IGNORECASE | re.VERBOSE,
+)
 _WORDS = re.compile(r"[^\W\d_]+(?:[-_.'’/ ]+[^\W\d_]+)*")
-_PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+")
+PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+")
 _UNPRONOUNCEABLE = re.compile(r"^[^aeiouy]*$|[^aeiouy]{5}|q[^ul]|^[^aeiouy]{4}|[jvxz][^aeiouycpt]", re.IGNORECASE)
+_JOINED_NAME = re.compile(r"-{0,2}[a-z]{2,12}\d?(?:[-.](?:[a-z]{1,12}\d?|\d{1,3}[a-z]{0,2}))+")
 _UUID = re.compile(r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}")
 _HEX = re.compile(r"[0-9a-fA-F-]{16,}")
 
@@ -42,13 +50,24 @@ def is_wording(value: str) -> bool:
     return bool(_WORDS.fullmatch(value)) and not (len(value) >= 16 and is_noise(value))
 
 
+def is_technical_term(value: str) -> bool:
+    """Say whether a value is words whose only digits belong to a well-known name, as in `base64-encoded`."""
+    rest, terms = _TERM.subn("word", value)
+    return bool(terms and _WORDS.fullmatch(rest)) and len(PIECE.findall(rest)) * 3 <= len(rest)
+
+
+def is_dotted_or_dashed_name(value: str) -> bool:
+    """Say whether a value is lower-case words and short numbers joined into a name, as in `space.inset.200`."""
+    return bool(_JOINED_NAME.fullmatch(value))
+
+
 def is_noise(value: str) -> bool:
     """Say whether little of the value reads as words, however it is cased or joined.
 
     Character entropy cannot tell `getUserAccountByEmail` from a key of that length. The weights are a rounded logistic
     fit of long identifiers from library code against random strings.
     """
-    pieces = _PIECE.findall(value)
+    pieces = PIECE.findall(value)
     total = sum(map(len, pieces))
     readable = sum(len(piece) for piece in pieces if len(piece) > 2 and not _UNPRONOUNCEABLE.search(piece))
     vowels, rare_letters = (sum(map(value.lower().count, letters)) for letters in ("aeiou", "jkqvwxz"))

@@ -3,15 +3,22 @@
 from dataclasses import dataclass
 
 from memory.redaction.assignments import find_assignments
+from memory.redaction.commands import find_command_passwords
 from memory.redaction.entropy import find_random_values
+from memory.redaction.literals import find_login_arguments, find_named_literals
 from memory.redaction.logins import find_logins
+from memory.redaction.names import HINT
+from memory.redaction.nearby import find_nearby_passwords
 from memory.redaction.pem import find_pem_blocks
 from memory.redaction.prose import find_told_secrets
 from memory.redaction.providers import find_provider_keys
 from memory.redaction.span import Span, marker
+from memory.redaction.tables import find_table_cells
 
 # Where two find the same stretch, the earlier one names it.
-DETECTORS = (find_pem_blocks, find_provider_keys, find_logins, find_assignments, find_told_secrets, find_random_values)
+_BY_SHAPE_OR_PLACE = (find_pem_blocks, find_provider_keys, find_logins, find_command_passwords, find_login_arguments)
+_BY_NAME = (find_assignments, find_named_literals, find_table_cells, find_told_secrets)
+_BY_LOOKS = (find_nearby_passwords, find_random_values)
 # Removing one secret can uncover a neighbour that was glued to it. The cap keeps the time linear.
 MAX_PASSES = 6
 
@@ -26,7 +33,8 @@ def redact(text: str) -> Redacted:
     """Return the text with each secret replaced by `[redacted:KIND]`, and one kind per secret removed."""
     kinds: list[str] = []
     for _ in range(MAX_PASSES):
-        spans = _merged([span for detect in DETECTORS for span in detect(text)])
+        by_name = _BY_NAME if HINT.search(text.lower()) else ()
+        spans = _merged([span for detect in (*_BY_SHAPE_OR_PLACE, *by_name, *_BY_LOOKS) for span in detect(text)])
         if not spans:
             break
         text = _replaced(text, spans)
