@@ -122,9 +122,13 @@ def _opencode(folder: Path) -> Place:
 
 def _cline(machine: Machine) -> list[Place]:
     extension = machine.applications / "Code/User/globalStorage/saoudrizwan.claude-dev"
+    folder = machine.folder("CLINE_DIR", ".cline")
+    data = machine.folder("CLINE_DATA_DIR", folder / "data")
+    file = machine.folder("CLINE_MCP_SETTINGS_PATH", data / "settings/cline_mcp_settings.json")
+    marker = next((each for each in (folder, data) if file.is_relative_to(each)), None)
     return [
         Place(extension / "settings/cline_mcp_settings.json", _CLINE, extension),
-        Place(machine.home / ".cline/data/settings/cline_mcp_settings.json", _CLINE, machine.home / ".cline"),
+        Place(file, _CLINE, marker),
     ]
 
 

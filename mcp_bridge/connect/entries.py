@@ -22,7 +22,12 @@ DATABASE_VARIABLE = "HELIX_DATABASE_URL"  # It holds a password, and the home re
 _HOME_HEADER = "X-Helix-Home"
 # Codex drops its environment, and a daemon that it starts must find the same models.
 _CARRIED = ("HF_HOME", "HF_HUB_CACHE", "XDG_CACHE_HOME")
-_STDIO_KEYS = {"type", "command", "args", "env", "environment"}
+# These change from one login to the next or hold a password, so Codex is given their names, to pass them on itself.
+_PASSED_ON = (
+    *("DBUS_SESSION_BUS_ADDRESS", "XDG_RUNTIME_DIR", "HF_HUB_OFFLINE", "HF_ENDPOINT", "SSL_CERT_FILE"),
+    *("HTTPS_PROXY", "HTTP_PROXY", "NO_PROXY", "https_proxy", "http_proxy", "no_proxy"),
+)
+_STDIO_KEYS = {"type", "command", "args", "env", "environment", "env_vars"}
 _HTTP_KEYS = {"type", "transport", "url", "serverUrl", "oauth", "headers", "http_headers", "bearer_token_env_var"}
 _THROWAWAY = re.compile(r"/archive-v\d+/|/pipx/\.cache/|/(\.cache|Caches)/pipx/")
 _OWN_URL = re.compile(r"http://127\.0\.0\.1:\d+/mcp")
@@ -74,6 +79,9 @@ def stdio_entry(shape: Shape, command: list[str], environment: dict[str, str], o
         launch = {"command": command, "environment": environment}
     else:
         launch = {"command": command[0], "args": command[1:], "env": environment}
+    if shape is CODEX:
+        listed = list((old or {}).get("env_vars", ()))
+        launch["env_vars"] = [*listed, *(name for name in _PASSED_ON if name not in listed)]
     return {**shape.stdio, **launch, **_additions(old)}
 
 

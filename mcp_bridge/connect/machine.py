@@ -23,7 +23,7 @@ class Machine:
     def is_windows(self) -> bool:
         return self.platform == "win32"
 
-    def folder(self, variable: str, default: str) -> Path:
+    def folder(self, variable: str, default: str | Path) -> Path:
         """Return the folder that a variable names, else its usual place under the home folder."""
         return Path(self.environment.get(variable) or self.home / default).expanduser().absolute()
 
