@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 import numpy as np
 
 from memory.core.errors import Unavailable
-from memory.core.outbound import post_json
+from memory.core.outbound import asked_delay, post_json
 from memory.core.vectors import Vectors, unit_rows
 
 BATCH = 64  # Gemini takes at most 100 texts a request.
@@ -20,6 +20,14 @@ _FIXES = {
     404: "Check `embedding_url` and `embedding_model`.",
     429: "It is over its rate limit or quota; Helix will try again.",
 }
+
+
+class Refused(Unavailable):
+    """Signals an error response, and how many seconds the server asked to be left alone for."""
+
+    def __init__(self, status: int, pause: float) -> None:
+        super().__init__(f"The embedding server answered {status}.", _FIXES.get(status, "Helix will try again."))
+        self.pause = pause
 
 
 class EndpointEmbedder:
@@ -40,8 +48,7 @@ class EndpointEmbedder:
         try:
             with post_json(f"{self.url}/embeddings", body, headers=self._key_header(), timeout=timeout) as response:
                 if response.status >= 300:
-                    fix = _FIXES.get(response.status, "Helix will try again.")
-                    raise Unavailable(f"The embedding server answered {response.status}.", fix)
+                    raise Refused(response.status, asked_delay(response.headers) or 0)
                 items = sorted(json.loads(response.read())["data"], key=lambda item: item.get("index", 0))
             vectors = np.array([item["embedding"] for item in items], dtype=np.float32)
             if vectors.ndim != 2 or len(vectors) != len(texts) or not vectors.size or not np.isfinite(vectors).all():

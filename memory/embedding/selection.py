@@ -10,7 +10,7 @@ from memory.core import options, runtime
 from memory.core.errors import Unavailable
 from memory.core.vectors import Vectors
 from memory.embedding.base import Embedder
-from memory.embedding.endpoint import EndpointEmbedder
+from memory.embedding.endpoint import EndpointEmbedder, Refused
 from memory.embedding.hosted import HostedEmbedder
 from memory.embedding.onnx import OnnxEmbedder
 
@@ -56,7 +56,10 @@ def last_error() -> Unavailable | None:
 
 def is_resting() -> bool:
     failure = runtime.get(EmbedderState).failure
-    return failure is not None and failure.embedder is current() and time.monotonic() - failure.at < RETRY_SECONDS
+    if failure is None or failure.embedder is not current():
+        return False
+    asked = failure.error.pause if isinstance(failure.error, Refused) else 0
+    return time.monotonic() - failure.at < max(RETRY_SECONDS, asked)
 
 
 def release_if_idle() -> None:

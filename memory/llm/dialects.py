@@ -7,6 +7,7 @@ from urllib.parse import quote
 from memory.llm.providers import Provider
 
 MAX_REPLY_TOKENS = 4096
+TEMPLATE_TOKENS = 256
 
 
 @dataclass(frozen=True)
@@ -34,8 +35,10 @@ def call_for(provider: Provider, prompt: Prompt) -> Call:
     messages = [{"role": "system", "content": prompt.instructions}, {"role": "user", "content": prompt.data}]
     body: dict[str, Any] = {"model": provider.model, "messages": messages, "stream": False}
     if provider.dialect == "ollama":
-        settings = {"temperature": 0, "num_predict": MAX_REPLY_TOKENS}
-        return Call("/api/chat", {}, {**body, "format": prompt.schema, "options": settings})
+        settings = {"temperature": 0, "num_predict": MAX_REPLY_TOKENS, "num_ctx": _context_for(prompt)}
+        # Thinking would use up the reply's tokens. A prompt too long for the model is to be refused, and not cut.
+        body |= {"think": False, "truncate": False, "format": prompt.schema, "options": settings}
+        return Call("/api/chat", {}, body)
     shape = {"type": "json_schema", "json_schema": {"name": "answers", "schema": prompt.schema, "strict": True}}
     # OpenAI's reasoning models refuse both `max_tokens` and a temperature; other servers know only those.
     is_openai = provider.name == "openai"
@@ -60,6 +63,16 @@ def reply_in(provider: Provider, body: Any) -> Reply:
         text = body["choices"][0]["message"]["content"]
         tokens = used.get("prompt_tokens"), used.get("completion_tokens")
     return Reply(str(text or ""), *(min(max(int(count or 0), 0), 10**7) for count in tokens))
+
+
+def _context_for(prompt: Prompt) -> int:
+    """Return a context length that holds the prompt and the reply.
+
+    It is a power of two, since Ollama loads the model anew whenever the length changes.
+    """
+    text = prompt.instructions + prompt.data
+    most_tokens = max(len(text), len(text.encode(errors="replace")) // 2) + TEMPLATE_TOKENS + MAX_REPLY_TOKENS
+    return 1 << most_tokens.bit_length()
 
 
 def _gemini_call(provider: Provider, prompt: Prompt) -> Call:

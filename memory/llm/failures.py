@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Mapping
-from contextlib import suppress
 from datetime import timedelta
-from email.utils import parsedate_to_datetime
 
 from django.utils import timezone
+
+from memory.core.outbound import asked_delay
 
 BRIEF_SECONDS = 1.0
 MINUTE = 60.0
@@ -34,27 +34,21 @@ def failure_for(status: int, headers: Mapping[str, str], body: str) -> Failure:
     if status == 429 and _DAILY_QUOTA.search(body):
         return Failure("Its daily quota is used up.", pause=_until_quota_reset())
     if status == 429:
-        return Failure("It is over its rate limit.", pause=_asked_delay(headers, body, otherwise=MINUTE))
+        return Failure("It is over its rate limit.", pause=_delay(headers, body, otherwise=MINUTE))
     if status in (401, 403) or "API_KEY_INVALID" in body:
         return Failure(f"It refused the key ({status}). Check it, then restart the daemon.", pause=HOUR)
     if status == 404:
         return Failure("It does not know that model or address (404). Check both in `helix config`.", pause=HOUR)
     if status >= 500 or status in (408, 409):
-        return Failure(f"It answered {status}.", pause=_asked_delay(headers, body, otherwise=BRIEF_SECONDS))
+        return Failure(f"It answered {status}.", pause=_delay(headers, body, otherwise=BRIEF_SECONDS))
     return Failure(f"It refused the request ({status}). Check that the model can answer in JSON.", pause=10 * MINUTE)
 
 
-def _asked_delay(headers: Mapping[str, str], body: str, *, otherwise: float) -> float:
+def _delay(headers: Mapping[str, str], body: str, *, otherwise: float) -> float:
+    if (delay := asked_delay(headers)) is not None:
+        return delay
     in_body = _RETRY_DELAY.search(body)
-    after = headers.get("retry-after", "")
-    delays = ((headers.get("retry-after-ms", ""), 0.001), (after, 1), (in_body[1] if in_body else "", 1))
-    for value, unit in delays:
-        if re.fullmatch(r"\d+(?:\.\d+)?", value.strip()):
-            return min(float(value) * unit, DAY)
-    with suppress(ValueError, TypeError):
-        until_date = parsedate_to_datetime(after) - timezone.now()
-        return min(max(until_date.total_seconds(), 0), DAY)
-    return otherwise
+    return min(float(in_body[1]), DAY) if in_body else otherwise
 
 
 def _until_quota_reset() -> float:

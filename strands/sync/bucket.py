@@ -4,10 +4,11 @@ Each device writes only its own names, so no conditional write is needed.
 """
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 from xml.etree.ElementTree import ParseError
 
 import certifi
@@ -16,6 +17,7 @@ from minio import Minio
 from minio.error import MinioException, S3Error
 
 from memory.core.errors import InvalidInput, Unavailable
+from memory.core.outbound import pool_for
 from strands import files
 from strands.dna import archive
 from strands.sync import credentials
@@ -29,20 +31,22 @@ class Bucket:
         self.location, keys = location, credentials.for_location(location)
         self.bucket, _, folder = location.removeprefix("s3://").partition("/")
         self.prefix = f"{folder.strip('/')}/{ROOT}/".lstrip("/")
-        http = urllib3.PoolManager(
-            timeout=urllib3.Timeout(connect=10, read=60),
-            retries=urllib3.Retry(total=2, backoff_factor=0.2, status_forcelist=[500, 502, 503, 504]),
-            ca_certs=os.environ.get("SSL_CERT_FILE") or certifi.where(),
-        )
         with self._errors():
             address = urlsplit(endpoint or AMAZON)
+            http = pool_for(
+                address.geturl(),
+                timeout=urllib3.Timeout(connect=10, read=60),
+                retries=urllib3.Retry(total=2, backoff_factor=0.2, status_forcelist=[500, 502, 503, 504]),
+                ca_certs=os.environ.get("SSL_CERT_FILE") or certifi.where(),
+            )
+            own_region = _region_of(http, f"{address.scheme}://{address.netloc}/{quote(self.bucket)}")
             self.client = Minio(
                 address.netloc,
                 access_key=keys.access_key,
                 secret_key=keys.secret_key,
                 session_token=keys.session_token or None,
                 secure=address.scheme == "https",
-                region=region or None,
+                region=own_region or region or None,
                 http_client=http,
             )
 
@@ -83,6 +87,20 @@ class Bucket:
             hint = "Check the bucket's name and region, and the keys in AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY."
             raise Unavailable(f"{self.location} refused the request ({(error.code or '')[:60]}).", hint) from None
         except (MinioException, urllib3.exceptions.HTTPError, ParseError):
-            raise Unavailable(f"{self.location} cannot be reached.", "Check the endpoint and the network.") from None
+            hint = "Check the endpoint, the network and HTTPS_PROXY."
+            raise Unavailable(f"{self.location} cannot be reached.", hint) from None
         except ValueError:
             raise InvalidInput("The bucket's name or endpoint is malformed.", "Write s3://BUCKET/PREFIX.") from None
+
+
+def _region_of(http: urllib3.PoolManager, bucket_url: str) -> str:
+    """Ask for the bucket's region, which S3 names even in a refusal.
+
+    The client's own look-up needs a permission that few keys have, and AWS_REGION is often another region.
+    """
+    try:
+        reply = http.request("HEAD", bucket_url, retries=False)
+    except urllib3.exceptions.HTTPError:
+        return ""  # The request that follows says what is wrong.
+    region = reply.headers.get("x-amz-bucket-region", "")
+    return region if re.fullmatch(r"[a-z0-9-]{1,64}", region) else ""

@@ -11,7 +11,7 @@ class EmbeddingServer(ThreadingHTTPServer):
     def __init__(self, dimensions):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.dimensions, self.status, self.body = dimensions, 200, None
-        self.texts, self.authorizations = [], set()
+        self.texts, self.authorizations, self.retry_after = [], set(), ""
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         threading.Thread(target=self.serve_forever, args=[0.02], daemon=True).start()
 
@@ -34,6 +34,8 @@ class _Handler(BaseHTTPRequestHandler):
             server.texts += texts
         data = [{"index": index, "embedding": server.embed(text)} for index, text in enumerate(texts)]
         self.send_response(server.status if self.path == "/v1/embeddings" else 404)
+        if server.retry_after:
+            self.send_header("Retry-After", server.retry_after)
         self.end_headers()
         self.wfile.write(server.body or json.dumps({"data": data[::-1]}).encode())
 

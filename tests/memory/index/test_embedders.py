@@ -64,6 +64,16 @@ def test_a_failing_server_means_keyword_recall_now_and_vectors_later(store, serv
     assert (sizes(), health.report().state) == ({768}, "ok")
 
 
+@pytest.mark.parametrize("retry_after", ["", "600", "Fri, 01 Jan 2100 00:00:00 GMT"])
+def test_a_server_is_left_alone_for_as_long_as_it_asks(store, server, monkeypatch, retry_after):
+    monkeypatch.setattr(selection, "RETRY_SECONDS", 0)
+    use(server)
+    server.status, server.retry_after = 429, retry_after
+    store.tool("memory_search", query="otter")
+    assert selection.last_error()
+    assert selection.is_resting() == bool(retry_after)
+
+
 def test_a_server_that_is_down_gets_no_silent_substitute(store, server):
     use(server)
     server.shutdown()
