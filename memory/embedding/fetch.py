@@ -13,6 +13,7 @@ from huggingface_hub import hf_hub_download
 from tqdm import tqdm
 
 from memory.core.subprocesses import claim_pipes
+from memory.embedding.hub import REVISIONS
 
 
 class _PrintedFraction(tqdm):  # type: ignore[type-arg]
@@ -34,5 +35,5 @@ if __name__ == "__main__":
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     repository, *small_files, large_file = sys.argv[1:]
     for name in small_files:
-        hf_hub_download(repository, name)
-    hf_hub_download(repository, large_file, tqdm_class=_PrintedFraction)
+        hf_hub_download(repository, name, revision=REVISIONS[repository])
+    hf_hub_download(repository, large_file, revision=REVISIONS[repository], tqdm_class=_PrintedFraction)

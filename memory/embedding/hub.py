@@ -3,6 +3,12 @@
 import os
 from pathlib import Path
 
+# A publisher can replace a model's files. Its vectors would then no longer match the stored ones.
+REVISIONS = {
+    "Xenova/all-MiniLM-L6-v2": "751bff37182d3f1213fa05d7196b954e230abad9",
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2": "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+}
+
 
 def cache_folder() -> Path:
     """Find the cache by the hub's own rule, without the memory and time that importing its client costs."""
@@ -18,5 +24,6 @@ def repository_folder(repository: str) -> Path:
 
 def cached_file(repository: str, name: str) -> Path | None:
     """Return the file's path if it is downloaded, without using the network."""
-    copies = [path for path in repository_folder(repository).glob(f"snapshots/*/{name}") if path.exists()]
+    revision = REVISIONS.get(repository, "*")
+    copies = [path for path in repository_folder(repository).glob(f"snapshots/{revision}/{name}") if path.exists()]
     return max(copies, key=lambda path: path.stat().st_mtime, default=None)

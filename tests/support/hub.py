@@ -5,20 +5,20 @@ import threading
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from memory.embedding.hub import cached_file
+from memory.embedding.hub import REVISIONS, cached_file
 from memory.embedding.onnx import MODEL_FILE, REPOSITORY
 
 
 class Hub(BaseHTTPRequestHandler):
     def do_HEAD(self):
         self.server.requests += 1
-        name = self.path.partition("/resolve/")[2].partition("/")[2]
-        path = cached_file(REPOSITORY, name) if name else None
+        revision, _, name = self.path.partition("/resolve/")[2].partition("/")
+        path = cached_file(REPOSITORY, name) if revision == REVISIONS[REPOSITORY] else None
         body = path.read_bytes() if path else b""
         self.send_response(200 if path else 404)
         self.send_header("Content-Length", str(len(body)))
         self.send_header("ETag", f'"{hashlib.sha256(body).hexdigest()}"')
-        self.send_header("X-Repo-Commit", "0" * 40)
+        self.send_header("X-Repo-Commit", revision)
         self.end_headers()
         return body
 

@@ -26,14 +26,18 @@ def fetch_models():
     from huggingface_hub import snapshot_download
 
     from memory.embedding import onnx
-    from memory.embedding.hub import cached_file
+    from memory.embedding.hub import REVISIONS, cached_file
     from memory.modelhost import JUDGE_MODEL
 
     if not cached_file(onnx.REPOSITORY, onnx.MODEL_FILE):
-        snapshot_download(onnx.REPOSITORY, allow_patterns=[onnx.MODEL_FILE, onnx.TOKENIZER_FILE])
+        snapshot_download(
+            onnx.REPOSITORY, revision=REVISIONS[onnx.REPOSITORY], allow_patterns=[onnx.MODEL_FILE, onnx.TOKENIZER_FILE]
+        )
     for model in (JUDGE_MODEL, MULTILINGUAL_MODEL):
         if not cached_file(model, "model.safetensors"):
-            snapshot_download(model, allow_patterns=["*.json", "*.model", "model.safetensors"])
+            snapshot_download(
+                model, revision=REVISIONS.get(model), allow_patterns=["*.json", "*.model", "model.safetensors"]
+            )
 
 
 def fetch_browser():
