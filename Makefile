@@ -1,6 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
-PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+SYSTEM := $(shell uname -s)-$(shell uname -m)
+# Several of the pinned versions have no wheel for an Intel Mac.
+PINS := $(if $(filter Darwin-x86_64,$(SYSTEM)),--prefer-binary,--constraint constraints.txt)
+# Most modules are never imported. Python compiles the others on first use, unless it may not keep the result.
+COMPILING := $(if $(PYTHONDONTWRITEBYTECODE),,--no-compile)
+PIP := $(BIN)/python -m pip install --quiet $(COMPILING) $(PINS)
+TORCH := $(shell grep '^torch==' constraints.txt)
+# On Linux the plain name means the CUDA build: gigabytes that Helix never uses.
+CPU_TORCH := $(TORCH)$(if $(filter Linux-%,$(SYSTEM)),+cpu)
+HAS_TORCH := $(BIN)/python -m pip list --format=freeze | grep -q '^$(TORCH)'
+GET_CPU_TORCH := $(HAS_TORCH) || $(PIP) --no-deps --only-binary torch $(if $(TORCH_INDEX),--index-url '$(TORCH_INDEX)') '$(CPU_TORCH)'
 NODE_MODULES := frontend/node_modules/.package-lock.json
 SDK_MODULES := sdks/typescript/node_modules/.package-lock.json
 DASHBOARD := helix_site/assets/dashboard/index.html
@@ -11,12 +21,17 @@ ON_BOTH_BACKENDS := tests/team tests/memory tests/mcp_bridge tests/strands/test_
 	$(addprefix --ignore=tests/memory/,extraction importers judge llm modelhost redaction) \
 	$(addprefix --ignore=tests/mcp_bridge/,connect test_shim.py)
 
-.PHONY: run install test test-postgres test-clients test-installs lint check format api-types bench wheel pins
+.PHONY: run install full test test-postgres test-clients test-installs lint check format api-types bench wheel pins
 
-run: install
+run: .venv/.installed $(DASHBOARD)
 	$(BIN)/helix
+	@$(MAKE) --silent .venv/.full-tried
 
-install: .venv/.installed $(DASHBOARD)
+install: .venv/.installed $(DASHBOARD) .venv/.full-tried
+
+full: .venv/.installed
+	$(GET_CPU_TORCH)
+	$(PIP) --editable '.[full]'
 
 test: install .venv/.dev-installed $(SDK_MODULES)
 	$(BIN)/python -m tests.support.provision
@@ -72,11 +87,18 @@ pins:
 .venv/.installed: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Helix needs Python 3.11 or newer. Try: make PYTHON=python3.12")'
 	test -d .venv || $(PYTHON) -m venv .venv
-	$(PIP) --editable '.[full]'
+	$(PIP) --editable .
 	touch $@
 
-.venv/.dev-installed: .venv/.installed
-	$(PIP) --editable '.[full,postgres,dev]'
+.venv/.full-tried: .venv/.installed
+	@echo 'Adding the `full` extra, which only other local embedding models need.'
+	@$(MAKE) --silent full >.venv/full.log 2>&1 || { \
+		echo 'Carrying on without `full`: it could not be installed with a CPU build of PyTorch (see .venv/full.log).'; \
+		echo 'All else works. docs/install.md says how to add it.'; }
+	@touch $@
+
+.venv/.dev-installed: .venv/.full-tried
+	$(PIP) --editable '.[postgres,dev]'
 	touch $@
 
 $(NODE_MODULES): frontend/package-lock.json

@@ -11,12 +11,12 @@ from tests.support.provision import MULTILINGUAL_MODEL
 pytestmark = pytest.mark.timeout(3600)
 
 AWKWARD = "Zoë's café files"
-# Each Python meets both sources, both extras, both kinds of pin and both kinds of path.
+# Each source meets both extras. `full` is always pinned, so that a CPU build of PyTorch that pip can find is taken.
 INSTALLS = [
     ("3.11", "git", "base", "unpinned", "awkward"),
     ("3.13", "wheel", "base", "pinned", "awkward"),
     ("3.11", "wheel", "full", "pinned", "plain"),
-    ("3.13", "git", "full", "unpinned", "plain"),
+    ("3.11", "git", "full", "pinned", "plain"),
 ]
 
 
