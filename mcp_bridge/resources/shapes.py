@@ -14,6 +14,7 @@ class _Noted(TypedDict):
 class GraphResource(_Noted):
     nodes: list[dict[str, Any]]
     edges: list[dict[str, Any]]
+    clusters: NotRequired[list[dict[str, list[str]]]]
 
 
 class ManifestResource(TypedDict):

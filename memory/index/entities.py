@@ -17,7 +17,19 @@ _PERSON_CUE = re.compile(r" (?:owns|leads|maintains|reviews|prefers|likes|said|s
 _TOOL_CUES = ("use ", "uses ", "using ", "prefer ", "prefers ", "picked ", "chose ", "install ", "via ")
 _SUBJECT_CUE = re.compile(r"'s | (?:is|was|has|runs|uses|handles|stores|serves|holds)\b")
 _REST_OF_LABEL = re.compile(r"(?: \w{1,20}){0,2}:")
-_NOT_NAMES = STOPWORDS | {"always", "never", "note", "only", "nothing", "everything", "one", "e.g", "i.e"}
+_EMPHASIS = "always never note only nothing everything one e.g i.e todo fixme tip good bad yes ok stop keep avoid"
+_VALUES = "true false none null new old first second third last next error warn info debug fail pass done use add run"
+_HEADING_WORDS = """
+case cases client clients code content context data date example examples guide help list model name names output
+overview plan release review server service services step steps summary support test tests tool tools type types
+"""
+_NOT_NAMES = STOPWORDS | {*_EMPHASIS.split(), *_VALUES.split(), *_HEADING_WORDS.split()}
+MAX_ACRONYM_LETTERS = 5  # A longer word in capitals is being stressed.
+_ORDINARY_ENDING = re.compile(r".{4,}(?:ing|[ts]ion|ment|ance|ity|itie|ive|able|ure|ed|ness)s?")
+_HEADINGS = re.compile(r"[^\n:]{1,150} > [^\n]{1,150}?:\s")  # What an import puts before a passage.
+_TITLE = re.compile(
+    r"\b[A-Z][a-z]{1,30}(?:(?: (?:[a-z]{1,4} )?[A-Z][a-z]{1,30}){2,12}\b(?=[:\n]|$)|(?: [A-Z][a-z]{1,30}){2,12})"
+)
 
 
 class EntityKind(StrEnum):
@@ -48,7 +60,14 @@ def entities_in(text: str) -> list[Entity]:
     found: dict[str, Entity] = {}
     for match in _CANDIDATE.finditer(text):
         name = match[1] or match[2]
-        if len(name) > 1 and name.lower() not in _NOT_NAMES and (kind := _kind(name, match, text)):
+        if (
+            len(name) > 1
+            and name.lower() not in (STOPWORDS if match[1] else _NOT_NAMES)
+            and (kind := _kind(name, match, text))
+        ):
+            is_by_capital = kind == EntityKind.NAME and name.isalpha() and name.istitle()
+            if is_by_capital and (_is_ordinary_word(name, text) or _is_in_heading(match, text)):
+                continue
             found.setdefault(entity_key(name), Entity(name, kind))
             if len(found) == MAX_ENTITIES:
                 break
@@ -67,6 +86,8 @@ def _kind(name: str, match: re.Match[str], text: str) -> EntityKind | None:
     if name.islower():
         # A lower-case word is a name when it is the whole object of a verb of choosing: "we use pnpm".
         return EntityKind.NAME if before.lower().endswith(_TOOL_CUES) and _ends_phrase(text, match.end()) else None
+    if name.isalpha() and name.isupper() and len(name) > MAX_ACRONYM_LETTERS:
+        return None
     if not name[1:].islower():
         return EntityKind.NAME
     if _PERSON_CUE.match(text, match.end()):
@@ -77,6 +98,15 @@ def _kind(name: str, match: re.Match[str], text: str) -> EntityKind | None:
     if before.endswith("; ") and _REST_OF_LABEL.match(text, match.end()):
         return None
     return EntityKind.NAME if not opens_sentence or _SUBJECT_CUE.match(text, match.end()) else None
+
+
+def _is_in_heading(word: re.Match[str], text: str) -> bool:
+    nearby = _TITLE.finditer(text, max(word.start() - 100, 0), word.end() + 100)
+    return any(title.start() <= word.start() < title.end() for title in (_HEADINGS.match(text), *nearby) if title)
+
+
+def _is_ordinary_word(name: str, text: str) -> bool:
+    return bool(_ORDINARY_ENDING.fullmatch(name)) or f" {name.lower()} " in text[:2000]
 
 
 def _ends_phrase(text: str, position: int) -> bool:

@@ -89,3 +89,55 @@ def test_new_steps_for_a_trigger_replace_the_old_ones(store):
     assert [found["steps"] for found in store.tool("memory_how", situation="deploying")["procedures"]] == [
         ["Merge to main"]
     ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "This is IMPORTANT: it is FORBIDDEN to call Redis from a view. You MUST NOT.",
+        "Guidelines > Exception Handling > Retry Budget: calls to Redis are retried",
+        "See Error Handling and Logging for how Redis fails",
+        "Read Getting Started With Workers before you touch Redis",
+    ],
+)
+def test_stressed_words_and_headings_are_no_entities(text):
+    assert [entity.name for entity in entities_in(text)] == ["Redis"]
+
+
+@pytest.fixture
+def chain(store):
+    store.note("Noor owns search-svc")
+    texts = ["billing-svc calls Stripe for every charge", "Marisol owns billing-svc", "Ask Felix when Marisol is away"]
+    return [store.note(text) for text in texts]
+
+
+def test_about_goes_one_step_beyond_its_subject(store, chain):
+    step = store.tool("memory_about", subject="Stripe")["related"][0]
+    assert (step["from"], step["via"], step["id"]) == (chain[0], "billing-svc", chain[1])
+
+
+def test_about_two_things_gives_the_notes_that_join_them(store, chain):
+    reply = store.tool("memory_about", subject="Stripe and Felix")
+    assert [memory["id"] for memory in reply["memories"]] == chain
+    assert "Stripe → billing-svc → Marisol → Felix" in reply["notice"]
+    assert "join" not in store.tool("memory_about", subject="Stripe and Noor").get("notice", "")
+
+
+def test_a_path_never_runs_through_another_project(store):
+    store.note("billing-svc calls Stripe for every charge", scope="project:shop")
+    store.note("Ask Felix when Marisol is away", scope="project:shop")
+    store.note("Marisol owns billing-svc", scope="project:other")
+    for subject in ("Stripe and Felix", "Stripe"):
+        assert "owns" not in str(store.tool("memory_about", subject=subject, scope="project:shop"))
+
+
+def test_the_graph_resource_groups_memories_by_what_they_name(store):
+    groups = {
+        name: sorted(store.note(f"The {thing} are kept in {name}") for thing in things)
+        for name, things in {
+            "Redis": ("carts", "locks", "rate limits"),
+            "Postgres": ("orders", "users", "taxes"),
+        }.items()
+    }
+    clusters = read_resource(Caller("a"), "graph")["clusters"]
+    assert {cluster["names"][0]: cluster["memories"] for cluster in clusters} == groups
