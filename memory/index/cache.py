@@ -4,7 +4,7 @@ It is read once from the store, then kept in step with each commit.
 """
 
 import threading
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -30,7 +30,7 @@ class IndexCache:
     space: str
     catalog: Catalog = field(default_factory=Catalog)
     binary: BinaryIndex = field(default_factory=BinaryIndex)  # Only SQLite's vectors need it.
-    centres: dict[frozenset[int], tuple[int, Vectors]] = field(default_factory=dict)  # See `recall.by_meaning`.
+    centres: dict[Hashable, tuple[int, Vectors]] = field(default_factory=dict)  # See `recall.by_meaning`.
     as_of: write_counter.Reading | None = None
 
 

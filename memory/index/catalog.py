@@ -55,6 +55,7 @@ class Filter:
     types: Collection[MemoryType] = ()
     as_of: datetime | None = None
     kinds: Collection[Kind] = ()
+    since: datetime | None = None  # Only what was said from then on.
 
     def admits(self, memory: Memory) -> bool:
         statuses = (Status.ACTIVE, Status.SUPERSEDED) if self.as_of else (Status.ACTIVE,)
@@ -90,6 +91,8 @@ class Catalog:
             mask &= _is_any(columns["type"], [TYPE_CODES[kind] for kind in wanted.types])
         if wanted.kinds:
             mask &= _is_any(columns["kind"], wanted.kinds)
+        if wanted.since:
+            mask &= columns["valid_from"] >= microseconds(wanted.since)
         if wanted.as_of is None:
             mask &= columns["current"]
         else:
@@ -107,5 +110,5 @@ def keep_visible(rows: Rows, mask: Mask) -> Rows:
 def _is_any(column: NDArray[Any], values: Collection[int]) -> Mask:
     mask = np.zeros(len(column), np.bool_)
     for value in values:
-        mask |= column == value
+        mask |= column == int(value)  # An enum would make numpy widen the whole column.
     return mask

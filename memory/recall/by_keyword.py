@@ -15,6 +15,7 @@ from memory.index.engine import NO_LIMIT, Mask, Rows
 from memory.index.terms import index_terms, plain
 from memory.recall.weights import Weights
 
+MIN_POPULATION = 32  # Among fewer memories, no word is known to be rare.
 _YEAR = re.compile(r"(?:19|20)\d\d")
 
 
@@ -23,6 +24,7 @@ class KeywordEvidence:
     """Holds each term's share of the query. Rare terms come with their rows; common ones are looked for in the text."""
 
     row_count: int
+    rare_words: float = 0.0  # What the query's terms are worth, where one that a single memory has counts as 1.
     shares: dict[str, float] = field(default_factory=dict)
     rows_by_term: dict[str, Rows] = field(default_factory=dict)
     with_common_terms: Rows = field(default_factory=lambda: np.empty(0, np.int64))
@@ -57,13 +59,19 @@ class KeywordEvidence:
         present = index_terms(" ".join(filter(starts.search, plain(text).split())))
         return sum(self.shares[term] for term in common if term in present)
 
-    def best(self, count: int) -> set[int]:
+    def best(self, count: int, among: Mask | None = None) -> set[int]:
         """Return the rows that cover most of the query, and those found by its common terms. Ties go to the newest."""
-        rows = np.flatnonzero(self._by_row > 0)
+        rows, common = self._covered, self.with_common_terms
+        if among is not None:
+            rows, common = keep_visible(rows, among), keep_visible(common, among)
         if len(rows) > count:
             keys = self._by_row[rows] + rows * (1e-6 / self.row_count)
             rows = rows[np.argpartition(keys, -count)[-count:]]
-        return {*rows.tolist(), *self.with_common_terms.tolist()}
+        return {*rows.tolist(), *common.tolist()}
+
+    @cached_property
+    def _covered(self) -> Rows:
+        return np.flatnonzero(self._by_row > 0)
 
     @cached_property
     def _by_row(self) -> NDArray[np.float32]:
@@ -78,7 +86,7 @@ def gather(terms: Sequence[str], wanted: Filter, mask: Mask, weights: Weights, *
     partitions = partitions_for(wanted)
     population = int(np.count_nonzero(mask))
     # A cut by age alone is safe only when the partitions hold nothing that the filter hides.
-    limit = NO_LIMIT if wanted.types or wanted.as_of else weights.common_term_rows
+    limit = NO_LIMIT if wanted.types or wanted.as_of or wanted.since else weights.common_term_rows
     evidence = KeywordEvidence(len(mask))
     for term, found in zip(terms, keywords.rows_with_each(terms, partitions, limit=limit), strict=True):
         rows = keep_visible(found, mask)
@@ -90,6 +98,7 @@ def gather(terms: Sequence[str], wanted: Filter, mask: Mask, weights: Weights, *
             evidence.rows_by_term[term], frequency = rows, len(rows)
         evidence.shares[term] = _rarity(frequency, population)
     total = sum(evidence.shares.values())
+    evidence.rare_words = total / _rarity(1, max(population, MIN_POPULATION))
     evidence.shares = {term: rarity / total for term, rarity in evidence.shares.items()}
     if evidence.common_share > 0.5:  # Otherwise the rare terms find the better candidates.
         common = sorted(evidence.common_terms, key=lambda term: -evidence.shares[term])

@@ -8,7 +8,7 @@ import numpy as np
 from memory.core.vectors import Vectors, unit_rows
 from memory.index import vectors
 from memory.index.cache import IndexCache
-from memory.index.catalog import Filter
+from memory.index.catalog import Filter, Kind
 from memory.index.damage import decode
 from memory.index.engine import Mask
 from memory.recall.weights import Weights
@@ -41,17 +41,22 @@ def likeness(query: Vectors, centre: Vectors | None, rows: Collection[int]) -> d
     return {row: Likeness(cosines[0], length * (cosines[-1] - length)) for row, cosines in measured.items()}
 
 
-def centre_of(index: IndexCache, scopes: Collection[int], population: int) -> Vectors | None:
-    """Return the mean vector of an even sample, taken again once the scopes have grown or shrunk by a quarter."""
-    key = frozenset(scopes)
+def centre_of(index: IndexCache, wanted: Filter, kinds: tuple[Kind, ...], population: int) -> Vectors | None:
+    """Return the mean vector of an even sample of these kinds, taken again once their number has moved by a quarter.
+
+    `population` is how many of them pass the filter.
+    """
+    key, every = (frozenset(wanted.scopes), kinds), Filter(wanted.scopes, kinds=kinds)
+    if wanted.types or wanted.as_of or wanted.since:
+        population = int(np.count_nonzero(index.catalog.visible(every)))
     if (kept := index.centres.get(key)) and abs(population - kept[0]) <= kept[0] // 4:
         return kept[1]
     if population < MIN_SAMPLE:
         return None
-    rows = np.flatnonzero(index.catalog.visible(Filter(scopes)))
-    wanted = rows[:: len(rows) // MAX_SAMPLE + 1]
-    sample = vectors.load(map(int, wanted))
-    if len(sample) < max(MIN_SAMPLE, len(wanted) // 2):
+    rows = np.flatnonzero(index.catalog.visible(every))
+    sampled = rows[:: len(rows) // MAX_SAMPLE + 1]
+    sample = vectors.load(map(int, sampled))
+    if len(sample) < max(MIN_SAMPLE, len(sampled) // 2):
         return None
     firsts = decode([lines[0].tobytes() for lines in sample.values()], np.int8)
     centre: Vectors = unit_rows(firsts.astype(np.float32)).mean(axis=0)

@@ -13,7 +13,7 @@ from memory.recall.weights import Weights
 
 def seeds_of(scores: Mapping[int, Score], weights: Weights) -> dict[int, float]:
     """Return the best matches, each with the strength that it passes on."""
-    strengths = [(score.meaning + score.keywords, row) for row, score in scores.items()]
+    strengths = [(score.fit, row) for row, score in scores.items()]
     best = sorted(strengths, reverse=True)[: weights.seeds]
     noise = weights.seed_floor * best[-1][0] if best else 0.0
     return {row: max(strength - noise, 0.0) for strength, row in best}

@@ -1,5 +1,6 @@
 """Words the notices that accompany a search's results."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from memory.core.errors import Unavailable
@@ -8,6 +9,7 @@ from memory.db.transactions import until_next_write
 from memory.embedding import selection
 from memory.index import damage, space
 from memory.models import IndexState, Unembedded
+from memory.recall.periods import Period
 
 NOTHING = "No memory matches."
 WEAK = "No memory clearly answers this; these are only the nearest."
@@ -18,6 +20,21 @@ EMBEDDING = "Some memories are still being embedded and match by keyword only."
 
 def keywords_only(error: Unavailable) -> str:
     return f"Keyword search only. {error}"
+
+
+def none_said(period: Period) -> str:
+    return f"No note was said {period}; these are from other times."
+
+
+def only_said(period: Period) -> str:
+    return f"The first of these were said {period}; none of those clearly answers this."
+
+
+def no_procedure(nearest_triggers: Sequence[str]) -> str:
+    nearest = "; ".join(f"“{trigger}”" for trigger in nearest_triggers)
+    return (
+        f"No saved procedure fits this. The nearest are for: {nearest}." if nearest else "No saved procedure fits this."
+    )
 
 
 @until_next_write

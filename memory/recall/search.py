@@ -1,26 +1,29 @@
-"""Runs the read path: candidates, fusion, graph expansion, ranking, and the cut."""
+"""Runs the read path: candidates, fusion, graph expansion, ranking, merging, and the cut."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from itertools import islice
 
 from django.utils import timezone
 
 from memory.core.limits import MAX_RESULTS
+from memory.core.vectors import Vectors
 from memory.core.vocabulary import MemoryType
-from memory.index.catalog import Filter
+from memory.index import cache
+from memory.index.catalog import Filter, Kind
 from memory.jobs import priority
-from memory.recall import notices, ranking
+from memory.recall import merging, notices, ranking
 from memory.recall.cards import outdated_reasons
 from memory.recall.duplicates import without_duplicates
+from memory.recall.periods import Period, period_in
 from memory.recall.pool import Pool
 from memory.recall.score import Hit
 from memory.recall.weights import WEIGHTS, Weights
 from memory.scopes.resolve import View
 from memory.validation import clean_text
 
-__all__ = ["Hit", "Recall", "search"]
+__all__ = ["Hit", "Recall", "Search", "search"]
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,7 @@ class Recall:
     hits: list[Hit]
     notices: list[str] = field(default_factory=list)
     is_confident: bool = True
+    vector: Vectors | None = None  # The query's.
 
 
 def search(
@@ -39,32 +43,77 @@ def search(
     as_of: datetime | None = None,
     keep_duplicates: bool = False,
     as_you_type: bool = False,
+    by_time: bool = False,
     field: str = "query",
     weights: Weights = WEIGHTS,
 ) -> Recall:
-    query, k = clean_text(query, field=field), min(max(k, 1), MAX_RESULTS)
+    """Search the view. With `by_time`, a period that the query names comes first, and may bring superseded notes."""
+    query, wanted = clean_text(query, field=field), Filter(view.scopes, types, as_of)
+    searching = Search(view, min(max(k, 1), MAX_RESULTS), keep_duplicates, as_you_type, weights)
     with priority.caller_waiting():
-        pool = Pool(query, view, Filter(view.scopes, types, as_of), k, weights, as_you_type=as_you_type)
+        period = period_in(query, (as_of or timezone.now()).date()) if by_time else None
+        recall = searching.in_period(query, wanted, period) if period else searching.run(query, wanted)
+        return replace(recall, notices=[*notices.about_index(), *recall.notices])
+
+
+@dataclass(frozen=True)
+class Search:
+    view: View
+    k: int
+    keep_duplicates: bool = False
+    as_you_type: bool = False
+    weights: Weights = WEIGHTS
+
+    def run(self, query: str, wanted: Filter) -> Recall:
+        """Find the best `k` that match well enough. A question that nothing answers gets guesses, marked as such."""
+        pool, hits = self.ranked(query, wanted)
+        kept = self._without_tail(hits)
+        if self._has_answer(hits):
+            remarks = [notices.UNKNOWN_CODE] if pool.keywords.unknown_codes else []
+            return Recall(kept, pool.notices + remarks, vector=pool.vector)
+        if all(hit.score.strength < self.weights.long_shot for hit in hits):
+            kept = kept[: self.weights.guesses]
+        return Recall(kept, [*pool.notices, notices.WEAK if kept else notices.NOTHING], False, pool.vector)
+
+    def ranked(self, query: str, wanted: Filter) -> tuple[Pool, list[Hit]]:
+        """Find the best `k`, however poor."""
+        pool = Pool(query, self.view, wanted, self.k, self.weights, as_you_type=self.as_you_type)
         pool.expand()
-        finalists = pool.finalists(k)
-        outdated = {} if as_of else outdated_reasons([hit.memory.row for hit in finalists])
-        hits = ranking.rank(finalists, outdated, as_of or timezone.now(), weights)
-        remarks = pool.notices + notices.about_index()
-        return _cut(
-            hits if keep_duplicates else without_duplicates(hits), k, remarks, pool.keywords.unknown_codes, weights
-        )
+        finalists = pool.finalists(self.k)
+        outdated = {} if wanted.as_of else outdated_reasons([hit.memory.row for hit in finalists])
+        hits = ranking.rank(finalists, outdated, wanted.as_of or timezone.now(), self.weights)
+        return pool, self._first(merging.merge(hits, self.weights))
 
+    def in_period(self, query: str, wanted: Filter, period: Period) -> Recall:
+        """Put first the notes that were said in the period, and the memories that speak of it."""
+        anytime = self.run(query, wanted)
+        as_of = period.end if period.end < (wanted.as_of or timezone.now()) else wanted.as_of
+        then = replace(wanted, as_of=as_of, since=period.start, kinds=[Kind.NOTE])
+        naming = [hit for hit in anytime.hits if period.is_named_by(hit.memory)]
+        if not cache.get().catalog.visible(then).any():
+            remarks = [notices.none_said(period)] if anytime.hits and not naming else []
+            return replace(anytime, notices=anytime.notices + remarks)
 
-def _cut(ranked: Iterable[Hit], k: int, remarks: list[str], unknown_codes: list[str], weights: Weights) -> Recall:
-    """Keep the best `k` hits that match well enough.
+        pool, said = self.ranked(period.rest, then)
+        is_answered = self._has_answer(said) or self._has_answer(naming)
+        # "What did we change in May?" has no subject to match, so poor matches stay, but leave room for an answer.
+        said = self._without_tail(said) if is_answered else said[: -(-self.k // 2) if anytime.is_confident else None]
+        inside = {hit.memory.row: hit for hit in (*naming, *said)}
+        for hit in inside.values():
+            hit.score.subject += self.weights.period
+        outside = [hit for hit in anytime.hits if hit.memory.row not in inside and anytime.is_confident]
+        hits = self._first(sorted([*inside.values(), *outside], key=lambda hit: -hit.score.total))
+        remarks = [] if is_answered else [notices.only_said(period)]
+        return Recall(hits, pool.notices + remarks, is_answered or anytime.is_confident, pool.vector)
 
-    A question that nothing answers gets a few guesses, marked as such, and not `k` confident results.
-    """
-    hits = list(islice(ranked, k))
-    best = max((hit.score.match for hit in hits), default=0.0)
-    floor = min(max(weights.tail_share * best, weights.never_under), weights.always_over)
-    kept = [hit for hit in hits if hit.score.match + max(hit.score.graph, 0) >= floor]
-    if best >= weights.answer_floor:
-        return Recall(kept, [*remarks, notices.UNKNOWN_CODE] if unknown_codes else remarks)
-    guesses = kept[: weights.guesses if best >= weights.long_shot_floor else weights.long_shots]
-    return Recall(guesses, [*remarks, notices.WEAK if guesses else notices.NOTHING], is_confident=False)
+    def _first(self, hits: Iterable[Hit]) -> list[Hit]:
+        return list(islice(hits if self.keep_duplicates else without_duplicates(hits), self.k))
+
+    def _has_answer(self, hits: list[Hit]) -> bool:
+        """Many memories may hold every word of a query. None of them stands out then, yet all are answers."""
+        return any(hit.score.strength >= self.weights.answer or hit.score.coverage > 0.99 for hit in hits)
+
+    def _without_tail(self, hits: list[Hit]) -> list[Hit]:
+        best = max((hit.score.match for hit in hits), default=0.0)
+        floor = min(max(self.weights.tail_share * best, self.weights.never_under), self.weights.always_over)
+        return [hit for hit in hits if hit.score.match + max(hit.score.graph, 0) >= floor]

@@ -15,11 +15,17 @@ class Weights:
     finalists: int = 64  # The most beyond those asked for, when part of a score waits on the text.
 
     # Fusion
-    keywords: float = 0.9  # For having every term of the query, each weighted by its rarity.
-    keyword_curve: float = 1.25  # Above 1, one stray shared word counts for less than its share.
-    phrase: float = 0.15  # For having the whole query, as typed.
-    typicality: float = 0.5  # A memory that resembles everything in its scope resembles any query too.
+    rare_word: float = 0.07  # For each of the query's terms that no other memory has; less for a commoner one.
+    whole_query: float = 0.3  # For having every term. It falls with the cube of the share.
+    typicality: float = 0.4  # A memory that resembles everything in its scope resembles any query too.
     own_project: float = 0.08  # Over `global`, when asked in a project.
+    period: float = 1.0  # For being of the period that the query names, which puts it first.
+
+    # References
+    same_file: float = 0.3  # The share that a file's best passage gains of how its next two stand out.
+    repeated_file: float = 0.15  # What the file's other passages lose.
+    note: float = 0.05  # What a passage yields to a note, which the agent can find nowhere else.
+    place: float = 0.03  # When both kinds match, what a result loses for each one of its kind ahead of it.
 
     # Graph
     seeds: int = 40
@@ -27,6 +33,7 @@ class Weights:
     related: float = 0.3
 
     # Turns of a conversation
+    turn_keywords: float = 0.5  # For having every term: turns are too alike in meaning for that to tell.
     next_turn: float = 0.4
     previous_turn: float = 0.25
     same_conversation: float = 0.4
@@ -42,11 +49,17 @@ class Weights:
 
     outdated: float = 0.3  # The share of its relevance that a memory loses when the code has moved on.
 
+    # Strength: how far a match stands above the query's background.
+    population: float = 0.025  # What the background gains for each natural log of the number of memories.
+    answer: float = 0.2  # If nothing is this strong, the results are guesses.
+    long_shot: float = 0.1  # If nothing is this strong, there are only a few.
+    unasked: float = 0.27  # For a note to come with a prompt.
+    unasked_by_part: float = 0.32  # The same, by one sentence of it: each is another chance of a false match.
+    unasked_reference: float = 0.4
+    unasked_behind: float = 0.12  # How far behind the best the others may be.
+
     # The cut
-    answer_floor: float = 0.38  # If nothing matches this well, the results are guesses.
     guesses: int = 5
-    long_shot_floor: float = 0.3
-    long_shots: int = 3
     tail_share: float = 0.4  # Of the best match, for a result to be worth its tokens; held between the next two.
     never_under: float = 0.15
     always_over: float = 0.25

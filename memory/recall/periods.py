@@ -1,0 +1,71 @@
+"""Finds the period that a question asks about."""
+
+import re
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, time, timedelta
+
+from memory.index.terms import query_terms
+from memory.models import Memory
+from memory.recall.dates import CLEAR_DAYS, DAYS, Days, days_named
+
+BEGINNING = date(1970, 1, 1)
+_EVENT = r"(?:(?:[\w'-]{1,30} ){1,4}?(?:of|on|in) )?"  # As in "before the migration of 3 June".
+_PERIOD = re.compile(
+    rf"(?<![\w./-])(?:(?:between|from) (?P<start>{DAYS}) (?:and|to|until) (?P<end>{DAYS})"
+    rf"|(?P<side>before|after|since) {_EVENT}(?P<edge>{DAYS})"
+    rf"|(?:in|on|during|from|over) (?:the )?(?P<within>{DAYS})"
+    rf"|(?<!until )(?:the )?(?P<bare>{CLEAR_DAYS})(?!['’]s))",
+    re.IGNORECASE,
+)
+_MAY_HAVE_ONE = re.compile(
+    r"\d|day|week|month|year|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)", re.IGNORECASE
+)
+
+
+@dataclass(frozen=True)
+class Period:
+    days: Days
+    rest: str  # The question without the period.
+
+    @property
+    def start(self) -> datetime:
+        return datetime.combine(self.days.first, time.min, UTC)
+
+    @property
+    def end(self) -> datetime:
+        return datetime.combine(self.days.last, time.max, UTC)
+
+    def __str__(self) -> str:
+        first, last = self.days.first, self.days.last
+        if first == BEGINNING:
+            return f"up to {last}"
+        return f"on {first}" if first == last else f"from {first} to {last}"
+
+    def is_named_by(self, memory: Memory) -> bool:
+        """Say whether a memory speaks of this period, whenever it was said."""
+        named = (_days_of(match, memory.valid_from.date()) for match in _PERIOD.finditer(memory.content))
+        return any(days and days.first != BEGINNING and days.overlaps(self.days) for days in named)
+
+
+def period_in(query: str, today: date) -> Period | None:
+    """Return the first period that the query names, unless it lies ahead."""
+    for match in _PERIOD.finditer(query) if _MAY_HAVE_ONE.search(query) else ():
+        if (days := _days_of(match, today)) and days.first <= min(today, days.last):
+            rest = f"{query[: match.start()]} {query[match.end() :]}".strip()
+            return Period(days, rest if any(map(str.isalnum, query_terms(rest))) else query)
+    return None
+
+
+def _days_of(match: re.Match[str], today: date) -> Days | None:
+    days = days_named(match["end"] or match["edge"] or match["within"] or match["bare"], today)
+    if days is None:
+        return None
+    if match["start"]:
+        start = days_named(match["start"], days.last)
+        return start and Days(start.first, days.last)
+    return {
+        "before": Days(BEGINNING, days.first - timedelta(1)),
+        # What was said on the day of an event may have come after it.
+        "after": Days(days.last if days.first == days.last else days.last + timedelta(1), today),
+        "since": Days(days.first, today),
+    }.get((match["side"] or "").casefold(), days)

@@ -1,0 +1,83 @@
+from datetime import UTC, date, datetime
+
+import pytest
+
+from memory.models import Memory
+from memory.recall.endings import ended_on
+from memory.recall.periods import period_in
+
+FRIDAY = date(2026, 12, 25)
+FREEZE = "Merges are frozen until 10 June 2025."
+
+
+@pytest.mark.parametrize(
+    ("query", "first", "last"),
+    [
+        ("What did we change in May?", "2026-05-01", "2026-05-31"),
+        ("upgrades in September 2025", "2025-09-01", "2025-09-30"),
+        ("decisions from 2024", "2024-01-01", "2024-12-31"),
+        ("what broke last week", "2026-12-14", "2026-12-20"),
+        ("what broke in the past 3 days", "2026-12-22", "2026-12-25"),
+        ("what broke two months ago", "2026-10-01", "2026-10-31"),
+        ("what broke last Friday", "2026-12-18", "2026-12-18"),
+        ("what broke on Monday", "2026-12-21", "2026-12-21"),
+        ("what broke last December", "2025-12-01", "2025-12-31"),
+        ("what broke yesterday?", "2026-12-24", "2026-12-24"),
+        ("notes on 2026-03-09", "2026-03-09", "2026-03-09"),
+        ("the database before the migration of 3 June", "1970-01-01", "2026-06-02"),
+        ("changes since Nov 5th", "2026-11-05", "2026-12-25"),
+        ("changes after October", "2026-11-01", "2026-12-25"),
+        ("changes between November and February", "2025-11-01", "2026-02-28"),
+    ],
+)
+def test_a_period_is_read_from_a_question(query, first, last):
+    days = period_in(query, FRIDAY).days
+    assert (str(days.first), str(days.last)) == (first, last)
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "may I push to main?",
+        "what is in marketing/README.md",
+        "what changed in 2024.1.3",
+        "the schema in v2026-07-28",
+        "what happened on 31 February",
+        "what is planned in March 2031",
+        "is it frozen until 10 June?",
+        "what listens on 2049",
+        "why does it time out in 2000 ms",
+    ],
+)
+def test_other_words_and_numbers_are_no_period(query):
+    assert period_in(query, FRIDAY) is None
+
+
+@pytest.mark.parametrize(
+    ("text", "ended"),
+    [
+        ("Merges are frozen until 10 June.", "2026-06-10"),
+        ("Merges are frozen until Wednesday 10 June.", "2026-06-10"),
+        ("Use the mirror through the end of May", "2026-05-31"),
+        ("No deploys until Friday", "2026-05-22"),
+        ("The trial expires on 2026-07-01", "2026-07-01"),
+        ("Merges are frozen until 10 March.", None),
+        ("Merges are frozen until 25 December 2026.", None),
+        ("Until 3 June 2026 we used MySQL.", None),
+        ("Support answers Monday through Friday", None),
+        ("The office is shut every year until 2 June", None),
+        ("Retry until it works", None),
+        ("Scrolling through 2000 rows is slow", None),
+        ("Passing it through may fail", None),
+    ],
+)
+def test_a_stated_end_is_read_from_the_day_that_it_was_said(text, ended):
+    memory = Memory(content=text, type="fact", path="", valid_from=datetime(2026, 5, 20, tzinfo=UTC))
+    assert ended_on(memory, FRIDAY) == (ended and date.fromisoformat(ended))
+
+
+def test_a_plan_does_not_replace_what_holds_today(store):
+    store.note("Billing runs on Postgres 15")
+    store.note("Next March we will move billing to Postgres 17")
+    store.drain()
+    assert "Billing runs on Postgres 15" in store.found("which Postgres does billing run on?")
