@@ -1,4 +1,4 @@
-"""Loads the two sets that recall is scored on, as memories to write and questions with their right answers."""
+"""Loads the sets that recall is scored on, as memories to write and questions with their right answers."""
 
 import json
 import os
@@ -25,13 +25,19 @@ class RecallSet:
     questions: list[Question] = field(default_factory=list)
 
 
-def developer() -> RecallSet:
+def developer(folder: str = "", questions: str = "recall_queries") -> RecallSet:
     memories = {
         row["key"]: {"content": row["text"], "type": row["type"], "scope": row["scope"]}
-        for row in json_lines(EVALS / "recall_memories.jsonl")
+        for row in json_lines(EVALS / folder / "recall_memories.jsonl")
     }
-    rows = json_lines(EVALS / "recall_queries.jsonl")
+    rows = json_lines(EVALS / folder / f"{questions}.jsonl")
     return RecallSet(memories, [Question(row["query"], row["scope"], row["kind"], row["relevant"]) for row in rows])
+
+
+def halves(name: str) -> dict[str, list[dict[str, Any]]]:
+    """Split a file by alternate lines. Nothing may be tuned on the held-out half."""
+    rows = json_lines(EVALS / f"{name}.jsonl")
+    return {"held out": rows[1::2], "tuned on": rows[::2]}
 
 
 def locomo_files() -> list[Path]:

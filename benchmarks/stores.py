@@ -12,6 +12,7 @@ from typing import Any
 from filelock import FileLock
 
 from benchmarks import corpus
+from tests.support import postgres
 from tests.support.daemon import Helix
 
 SCOPE = "project:bench"
@@ -47,6 +48,21 @@ def running(size: int = 0, **environment: str) -> Iterator[Any]:
             yield helix
         finally:
             helix.stop()
+
+
+def on_each_database() -> Iterator[tuple[str, Any]]:
+    """Run a daemon on an empty store in SQLite, and then in Postgres if `POSTGRES_BIN` is set."""
+    # The judge would only slow the loading: these sets hold no corrections.
+    with running(HELIX_JUDGE_MODEL="false") as helix:
+        yield "SQLite", helix
+    if postgres.BIN:
+        server = postgres.Postgres().start()
+        team = {"HELIX_DATABASE_URL": server.new_database(), "HELIX_STRAND_PASSPHRASE": "benchmark"}
+        try:
+            with running(HELIX_JUDGE_MODEL="false", **team) as helix:
+                yield "Postgres", helix
+        finally:
+            server.remove()
 
 
 def _ingest(home: Path, size: int) -> None:
