@@ -9,8 +9,9 @@ class StrandsConfig(AppConfig):
     def ready(self) -> None:
         from memory.core import signals
         from strands import erasure
-        from strands.sync import choices
+        from strands.sync import choices, sharing
 
+        signals.archiving.connect(sharing.on_archiving)
         signals.committed.connect(choices.on_committed)
         signals.erasing.connect(erasure.on_erasing)
         signals.purged.connect(erasure.on_purged)

@@ -74,10 +74,22 @@ def purge(
     if not yes and sys.stdin.isatty():
         print_memories([api("GET", f"/memories/{memory_id}") for memory_id in ids])
         typer.confirm("Erase for good?", abort=True)
+    before = _backup_names()
     reply = api("POST", "/purge", {"ids": ids, "scope": scope})
+    after = _backup_names()
+    deleted, made = sorted(before - after), sorted(after - before)
     if as_json:
-        print_json(reply)
+        print_json({**reply, "deleted_backups": deleted, "new_backups": made})
         return
     say(f"Purged {', '.join(reply['ids'])}.")
+    say("Erased for good: the text and every earlier wording, in the store, its history and its indexes.")
+    for name in deleted:
+        say(f"Deleted the backup {name}.")
+    for name in made:
+        say(f"Made the backup {name}, which is without it.")
     for place in reply["remaining"]:
         say(f"A copy remains: {place}")
+
+
+def _backup_names() -> set[str]:
+    return {backup["name"] for backup in api("GET", "/backups")}

@@ -11,7 +11,16 @@ SHARED = {
         *("strand", "commit", "revision", "scope", "memory", "provenance", "edge", "member", "writecounter", "job"),
         *("indexstate", "indexentry", "indexchange", "unembedded"),
         # These must go when a memory is purged, whichever member purges it.
-        *("anchor", "outdated", "codechange", "saidincheckout", "conflictreason", "freshness", "cachedanswer"),
+        *(
+            "anchor",
+            "outdated",
+            "codechange",
+            "saidincheckout",
+            "conflictreason",
+            "freshness",
+            "cachedanswer",
+            "forgetrequest",
+        ),
         *("pulse", "doubt"),  # Two of those, as released migrations name them.
     },
     "mcp_bridge": {"receipt"},  # It commits with the write that it stands for.

@@ -20,6 +20,7 @@ from memory.db.backend import backend
 from memory.diagnostics import health
 from memory.index import space
 from memory.jobs import tasks
+from memory.services import membership
 from strands import keys, live, monitor
 
 router = Router(tags=["daemon"])
@@ -57,6 +58,10 @@ class Passphrase(Schema):
 
 class Database(Schema):
     url: str
+
+
+class MemberIn(Schema):
+    name: str
 
 
 class Link(Schema):
@@ -102,11 +107,22 @@ def new_signin_link(request: HttpRequest) -> dict[str, str]:
     return {"url": signin.new_link(int(request.get_port()))}
 
 
+@router.post("/team/remove", response={204: None})
+def remove_member(request: HttpRequest, body: MemberIn) -> None:
+    """Remove a member of a team's strand. Only dropping their database role keeps them from reading it."""
+    membership.set_removed(body.name, is_removed=True)
+
+
+@router.post("/team/readmit", response={204: None})
+def readmit_member(request: HttpRequest, body: MemberIn) -> None:
+    membership.set_removed(body.name, is_removed=False)
+
+
 def _team() -> Team:
     return Team(
         database=team.database_label(),
         member=identity.own().name,
-        members=sorted(members.names().values()),
+        members=members.present(),
         uses_other_model=space.mismatch() is not None,
     )
 

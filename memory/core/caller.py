@@ -19,6 +19,7 @@ class Caller:
     is_owner: bool = False
     read_only: bool = False
     scopes: Sequence[str] | None = None  # The uids of the only scopes that it may reach, so that a rename keeps them.
+    in_own_words: bool = False  # An agent wrote the text itself, so nothing in it or beside it makes it the user's.
 
     def may_reach(self, scope_uid: str) -> bool:
         return self.scopes is None or scope_uid in self.scopes

@@ -6,13 +6,17 @@ from memory.models import Member
 
 
 def names() -> dict[str, str]:
-    """Return each member's name by device. A personal strand has no members."""
+    """Return each member's name by device, removed ones included. A personal strand has no members."""
     return dict(Member.objects.values_list("device", "name"))
+
+
+def present() -> list[str]:
+    return sorted(Member.objects.filter(is_removed=False).values_list("name", flat=True))
 
 
 def is_alone() -> bool:
     """Say whether no other member shares this strand."""
-    return Member.objects.count() <= 1
+    return len(present()) <= 1
 
 
 def identity_of(device: str) -> Identity:

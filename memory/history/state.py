@@ -24,7 +24,8 @@ class Origin:
 
     @classmethod
     def of(cls, caller: Caller, source: str, said_at: datetime, extractor: str, *, by_user: bool) -> Self:
-        return cls(source, caller.agent, said_at, extractor, by_user, identity.acting().name)
+        is_users = by_user and not caller.in_own_words
+        return cls(source, caller.agent, said_at, extractor, is_users, identity.acting().name)
 
 
 @dataclass(frozen=True)

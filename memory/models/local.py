@@ -21,6 +21,7 @@ class Freshness(models.Model):
     memory = models.OneToOneField(Memory, models.CASCADE, primary_key=True, related_name="freshness")
     recalled_at = models.DateTimeField(null=True)
     retold_at = models.DateTimeField(null=True, help_text="When a witness that it already has last said it again.")
+    recalls = models.PositiveIntegerField(default=0, db_default=0, help_text="By every member's agents.")
 
     def __str__(self) -> str:
         return str(self.pk)
@@ -38,6 +39,21 @@ class ConflictReason(models.Model):
 
     def __str__(self) -> str:
         return self.reason
+
+
+class ForgetRequest(models.Model):
+    """Records that an agent asked to forget a pinned memory, which only the owner may do."""
+
+    memory = models.OneToOneField(Memory, models.CASCADE, primary_key=True, related_name="forget_request")
+    agent = models.CharField(max_length=200)
+    since = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return str(self.pk)
+
+    @property
+    def reason(self) -> str:
+        return f"{self.agent} asked to forget this pinned memory"
 
 
 class Tally(models.Model):

@@ -6,6 +6,7 @@ from django.db import models
 class Member(models.Model):
     device = models.CharField(max_length=12, primary_key=True)
     name = models.CharField(max_length=200, unique=True)
+    is_removed = models.BooleanField(default=False, db_default=False, help_text="The log still needs their name.")
 
     def __str__(self) -> str:
         return self.name

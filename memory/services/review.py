@@ -1,12 +1,14 @@
-"""Lists and settles what waits for the owner: pairs that may conflict, and memories that the code has moved on from."""
+"""Lists and settles what waits for the owner: pairs that may conflict, and memories that may no longer hold."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
 from memory.anchors import placing
 from memory.core.caller import OWNER, Caller
-from memory.core.errors import Conflict
+from memory.core.errors import Conflict, NotFound
 from memory.core.limits import MAX_PAGE
 from memory.core.vocabulary import Relation, Status
 from memory.db.raw import fetch
@@ -15,10 +17,11 @@ from memory.history.projection import state_of, states_of
 from memory.history.state import Link, MemoryState, Origin
 from memory.learning import belief
 from memory.models import ConflictReason, Edge, Memory, Outdated
+from memory.models.local import ForgetRequest
 from memory.recall.cards import warnings
 from memory.recall.lookup import memory_for
 from memory.scopes.resolve import View
-from memory.services.curate import Changed
+from memory.services.curate import Changed, forget
 
 REVIEW = "review"
 
@@ -40,7 +43,7 @@ class OpenConflict:
 @dataclass(frozen=True)
 class Queue:
     conflicts: list[OpenConflict]
-    outdated: list[Outdated]
+    outdated: list[Outdated | ForgetRequest]
     conflict_count: int
     outdated_count: int
 
@@ -51,7 +54,9 @@ def waiting(view: View, *, limit: int) -> Queue:
     flags, rows = _open_flags(view), _rows_outdated(view)
     edges = Edge.objects.filter(id__in=flags[:limit]).select_related("memory__scope").order_by("-id")
     marks = Outdated.objects.filter(memory__in=rows[:limit]).select_related("memory__scope").order_by("-since")
-    return Queue(_described(list(edges)), list(marks), len(flags), len(rows))
+    requests = _forget_requests(view)
+    doubted: list[Outdated | ForgetRequest] = [*requests, *marks]
+    return Queue(_described(list(edges)), doubted[:limit], len(flags), len(requests) + len(rows))
 
 
 def settle(*, caller: Caller, older: str, newer: str, keep: Keep) -> Changed:
@@ -81,10 +86,32 @@ def confirm(*, caller: Caller, ids: list[str]) -> Changed:
     with commit(actor=caller.agent, action=REVIEW) as change:
         memories = [memory_for(caller, memory_id) for memory_id in ids]
         marks = warnings(memories)
-        states = states_of(each for each in marks if marks[each].keys() & {"outdated", "code_changed"})
+        requests = ForgetRequest.objects.filter(memory__in=memories)
+        doubted = [each for each in marks if marks[each].keys() & {"outdated", "code_changed"}]
+        states = states_of([*doubted, *requests.values_list("memory__id", flat=True)])
+        requests.delete()
         placing.renew(list(states.values()), caller.folder)
         change.put(*(_vouched_for(state, caller, change.at) for state in states.values()))
         return Changed([memory.id for memory in memories], change.version if states else None)
+
+
+def forget_or_ask(*, caller: Caller, ids: Sequence[str], scope: str = "") -> tuple[list[str], list[str]]:
+    """Forget memories, except that an agent can only ask for a pinned one. Return the ids forgotten, and asked for."""
+    with commit(actor=caller.agent, action="forget") as change:
+        pinned = {} if caller.is_owner else _pinned_among(caller, ids, scope)
+        for memory in pinned.values():
+            ForgetRequest.objects.update_or_create(memory=memory, defaults={"agent": caller.agent, "since": change.at})
+        removed = forget(caller=caller, ids=[each for each in ids if each not in pinned], scope=scope).ids
+        return removed, list(dict.fromkeys(memory.id for memory in pinned.values()))
+
+
+def _pinned_among(caller: Caller, ids: Sequence[str], scope: str) -> dict[str, Memory]:
+    """Return the active pinned memories, by the id that was given, which may be a folded duplicate's."""
+    found = {}
+    for given in ids:
+        with suppress(NotFound):  # Forgetting it says so.
+            found[given] = memory_for(caller, given, scope=scope)
+    return {given: memory for given, memory in found.items() if memory.pinned and memory.status == Status.ACTIVE}
 
 
 def _vouched_for(state: MemoryState, caller: Caller, at: datetime) -> MemoryState:
@@ -106,6 +133,16 @@ def _open_flags(view: View) -> list[int]:
         [Relation.CONTRADICTS.value, Status.ACTIVE.value],
     )
     return [edge for edge, scope in found if scope in view.scopes]
+
+
+def _forget_requests(view: View) -> list[ForgetRequest]:
+    """Return the requests to forget a memory that the owner has not answered by forgetting, editing or unpinning it."""
+    requests = ForgetRequest.objects.select_related("memory__scope").order_by("-since")
+    return [
+        each
+        for each in requests
+        if each.memory.scope_id in view.scopes and each.memory.pinned and each.memory.updated_at <= each.since
+    ]
 
 
 def _rows_outdated(view: View) -> list[int]:

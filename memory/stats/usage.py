@@ -63,7 +63,10 @@ def flush() -> None:
         with writing():
             marked = Outdated.objects.filter(memory=OuterRef("pk"))
             sound = dict(Memory.objects.filter(~Exists(marked), id__in=batch).values_list("id", "row"))
-            _save([Freshness(memory_id=row, recalled_at=now) for row in sound.values()], "recalled_at")
+            earlier = dict(Freshness.objects.filter(memory_id__in=sound.values()).values_list("memory_id", "recalls"))
+            totals = {row: earlier.get(row, 0) + batch[memory_id] for memory_id, row in sound.items()}
+            used = [Freshness(memory_id=row, recalled_at=now, recalls=total) for row, total in totals.items()]
+            _save(used, "recalled_at", "recalls")
             _add_recalls({memory_id: batch[memory_id] for memory_id in sound})
 
 
@@ -94,6 +97,7 @@ def hand_over(*, from_row: int, to_row: int) -> None:
             memory_id=to_row,
             recalled_at=max((each.recalled_at for each in both if each.recalled_at), default=None),
             retold_at=max((each.retold_at for each in both if each.retold_at), default=None),
+            recalls=sum(each.recalls for each in both),
         ).save()
         ids = dict(Memory.objects.filter(row__in=[from_row, to_row]).values_list("row", "id"))
         if recalls := recalls_of([ids[from_row]]):
@@ -113,5 +117,5 @@ def _add_recalls(counts: Mapping[str, int]) -> None:
         insert_rows(Usage, [{"memory_id": key, "recalls": total} for key, total in totals.items()], replace=True)
 
 
-def _save(rows: list[Freshness], field: str) -> None:
-    Freshness.objects.bulk_create(rows, update_conflicts=True, unique_fields=["memory"], update_fields=[field])
+def _save(rows: list[Freshness], *fields: str) -> None:
+    Freshness.objects.bulk_create(rows, update_conflicts=True, unique_fields=["memory"], update_fields=fields)

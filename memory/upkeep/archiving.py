@@ -6,7 +6,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from memory.core import options
+from memory.core import options, signals
 from memory.core.caller import HELIX
 from memory.core.vocabulary import Status
 from memory.history.commits import commit
@@ -28,7 +28,9 @@ def archive_some(after_row: int) -> int | None:
     usage.flush()
     earliest = now - timedelta(days=min(lives.values()) * -math.log2(decay.FADED))
     with commit(actor=HELIX, action="archive") as change:
-        old = list(Memory.objects.filter(row__gt=after_row, row__lte=last_row, updated_at__lt=earliest, path=""))
+        used_elsewhere = {uid for _, uids in signals.archiving.send(Memory) for uid in uids or ()}
+        batch = Memory.objects.filter(row__gt=after_row, row__lte=last_row, updated_at__lt=earliest, path="")
+        old = list(batch.exclude(scope__uid__in=used_elsewhere))
         used = Freshness.objects.in_bulk([memory.row for memory in old])
         recalls = usage.recalls_of([memory.id for memory in old])
         faded = [

@@ -37,4 +37,5 @@ def strength(memory: Memory, use: Freshness | None, recalls: int, now: datetime,
     used_at = [use.recalled_at, use.retold_at] if use else []
     last_used = max([memory.updated_at, *filter(None, used_at)])
     idle_days = max((now - last_used).total_seconds() / 86400, 0)
+    recalls = max(recalls, use.recalls if use else 0)  # This home counts its own, and a team everyone's.
     return math.pow(0.5, idle_days / (half_life * (1 + math.log2(1 + recalls))))

@@ -19,6 +19,15 @@ def shared(channel: Channel) -> set[str] | None:
     return None if channel.shares_everything else with_merged(channel.scopes)
 
 
+def on_archiving(**_: object) -> set[str]:
+    """Return the scopes that some channel shares. Use is not synced, so no one device can tell what has faded there."""
+    found: set[str] = set()
+    for channel in Channel.objects.all():
+        uids = shared(channel)
+        found.update(survivors() if uids is None else uids)
+    return found
+
+
 def audiences(scopes: Mapping[str, ScopeState]) -> dict[str, set[str]]:
     """Return, for each of these scopes, the channels through which something written to it would leave."""
     merged_into = {uid: state.merged_into for uid, state in scopes.items()}

@@ -71,7 +71,7 @@ def _check_strands(dashboard, file):
 
 def _check_settings(dashboard):
     expect(dashboard.open("/settings").get_by_label("Member name")).to_have_value("ann")
-    dashboard.sees("ann, bob")
+    expect(dashboard.button("Remove bob")).to_be_visible()
     dashboard.open("/settings", tab="security")
     dashboard.sees("in Postgres as clear text")
     dashboard.open("/settings", tab="models")
