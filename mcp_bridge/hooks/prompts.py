@@ -40,7 +40,7 @@ def memories_for(view: View, prompt: str, weights: Weights = WEIGHTS) -> list[Me
     search, references = Search(view, CANDIDATES, weights=weights), References(view)
 
     def clear_hits(query: str, wanted: Filter, least: float) -> list[Hit]:
-        hits = [hit for hit in search.ranked(query[:QUERY_CHARS], wanted)[1] if hit.score.strength >= least]
+        hits = [hit for hit in search.nearest(query[:QUERY_CHARS], wanted) if hit.score.strength >= least]
         offered = references.unloaded([hit.memory for hit in hits if _may_come(hit, references, weights)])
         return sorted((hit for hit in hits if hit.memory in offered), key=lambda hit: -hit.score.strength)
 

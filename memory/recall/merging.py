@@ -29,15 +29,13 @@ def by_file(matches: Mapping[int, float], files: Mapping[int, int], weights: Wei
 
 
 def merge(ranked: Sequence[Hit], weights: Weights) -> list[Hit]:
-    """Order notes and references by how far each stands out from its own kind, less a little for each one ahead."""
+    """Order notes and references by how far each stands out from its own kind."""
     notes, references = [hit for hit in ranked if not hit.memory.path], [hit for hit in ranked if hit.memory.path]
     if not (notes and references):
         return list(ranked)
-    for hit in references:
+    for place, hit in enumerate(references):
         hit.score.meaning -= hit.score.background - notes[0].score.background
         hit.score.background = notes[0].score.background
         hit.score.subject -= weights.note
-    for hits in (notes, references):
-        for place, hit in enumerate(hits):
-            hit.score.graph -= weights.place * place
+        hit.score.graph -= weights.place * place
     return sorted(ranked, key=lambda hit: -hit.score.total)

@@ -66,23 +66,18 @@ class Search:
 
     def run(self, query: str, wanted: Filter) -> Recall:
         """Find the best `k` that match well enough. A question that nothing answers gets guesses, marked as such."""
-        pool, hits = self.ranked(query, wanted)
-        kept = self._without_tail(hits)
-        if self._has_answer(hits):
+        pool, hits = self._ranked(query, wanted)
+        kept = self._first(self._without_tail(hits))
+        if self._has_answer(kept):
             remarks = [notices.UNKNOWN_CODE] if pool.keywords.unknown_codes else []
             return Recall(kept, pool.notices + remarks, vector=pool.vector)
-        if all(hit.score.strength < self.weights.long_shot for hit in hits):
+        if all(hit.score.strength < self.weights.long_shot for hit in kept):
             kept = kept[: self.weights.guesses]
         return Recall(kept, [*pool.notices, notices.WEAK if kept else notices.NOTHING], False, pool.vector)
 
-    def ranked(self, query: str, wanted: Filter) -> tuple[Pool, list[Hit]]:
+    def nearest(self, query: str, wanted: Filter) -> list[Hit]:
         """Find the best `k`, however poor."""
-        pool = Pool(query, self.view, wanted, self.k, self.weights, as_you_type=self.as_you_type)
-        pool.expand()
-        finalists = pool.finalists(self.k)
-        outdated = {} if wanted.as_of else outdated_reasons([hit.memory.row for hit in finalists])
-        hits = ranking.rank(finalists, outdated, wanted.as_of or timezone.now(), self.weights)
-        return pool, self._first(merging.merge(hits, self.weights))
+        return self._first(self._ranked(query, wanted)[1])
 
     def in_period(self, query: str, wanted: Filter, period: Period) -> Recall:
         """Put first the notes that were said in the period, and the memories that speak of it."""
@@ -94,7 +89,7 @@ class Search:
             remarks = [notices.none_said(period)] if anytime.hits and not naming else []
             return replace(anytime, notices=anytime.notices + remarks)
 
-        pool, said = self.ranked(period.rest, then)
+        pool, said = self._ranked(period.rest, then)
         is_answered = self._has_answer(said) or self._has_answer(naming)
         # "What did we change in May?" has no subject to match, so poor matches stay, but leave room for an answer.
         said = self._without_tail(said) if is_answered else said[: -(-self.k // 2) if anytime.is_confident else None]
@@ -106,6 +101,14 @@ class Search:
         remarks = [] if is_answered else [notices.only_said(period)]
         return Recall(hits, pool.notices + remarks, is_answered or anytime.is_confident, pool.vector)
 
+    def _ranked(self, query: str, wanted: Filter) -> tuple[Pool, list[Hit]]:
+        pool = Pool(query, self.view, wanted, self.k, self.weights, as_you_type=self.as_you_type)
+        pool.expand()
+        finalists = pool.finalists(self.k)
+        outdated = {} if wanted.as_of else outdated_reasons([hit.memory.row for hit in finalists])
+        hits = ranking.rank(finalists, outdated, wanted.as_of or timezone.now(), self.weights)
+        return pool, merging.merge(hits, self.weights)
+
     def _first(self, hits: Iterable[Hit]) -> list[Hit]:
         return list(islice(hits if self.keep_duplicates else without_duplicates(hits), self.k))
 
@@ -114,6 +117,10 @@ class Search:
         return any(hit.score.strength >= self.weights.answer or hit.score.coverage > 0.99 for hit in hits)
 
     def _without_tail(self, hits: list[Hit]) -> list[Hit]:
-        best = max((hit.score.match for hit in hits), default=0.0)
-        floor = min(max(self.weights.tail_share * best, self.weights.never_under), self.weights.always_over)
-        return [hit for hit in hits if hit.score.match + max(hit.score.graph, 0) >= floor]
+        """Drop what is far behind the best of its own kind. Among thousands of passages, one always matches well."""
+        floors = {}
+        for is_reference in (False, True):
+            best = max((hit.score.match for hit in hits if bool(hit.memory.path) == is_reference), default=0.0)
+            floor = max(self.weights.tail_share * best, self.weights.never_under)
+            floors[is_reference] = min(floor, self.weights.always_over)
+        return [hit for hit in hits if hit.score.match + max(hit.score.graph, 0) >= floors[bool(hit.memory.path)]]

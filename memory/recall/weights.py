@@ -25,7 +25,7 @@ class Weights:
     same_file: float = 0.3  # The share that a file's best passage gains of how its next two stand out.
     repeated_file: float = 0.15  # What the file's other passages lose.
     note: float = 0.05  # What a passage yields to a note, which the agent can find nowhere else.
-    place: float = 0.03  # When both kinds match, what a result loses for each one of its kind ahead of it.
+    place: float = 0.03  # When both kinds match, what a passage loses for each passage ahead of it.
 
     # Graph
     seeds: int = 40
@@ -61,7 +61,7 @@ class Weights:
     # The cut
     guesses: int = 5
     tail_share: float = 0.4  # Of the best match, for a result to be worth its tokens; held between the next two.
-    never_under: float = 0.15
+    never_under: float = 0.1
     always_over: float = 0.25
 
 
