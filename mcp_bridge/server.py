@@ -64,11 +64,13 @@ def _published(tool: Tool) -> types.Tool:
 
 
 async def _call_tool(context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
+    if params.name not in TOOLS:
+        raise MCPError(types.INVALID_PARAMS, f"There is no tool of that name. The tools are {', '.join(TOOLS)}.")
     caller, retry_key = _caller(context), context.request.headers.get(RETRY_HEADER, "")  # type: ignore[union-attr]
     try:
         reply = await off_loop(
             lambda: call_tool(caller, params.name, params.arguments or {}, retry_key=retry_key),
-            writes=params.name in TOOLS and TOOLS[params.name].writes,
+            writes=TOOLS[params.name].writes,
         )
     except HelixError as error:
         return types.CallToolResult(content=[types.TextContent(text=str(error))], is_error=True)

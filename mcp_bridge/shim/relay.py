@@ -22,21 +22,23 @@ Message = dict[str, Any]
 
 
 class Relay:
-    def __init__(self, connection: Connection, output: BinaryIO, *, agent: str) -> None:
+    def __init__(self, connection: Connection, output: BinaryIO, *, agent: str, names_folder: bool = False) -> None:
         self._connection, self._output = connection, output
         self._is_named = bool(agent)
         self._agreed_version = ""
         self._writing = threading.Lock()
-        self._roots = Roots(connection, self._print)
+        self._roots = Roots(connection, self._print, is_named=names_folder)
+        self._cancellations: dict[str, threading.Event] = {}  # Of the requests in flight, by their ids as JSON.
         connection.agent = agent or UNNAMED
 
     def run(self, lines: BinaryIO) -> None:
-        """Relay lines until the input ends and every request has its answer."""
+        """Relay lines until the input ends and every request that was not cancelled has its answer."""
         with ThreadPoolExecutor(MAX_IN_FLIGHT) as pool:
             for line in lines:
                 if line.strip() and (message := self._parse(line)):
                     self._learn_name(message)
-                    pool.submit(self._forward, message)
+                    self._cancellations[json.dumps(message["id"])] = cancellation = threading.Event()
+                    pool.submit(self._serve, message, cancellation)
 
     def _parse(self, line: bytes) -> Message | None:
         """Parse a line, and return it only if it is a request.
@@ -46,12 +48,16 @@ class Relay:
         try:
             message = json.loads(line.decode("utf-8-sig"))
         except (ValueError, RecursionError):
-            self._fail(None, PARSE_ERROR, "That line is not JSON in UTF-8.")
+            self._print(_error(None, PARSE_ERROR, "That line is not JSON in UTF-8."))
             return None
         if not isinstance(message, dict):
-            self._fail(None, INVALID_REQUEST, "Send one JSON-RPC object a line.")
+            self._print(_error(None, INVALID_REQUEST, "Send one JSON-RPC object a line."))
             return None
         self._roots.observe(message)
+        match message:
+            case {"method": "notifications/cancelled", "params": {"requestId": str() | int() as request_id}}:
+                if cancellation := self._cancellations.get(json.dumps(request_id)):
+                    cancellation.set()
         return message if "id" in message and "result" not in message and "error" not in message else None
 
     def _learn_name(self, message: Message) -> None:
@@ -59,19 +65,26 @@ class Relay:
         if name and not self._is_named:
             self._connection.agent, self._is_named = name[:100].encode(errors="replace").decode(), True
 
-    def _forward(self, message: Message) -> None:
+    def _serve(self, message: Message, cancellation: threading.Event) -> None:
+        """Answer a request unless it is cancelled. One that the daemon already has still runs to its end."""
+        if message.get("method") in ("tools/call", "resources/read"):
+            self._roots.wait()
+        answer = None if cancellation.is_set() else self._forward(message)
+        self._cancellations.pop(json.dumps(message["id"]), None)
+        if answer and not cancellation.is_set():
+            self._print(answer)
+
+    def _forward(self, message: Message) -> Message:
         try:
             answer = _answer_in(
                 self._connection.send("POST", "/mcp", json.dumps(message).encode(), self._headers(message))
             )
         except Exception as error:  # The client would otherwise wait for ever.
-            self._refuse(
-                message, str(error) if isinstance(error, HelixError) else f"Helix failed: {type(error).__name__}."
-            )
-            return
+            reason = str(error) if isinstance(error, HelixError) else f"Helix failed: {type(error).__name__}."
+            return _refusal(message, reason)
         if message.get("method") == "initialize":
             self._agreed_version = _at(answer, "result", "protocolVersion")
-        self._print({**answer, "id": message["id"]})
+        return {**answer, "id": message["id"]}
 
     def _headers(self, message: Message) -> dict[str, str]:
         is_handshake = message.get("method") == "initialize"
@@ -88,19 +101,6 @@ class Relay:
             **{name: _header_value(value) for name, value in routing.items() if value},
         }
 
-    def _refuse(self, message: Message, text: str) -> None:
-        if message.get("method") != "tools/call":
-            self._fail(message["id"], INTERNAL_ERROR, text)
-            return
-        # As a tool result, the reason reaches the model, which can tell the user.
-        result: Message = {"content": [{"type": "text", "text": text}], "isError": True}
-        if _at(message, "params", "_meta", _VERSION_KEY):
-            result["resultType"] = "complete"
-        self._print({"jsonrpc": "2.0", "id": message["id"], "result": result})
-
-    def _fail(self, request_id: object, code: int, text: str) -> None:
-        self._print({"jsonrpc": "2.0", "id": request_id, "error": {"code": code, "message": text}})
-
     def _print(self, message: Message) -> None:
         with self._writing:
             try:
@@ -108,6 +108,20 @@ class Relay:
                 self._output.flush()
             except OSError:
                 os._exit(0)  # The client has gone.
+
+
+def _refusal(message: Message, text: str) -> Message:
+    if message.get("method") != "tools/call":
+        return _error(message["id"], INTERNAL_ERROR, text)
+    # As a tool result, the reason reaches the model, which can tell the user.
+    result: Message = {"content": [{"type": "text", "text": text}], "isError": True}
+    if _at(message, "params", "_meta", _VERSION_KEY):
+        result["resultType"] = "complete"
+    return {"jsonrpc": "2.0", "id": message["id"], "result": result}
+
+
+def _error(request_id: object, code: int, text: str) -> Message:
+    return {"jsonrpc": "2.0", "id": request_id, "error": {"code": code, "message": text}}
 
 
 def _answer_in(reply: Reply) -> Message:
