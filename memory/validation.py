@@ -9,9 +9,11 @@ from memory.core.errors import InvalidInput, TooLarge
 from memory.core.limits import MAX_LABEL_CHARS, MAX_MEMORY_BYTES
 from memory.core.storable import storable, storable_data
 from memory.core.vocabulary import MemoryType
-from memory.redaction import redact, redact_value
+from memory.redaction import Redacted, note_removal, redact, redact_value
 from memory.stats import tallies
 from memory.stats.tallies import Counted
+
+_MARKER_START = "[redacted:"
 
 
 def checked_text(text: str, *, field: str, max_bytes: int = MAX_MEMORY_BYTES) -> str:
@@ -27,12 +29,12 @@ def checked_text(text: str, *, field: str, max_bytes: int = MAX_MEMORY_BYTES) ->
 
 
 def clean_text(text: str, *, field: str, max_bytes: int = MAX_MEMORY_BYTES) -> str:
-    return redact(checked_text(text, field=field, max_bytes=max_bytes)).text
+    return _redact(checked_text(text, field=field, max_bytes=max_bytes)).text
 
 
 def admitted_text(text: str, *, field: str, max_bytes: int = MAX_MEMORY_BYTES) -> str:
     """Validate and redact a text that is meant to be stored, and count its secrets."""
-    redacted = redact(checked_text(text, field=field, max_bytes=max_bytes))
+    redacted = _redact(checked_text(text, field=field, max_bytes=max_bytes))
     for kind in redacted.kinds:
         tallies.count(Counted.REDACTED, kind)
     return redacted.text
@@ -43,7 +45,7 @@ def clean_label(label: str, *, field: str) -> str:
     label = " ".join(storable(label).split())
     if len(label) > MAX_LABEL_CHARS:
         raise TooLarge(f"`{field}` is over the limit of {MAX_LABEL_CHARS} characters.", "Use a shorter name.")
-    return redact(label).text[:MAX_LABEL_CHARS]
+    return _redact(label).text[:MAX_LABEL_CHARS]
 
 
 def clean_attributes(attributes: Mapping[str, Any]) -> dict[str, Any]:
@@ -51,7 +53,14 @@ def clean_attributes(attributes: Mapping[str, Any]) -> dict[str, Any]:
         return {}
     text = checked_text(json.dumps(storable_data(attributes), ensure_ascii=False, default=str), field="attributes")
     cleaned: dict[str, Any] = redact_value(json.loads(text, parse_constant=str))
+    note_removal(text, json.dumps(cleaned).count(_MARKER_START) - text.count(_MARKER_START))
     return cleaned
+
+
+def _redact(text: str) -> Redacted:
+    redacted = redact(text)
+    note_removal(text, len(redacted.kinds))
+    return redacted
 
 
 def parse_type(name: str, *, field: str = "type") -> MemoryType:

@@ -68,6 +68,8 @@ def _print_report(report: dict[str, Any]) -> None:
     for reason, count in sorted(report["skipped"].items(), key=lambda item: -item[1]):
         amount = counted(count, "file") if reason in report["skipped_files"] else f"{count:,}"
         say(f"  {amount:>11}  {reason}")
+    if secrets := report.get("secrets_removed"):
+        say(f"{'Would remove' if report['dry_run'] else 'Removed'} {counted(secrets, 'secret')}.")
     if report["format"] == "Repository":
         say("Helix follows these files from now on. To add other documents, name them or their folder.")
     if report["archived"]:

@@ -8,12 +8,14 @@ from memory.extraction.extractor import NOTHING_DURABLE
 from memory.recall.cards import Card, cards
 from memory.recall.packing import brief
 from memory.recall.similar import similar_to
+from memory.redaction import reports_removals
 from memory.services import curate, forgetting, linking, remember, slices
 from memory.validation import parse_type
 
 _IF_LASTING = "If it is a lasting fact, save it with memory_note"
 
 
+@reports_removals
 def write(
     caller: Caller, *, content: str, type: str = "", scope: str = "", source: str = "", replaces: Sequence[str] = ()
 ) -> Card:
@@ -34,6 +36,7 @@ def write(
     return {"ids": [stored.id], "status": "stored"}
 
 
+@reports_removals
 def note(caller: Caller, *, text: str, scope: str = "", replaces: Sequence[str] = ()) -> Card:
     stored = remember.remember(caller=caller, text=text, scope=scope, replaces=replaces)
     similar = brief(cards(similar_to(stored.id)))
@@ -50,9 +53,11 @@ def forget(caller: Caller, *, id: Sequence[str] = (), query: str = "", scope: st
     return {"removed": result.removed, "candidates": candidates} if candidates else {"removed": result.removed}
 
 
+@reports_removals
 def relate(caller: Caller, *, from_id: str, to_id: str, relation: str) -> Card:
     return {"id": linking.relate(caller=caller, from_id=from_id, to_id=to_id, relation=relation)}
 
 
+@reports_removals
 def learn(caller: Caller, *, trigger: str, steps: Sequence[str], scope: str = "") -> Card:
     return {"id": remember.learn(caller=caller, trigger=trigger, steps=steps, scope=scope).id}

@@ -6,6 +6,7 @@ from ninja import Field, Router, Schema
 from memory.api.common import TaskOut, caller_of
 from memory.core.paths import chosen_path
 from memory.jobs import tasks
+from memory.redaction import reports_removals
 from memory.services.ingest import ingest
 
 router = Router()
@@ -22,8 +23,8 @@ class IngestIn(Schema):
 def start_ingest(request: HttpRequest, body: IngestIn) -> tasks.Task:
     """Start a task whose result counts what was added, already known and skipped."""
     caller, choices = caller_of(request), body.dict(exclude={"path"})
-    path = chosen_path(body.path)
-    return tasks.start("ingest", lambda task: ingest(caller=caller, path=path, report_progress=task.report, **choices))
+    path, run = chosen_path(body.path), reports_removals(ingest)
+    return tasks.start("ingest", lambda task: run(caller=caller, path=path, report_progress=task.report, **choices))
 
 
 @router.get("/tasks/{task_id}", response=TaskOut)

@@ -17,6 +17,7 @@ type Report = {
   dry_run: boolean;
   added: number;
   already_known: number;
+  secrets_removed?: number;
   skipped: Record<string, number>;
   problems: string[];
   preview: { content: string; type: string; scope: string }[];
@@ -92,6 +93,7 @@ function Preview({ report, onAccept }: { report: Report; onAccept: () => void })
       </ul>
       <div className="flex flex-wrap items-center justify-between gap-2 bg-sunken px-3 py-2 text-muted">
         {number(report.added)} new · {number(report.already_known)} already known · {number(skipped)} skipped
+        {report.secrets_removed ? ` · secrets removed: ${number(report.secrets_removed)}` : ""}
         <Button look="primary" disabled={!report.added} onClick={onAccept}>
           Learn {memories(report.added)}
         </Button>
