@@ -22,12 +22,12 @@ Message = dict[str, Any]
 
 
 class Relay:
-    def __init__(self, connection: Connection, output: BinaryIO, *, agent: str, names_folder: bool = False) -> None:
+    def __init__(self, connection: Connection, output: BinaryIO, *, agent: str) -> None:
         self._connection, self._output = connection, output
         self._is_named = bool(agent)
         self._agreed_version = ""
         self._writing = threading.Lock()
-        self._roots = Roots(connection, self._print, is_named=names_folder)
+        self._roots = Roots(connection, self._print)
         self._cancellations: dict[str, threading.Event] = {}  # Of the requests in flight, by their ids as JSON.
         connection.agent = agent or UNNAMED
 

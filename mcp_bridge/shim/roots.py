@@ -13,10 +13,10 @@ _CUES = ("notifications/initialized", "notifications/roots/list_changed")
 
 
 class Roots:
-    def __init__(self, connection: Connection, send: Callable[[dict[str, Any]], None], *, is_named: bool) -> None:
-        """Follow a client's roots, unless the connection's folder is a repository that the user named."""
+    def __init__(self, connection: Connection, send: Callable[[dict[str, Any]], None]) -> None:
+        """Follow a client's roots, unless `--folder` has sent the shim to a repository elsewhere."""
         self._connection, self._send, self._started_in = connection, send, connection.folder
-        self._is_fixed = is_named and _is_in_repository(self._started_in)
+        self._is_fixed = _is_in_repository(self._started_in) and not _is_current(self._started_in)
         self._should_ask = False
         self._questions = 0
         self._answered = threading.Event()
@@ -65,6 +65,13 @@ def _folder(uri: object) -> str:
 def _exists(folder: str) -> bool:
     try:
         return bool(folder) and Path(folder).exists()
+    except OSError:
+        return False
+
+
+def _is_current(folder: str) -> bool:
+    try:
+        return Path(folder) == Path.cwd()
     except OSError:
         return False
 

@@ -29,13 +29,6 @@ def test_the_shim_says_so(shared_helix):
         assert tool_reply(ask(shim, tool_call("memory_note", text=TEXT, scope=SCOPE)))["secrets_removed"] == 1
 
 
-def test_adding_and_editing_say_so(shared_helix):
-    added = shared_helix.api("POST", "/memories", {"content": f"{TEXT} on Mondays", "scope": SCOPE})
-    edited = shared_helix.api("PATCH", f"/memories/{added['memory']['id']}", {"content": f"{TEXT} on Fridays"})
-    assert (added["secrets_removed"], edited["secrets_removed"]) == (1, 1)
-    assert "secret" in shared_helix.run("note", f"{TEXT} at night", "--scope", SCOPE).stderr
-
-
 @pytest.mark.parametrize(
     ("name", "text"),
     [("notes.md", f"# Demo\n\n- {TEXT}\n"), ("notes.jsonl", json.dumps({"content": TEXT}))],

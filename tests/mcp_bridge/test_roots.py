@@ -73,5 +73,5 @@ def test_an_editor_that_gives_no_roots_after_all_is_still_served(shared_helix, t
 
 def test_a_repository_named_on_the_command_line_outranks_the_roots(shared_helix, tmp_path):
     named = make_repository(tmp_path / "named")
-    with editor(shared_helix, "--folder", str(named), cwd=named) as shim:
+    with editor(shared_helix, "--folder", str(named), cwd=tmp_path) as shim:
         assert scope_in(ask(shim, READ)) == "project:named"
