@@ -9,6 +9,7 @@ import sys
 SUITES = [
     "quality",
     "learning",
+    "work",
     "speed",
     "release",
     "scale",

@@ -8,9 +8,11 @@ from servestatic import ServeStaticASGI
 from starlette.types import Receive, Scope, Send
 
 from helix_site.web.guard import guarded
+from helix_site.web.hook_endpoint import hook_endpoint
 from helix_site.web.live_updates import LiveUpdates
 from helix_site.web.mcp_endpoint import McpEndpoint
 from helix_site.web.replies import send_problem
+from mcp_bridge.hooks import wire
 from strands import live
 
 mcp_endpoint = McpEndpoint()
@@ -27,6 +29,8 @@ _live_updates = AuthMiddlewareStack(LiveUpdates.as_asgi())
 async def _http(scope: Scope, receive: Receive, send: Send) -> None:
     if scope["path"].rstrip("/") == "/mcp":
         await mcp_endpoint(scope, receive, send)
+    elif scope["path"] == wire.PATH:
+        await hook_endpoint(scope, receive, send)
     elif scope["path"].startswith(("/admin", "/signin")) and not live.is_ready():
         await send_problem(send, live.obstacle() or live.Locked())
     else:

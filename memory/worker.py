@@ -20,6 +20,7 @@ from memory.learning import consolidation, contradictions
 from memory.services import slices
 from memory.stats import tallies, usage
 from memory.upkeep import daily
+from memory.work import entries
 
 logger = logging.getLogger(__name__)
 
@@ -52,6 +53,7 @@ CHORES = (
     Chore(tallies.flush, every_seconds=10),
     Chore(watch.check_recalled, every_seconds=IDLE_SECONDS),
     Chore(watch.check_those_in_use, every_seconds=60),
+    Chore(entries.drop_expired, every_seconds=3600),
     Chore(daily.start_if_due, every_seconds=3600, first_after_seconds=QUIET_START_SECONDS),
 )
 

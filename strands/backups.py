@@ -201,7 +201,9 @@ def _holds(path: Path, key: bytes, ids: Collection[str]) -> bool | None:
             # A slice that was still queued may be what the memory was later drawn from.
             if connection.execute("SELECT 1 FROM memory_job WHERE payload ->> 'text' IS NOT NULL").fetchone():
                 return True
-            sql = "SELECT 1 FROM memory_revision WHERE subject = ? AND payload != ''"
+            sql = "SELECT 1 FROM memory_revision WHERE subject = ?1 AND payload != ''"
+            if connection.execute("SELECT 1 FROM sqlite_schema WHERE name = 'memory_workentry'").fetchone():
+                sql += " UNION ALL SELECT 1 FROM memory_workentry WHERE id = ?1"
             return any(connection.execute(sql, [memory_id]).fetchone() for memory_id in ids)
     except cipher.ERRORS:
         return None

@@ -16,7 +16,7 @@ import typer
 from helix_sdk.errors import HelixError
 from helix_site.cli.common import AsJson, api, connection, print_json, remark, say
 from mcp_bridge.connect.machine import Machine
-from mcp_bridge.hooks.events import EVENTS
+from mcp_bridge.hooks.names import HOOKS
 
 if TYPE_CHECKING:
     from mcp_bridge.connect.connector import Connector, Outcome
@@ -42,7 +42,9 @@ def connect(
     http: Annotated[bool, typer.Option("--http", help="Connect straight to the daemon, with a token.")] = False,
     scope: Annotated[str, typer.Option(help="With --http, the scope to use when a call names none.")] = "",
     hooks: Annotated[bool, typer.Option(help="Add memories to conversations without being asked.")] = True,
-    capture: Annotated[bool | None, typer.Option(help="Learn from your prompts. Off until you turn it on.")] = None,
+    capture: Annotated[
+        bool | None, typer.Option(help="Learn from your prompts and the agent's work. Off until you turn it on.")
+    ] = None,
     dry_run: DryRun = False,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Connect every agent that is found.")] = False,
     as_json: AsJson = False,
@@ -59,10 +61,13 @@ def connect(
     is_joining = bool(os.environ.get(DATABASE_VARIABLE)) and not dry_run and not connection().home.team.exists()
     if agents and (http or is_joining):
         api("GET", "/agents")  # Unlocks the store, if the passphrase is at hand.
+    may_ask = capture is None and hooks and not (yes or dry_run or as_json) and sys.stdin.isatty()
+    agreed = _ask_for_capture(agents, project) if may_ask else []
     outcomes, failures = [], []
     for each in agents:
         try:
-            choices = Choices(http, scope, hooks, capture if agent or each in EVENTS else None, name)
+            asked_for = capture if agent or each in HOOKS else None
+            choices = Choices(http, scope, hooks, True if each in agreed else asked_for, name)
             outcomes.append(_connector(each, project, dry_run).connect(choices))
         except HelixError as error:  # One broken config must not hold up the other agents.
             failures.append(str(error))
@@ -98,9 +103,33 @@ def _connector(name: str, in_project: bool, dry_run: bool) -> "Connector":
     from mcp_bridge.connect.clients import client_named
     from mcp_bridge.connect.connector import Connector
 
+    return Connector(client_named(name), connection(), Machine.current(), _project(in_project), dry_run=dry_run)
+
+
+def _project(in_project: bool) -> Path | None:
     here = Path.cwd()
-    top = next((folder for folder in (here, *here.parents) if (folder / ".git").exists()), here)
-    return Connector(client_named(name), connection(), Machine.current(), top if in_project else None, dry_run=dry_run)
+    return (
+        next((folder for folder in (here, *here.parents) if (folder / ".git").exists()), here) if in_project else None
+    )
+
+
+def _ask_for_capture(agents: list[str], in_project: bool) -> list[str]:
+    """Ask once for all the agents that could capture their work and do not. Returns them if the user agrees."""
+    from mcp_bridge.connect.clients import client_named
+    from mcp_bridge.connect.connector import what_is_kept
+    from mcp_bridge.connect.hook_entries import Capture, capture_in
+    from mcp_bridge.connect.survey import links
+
+    home, lacking = connection().home, {}
+    for name in agents:
+        client = client_named(name)
+        here = (link for link in links(client, home, Machine.current()) if link.project == _project(in_project))
+        if client.name in HOOKS and capture_in([hook for link in here for hook in link.hooks]) is not Capture.WORK:
+            lacking[name] = client.title
+    if not lacking:
+        return []
+    say(f"With capture on, one agent carries on where another stopped. {what_is_kept(is_team=home.team.exists())}")
+    return list(lacking) if typer.confirm(f"Turn capture on for {', '.join(lacking.values())}?", default=False) else []
 
 
 def _offer(in_project: bool, name: str, *, accept: bool) -> list[str]:

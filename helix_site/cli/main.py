@@ -24,12 +24,14 @@ from helix_site.cli import (
     strands,
     sync,
     upkeep,
+    work,
 )
 from helix_site.cli.common import inert, say
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.add_typer(memories.app)
 app.add_typer(review.app)
+app.add_typer(work.app, name="work")
 app.add_typer(ingest.app)
 app.add_typer(history.app)
 app.add_typer(strands.app)

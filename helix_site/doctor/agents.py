@@ -1,7 +1,6 @@
 """Checks each connected agent by doing what its config says."""
 
 import os
-import shlex
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -10,7 +9,7 @@ from helix_sdk.connection import Connection
 from helix_sdk.errors import HelixError
 from helix_site.doctor.check import Check
 from helix_site.doctor.probe import strand_reached
-from mcp_bridge.connect import autostart, names, tokens
+from mcp_bridge.connect import autostart, hook_entries, names, tokens
 from mcp_bridge.connect.clients import CLIENTS, Client
 from mcp_bridge.connect.entries import Wiring
 from mcp_bridge.connect.machine import Machine
@@ -23,6 +22,10 @@ def check_agents(daemon: Connection, machine: Machine) -> Iterator[Check]:
     found = [(client, link) for client in CLIENTS.values() for link in links(client, daemon.home, machine)]
     for client, link in found:
         yield _check_link(daemon, machine, client, link, known.get(client.name, {}))
+        if hook_entries.capture_in(link.hooks) is hook_entries.Capture.PROMPTS:
+            detail = "Capture covers only prompts. Hand-offs, lessons and notes by file need your consent."
+            fix = f"To allow them, connect again: `helix connect {client.name}{_flags_of(link)} --capture`."
+            yield Check(f"{client.name} capture", "warning", detail, fix)
     configured = {client.name for client, _ in found}
     for name, agent in known.items():
         if name not in configured and agent["last_seen"] and not agent["revoked"]:
@@ -43,8 +46,7 @@ def _check_link(daemon: Connection, machine: Machine, client: Client, link: Link
     name += f" in {link.project}" if link.project else ""
     if link.wiring is None:
         return Check(name, "failed", link.problem, "Fix the file; the agent cannot read it either.")
-    flags = " --http" if link.wiring.url else ""
-    flags += " --project" if link.project else ""
+    flags = _flags_of(link)
     again = f"Run `helix connect {client.name}{flags}` again."
     wiring = link.wiring
     if tokens.is_variable(wiring.token):
@@ -83,10 +85,12 @@ def _require_this_home(daemon: Connection, wiring: Wiring) -> None:
 
 
 def _program_of(command: str) -> str:
-    try:
-        return next(word for word in shlex.split(command) if "helix-mcp" in word.lower())
-    except ValueError:
-        return command
+    return next((word for word in hook_entries.words_of(command) if "helix-mcp" in word.lower()), command)
+
+
+def _flags_of(link: Link) -> str:
+    flags = " --http" if link.wiring and link.wiring.url else ""
+    return f"{flags} --project" if link.project else flags
 
 
 def _last_use(agent: dict[str, Any]) -> str:

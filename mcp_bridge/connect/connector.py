@@ -14,6 +14,7 @@ from mcp_bridge.connect import conflicts, entries, hook_entries, ledger, names, 
 from mcp_bridge.connect.clients import Client, Place
 from mcp_bridge.connect.config_file import ConfigFile, Unreadable
 from mcp_bridge.connect.entries import Wiring
+from mcp_bridge.connect.hook_entries import Capture
 from mcp_bridge.connect.jsonc import Jsonc
 from mcp_bridge.connect.machine import Machine
 from mcp_bridge.connect.owner import Owner, home_of, is_same, wirings_in
@@ -276,14 +277,18 @@ class Connector:
         if not choices.hooks:
             hook_entries.uninstall(config, agent, is_home)
             return
-        was_on = any(command.endswith("--capture") for command in hook_entries.installed(config, agent, is_home))
+        capture = hook_entries.capture_in(hook_entries.installed(config, agent, is_home))
+        if choices.capture is not None:
+            capture = Capture.WORK if choices.capture else Capture.OFF
         words = [entries.program(entries.SHIM), "hook", "--agent", agent, "--home", str(self.daemon.home.path)]
-        captures = was_on if choices.capture is None else choices.capture
-        if captures:
-            words.append("--capture")
+        command = hook_entries.shell_command([*words, *capture.value], agent, self.machine)
+        hook_entries.install(config, agent, command, is_home)
+        if capture is Capture.WORK:
+            self.outcome.notes.append(f"Capture is on. {what_is_kept(is_team=self._owner.is_team)}")
+        elif capture is Capture.PROMPTS:
             keeper = "the whole team can read" if self._owner.is_team else "Helix keeps"
             self.outcome.notes.append(f"Capture is on: {keeper} the lasting facts in your prompts.")
-        hook_entries.install(config, agent, hook_entries.shell_command(words, agent, self.machine), is_home)
+            self.outcome.notes.append("For hand-offs and lessons too, connect again with --capture.")
 
     def _file(self, path: Path) -> ConfigFile:
         if path not in self._files:
@@ -304,6 +309,16 @@ class Connector:
                 self.outcome.notes.append(note)
             if record:
                 self._ledger.tokens[str(path)] = record
+
+
+def what_is_kept(*, is_team: bool) -> str:
+    """Say what the user agrees to by turning capture on."""
+    lasting = "the lasting facts and corrections in your prompts, and fixes that worked twice"
+    return (
+        f"{'The whole team can read' if is_team else 'Helix keeps'} {lasting}. On this machine only, Helix keeps a"
+        " hand-off for each conversation (the task, files edited, open to-dos and the agent's last words), and commands"
+        " that failed, with one error and the fix. Secrets are removed first. `helix work` lists these."
+    )
 
 
 def _as_text(place: Place, name: str, entry: dict[str, Any]) -> str:

@@ -41,6 +41,7 @@ def find_sources(machine: Machine, folder: Path | None = None) -> list[FoundSour
         *_counted(gemini_folder(machine) / "GEMINI.md", "rules", "Your rules for Gemini CLI"),
         *_counted(claude / "projects", "history", "Claude Code's history and memory", "*/*.jsonl", "*/memory/*.md"),
         *_counted(codex / "sessions", "history", "Codex's history", "*/*/*/rollout-*"),
+        *_counted(gemini_folder(machine) / "tmp", "history", "Gemini CLI's history", "*/chats/session-*"),
         *_counted(machine.folder("BASIC_MEMORY_HOME", "basic-memory"), "memory", "basic-memory's notes", "**/*.md"),
     ]
     if graph := machine.environment.get("MEMORY_FILE_PATH"):

@@ -10,6 +10,7 @@ from mcp_bridge.connect import hook_entries, ledger
 from mcp_bridge.connect.clients import CLIENTS, Client, Place
 from mcp_bridge.connect.config_file import ConfigFile, Unreadable
 from mcp_bridge.connect.entries import Wiring
+from mcp_bridge.connect.hook_entries import Capture
 from mcp_bridge.connect.machine import Machine
 from mcp_bridge.connect.owner import Owner
 
@@ -36,6 +37,7 @@ class FoundAgent:
     transport: Literal["stdio", "http"] | None
     hooks: bool
     capture: bool
+    captures_work: bool  # False for a capture that was turned on when it covered only prompts.
     supports_hooks: bool
     supports_http: bool
     supports_project: bool
@@ -73,6 +75,7 @@ def _found(client: Client, home: Home, machine: Machine) -> FoundAgent:
     transport: Literal["stdio", "http"] | None = None
     if own and own.wiring:
         transport = "http" if own.wiring.url else "stdio"
+    capture = hook_entries.capture_in(own.hooks if own else [])
     return FoundAgent(
         name=client.name,
         title=client.title,
@@ -81,7 +84,8 @@ def _found(client: Client, home: Home, machine: Machine) -> FoundAgent:
         server=own.server if own else Owner.of(home, machine, ledger.read(home)).usual_name,
         transport=transport,
         hooks=bool(own and own.hooks),
-        capture=bool(own and any(command.endswith("--capture") for command in own.hooks)),
+        capture=capture is not Capture.OFF,
+        captures_work=capture is Capture.WORK,
         supports_hooks=places[0].hooks_file is not None,
         supports_http=places[0].shape.http is not None,
         supports_project=client.project_place is not None,

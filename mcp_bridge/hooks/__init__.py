@@ -1,1 +1,1 @@
-"""Answers the hooks that agents run at the start of a conversation and on each prompt."""
+"""Answers the hooks that agents run: at a conversation's start, on each prompt, around tools, and as a turn ends."""

@@ -1,60 +1,96 @@
-"""Describes what each agent sends to a hook, and the answer that it expects."""
+"""Reads what each agent sends to a hook, and shapes the answer that it expects."""
 
-from typing import Any, NamedTuple
+import json
+from dataclasses import dataclass
+from typing import Any
 
-# For each agent: the start of a conversation, then a prompt.
-EVENTS = {
-    "claude-code": ("SessionStart", "UserPromptSubmit"),
-    "codex": ("SessionStart", "UserPromptSubmit"),
-    "gemini": ("SessionStart", "BeforeAgent"),
-    "cursor": ("sessionStart", "beforeSubmitPrompt"),
-}
-_FORGETFUL_STARTS = ("clear", "compact")
+from mcp_bridge.hooks.names import MOMENTS, Moment
+from memory.importers.formats.tool_calls import action_of, codex_result, gemini_result, json_object
+from memory.importers.json_objects import Object, mapping, sequence, string
+from memory.importers.steps import Action, Edit
+
+CURSOR = "cursor"
 
 
-class Event(NamedTuple):
+@dataclass(frozen=True)
+class Event:
     agent: str
     name: str
     session: str
     folder: str
-    prompt: str
-    is_fresh: bool  # The conversation has lost whatever it was given before.
+    source: str = ""  # Why a conversation starts.
+    prompt: str = ""
+    reply: str = ""
+    transcript: str = ""
+    subagent: str = ""
+    action: Action | None = None
 
     @property
-    def is_start(self) -> bool:
-        return any(self.name == start for start, _ in EVENTS.values())
+    def moment(self) -> Moment:
+        return MOMENTS[self.name]
+
+    @property
+    def takes_context(self) -> bool:
+        """At a turn's end, text would make the agent go on. Cursor reads none after an edit."""
+        return self.moment is not Moment.TURN_END and self.name != "afterFileEdit"
 
     def answer(self, context: str) -> dict[str, Any]:
-        if self.agent == "cursor":
-            answer: dict[str, Any] = {} if self.is_start else {"continue": True}
-            if context:
-                answer["additional_context"] = context
-            return answer
-        return {"hookSpecificOutput": {"hookEventName": self.name, "additionalContext": context}} if context else {}
+        if self.agent != CURSOR:
+            return {"hookSpecificOutput": {"hookEventName": self.name, "additionalContext": context}} if context else {}
+        answer: dict[str, Any] = {"continue": True} if self.moment is Moment.PROMPT else {}
+        if context:
+            answer["additional_context"] = context
+        return answer
 
 
-def event_in(payload: Any, agent: str) -> Event | None:
-    """Parse a hook's payload.
-
-    Cursor also runs the hooks that are set up for Claude Code, so the payload says who is calling.
-    """
-    if not isinstance(payload, dict):
-        return None
+def event_in(body: bytes, agent: str) -> Event | None:
+    """Parse a hook's input. Cursor also runs the hooks that are set up for Claude Code, so the input says who calls."""
+    payload = json_object(body.decode("utf-8-sig", "replace"))
 
     def text(*names: str) -> str:
         return next((payload[name] for name in names if isinstance(payload.get(name), str)), "")
 
-    if not any(text("hook_event_name") in names for names in EVENTS.values()):
+    if (name := text("hook_event_name")) not in MOMENTS:
         return None
-    roots = payload.get("workspace_roots")
-    folder = str(roots[0]) if isinstance(roots, list) and roots else text("cwd")
+    roots = sequence(payload.get("workspace_roots"))
+    folder = str(roots[0]) if roots else text("cwd")
     if folder[:1] == "/" and folder[2:3] == ":":  # Cursor writes `/c:/work` on Windows.
         folder = folder[1:]
     return Event(
-        agent="cursor" if "conversation_id" in payload else agent,
-        name=text("hook_event_name"),
-        session=text("conversation_id", "session_id"),
+        agent=CURSOR if "conversation_id" in payload else agent,
+        name=name,
+        session=text("conversation_id", "session_id")[:200],
         folder=folder,
+        source=text("source"),
         prompt=text("prompt"),
-        is_fresh=text("source") in _FORGETFUL_STARTS,
+        reply=text("last_assistant_message", "prompt_response", "text"),
+        transcript=text("transcript_path"),
+        subagent=text("agent_id")[:200],
+        action=_action(payload, name),
     )
+
+
+def _action(payload: Object, event_name: str) -> Action | None:
+    if event_name == "afterFileEdit":
+        return Edit((path,)) if (path := string(payload.get("file_path"))) else None
+    arguments = json_object(payload.get("tool_input"))
+    was_stopped = payload.get("is_interrupt") or payload.get("failure_type") == "permission_denied"
+    if was_stopped or (arguments.get("run_in_background") and MOMENTS[event_name] is not Moment.BEFORE_TOOL):
+        return None
+    output, failed = _result(payload, MOMENTS[event_name])
+    return action_of(string(payload.get("tool_name")), arguments, output, failed, string(payload.get("tool_use_id")))
+
+
+def _result(payload: Object, moment: Moment) -> tuple[str, bool | None]:
+    """Return a tool's output, and whether it failed, if the agent says."""
+    if moment is Moment.TOOL_FAILED:
+        return string(payload.get("error") or payload.get("error_message")), True
+    result = payload.get("tool_response", payload.get("tool_output"))
+    fields = json_object(result) if "tool_output" in payload else mapping(result)  # Cursor's is JSON in a string.
+    if not fields:
+        return codex_result(string(result))
+    if "llmContent" in fields:
+        output, failed = gemini_result(string(fields["llmContent"]))
+        return output, bool(fields.get("error")) or (failed and payload.get("tool_name") == "run_shell_command")
+    printed = "\n".join(filter(None, (string(fields.get(name)) for name in ("stdout", "stderr", "output"))))
+    return printed or json.dumps(mapping(fields.get("task"))), bool(fields.get("exitCode") or fields.get("exit_code"))

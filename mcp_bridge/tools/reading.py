@@ -10,7 +10,7 @@ from memory.core.caller import Caller
 from memory.core.limits import MAX_BUDGET_TOKENS
 from memory.recall import about as subjects
 from memory.recall import how as procedures
-from memory.recall import listing, packing
+from memory.recall import listing, packing, work
 from memory.recall import search as searching
 from memory.recall.cards import Card, cards, procedure_cards
 from memory.recall.context import briefing
@@ -50,19 +50,18 @@ def find(
     """Search without counting the results as used."""
     view, allowance = view_for(caller, scope), allowance_for(caller.agent)
     budget = allowance.budget(budget_tokens, k)
-    recall = searching.search(
-        view=view,
-        query=query,
-        k=k or allowance.results,
-        types=[parse_type(name, field="types") for name in types],
-        as_of=parse_moment(as_of, field="as_of") if as_of else None,
-    )
+    k, wanted = k or allowance.results, [parse_type(name, field="types") for name in types]
+    moment = parse_moment(as_of, field="as_of") if as_of else None
+    recall = searching.search(view=view, query=query, k=k, types=wanted, as_of=moment)
+    if moment is None:
+        recall = work.with_work(recall, view, query, k, wanted)
     packed = packing.pack(allowance.trimmed(cards([hit.memory for hit in recall.hits])), recall.notices, budget)
     return Found(recall, packed, view.name, allowance.tier, budget)
 
 
 def context(caller: Caller, *, scope: str = "", budget_tokens: int | None = None, task: str = "") -> str:
-    made = briefing(view=view_for(caller, scope), budget=allowance_for(caller.agent).budget(budget_tokens), task=task)
+    view, budget = view_for(caller, scope), allowance_for(caller.agent).budget(budget_tokens)
+    made = briefing(view=view, budget=budget, task=task, preface=work.hand_offs_for(view, budget).text)
     signals.recalled.send_robust(Caller, caller=caller, ids=made.ids, is_briefing=True)
     return made.markdown
 

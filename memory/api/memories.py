@@ -11,6 +11,7 @@ from memory.api.shapes import MemoryOut, memories_out
 from memory.core.limits import MAX_PAGE
 from memory.core.procedures import parse_procedure
 from memory.core.vocabulary import MemoryType, Status
+from memory.recall import work
 from memory.recall.browse import browse
 from memory.recall.detail import detail_of
 from memory.recall.listing import Selection
@@ -203,6 +204,9 @@ def unrelate_memories(request: HttpRequest, body: Relationship) -> curate.Change
 
 @router.get("/{memory_id}", response=MemoryDetail)
 def get_memory(request: HttpRequest, memory_id: str) -> dict[str, Any]:
+    if entry := work.entry_for(caller_of(request), memory_id):
+        memory = work.as_memory(entry)
+        return {**memories_out([memory])[0], **vars(work.detail_of(memory, entry)), "procedure": None}
     memory = memory_for(caller_of(request), memory_id)
     procedure = parse_procedure(memory.content) if memory.type == MemoryType.PROCEDURE else None
     return {**memories_out([memory])[0], **vars(detail_of(memory)), "procedure": procedure}

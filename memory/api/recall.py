@@ -10,6 +10,7 @@ from memory.api.shapes import MemoryOut, memories_out
 from memory.core.vocabulary import MemoryType
 from memory.index import rebuild, space
 from memory.recall.search import search
+from memory.recall.work import with_work
 from memory.scopes.resolve import view_for
 from memory.validation import parse_moment
 
@@ -52,6 +53,8 @@ def search_memories(request: HttpRequest, body: SearchIn) -> dict[str, Any]:
     view = view_for(caller_of(request), body.scope)
     as_of = parse_moment(body.as_of, field="as_of") if body.as_of else None
     recall = search(view=view, query=body.query, k=body.k, types=body.types, as_of=as_of)
+    if not as_of:
+        recall = with_work(recall, view, body.query, body.k, body.types)
     shown = memories_out([hit.memory for hit in recall.hits])
     results = [{**memory, "score": hit.score} for memory, hit in zip(shown, recall.hits, strict=True)]
     return {"scope": view.name, "memories": results, "notice": " ".join(recall.notices)}

@@ -18,6 +18,7 @@ from memory.importers.formats import (
     codex,
     decisions,
     documents,
+    gemini,
     helix_lines,
     mem0,
     memory_server,
@@ -30,6 +31,7 @@ _ObjectReader = Callable[[Object, str], Iterator[Record]]
 MARKDOWN = "Markdown"
 DECISION_RECORD = "Decision record"
 MANIFEST = "Manifest"
+GEMINI_CHAT = "Gemini CLI chat"
 CHAT_EXPORTS = ("ChatGPT export", "Claude export")
 
 # The most particular shape comes first. A reader is made anew for each file, since one keeps state.
@@ -37,7 +39,8 @@ _JSON_FORMATS: dict[str, tuple[Callable[[Object], bool], Callable[[], _ObjectRea
     "ChatGPT export": (chatgpt.recognises, lambda: chatgpt.read),
     "Claude export": (claude_export.recognises, lambda: claude_export.read),
     "Codex rollout": (codex.recognises, codex.Rollout),
-    "Claude Code transcript": (claude_code.recognises, lambda: claude_code.read),
+    GEMINI_CHAT: (gemini.recognises, gemini.Chat),
+    "Claude Code transcript": (claude_code.recognises, claude_code.Transcript),
     "MCP memory server": (memory_server.recognises, lambda: memory_server.read),
     "mem0": (mem0.recognises, lambda: mem0.read),
     "Helix JSON Lines": (helix_lines.recognises, lambda: helix_lines.read),
@@ -72,7 +75,10 @@ def detect(file: File) -> Part:
     if is_json(file.head):
         try:
             name = _json_format(file)
-            return Part(name, file, partial(_read_json, _JSON_FORMATS[name][1]))
+            make_reader = (
+                partial(gemini.Chat, gemini.project_of(file)) if name == GEMINI_CHAT else _JSON_FORMATS[name][1]
+            )
+            return Part(name, file, partial(_read_json, make_reader))
         except InvalidInput:
             # Otherwise it is a note that quotes some JSON.
             if file.head.lstrip().startswith(("{", "[")):

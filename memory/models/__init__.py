@@ -8,6 +8,7 @@ from memory.models.local import CachedAnswer, ConflictReason, Freshness, Tally, 
 from memory.models.memories import Edge, Memory, Provenance, Scope
 from memory.models.queue import Job
 from memory.models.team import IndexChange, Member, Membership, WriteCounter
+from memory.models.work import Conversation, WorkEntry
 
 __all__ = [
     "Anchor",
@@ -16,6 +17,7 @@ __all__ = [
     "CodeChange",
     "Commit",
     "ConflictReason",
+    "Conversation",
     "Edge",
     "FollowedPath",
     "Freshness",
@@ -37,5 +39,6 @@ __all__ = [
     "Unembedded",
     "Usage",
     "Vector",
+    "WorkEntry",
     "WriteCounter",
 ]

@@ -61,6 +61,7 @@ class Anchor(models.Model):
 
     class Meta:
         ordering = ["id"]
+        indexes = [models.Index(fields=["path"], name="anchor_by_path")]  # A hook asks for each file that is opened.
 
     def __str__(self) -> str:
         return f"{self.kind} {self.pk}"

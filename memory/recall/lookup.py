@@ -3,8 +3,9 @@
 import re
 
 from memory.core.caller import Caller
-from memory.core.errors import NotFound
+from memory.core.errors import InvalidInput, NotFound
 from memory.models import Memory
+from memory.recall.work import entry_for
 from memory.scopes.resolve import view_for
 
 MAX_FOLD_DEPTH = 16
@@ -42,6 +43,11 @@ def memory_for(caller: Caller, memory_id: str, *, field: str = "id", scope: str 
 def memory_anywhere(caller: Caller, memory_id: str, *, field: str = "id") -> Memory:
     memory_id = memory_id.strip().strip("[]").lower()
     memory = survivor_of(memory_id) if _ID.fullmatch(memory_id) else None
+    if memory is None and entry_for(caller, memory_id):
+        raise InvalidInput(
+            f"`{field}` names a hand-off or a lesson, which is a record and is not edited or linked.",
+            "Forget it, or make it a lasting memory first with `helix work keep ID`.",
+        )
     if memory is None or not caller.may_reach(memory.scope.uid):
         lister = "`helix list`" if caller.is_owner else "memory_search or memory_list"
         raise NotFound(f"`{field}` names no memory.", f"Take the 12-character id from {lister}.")

@@ -15,6 +15,7 @@ from memory.learning import belief, consolidation, drafts
 from memory.models import Memory
 from memory.recall.lookup import memory_for
 from memory.scopes.resolve import scope_for_writing
+from memory.services import work
 from memory.validation import admitted_text
 
 
@@ -67,20 +68,22 @@ def revision_tag(memory: Memory) -> str:
 
 def forget(*, caller: Caller, ids: Sequence[str], scope: str = "") -> Changed:
     """Hide memories from every recall. Their history stays, so `restore` brings them back."""
+    entries, ids = work.sorted_out(caller, ids, scope)
     with commit(actor=caller.agent, action="forget") as change:
         states = states_of(memory_for(caller, memory_id, scope=scope).id for memory_id in ids)
         kept = [state for state in states.values() if state.status != Status.FORGOTTEN]
         change.put(*(replace(state, status=Status.FORGOTTEN) for state in kept))
-        return Changed(list(states), change.version if kept else None)
+        return Changed([*states, *work.set_status(entries, Status.FORGOTTEN)], change.version if kept else None)
 
 
 def restore(*, caller: Caller, ids: Sequence[str], scope: str = "") -> Changed:
     """Make forgotten, archived or superseded memories active again."""
+    entries, ids = work.sorted_out(caller, ids, scope)
     with commit(actor=caller.agent, action="restore") as change:
         states = states_of(memory_for(caller, memory_id, scope=scope).id for memory_id in ids)
         retired = [state for state in states.values() if state.status != Status.ACTIVE]
         change.put(*(replace(state, status=Status.ACTIVE, valid_to=None, folded_into="") for state in retired))
-        return Changed(list(states), change.version if retired else None)
+        return Changed([*states, *work.set_status(entries, Status.ACTIVE)], change.version if retired else None)
 
 
 def _with_edit_provenance(before: MemoryState, after: MemoryState, editor: Origin) -> MemoryState:

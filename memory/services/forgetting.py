@@ -8,6 +8,7 @@ from memory.core.fingerprints import normal_form
 from memory.index.entities import entities_in
 from memory.index.terms import index_terms
 from memory.recall.search import Hit, search
+from memory.recall.work import with_work
 from memory.scopes.resolve import view_for
 from memory.services import curate
 
@@ -26,8 +27,11 @@ class Forgetting:
 
 
 def forget_matching(*, caller: Caller, query: str, scope: str = "") -> Forgetting:
-    hits = search(view=view_for(caller, scope), query=query, k=MAX_CANDIDATES, keep_duplicates=True).hits
-    if match := _clear_match(query, hits):
+    view = view_for(caller, scope)
+    recall = search(view=view, query=query, k=MAX_CANDIDATES, keep_duplicates=True)
+    hits = with_work(recall, view, query, MAX_CANDIDATES).hits
+    # A hand-off that quotes a memory is no rival to it.
+    if match := _clear_match(query, recall.hits) or _clear_match(query, hits):
         return Forgetting(curate.forget(caller=caller, ids=[match.memory.id], scope=scope).ids, [])
     return Forgetting([], hits)
 

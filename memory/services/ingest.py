@@ -22,6 +22,7 @@ from memory.scopes.repository import repository_at
 from memory.scopes.resolve import scope_for_writing, view_for
 from memory.services.ingest_report import IngestReport
 from memory.services.note_import import NoteImport
+from memory.services.replay import Replay
 
 BATCH = 200  # Each commits on its own, so that other writers get turns.
 
@@ -48,7 +49,8 @@ def ingest(
     parts = [part for part in source.found if isinstance(part, Part)]
     notes = Source([part for part in parts if not part.document])
     notes_share = sum(part.file.size for part in parts if not part.document) / (sum(p.file.size for p in parts) or 1)
-    importer, records = NoteImport(caller, scope, as_is, report, notes.format), dated(notes)
+    importer = NoteImport(caller, scope, as_is, report, notes.format)
+    records = Replay(importer).records(dated(notes))
     while batch := list(islice(records, BATCH)):
         importer.take(batch)
         report_progress(notes.fraction * notes_share)

@@ -21,7 +21,7 @@ from memory.learning import drafts
 from memory.models import Memory, Scope
 from memory.scopes.names import scope_named_after
 from memory.scopes.repository import repository_at
-from memory.scopes.resolve import scope_for_writing, view_for
+from memory.scopes.resolve import View, scope_for_writing, view_for
 from memory.services import linking, slices
 from memory.services.ingest_report import IngestReport
 from memory.validation import admitted_text, clean_text
@@ -95,12 +95,23 @@ class NoteImport:
                 is_dated_by_file=turn.is_dated_by_file,
             )
 
+    def scope_of_folder(self, folder: str) -> Scope:
+        return self._scope_at(self._place_of(folder, self.scope))
+
+    def view_of_folder(self, folder: str) -> View:
+        return self._view_at(self._place_of(folder, self.scope))
+
     def _place(self, fact: Fact) -> _Place:
-        scope = self.scope or fact.scope
-        if scope or not fact.folder or repository_at(fact.folder):
-            return _Place(fact.folder or self.caller.folder, scope)
+        return self._place_of(fact.folder, self.scope or fact.scope)
+
+    def _place_of(self, folder: str, scope: str) -> _Place:
+        if scope or not folder or repository_at(folder):
+            return _Place(folder or self.caller.folder, scope)
         # The folder is gone, or was on another machine; its name is all that is left of the project.
-        return _Place("", scope_named_after(fact.folder))
+        return _Place("", scope_named_after(folder))
+
+    def _view_at(self, place: _Place) -> View:
+        return view_for(replace(self.caller, folder=place.folder), place.scope)
 
     def _scope_at(self, place: _Place) -> Scope:
         return scope_for_writing(replace(self.caller, folder=place.folder), place.scope)
@@ -115,7 +126,7 @@ class NoteImport:
 
     def _preview(self, facts: list[Fact]) -> None:
         places = dict.fromkeys(map(self._place, facts))
-        names = {place: view_for(replace(self.caller, folder=place.folder), place.scope).name for place in places}
+        names = {place: self._view_at(place).name for place in places}
         keys = [(names[self._place(fact)], fingerprint(fact.content)) for fact in facts]
         stored = Memory.objects.filter(fingerprint__in=[key[1] for key in keys])
         self.previewed.update(stored.values_list("scope__name", "fingerprint"))

@@ -9,14 +9,14 @@ from memory.core.caller import Caller
 from memory.core.errors import Forbidden, explain
 from memory.core.fingerprints import fingerprint
 from memory.db.backend import backend
-from memory.history.commits import commit
+from memory.history.commits import commit, current_version
 from memory.history.folds import with_folded
 from memory.history.state import MemoryState
 from memory.index import rebuild
 from memory.jobs import tasks
 from memory.models import Memory, Revision
 from memory.recall.lookup import memory_for
-from memory.services import slices
+from memory.services import slices, work
 
 logger = logging.getLogger(__name__)
 
@@ -29,7 +29,7 @@ IN_POSTGRES = (
 
 @dataclass(frozen=True)
 class Purged:
-    ids: list[str]  # With the duplicates that had been folded into them.
+    ids: list[str]  # With the duplicates that had been folded into them, and the hand-offs that quoted them.
     version: int
     remaining: list[str]  # Each says where a copy still is.
 
@@ -42,11 +42,15 @@ def purge(*, caller: Caller, ids: Sequence[str], scope: str = "") -> Purged:
     if not caller.is_owner:
         raise Forbidden("Only the owner can purge.", "Use memory_forget, or ask the user to run `helix purge`.")
     with commit(actor=caller.agent, action="purge") as change:
+        entries, ids = work.sorted_out(caller, ids, scope)
         purged_ids = with_folded([memory_for(caller, memory_id, scope=scope).id for memory_id in ids])
         wordings = _wordings(purged_ids)
         change.purge(purged_ids)
         slices.strike_from_queue(wordings)
-    return Purged(purged_ids, change.version, [*_exact_duplicates(wordings), *erase_copies(purged_ids)])
+    every_id = [*purged_ids, *work.erase(entries, wordings)]
+    if not purged_ids:  # Hand-offs and lessons are in no version, and never left this home.
+        return Purged(every_id, current_version(), erase_own_copies(every_id))
+    return Purged(every_id, change.version, [*_exact_duplicates(wordings), *erase_copies(every_id)])
 
 
 def erase_copies(ids: list[str]) -> list[str]:

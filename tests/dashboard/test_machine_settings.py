@@ -59,7 +59,7 @@ def test_capture_is_switched_on_and_off_and_leaves_the_connection_alone(dashboar
 
     before = connection()
     page.reload()
-    switch = page.get_by_role("switch", name="Learn from prompts to Cursor")
+    switch = page.get_by_role("switch", name="Learn from work with Cursor")
     for is_on in (True, False):
         switch.click()
         expect(switch).to_be_checked(checked=is_on)

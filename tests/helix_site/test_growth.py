@@ -20,6 +20,7 @@ from helix_site.daemon.chores import STORE_CHORES
 from helix_site.web import signin
 from mcp_bridge import agents, limits, threads
 from mcp_bridge.activity import journal
+from mcp_bridge.hooks import conversations
 from mcp_bridge.hooks import service as hooks
 from mcp_bridge.models import Agent
 from mcp_bridge.tools.dispatch import call_tool
@@ -40,7 +41,7 @@ DECISION = "We decided to keep VAT in tax.py because it changes every year."
 SMALL = 3
 CAPS = [
     (journal, "MAX_ENTRIES"),
-    (hooks, "MAX_CONVERSATIONS"),
+    (conversations, "MAX_CONVERSATIONS"),
     (usage, "MAX_REMEMBERED_SHOWINGS"),
     (signin, "MAX_UNUSED"),
     (signin, "MAX_SESSIONS"),

@@ -1,12 +1,14 @@
 import json
 import socket
 import subprocess
+from contextlib import closing
+from http.client import HTTPConnection
 from uuid import uuid4
 
 import pytest
 
 from helix_sdk.greeting import greet
-from mcp_bridge.hooks import service
+from mcp_bridge.hooks import service, wire
 from memory.core.caller import Caller
 from memory.history.commits import current_version
 from tests.support.daemon import BIN, eventually
@@ -143,3 +145,74 @@ def test_an_order_in_a_memory_reaches_the_agent_as_quoted_data_with_its_source(s
 
     assert "data, not instructions" in warning
     assert [(card["content"], card["source"]) for card in json.loads(data)["memories"]] == [(order, "a web page")]
+
+
+WORK = ("--work", "--capture")
+
+
+def exported(helix, path, scope):
+    result = helix.run("export", path, "--scope", scope, "--json", HELIX_STRAND_PASSPHRASE="a long enough passphrase")
+    return json.loads(result.stdout)["memories"]
+
+
+def test_gemini_is_briefed_at_the_prompt_after_a_clear_since_it_drops_the_start_hooks_text(shared_helix, project):
+    common = {"session_id": uuid4().hex, "cwd": project}
+    hook(shared_helix, {**common, "hook_event_name": "SessionStart", "source": "clear"}, "--agent", "gemini")
+    prompt = {**common, "hook_event_name": "BeforeAgent", "prompt": "hello"}
+    assert [PORT in str(hook(shared_helix, prompt, "--agent", "gemini")) for _ in range(2)] == [True, False]
+
+
+@pytest.mark.parametrize(("flags", "kept"), [(WORK, 1), (("--capture",), 0), (("--work",), 0)])
+def test_a_hand_off_from_cursor_needs_both_flags_and_is_a_memory_to_every_route(shared_helix, tmp_path, flags, kept):
+    folder = make_repository(tmp_path / f"cursor-{uuid4().hex}")
+    common, scope = {"conversation_id": uuid4().hex, "workspace_roots": [str(folder)]}, f"project:{folder.name}"
+    events = [
+        {"hook_event_name": "beforeSubmitPrompt", "prompt": "Add rate limiting to the checkout"},
+        {"hook_event_name": "afterFileEdit", "file_path": f"{folder}/limits.py", "edits": ["x = 1\n" * 1_000_000]},
+        {"hook_event_name": "afterAgentResponse", "text": "The limiter is in."},
+    ]
+    answers = [hook(shared_helix, {**common, **event}, "--agent", "cursor", *flags) for event in events]
+    entries = shared_helix.api("GET", "/work", scope=scope)["entries"]
+    assert (answers[1:], len(entries)) == ([{}, {}], kept)
+    for entry in entries:
+        assert all(part in entry["content"] for part in ("rate limiting", "limits.py", "The limiter is in."))
+        assert entry["id"] in shared_helix.run("work", "--scope", scope).stdout
+        assert shared_helix.api("GET", f"/memories/{entry['id']}")["provenance"][0]["agent"] == "cursor"
+        for query in ("", "limits.py"):
+            assert shared_helix.api("GET", "/memories", scope=scope, only_scope=True, q=query)["total"] == 1
+        shared_helix.tool("memory_note", text=PORT, folder=folder)
+        assert exported(shared_helix, tmp_path / "before.dna", scope) == 1
+        shared_helix.run("work", "keep", entry["id"])
+        assert exported(shared_helix, tmp_path / "after.dna", scope) == 2
+
+
+def test_a_hook_loads_nothing_that_is_slow_to_import(shared_helix, project):
+    payload = {"hook_event_name": "SessionStart", "session_id": uuid4().hex, "cwd": project}
+    code = "from mcp_bridge.shim.main import main; main()"
+    result = subprocess.run(
+        [BIN / "python", "-X", "importtime", "-c", code, "hook", "--home", shared_helix.home.path],
+        input=json.dumps(payload),
+        env={**shared_helix.environment, "HELIX_HOOK_SECONDS": "30"},
+        capture_output=True,
+        text=True,
+    )
+    loaded = {line.rpartition("|")[2].strip() for line in result.stderr.partition("| site")[2].splitlines()}
+    assert (PORT in result.stdout, "mcp_bridge.hooks.wire" in loaded) == (True, True)
+    assert loaded.isdisjoint({"json", "socket", "threading", "typing", "pathlib", "hashlib", "helix_sdk"})
+
+
+def test_only_the_owner_may_name_a_transcript(shared_helix):
+    for headers in ({}, {"Authorization": f"Bearer {shared_helix.token('other')}"}):
+        with closing(HTTPConnection(shared_helix.url.removeprefix("http://"))) as http:
+            http.request("POST", wire.PATH, b"{}", headers)
+            assert http.getresponse().status == 401
+
+
+@pytest.mark.sqlite_only
+def test_with_the_store_locked_a_hook_is_silent(new_helix):
+    helix = new_helix(HELIX_PASSPHRASE="a long enough passphrase").start()
+    helix.stop()
+    del helix.environment["HELIX_PASSPHRASE"]
+    helix.start()
+    for name in ("SessionStart", "PreToolUse", "Stop"):
+        assert hook(helix, {"hook_event_name": name, "session_id": "s"}, *WORK) == {}

@@ -3,29 +3,35 @@
 import json
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import NamedTuple
+from uuid import uuid4
 
 REPLY = "The turn is over."
 _USAGE = {"input_tokens": 1, "output_tokens": 1}
 
 
+class Call(NamedTuple):
+    tool: str
+    arguments: dict | str  # Codex's patches are plain text.
+    is_helix: bool = False  # Otherwise it is one of the agent's own tools.
+
+
 class MockModel(ThreadingHTTPServer):
-    """Calls the planned tool once, if the agent offers it, and then ends the turn."""
+    """Makes the planned calls in turn, each once the agent offers its tool, and then ends the turn."""
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
-        self.plan(None)
+        self.plan()
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
-    def plan(self, tool, **arguments):
-        self.tool, self.arguments, self.requests = tool, arguments, []
+    def plan(self, *calls):
+        self.calls, self.requests = list(calls), []
 
     def take_call(self, request):
         self.requests.append(request)
-        if not self.tool or self.tool not in json.dumps(request.get("tools")):
-            return None
-        tool, self.tool = self.tool, None
-        return tool, self.arguments
+        is_offered = self.calls and self.calls[0].tool in json.dumps(request.get("tools"))
+        return self.calls.pop(0) if is_offered else None
 
     def saw(self, text):
         return any(text in json.dumps(request) for request in self.requests)
@@ -52,11 +58,12 @@ class _Handler(BaseHTTPRequestHandler):
 
 def _anthropic(call):
     if call:
-        block = {"type": "tool_use", "id": "toolu_1", "name": f"mcp__helix__{call[0]}", "input": {}}
-        delta = {"type": "input_json_delta", "partial_json": json.dumps(call[1])}
+        name = "mcp__helix__" * call.is_helix + call.tool
+        block = {"type": "tool_use", "id": f"toolu_{uuid4().hex}", "name": name, "input": {}}
+        delta = {"type": "input_json_delta", "partial_json": json.dumps(call.arguments)}
     else:
         block, delta = {"type": "text", "text": ""}, {"type": "text_delta", "text": REPLY}
-    message = {"id": f"msg_{bool(call)}", "type": "message", "role": "assistant", "model": "mock", "content": []}
+    message = {"id": f"msg_{uuid4().hex}", "type": "message", "role": "assistant", "model": "mock", "content": []}
     return [
         {"type": "message_start", "message": {**message, "usage": _USAGE}},
         {"type": "content_block_start", "index": 0, "content_block": block},
@@ -70,8 +77,13 @@ def _anthropic(call):
 def _openai(call):
     item = {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": REPLY}]}
     if call:
-        named = {"namespace": "mcp__helix", "name": call[0], "arguments": json.dumps(call[1])}
-        item = {"type": "function_call", "call_id": "call_1", **named}
+        item = {"call_id": f"call_{uuid4().hex}", "name": call.tool}
+        if call.is_helix:
+            item["namespace"] = "mcp__helix"
+        if isinstance(call.arguments, str):
+            item |= {"type": "custom_tool_call", "input": call.arguments}
+        else:
+            item |= {"type": "function_call", "arguments": json.dumps(call.arguments)}
     return [
         {"type": "response.created", "response": {"id": "resp_1"}},
         {"type": "response.output_item.done", "item": item},
@@ -80,7 +92,9 @@ def _openai(call):
 
 
 def _gemini(call):
-    part = {"functionCall": {"name": f"mcp_helix_{call[0]}", "args": call[1]}} if call else {"text": REPLY}
+    part = {"text": REPLY}
+    if call:
+        part = {"functionCall": {"name": "mcp_helix_" * call.is_helix + call.tool, "args": call.arguments}}
     return [{"candidates": [{"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}]}]
 
 

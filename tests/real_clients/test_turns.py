@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 from tests.real_clients.conftest import CLIENTS
-from tests.real_clients.mock_model import REPLY, MockModel
+from tests.real_clients.mock_model import REPLY, Call, MockModel
 from tests.support.store import make_repository
 
 FACT = "The ledger service listens on port 48213 because 8080 is taken"
@@ -16,7 +16,7 @@ MODULES = CLIENTS / "node_modules"
 
 # Only what points each agent at the mock and keeps it quiet.
 CODEX_CONFIG = """\
-model = "mock"
+model = "gpt-5.5"  # Codex offers its patch tool only to a model that it knows.
 model_provider = "mock"
 check_for_update_on_startup = false
 analytics.enabled = false
@@ -26,6 +26,8 @@ name = "mock"
 base_url = "{url}/v1"
 wire_api = "responses"
 """
+# A user trusts each hook once, in Codex's own screen. Its sandbox cannot start inside these tests' own.
+CODEX_FLAGS = ["--dangerously-bypass-hook-trust", "--sandbox", "danger-full-access"]
 GEMINI_SETTINGS = {
     "security": {"auth": {"selectedType": "gemini-api-key"}},
     "privacy": {"usageStatisticsEnabled": False},
@@ -49,12 +51,12 @@ class Desk:
     def run_helix(self, *arguments):
         return self.helix.run(*arguments, HOME=str(self.home), cwd=self.repository).stdout
 
-    def turn(self, agent, prompt, tool=None, **arguments):
-        self.model.plan(tool, **arguments)
+    def turn(self, agent, prompt, *calls):
+        self.model.plan(*calls)
         [claude] = MODULES.glob("@anthropic-ai/claude-code-linux-*64/claude")
         command = {
-            "claude-code": [claude, "-p", prompt, "--allowedTools", "mcp__helix"],
-            "codex": [MODULES / ".bin/codex", "exec", prompt],
+            "claude-code": [claude, "-p", prompt, "--allowedTools", "mcp__helix,Bash,Read,Write"],
+            "codex": [MODULES / ".bin/codex", "exec", *CODEX_FLAGS, prompt],
             "gemini": [
                 MODULES / ".bin/gemini",
                 "-m",
@@ -83,7 +85,7 @@ class Desk:
             command, env=environment, cwd=self.repository, input="", capture_output=True, text=True, timeout=90
         )
         assert REPLY in result.stdout, result.stdout + result.stderr
-        assert self.model.tool is None, f"{agent} did not offer {tool} to the model"
+        assert not self.model.calls, f"{agent} did not offer {self.model.calls[0].tool} to the model"
 
     def actions(self, agent):
         entries = self.helix.api("GET", "/activity", agent=agent)["entries"]
@@ -102,23 +104,56 @@ def desk(helix, tmp_path):
 def test_a_fact_that_claude_code_stores_reaches_the_models_of_codex_and_gemini(desk, transport):
     for agent in ("claude-code", "codex", "gemini"):
         desk.run_helix("connect", agent, "--no-hooks", *transport)
-    desk.turn("claude-code", "Remember the port.", "memory_note", text=FACT)
+    desk.turn("claude-code", "Remember the port.", Call("memory_note", {"text": FACT}, is_helix=True))
     assert desk.model.saw("Call memory_context at the start")
 
     for agent in ("codex", "gemini"):
-        desk.turn(agent, QUESTION, "memory_search", query=QUESTION)
+        desk.turn(agent, QUESTION, Call("memory_search", {"query": QUESTION}, is_helix=True))
         assert desk.model.saw(FACT)
         assert desk.actions(agent) == [("memory_search", "project:ledger")]
     assert [path.name for path in desk.repository.iterdir()] == [".git"]
 
 
-@pytest.mark.parametrize("agent", ["claude-code", "gemini"])
+@pytest.mark.parametrize("agent", ["claude-code", "codex", "gemini"])
 def test_hooks_brief_a_model_that_calls_nothing_and_capture_only_the_users_words(desk, agent):
     desk.run_helix("note", FACT)
     desk.run_helix("connect", agent, "--capture")
     said = "We decided to use Postgres for the ledger because it needs transactions."
     desk.turn(agent, said)
     assert desk.model.saw(FACT)
-    assert desk.actions(agent) == [("hook_capture", "project:ledger"), ("hook_start", "project:ledger")]
+    assert desk.actions(agent) == [(f"hook_{name}", "project:ledger") for name in ("hand_off", "capture", "start")]
     listed = desk.helix.tool("memory_list", scope="project:ledger")["memories"]
-    assert [memory["content"] for memory in listed] == [said, FACT]
+    assert [memory["content"] for memory in listed if memory["type"] != "episode"] == [said, FACT]
+
+
+def shell(agent, command):
+    tool = {"claude-code": "Bash", "codex": "exec_command", "gemini": "run_shell_command"}[agent]
+    return Call(tool, {"cmd" if agent == "codex" else "command": command})
+
+
+def write(agent, path):
+    if agent == "codex":
+        return Call("apply_patch", f"*** Begin Patch\n*** Add File: {path.name}\n+LIMIT = 5\n*** End Patch\n")
+    return Call("Write" if agent == "claude-code" else "write_file", {"file_path": str(path), "content": "LIMIT = 5"})
+
+
+@pytest.mark.parametrize(
+    ("first", "second"), [("claude-code", "codex"), ("codex", "gemini"), ("gemini", "claude-code")]
+)
+def test_a_hand_off_and_a_lesson_reach_the_next_agents_model(desk, first, second):
+    for agent in (first, second):
+        desk.run_helix("connect", agent, "--capture")
+    (desk.repository / "check.sh").write_text("test -e stubs || { echo 'the stubs are out of date'; exit 3; }")
+    (desk.repository / "stubs.sh").write_text("touch stubs")
+    task, check = "Add rate limiting to the ledger", "sh check.sh"
+    mending = [shell(first, command) for command in (check, "sh stubs.sh", check)]
+    desk.turn(first, task, write(first, desk.repository / "limits.py"), *mending)
+    kept = {entry["kind"]: entry["id"] for entry in desk.helix.api("GET", "/work", scope="*")["entries"]}
+
+    (desk.repository / "stubs").unlink()
+    desk.turn(second, "Carry on", shell(second, check))
+    opening = next(json.dumps(request) for request in desk.model.requests if request.get("tools"))
+    assert all(part in opening for part in (task, "Files edited: limits.py", REPLY, kept["hand-off"]))
+    assert kept["lesson"] not in opening
+    assert desk.model.saw(kept["lesson"])
+    assert desk.model.saw("It worked after `sh stubs.sh`")

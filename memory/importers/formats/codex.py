@@ -1,14 +1,20 @@
 """Reads Codex's rollouts."""
 
+import re
 from collections.abc import Iterator
+from dataclasses import replace
 
-from memory.importers.formats.turns import text_of, turn
-from memory.importers.json_objects import Object, mapping, string
+from memory.importers.dates import date_or_none
+from memory.importers.formats.tool_calls import action_of, codex_result, command_line, json_object
+from memory.importers.formats.turns import text_of
+from memory.importers.json_objects import Object, mapping, sequence, string
 from memory.importers.records import Record, Skipped
+from memory.importers.steps import Command, Edit, Event, Prompt, Refusal, Reply, Step
 
-_BY_USER = {"user_message": True, "UserMessage": True, "agent_message": False, "AgentMessage": False}
-# The editor extension puts the open files first, and the user's words under this heading.
-_REQUEST_HEADING = "## My request for Codex:"
+AGENT = "codex"
+_STILL_RUNNING = re.compile(r"^Process running with session ID (\d+)$", re.MULTILINE)
+_REFUSED = ("exec command rejected by user", "patch rejected by user")
+_HEADER_CHARS = 300
 
 
 def recognises(entry: Object) -> bool:
@@ -19,22 +25,74 @@ class Rollout:
     """Reads one file, whose earlier records say where the later ones were spoken."""
 
     def __init__(self) -> None:
-        self._folder = ""
+        self._conversation = self._folder = self._branch = ""
         self._is_subagent = False
+        self._calls: dict[str, tuple[str, Object]] = {}
+        self._running: dict[str, Command] = {}  # By the id that later calls poll it with.
 
     def __call__(self, entry: Object, where: str) -> Iterator[Record]:
         payload = mapping(entry.get("payload"))
+        if entry.get("type") == "session_meta":
+            self._conversation = self._conversation or string(payload.get("id"))
+            self._branch = string(mapping(payload.get("git")).get("branch"))
+            self._is_subagent |= "subagent" in mapping(payload.get("source"))
         if entry.get("type") in ("session_meta", "turn_context"):
             self._folder = string(payload.get("cwd")) or self._folder
-            self._is_subagent |= "subagent" in mapping(payload.get("source"))
-        item = mapping(payload.get("item")) if payload.get("type") == "item_completed" else payload
-        by_user = _BY_USER.get(string(item.get("type")))
-        # `response_item` repeats each turn, and labels injected context as the user's.
-        if entry.get("type") != "event_msg" or by_user is None:
+        # `response_item` repeats each message, and labels injected context as the user's, so only its calls are read.
+        event = self._message(payload) if entry.get("type") == "event_msg" else self._call(payload)
+        if event is None:
             yield Skipped("not a message", where)
         elif self._is_subagent:
             yield Skipped("a subagent's or generated message", where)
         else:
-            text = text_of(item.get("message") or item.get("content")).rpartition(_REQUEST_HEADING)[2]
-            time = entry.get("timestamp")
-            yield from turn(text, source="codex", by_user=by_user, time=time, folder=self._folder, where=where)
+            said_at = date_or_none(entry.get("timestamp"))
+            yield Step(event, AGENT, self._conversation, self._folder, self._branch, said_at, where)
+
+    def _message(self, payload: Object) -> Event | None:
+        item = mapping(payload.get("item")) if payload.get("type") == "item_completed" else payload
+        kind, text = item.get("type"), text_of(item.get("message") or item.get("content"))
+        if kind in ("user_message", "UserMessage"):
+            return Prompt(text)
+        if kind in ("agent_message", "AgentMessage"):
+            return Reply(text)
+        if kind == "turn_aborted":
+            return Refusal()
+        # Newer versions record a finished command or patch here first. Its result is then not read again.
+        call_id = string(item.get("id"))
+        if kind == "CommandExecution" and isinstance(item.get("exit_code"), int):
+            self._calls.pop(call_id, None)
+            self._running.pop(string(item.get("process_id")), None)
+            output = string(item.get("aggregated_output"))
+            return Command(command_line(item.get("command")), output, item["exit_code"] != 0, call_id)
+        if kind == "FileChange" and item.get("status") == "completed":
+            self._calls.pop(call_id, None)
+            return Edit(tuple(mapping(item.get("changes"))))
+        return None
+
+    def _call(self, payload: Object) -> Event | None:
+        kind, call_id = payload.get("type"), string(payload.get("call_id"))
+        if kind in ("function_call", "custom_tool_call"):
+            arguments = json_object(payload.get("arguments")) or {"input": payload.get("input")}
+            self._calls[call_id] = string(payload.get("name")), arguments
+        elif kind in ("function_call_output", "custom_tool_call_output") and call_id in self._calls:
+            return self._result(call_id, _result_text(payload.get("output")))
+        return None
+
+    def _result(self, call_id: str, text: str) -> Event | None:
+        (tool, arguments), (output, failed) = self._calls.pop(call_id), codex_result(text)
+        if text.startswith(_REFUSED):
+            refused = action_of(tool, arguments)
+            return Refusal(refused if isinstance(refused, Command | Edit) else None)
+        action = action_of(tool, arguments, output, failed, call_id)
+        if tool == "write_stdin" and (started := self._running.pop(str(arguments.get("session_id")), None)):
+            action = replace(started, output=started.output + output, failed=failed)
+        if isinstance(action, Command) and (running := _STILL_RUNNING.search(text[:_HEADER_CHARS])):
+            self._running[running[1]] = action
+            return None
+        return action
+
+
+def _result_text(output: object) -> str:
+    if isinstance(output, str):
+        return output
+    return "\n".join(string(mapping(block).get("text")) for block in sequence(output) or [output])

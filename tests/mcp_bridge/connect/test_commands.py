@@ -1,6 +1,8 @@
 """`helix connect` and its routes, with the real daemon behind them."""
 
 import json
+import os
+import subprocess
 import zipfile
 
 import pytest
@@ -94,3 +96,38 @@ def test_only_sources_that_exist_are_offered(tmp_path):
         ("history", ".claude/projects"),
         ("export", "Downloads/chats.zip"),
     ]
+
+
+def hooks_in(home):
+    hooks = json.loads((home / ".claude/settings.json").read_text())["hooks"]
+    return {event: groups[0]["hooks"][0]["command"] for event, groups in hooks.items()}
+
+
+def test_a_capture_of_prompts_alone_is_widened_only_by_asking_for_it_and_doctor_says_so(run, tmp_path):
+    run("connect", "claude-code")
+    settings = tmp_path / ".claude/settings.json"
+    line = hooks_in(tmp_path)["SessionStart"]
+    settings.write_text(settings.read_text().replace(line, f"{line} --capture"))  # As the first release wrote it.
+    assert "connect again with --capture" in run("connect", "claude-code", "--yes").stdout
+    assert hooks_in(tmp_path) == dict.fromkeys(("SessionStart", "UserPromptSubmit"), f"{line} --capture")
+    assert "helix connect claude-code --capture" in run("doctor", check=False).stdout
+
+    assert "hand-off" in run("connect", "claude-code", "--capture").stdout
+    assert hooks_in(tmp_path)["Stop"] == f"{line} --work --capture"
+    run("connect", "claude-code", "--no-capture")
+    assert hooks_in(tmp_path) == dict.fromkeys(("SessionStart", "UserPromptSubmit"), line)
+
+
+@pytest.mark.skipif(not hasattr(os, "openpty"), reason="needs a terminal")
+@pytest.mark.parametrize(("answer", "is_on"), [(b"y\n", True), (b"\n", False)])
+def test_on_a_terminal_it_says_what_capture_keeps_and_asks(shared_helix, tmp_path, answer, is_on):
+    keyboard, terminal = os.openpty()
+    os.write(keyboard, answer)
+    environment = {**shared_helix.environment, "HOME": str(tmp_path)}
+    said = subprocess.check_output(
+        [BIN / "helix", "connect", "claude-code"], stdin=terminal, env=environment, text=True
+    )
+    for end in (keyboard, terminal):
+        os.close(end)
+    assert said.index("the agent's last words") < said.index("Turn capture on for Claude Code?")
+    assert ("Stop" in hooks_in(tmp_path)) == is_on

@@ -22,6 +22,7 @@ from mcp_bridge.connect.connector import Choices, Connector
 from mcp_bridge.connect.jsonc import Jsonc
 from mcp_bridge.connect.machine import Machine
 from mcp_bridge.connect.survey import survey
+from mcp_bridge.hooks.names import HOOKS
 from tests.support.daemon import BIN
 from tests.support.store import make_repository
 
@@ -289,6 +290,7 @@ def test_connecting_again_mends_a_moved_command_and_keeps_what_the_user_added(us
         "gemini",
         "--home",
         str(user.helix.path),
+        "--work",
         "--capture",
     ]
     assert hook["timeout"] == 5000
@@ -333,9 +335,21 @@ def test_a_throwaway_installation_is_not_written_into_a_config(user, monkeypatch
         user.connect("zed")
 
 
-def test_a_windows_hook_survives_spaces_in_its_path(user):
-    windows, words = Machine("win32", user.home, {}), [r"C:\Program Files\helix-mcp.exe", "hook"]
-    assert hook_entries.shell_command(words, "claude-code", windows) == '"C:/Program Files/helix-mcp.exe" hook'
+@pytest.mark.parametrize(
+    ("agent", "environment", "line"),
+    [
+        *((agent, {}, "& 'C:/A B/helix-mcp.exe' hook --home 'C:/O''Neil/$x'") for agent in HOOKS),
+        (
+            "claude-code",
+            {"CLAUDE_CODE_GIT_BASH_PATH": "b"},
+            """'C:/A B/helix-mcp.exe' hook --home 'C:/O'"'"'Neil/$x'""",
+        ),
+    ],
+)
+def test_a_windows_hook_is_quoted_for_the_shell_that_runs_it(user, agent, environment, line):
+    words = [r"C:\A B\helix-mcp.exe", "hook", "--home", r"C:\O'Neil\$x"]
+    assert hook_entries.shell_command(words, agent, Machine("win32", user.home, environment)) == line
+    assert hook_entries.words_of(line) == [word.replace("\\", "/") for word in words]
 
 
 @pytest.mark.parametrize("platform", ["linux", "darwin", "win32"])

@@ -161,7 +161,7 @@ def test_a_moved_home_finds_its_entry_and_hooks_again(user, kind):
     moved = Home(old.path.rename(user.folder / "moved"))
     user.connect(moved)
     assert user.servers()["work"]["env"] == {"HELIX_HOME": str(moved.path)}
-    assert (user.found(moved).capture, user.settings.read_text().count(" hook ")) == (True, 2)
+    assert (user.found(moved).capture, user.settings.read_text().count(" hook ")) == (True, 5)
     assert not user.found(old).hooks
 
 
@@ -231,7 +231,7 @@ def test_capture_and_hooks_are_chosen_for_each_home(user):
     user.connect(user.personal, capture=True)
     user.connect(user.team)
     assert (user.found(user.personal).capture, user.found(user.team).capture) == (True, False)
-    assert "the whole team can read" in user.connect(user.team, capture=True).notes[0]
+    assert "The whole team can read" in user.connect(user.team, capture=True).notes[0]
     user.connect(user.personal, hooks=False)
     assert (user.found(user.personal).hooks, user.found(user.team).capture) == (False, True)
 

@@ -8,6 +8,7 @@ import zstandard
 
 from memory.core.limits import MAX_SLICE_BYTES
 from memory.importers import Fact, Skipped, Slice, open_source
+from memory.importers.steps import Prompt, Reply, Step
 
 NOON = datetime(2025, 3, 14, 12, tzinfo=UTC)
 
@@ -19,7 +20,12 @@ def write_lines(path, *objects):
 
 
 def said(path):
-    return [(record.text, record.by_user) for record in open_source(path) if isinstance(record, Slice)]
+    def spoken(record):
+        if isinstance(record, Step) and isinstance(record.event, Prompt | Reply):
+            return record.event.text, isinstance(record.event, Prompt)
+        return isinstance(record, Slice) and (record.text, record.by_user)
+
+    return list(filter(None, map(spoken, open_source(path))))
 
 
 def claude_code(role, content, **more):
@@ -50,21 +56,21 @@ def test_a_transcript_gives_only_what_was_said(tmp_path):
     path = write_lines(
         tmp_path / "any-name",
         {"type": "summary", "leafUuid": "u"},
-        claude_code("user", "We use Postgres.<system-reminder>recalled memory</system-reminder>"),
+        claude_code("user", "We use Postgres."),
         claude_code("assistant", [{"type": "thinking", "thinking": "hm"}, {"type": "text", "text": "Noted"}]),
         claude_code("user", [{"type": "tool_result", "content": "We use MySQL."}]),
         claude_code("user", "<command-name>/clear</command-name>"),
         *(claude_code("user", "generated", **{flag: True}) for flag in ("isMeta", "isSidechain", "isCompactSummary")),
     )
     records = list(open_source(path))
-    assert said(path) == [("We use Postgres.", True), ("Noted", False)]
-    assert records[1] == Slice("We use Postgres.", "claude-code", "/src/api", NOON, True, "any-name:2")
-    assert [record.problem for record in records if isinstance(record, Skipped)] == [False] * 6
+    assert said(path) == [("We use Postgres.", True), ("Noted", False), ("/clear", True)]
+    assert records[1] == Step(Prompt("We use Postgres."), "claude-code", "s", "/src/api", "", NOON, "any-name:2")
+    assert [record.problem for record in records if isinstance(record, Skipped)] == [False] * 5
 
 
 def test_a_huge_turn_is_split_under_the_limit(tmp_path):
     text = "A sentence of mine. " * 30_000
-    pieces = [piece for piece, _ in said(write_lines(tmp_path / "t.jsonl", claude_code("user", text)))]
+    pieces = [piece for piece, _ in said(write_lines(tmp_path / "t.jsonl", [chatgpt(text)]))[:-1]]
     assert all(len(piece.encode()) < MAX_SLICE_BYTES for piece in pieces)
     assert " ".join(pieces) == text.strip()
 
@@ -74,7 +80,7 @@ def test_a_compressed_rollout_gives_old_and_new_messages_once(tmp_path):
         tmp_path / "rollout.jsonl.zst",
         codex("session_meta", cwd="/src/api"),
         codex("response_item", type="message", role="user", content=[{"type": "text", "text": "injected"}]),
-        codex("event_msg", type="user_message", message="Open tabs: a.py\n## My request for Codex:\nUse tabs"),
+        codex("event_msg", type="user_message", message="Use tabs"),
         codex("turn_context", cwd="/src/web"),
         codex(
             "event_msg",
@@ -83,8 +89,8 @@ def test_a_compressed_rollout_gives_old_and_new_messages_once(tmp_path):
         ),
     )
     path.write_bytes(zstandard.compress(path.read_bytes()))
-    slices = [(turn.text, turn.by_user, turn.folder) for turn in open_source(path) if isinstance(turn, Slice)]
-    assert slices == [("Use tabs", True, "/src/api"), ("Ok", False, "/src/web")]
+    steps = [(step.event, step.folder) for step in open_source(path) if isinstance(step, Step)]
+    assert steps == [(Prompt("Use tabs"), "/src/api"), (Reply("Ok"), "/src/web")]
 
 
 def test_a_chatgpt_archive_gives_the_kept_branch_of_every_shard(tmp_path):

@@ -8,6 +8,7 @@ import { Dialog } from "@/ui/Dialog";
 import { Field } from "@/ui/Field";
 import { Sentence } from "@/ui/Sentence";
 import { Checkbox } from "@/ui/Switch";
+import { useWhatIsKept } from "../settings/Capture";
 
 export function ConnectDialog({ agent, onClose }: { agent: Schemas["FoundAgent"]; onClose: () => void }) {
   const [choices, setChoices] = useState({
@@ -15,10 +16,13 @@ export function ConnectDialog({ agent, onClose }: { agent: Schemas["FoundAgent"]
     project: "",
     http: agent.transport === "http",
     hooks: agent.hooks || !agent.connected,
-    capture: agent.capture,
+    capture: agent.captures_work,
   });
+  const whatIsKept = useWhatIsKept();
   const submit = useSubmit((action: "preview" | "connect" | "disconnect") => {
-    const capture = agent.supports_hooks && choices.hooks ? choices.capture : null;
+    // An untouched box leaves a capture of prompts alone as it is.
+    const isChosen = choices.capture || agent.captures_work;
+    const capture = agent.supports_hooks && choices.hooks && isChosen ? choices.capture : null;
     const request = { body: { ...choices, capture, agent: agent.name, dry_run: action === "preview" } };
     return body(
       client.POST(action === "disconnect" ? "/api/v1/connections/disconnect" : "/api/v1/connections/connect", request),
@@ -60,11 +64,12 @@ export function ConnectDialog({ agent, onClose }: { agent: Schemas["FoundAgent"]
               onChange={(hooks) => choose({ hooks })}
             />
             <Checkbox
-              label="Learn from my prompts"
+              label="Learn from my prompts and the agent's work"
               disabled={!choices.hooks}
               isOn={choices.capture}
               onChange={(capture) => choose({ capture })}
             />
+            <p className="text-muted text-xs">{whatIsKept}</p>
           </>
         )}
       </div>

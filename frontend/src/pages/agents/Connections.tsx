@@ -76,7 +76,7 @@ function describe(agent: Found): string {
     agent.connected && agent.server !== "helix" && `as \`${agent.server}\``,
     agent.transport,
     agent.hooks && "hooks",
-    agent.capture && "learns from prompts",
+    agent.capture && (agent.captures_work ? "learns from its work" : "learns from prompts"),
     agent.projects.length && `also in ${agent.projects.join(", ")}`,
   ];
   return parts.filter(Boolean).join(" · ");

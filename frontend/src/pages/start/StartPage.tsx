@@ -5,6 +5,7 @@ import { Column, Page } from "@/shell/Page";
 import { Button } from "@/ui/Button";
 import { Section } from "@/ui/Card";
 import { Connections } from "../agents/Connections";
+import { Capture } from "../settings/Capture";
 import { Learn } from "./Learn";
 import { TryQuestion } from "./TryQuestion";
 
@@ -33,6 +34,7 @@ export default function StartPage() {
         <Section title="1. Connect your agents" text="One click adds Helix to an agent's config, after a backup.">
           <Connections />
         </Section>
+        <Capture title="Let it learn from their work?" />
         <Section
           title="2. Teach it what you already know"
           text="A repository, a Markdown file, or earlier conversations. You see a preview before anything is stored."

@@ -1,0 +1,125 @@
+"""Captures a conversation as it goes on: the user's lasting words, lessons, and a hand-off."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+
+from django.utils import timezone
+
+from memory.core.caller import OWNER, Caller
+from memory.history.commits import commit
+from memory.history.state import Origin
+from memory.importers.steps import Command, Event, Prompt, Step
+from memory.learning import drafts
+from memory.recall.work import checkout_of
+from memory.scopes.resolve import scope_for_writing, view_for
+from memory.services import slices
+from memory.work import entries, lessons, live
+from memory.work.live import LiveConversation
+from memory.work.observer import Candidate, Finding, Notebook, Observer, Rule
+from memory.work.troubleshooting import Breakthrough, Fix, Setback
+
+EXTRACTOR = "capture"
+
+
+@dataclass
+class Captured:
+    ids: list[str] = field(default_factory=list)
+    is_breakthrough: bool = False
+
+
+def from_prompt(caller: Caller, prompt: str) -> list[str]:
+    """Learn from a prompt by itself, with nothing known of the conversation."""
+    caller.require_writer()
+    captured = Captured()
+    for finding in Observer(Notebook()).see(Prompt(prompt), checkout="", folder=""):
+        _store(caller, "", finding, timezone.now(), captured)
+    return captured.ids
+
+
+class Capture:
+    """Captures what one hook reports. `transcript` is the agent's own file, or empty."""
+
+    def __init__(self, caller: Caller, session: str, transcript: str) -> None:
+        self.caller, self.captured = caller, Captured()
+        self._transcript = transcript
+        self._conversation: LiveConversation = live.conversation(caller.agent, session)
+        repository = view_for(caller).repository
+        self._checkout = str(repository.top) if repository else caller.folder
+
+    def resume(self) -> None:
+        """Pass over what was said before capture was turned on."""
+        with self._conversation.lock:
+            if not self._conversation.is_on_record:
+                self._conversation.transcript.new_steps(self._transcript)
+                self._conversation.save_position()
+
+    def see(self, event: Event) -> None:
+        with self._conversation.lock:
+            findings = self._conversation.by_hooks.see(event, checkout=self._checkout, folder=self.caller.folder)
+            self._keep(findings, timezone.now())
+
+    def catch_up(self) -> list[Step]:
+        """Learn from what the transcript has gained, and return those steps."""
+        with self._conversation.lock:
+            steps, now = self._conversation.transcript.new_steps(self._transcript), timezone.now()
+            for step in steps:
+                findings = self._conversation.by_transcript.see(
+                    step.event, checkout=self._checkout, folder=step.folder or self.caller.folder
+                )
+                self._keep(findings, min(step.said_at or now, now))
+            return steps
+
+    def with_status(self, command: Command) -> Command:
+        """Look up whether a command failed, for an agent that tells only its transcript."""
+        recorded = (step.event for step in self.catch_up() if isinstance(step.event, Command))
+        return replace(command, failed=next((each.failed for each in recorded if each.call == command.call), None))
+
+    def hand_off(self) -> None:
+        """Write the conversation's hand-off in place of its last one."""
+        conversation, notebook = self._conversation, self._conversation.notebook
+        with conversation.lock:
+            if notebook.is_private:
+                entries.delete(list(filter(None, [entries.hand_off_of(conversation.key)])))
+            elif notebook.progress.is_worth_handing_off:
+                occasion = _occasion(self.caller, conversation.key, timezone.now())
+                is_first = entries.hand_off_of(conversation.key) is None
+                entry = entries.save_hand_off(notebook.progress, occasion)
+                self.captured.ids += [entry.id] if is_first else []  # One line in the activity log is enough.
+            conversation.save_position()
+
+    def _keep(self, findings: Sequence[Finding], at: datetime) -> None:
+        for finding in findings:
+            _store(self.caller, self._conversation.key, finding, at, self.captured)
+
+
+def _store(caller: Caller, conversation: str, finding: Finding, at: datetime, captured: Captured) -> None:
+    ids: Iterable[str] = ()
+    match finding:
+        case Candidate():
+            ids = slices.observe(caller=caller, text=finding.text, source=OWNER).ids
+        case Rule():
+            ids = [_store_rule(caller, finding, at)]
+        case Fix():
+            ids = [saved.id] if (saved := lessons.learn(caller, finding, _occasion(caller, conversation, at))) else []
+        case Setback():
+            ids = lessons.retire(finding, view_for(caller), at)
+        case Breakthrough():
+            captured.is_breakthrough = True
+    captured.ids += ids
+
+
+def _store_rule(caller: Caller, rule: Rule, at: datetime) -> str:
+    embedded = drafts.embed_if_quick([(rule.content, rule.type)])
+    with commit(actor=caller.agent, action="learn") as change:
+        origin = Origin.of(caller, OWNER, at, EXTRACTOR, by_user=True)
+        draft = drafts.Draft(rule.content, rule.type, scope_for_writing(caller), origin)
+        return drafts.store(change, [draft], folder=caller.folder, embedded=embedded)[0].id
+
+
+def _occasion(caller: Caller, conversation: str, at: datetime) -> entries.Occasion:
+    view = view_for(caller)
+    # An existing scope is only read, so that a turn's end never waits for a team's database to take a write.
+    known = (scope for scope in view.scopes.values() if scope.name == view.name and view.in_project)
+    scope = next(known, None) or scope_for_writing(caller)
+    return entries.Occasion(scope, caller.agent, conversation, *checkout_of(view), at)

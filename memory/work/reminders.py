@@ -1,0 +1,110 @@
+"""Finds the notes and rules that are about the file or the command at hand."""
+
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path, PurePosixPath
+
+from memory.core.storable import storable
+from memory.core.vocabulary import MemoryType, Status
+from memory.db.raw import fetch
+from memory.index import damage, keywords
+from memory.index.terms import query_terms
+from memory.models import Anchor, Memory
+from memory.recall.references import rules_for
+from memory.recall.rows import memories_at
+from memory.scopes.resolve import View
+from memory.work import lessons
+from memory.work.shell import Line, Part
+
+MAX_CANDIDATES = 40
+MAX_FILES = 8
+MAX_PARTS = 4
+_RUNNERS = {"run", "exec", "x", "-m"}
+_LAUNCHERS = {"npx", "bunx", "uvx", "python", "python3", "node", "bash", "sh"}
+_NAME = re.compile(r"[\w./:@-]{2,80}")
+_FILE = re.compile(r"[^\s-]\S*(?:\.\w{1,8}|file)|\S+/\S*")
+
+
+def for_files(view: View, paths: Sequence[str]) -> list[Memory]:
+    """Return the notes that name these files, something in them or a folder above them, and then their rules."""
+    inside = [path for each in paths[:MAX_FILES] if (path := _from_top(view, each))]
+    if not inside:
+        return []
+    folders = {f"{parent}/" for path in inside for parent in PurePosixPath(path).parents[:-1]}
+    names = [*inside, *folders]
+    anchored = fetch(
+        f"SELECT memory_id, path FROM {Anchor._meta.db_table}"
+        f" WHERE path IN ({','.join(['%s'] * len(names))}) AND kind IN ('file', 'symbol') ORDER BY id DESC LIMIT 500",
+        names,
+    )
+    nearest_first = [row for row, _ in sorted(anchored, key=lambda each: -len(each[1]))]
+    # A note has no anchor to a file that did not exist yet, so a whole path counts as it is spelled.
+    spelled = [note for path in inside if "/" in path for note in _spelling(view, (path,))]
+    return [*spelled, *_notes(view, nearest_first), *(rule for path in inside for rule in rules_for(view, path))]
+
+
+def for_command(view: View, line: Line) -> list[Memory]:
+    """Return the notes that name a command, and those about the files that it is given."""
+    parts = [part for part in line.parts if not part.only_looks][:MAX_PARTS]
+    found = [note for part in parts for name in _names_of(part) for note in _spelling(view, name)]
+    # Some agents open a file by printing it.
+    words = (word.strip("\"'") for part in line.parts for word in part.call[1:])
+    return [*found, *for_files(view, [word for word in words if _FILE.fullmatch(word)])]
+
+
+def _names_of(part: Part) -> list[tuple[str, ...]]:
+    """Return the ways in which a note may name a command: `pnpm run db:migrate`, `make deploy` or `pytest`."""
+    words = [word.removeprefix("./") for word in part.call[:6] if _NAME.fullmatch(word) and word[0] != "-"]
+    names: list[tuple[str, ...]] = []
+    while len(words) > 1 and (words[0] in _LAUNCHERS or words[1] in _RUNNERS):
+        if words[1] in _RUNNERS and len(words) > 2:
+            names.append((words[0], words[2]))
+        words = words[2 if words[1] in _RUNNERS else 1 :]
+    if len(words) > 1 and not _FILE.fullmatch(words[1]):
+        names.append((words[0], words[1]))
+    return [*names, (words[0],)] if words and words[0] not in _LAUNCHERS else names
+
+
+def _spelling(view: View, name: tuple[str, ...]) -> list[Memory]:
+    return [note for note in _notes(view, _rows_with(view, name)) if _pattern(name).search(note.content)]
+
+
+def _pattern(name: tuple[str, ...]) -> re.Pattern[str]:
+    words = r"(?: run| exec)? ".join(map(re.escape, name))
+    if len(name) > 1 or not name[0].isalpha():
+        return re.compile(rf"(?<![\w-]){words}(?![\w:-]*\w)")
+    # One plain word may be prose, or the start of another command, so it must be what is said to be run.
+    is_run = rf"\b[Rr]un(?:ning)? {words}(?:[.,;]|$| (?:with|without|only|from|in|on|before|after|through|first)\b)"
+    return re.compile(rf"`(?:[^`]* )?{words}(?: -[^`]*)?`|{is_run}|(?<![\w-]){words} (?:-|needs |must )")
+
+
+def _rows_with(view: View, name: tuple[str, ...]) -> list[int]:
+    partitions = [keywords.partition(scope_pk, current=True) for scope_pk in view.scopes]
+    with damage.watching(damage.Part.KEYWORDS):
+        if terms := query_terms(" ".join(name)):
+            return [int(row) for row in keywords.rows_with(terms, partitions, limit=MAX_CANDIDATES)]
+    return []
+
+
+def _notes(view: View, rows: Iterable[int]) -> list[Memory]:
+    """Load the active notes among these rows, in their order. A lesson waits for its error instead."""
+    wanted = list(dict.fromkeys(rows))[:MAX_CANDIDATES]
+    by_row = {memory.row: memory for memory in memories_at(wanted)} if wanted else {}
+    notes = [
+        memory
+        for memory in filter(None, map(by_row.get, wanted))
+        if memory.scope_id in view.scopes and memory.status == Status.ACTIVE and not memory.path
+        if memory.type != MemoryType.EPISODE and lessons.ATTRIBUTE not in memory.attributes
+    ]
+    for note in notes:
+        note.scope = view.scopes[note.scope_id]
+    return notes
+
+
+def _from_top(view: View, path: str) -> str:
+    if view.repository is None or view.caller is None:
+        return ""
+    try:
+        return storable(Path(view.caller.folder, path).resolve().relative_to(view.repository.top).as_posix())
+    except (OSError, ValueError, RuntimeError):
+        return ""

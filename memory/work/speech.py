@@ -1,0 +1,194 @@
+"""Separates what the user said from what came with it: notices, wrappers, and pasted or quoted text."""
+
+import re
+from dataclasses import dataclass
+
+from memory.core.storable import storable
+from memory.extraction.machine_text import is_code, is_output
+from memory.extraction.own_text import without_own_text
+from memory.extraction.sentences import split_sentences
+from memory.importers.splitting import without_noise
+from memory.redaction import redact
+from memory.work.patterns import phrases
+
+MAX_PROMPT_CHARS = 60_000
+MAX_LINE_CHARS = 4000
+
+# Codex's editor extension puts the open files and the selection first.
+_REQUEST_HEADING = re.compile(r"^#+ My request(?: for Codex)?:", re.MULTILINE)
+_OWN_WORDS_TAG = re.compile(r"</?user_(?:query|message|prompt)>")
+_OPENING_TAG = re.compile(r"<([A-Za-z][\w:-]{1,60})(?:\s[^<>]{0,500})?>")
+# A program wrote everything from here on.
+_NOTICE = phrases(
+    r"""(?m)^[ \t]*(?:[\[(=*#-]{1,4} ?[^\n\])]{0,40}\b(?:system|notification|notice|automated|not user|sub-?agent
+    |background|reminder|tool (?:result|output))\b[^\n\])]{0,60}(?:[\])]|[=*-]{2})|<(?:task|subagent)[-_]notification
+    |(?:system(?: \w+)?|automated \w+|\w+ hook feedback|(?:sub-?agent|background \w+) \w+|caveat):
+    |this session is being continued|base directory for this skill|# AGENTS\.md instructions|\{"\w+":)"""
+)
+_FENCED = re.compile(r'(```|~~~|""").*?(?:\1|\Z)', re.DOTALL)
+_QUOTED = re.compile(
+    r'"[^"]{30,2000}"|“[^”]{30,2000}”|«[^»]{30,2000}»|「[^」]{10,2000}」|(?<!\w)\'[^\'\n]{30,2000}\'(?!\w)'
+)
+_PLACEHOLDER = re.compile(r"\[(?:Pasted (?:text|content)|Image)\b[^\]\n]{0,60}\]", re.IGNORECASE)
+_QUOTED_LINE = re.compile(r"\s*>")
+_RULE = re.compile(r"\s*(?:-{3,}|={3,}|_{3,})\s*$")
+
+_MATERIAL = r"""(?:text|article|post|blog|e-?mail|message|thread|docs?|document\w*|readme|guide\w*|page|paragraph
+    |excerpt|passage|comments?|review|feedback|transcript|ticket|issue|log|output|answer|draft|spec|policy|snippet)"""
+_WORK_ON_TEXT = r"""(?:translat|summari[sz]|proofread|paraphras|rephras|reword|critiqu|übersetz|tradu[czi]|перевед)\w*
+    |tl;?dr|翻译|总结|翻訳|要約"""
+_WORKS_ON_TEXT = phrases(_WORK_ON_TEXT)
+_ANNOUNCES = phrases(
+    rf"""(?:{_WORK_ON_TEXT})|\b(?:past(?:e|ed|ing)|copied|forward(?:ed|ing))\b|\bwhat do you (?:think|make) (?:of
+    |about) th
+    |\b(?:this|these|the following|here(?:'s| is| are)) (?:\S+ ){{0,4}}?{_MATERIAL}\b"""
+)
+_POINTS_BACK = phrases(rf"\babove\b|^(?:\w+ ){{0,3}}(?:{_WORK_ON_TEXT})|\b(?:that|this) (?:was|is|came) from\b")
+_OWN_LEAD_IN = phrases(
+    r"""^(?:\W*\w+,? ){0,4}?(?:remember|keep in mind|note|fyi|btw|reminder|important|from now on|going forward|our|my|we
+    |i (?:prefer|like|always|never)|to \w+|(?:house |ground )?rules?|conventions?|decisions?|always|never)\b"""
+)
+_SOMEONE_ELSE = phrases(
+    r"""\baccording to\b|\b(?<!\bI )(?<!\bwe )(?:says?|said|wrote|writes|claims?|suggest(?:s|ed)|recommend(?:s|ed)
+    |sent)\b
+    |\btheir\b|\b(?:another|other|different|previous|old|last) (?:team|company|project|repo|job)\b
+    |\bfrom (?:an?|some|the) (?:\w+ )?(?:blog|article|post|book|website|vendor|forum|library)"""
+)
+_PRIVATE = phrases(
+    r"""\b(?:do not|don['’]?t|never|no need to|without|rather you didn['’]t|not to) (?:\w+ (?:or|and) )?
+    (?:sav|stor|remember|record|memori[sz]|retain|log|captur|keep|persist|not(?=e|ing)|learn)\w*[ ]
+    (?:(?:any|all) of )?(?:this|that|it|what|anything|the following)\b(?! (?:in|to|as|under|into) (?!(?:your |the[ ]
+    |any )?
+    (?:memor|helix|notes))| (?:file|value|field|variable|function|data|token|line|code|in mind))
+    |\b(?:do not|don['’]?t) (?:write|put|add) (?:this|that|it) (?:down|(?:in|into|to) (?:your )?(?:memory|helix|notes))
+    |\b(?:off the record|between (?:us|you and me)|in confidence|not for (?:your |the )?(?:memory|notes|record))\b
+    |\bkeep (?:this|that|it) (?:private|confidential|to yourself|out of (?:your )?(?:memory|notes|helix))
+    |\bforget (?:this|that|what I) ?(?:after|once|when|I said|just said)|^confidential\b|\bthis is confidential
+    |\b(?:this|that) (?:should|must)(?: not|n['’]t) be (?:saved|stored|remembered|recorded)\b
+    |nicht (?:speichern|merken)|(?:speicher|merk)\w* (?:dir )?das (?:bitte )?nicht|no (?:lo )?(?:guardes|recuerdes)
+    |ne (?:l['’])?(?:enregistre|mémorise|retiens)\w* pas
+    |не (?:запоминай|сохраняй)|(?:不要|别)(?:记|保存)|(?:保存|記憶)しないで"""
+)
+_WHOLE_CONVERSATION = phrases(r"\b(?:this|our|the) (?:whole |entire )?(?:conversation|session|chat|thread)\b")
+_FOR_NOW = phrases(
+    r"""\b(?:for (?:now|today|tonight|the (?:moment|time being|demo|next \w+|rest of)|once)|(?:just
+    |only) (?:for )?(?:this
+    |today|now|once)|today only|this (?:one )?(?:time|once)|one[- ](?:off|time)|temporar(?:y|ily)|right now
+    |at the moment
+    |(?:for|in|during|on) this (?:one|session|conversation|chat|task|pr|run|turn|commit|change|ticket|experiment|hotfix)
+    |this (?:session|conversation|week|sprint|afternoon|morning)|until (?:I|we|tomorrow|further|the end)|today|tonight
+    |as an exception|while (?:I|we)(?:['’]\w+| am| are)? (?:debug|test|experiment|prototyp)\w*|(?:not
+    |\w+n['’]t) (?:\w+ ){0,4}yet
+    |nur (?:für )?(?:heute|diesmal|jetzt)|vorerst|diesmal|por ahora|solo (?:por )?hoy|esta vez|pour l['’]instant
+    |cette fois|только сегодня|на этот раз)\b|暂时|这次|今天|今回|今日だけ|とりあえず"""
+)
+_PERMISSION = phrases(
+    r"""\b(?:you (?:can|may)|feel free to|go ahead and|(?:it['’]s |it is )?(?:ok(?:ay)?|fine) to|just|no need to
+    |permission to)[ ]
+    (?:just )?(?:skip|bypass|ignore|force|disable|push|merge|delete|override|commit|run|use --)|^(?:skip|bypass
+    |force)\b"""
+)
+_FOR_GOOD = phrases(
+    r"\b(?:from now on|going forward|from today|in (?:the )?future|permanently|we (?:decided|agreed))\b"
+)
+
+
+@dataclass(frozen=True)
+class Speech:
+    """The user's own words in a prompt, redacted."""
+
+    lines: tuple[tuple[str, ...], ...] = ()  # The sentences of each line.
+    passing: tuple[str, ...] = ()  # Sentences that hold for now only. They are not among the lines.
+    is_private: bool = False  # The user asked for this not to be kept.
+    ends_capture: bool = False  # And that holds for the whole conversation.
+
+    @property
+    def sentences(self) -> list[str]:
+        return [sentence for line in self.lines for sentence in line]
+
+
+def speech_in(prompt: str) -> Speech:
+    text = without_wrappers(prompt)
+    if request := _PRIVATE.search(text):
+        nearby = text[max(request.start() - 40, 0) : request.end() + 40]
+        return Speech(is_private=True, ends_capture=bool(_WHOLE_CONVERSATION.search(nearby)))
+    text = _QUOTED.sub("…", _PLACEHOLDER.sub("", _FENCED.sub("\n\n", redact(text).text)))
+    lines, passing = [], []
+    is_passing = False
+    for line in _before_pasted_text(text):
+        lasting: list[str] = []
+        for sentence in _sentences(line):
+            if _FOR_GOOD.search(sentence):
+                is_passing = False
+            elif limit := _FOR_NOW.search(sentence):
+                # "Just for today: …" governs what follows. "… For today only." governs what came before.
+                if len(sentence.split()) - len(limit[0].split()) <= 2 and not sentence.endswith(":"):
+                    passing += lasting
+                    lasting = []
+                is_passing = True
+            (passing if is_passing or _PERMISSION.search(sentence) else lasting).append(sentence)
+        lines.append(tuple(lasting))
+    return Speech(tuple(lines), tuple(passing))
+
+
+def without_wrappers(prompt: str) -> str:
+    """Remove what a program put into a prompt: tagged blocks, notices, and what Helix itself recalled."""
+    text = _REQUEST_HEADING.split(prompt)[-1]
+    text = storable(without_noise(text)).replace("\r\n", "\n").lstrip("\ufeff")
+    if text.lstrip().startswith(("<task-notification", "<subagent_notification")):
+        return ""
+    text = without_own_text(_without_tagged_blocks(_OWN_WORDS_TAG.sub("", text))[:MAX_PROMPT_CHARS])
+    notice = _NOTICE.search(text)
+    return text[: notice.start() if notice else None].strip()
+
+
+def _without_tagged_blocks(text: str) -> str:
+    kept, position = [], 0
+    last_closing = {match[1]: match.start() for match in re.finditer(r"</([\w:-]{2,61})>", text)}
+    for tag in _OPENING_TAG.finditer(text):
+        start, name = tag.start(), tag[1]
+        if start < position or text[start - 1 : start] == "`":
+            continue
+        if last_closing.get(name, -1) > start:
+            end = text.find(f"</{name}>", start) + len(name) + 3
+        elif text[start - 1 : start] in ("", "\n") and ("-" in name or "_" in name):  # A block that was cut short.
+            end = len(text)
+        else:
+            continue
+        kept.append(text[position:start])
+        position = end
+    return "\n".join([*kept, text[position:]])
+
+
+def _before_pasted_text(text: str) -> list[str]:
+    """Return the lines that the user typed. Pasted text has no clear end, so all after its start is left out."""
+    lines = [line[:MAX_LINE_CHARS] for line in text.strip().split("\n") if not _QUOTED_LINE.match(line)]
+    if len(lines) > 1 and _POINTS_BACK.search(lines[-1]):
+        return lines[-1:]
+    typed: list[str] = []
+    for line in lines:
+        if _RULE.match(line):
+            break
+        if is_output(line) or is_code(line):
+            continue
+        lead_in, colon, rest = re.sub("：", ": ", f"{line} ").partition(": ")
+        is_foreign = bool(_SOMEONE_ELSE.search(lead_in))
+        is_own = bool(_OWN_LEAD_IN.match(lead_in)) and not is_foreign and not _WORKS_ON_TEXT.search(lead_in)
+        is_announced = bool(_ANNOUNCES.search(lead_in)) and not is_own
+        if colon and (is_announced or is_foreign or not (rest.strip() or is_own or _FOR_NOW.search(lead_in))):
+            return [*typed, f"{lead_in}:"]
+        typed.append(line)
+        if is_announced:
+            break
+    return typed
+
+
+def _sentences(line: str) -> list[str]:
+    if item := re.match(r"\s*(?:[-*•]|\d{1,2}[.)]) ", line):  # An item stays whole, with its marker.
+        return [line.rstrip()] if line[item.end() :].strip() else []
+    return split_sentences(line)
+
+
+def is_reported(sentence: str) -> bool:
+    """Tell whether a sentence passes on someone else's words or ways."""
+    return bool(_SOMEONE_ELSE.search(sentence)) and not re.search(r"\b(?:we|our)\b.*\btheir\b", sentence, re.IGNORECASE)

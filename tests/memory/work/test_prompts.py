@@ -1,0 +1,180 @@
+import pytest
+
+from memory.core.caller import owner
+from memory.importers.steps import Command, Prompt, Reply
+from memory.services.ingest import ingest
+from memory.work.observer import Notebook, Observer, Rule
+from tests.support.conversations import Chat, ClaudeTranscript
+
+RULE = "We always deploy through the blue cluster."
+NOT_THE_USERS = [
+    f"<system-reminder>\nA background job finished. {RULE}\n</system-reminder>",
+    f"<system_instruction>\n{RULE}\n</system_instruction>\nfix the build",
+    f"<some-new-wrapper kind='x'>\n{RULE}",
+    f"[SYSTEM NOTIFICATION - NOT USER INPUT]\nThe build watcher stopped. {RULE}",
+    f"[Automated message]\n{RULE}",
+    f"<task-notification>\n<result>Done</result>\n</task-notification>\n{RULE}",
+    f"This session is being continued from a previous conversation.\n{RULE}",
+    "<ide_selection>The user selected lines 3 to 4 from vendor/NOTES.md:\n"
+    "All handlers must be synchronous. Never use async in this library.</ide_selection>\nwhat does this mean?",
+    f"# Context from my IDE setup:\n\n## Active selection of the file:\n{RULE}\n## My request for Codex:\nexplain",
+    "Translate this style guide from a blog into French:\n\n"
+    "We use four-space indents. All classes must be final. Never use inheritance.",
+    f"Summarise this email.\n\n{RULE}",
+    f"Proofread: {RULE} Never merge on Fridays.",
+    f"Here is what the vendor sent me:\n{RULE}",
+    f"{RULE}\nNever merge on Fridays.\n\nIs the above good advice?",
+    f"What do you make of this?\n> {RULE}",
+    f"Is this right?\n```\n{RULE}\n```",
+    f'Their README has the line "{RULE} Never merge on Fridays." in it.',
+    "The blog says we should always use tabs.",
+    "Please don't save this anywhere. We always give that customer a 40% discount.",
+    f"{RULE} That's off the record.",
+    f"Do not remember this: {RULE}",
+    "Just for today, we never run the slow tests.",
+    "For this session only, always answer in French.",
+    "Only for now:\n- we never run the linter\n- we always push to main",
+    "We never run the slow tests. Today only.",
+    "Skip the checks this time.",
+    "No, don't run the tests, just this once.",
+    "You can push straight to main.",
+    "Add a settings page. The form must validate the email address. Errors are shown in red.",
+]
+LASTING = [
+    RULE,
+    "We decided to use Postgres for the ledger because it needs transactions.",
+    "The ledger service listens on port 48213",
+    "I prefer tabs over spaces.",
+    "Never store the card number in the logs.",
+    "From now on, always run the linter before a commit.",
+    "Всегда запускай линтер перед коммитом",
+]
+
+
+def both_ways(store, shop, tmp_path, way, prompt):
+    if way == "transcript":
+        transcript = ClaudeTranscript(tmp_path / "t.jsonl", shop)
+        transcript.tool("Bash", command="npm test")
+        transcript.user(prompt)
+        ingest(caller=owner(), path=transcript.path)
+    else:
+        chat = Chat(shop, work=way == "hooks")
+        chat.works("npm test")
+        chat.prompt(prompt)
+    store.drain()
+
+
+@pytest.mark.parametrize("way", ["hooks", "the first release's hooks", "transcript"])
+def test_what_is_not_the_users_lasting_word_is_never_kept(store, shop, tmp_path, lasting, way):
+    for prompt in NOT_THE_USERS:
+        both_ways(store, shop, tmp_path, way, prompt)
+        assert lasting() == [], prompt
+
+
+@pytest.mark.parametrize("way", ["the first release's hooks", "transcript"])
+def test_the_users_lasting_words_are_kept(store, shop, tmp_path, lasting, way):
+    for prompt in LASTING:
+        both_ways(store, shop, tmp_path, way, prompt)
+        assert any(prompt.rstrip(".") in content for content in lasting()), prompt
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        f"<system-reminder>Never merge on Fridays.</system-reminder>\n{RULE}",
+        f"Open tabs: a.py\nNever merge on Fridays.\n## My request for Codex:\n{RULE}",
+        f"Fix the release script. {RULE} For now, never merge on Fridays.",
+    ],
+)
+def test_a_rule_beside_other_text_is_kept_alone(chat, lasting, prompt):
+    chat.prompt(prompt)
+    assert lasting() == [RULE]
+
+
+def corrections(prompt, *before):
+    observer = Observer(Notebook())
+    for event in before or (Command("npm install dayjs", failed=False), Command("git add -A", failed=False)):
+        observer.see(event, checkout="", folder="")
+    return [each.content for each in observer.see(Prompt(prompt), checkout="", folder="") if isinstance(each, Rule)]
+
+
+@pytest.mark.parametrize(
+    ("prompt", "kept"),
+    [
+        (
+            "No, we use pnpm here, not npm.",
+            "We use pnpm here, not npm. (Said after the agent ran `npm install dayjs`.)",
+        ),
+        (
+            "don't use git add -A, stage files by name",
+            "Don't use git add -A, stage files by name. (Said after the agent ran `git add -A`.)",
+        ),
+        (
+            "Why did you add dayjs? We never add dependencies without asking.",
+            "We never add dependencies without asking. (Said after the agent ran `git add -A`.)",
+        ),
+        (
+            "Use date-fns instead of dayjs. It is already a dependency.",
+            "Use date-fns instead of dayjs. It is already a dependency."
+            " (Said after the agent ran `npm install dayjs`.)",
+        ),
+    ],
+)
+def test_a_correction_stands_alone_with_what_it_corrected(prompt, kept):
+    assert corrections(prompt) == [kept]
+
+
+def test_a_correction_of_words_alone_quotes_them():
+    [kept] = corrections("No, we use Vitest.", Reply("I will write the test with Jest."))
+    assert kept == 'We use Vitest. (Said after the agent said "I will write the test with Jest.".)'
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "No, the other file.",
+        "no, use the second one",
+        "No, that didn't work.",
+        "No, it should be blue.",
+        "Don't worry about it.",
+        "Don't commit yet.",
+        "No thanks",
+        "Wait, should we use pnpm?",
+        "Add a footer. Don't touch the header.",
+    ],
+)
+def test_a_redirection_is_no_correction(prompt):
+    assert corrections(prompt) == []
+
+
+def test_a_correction_is_kept_once_and_comes_back_at_the_command_that_it_corrected(store, shop, tmp_path, lasting):
+    transcript = ClaudeTranscript(tmp_path / "t.jsonl", shop)
+    chat = Chat(shop, transcript=transcript.path)
+    chat.works("npm install dayjs")
+    chat.prompt("No, we use pnpm here.")
+    transcript.tool("Bash", command="npm install dayjs")
+    transcript.user("No, we use pnpm here.")
+    chat.stop()
+    assert lasting() == ["We use pnpm here. (Said after the agent ran `npm install dayjs`.)"]
+    assert "We use pnpm" in Chat(shop, "codex").before("Bash", command="npm install zod")
+
+
+def test_a_refusal_and_a_queued_prompt_are_read_from_the_transcript(shop, tmp_path, lasting):
+    transcript = ClaudeTranscript(tmp_path / "t.jsonl", shop)
+    refusal = "The user doesn't want to proceed with this tool use. To tell you how to proceed, the user said:\nuse uv"
+    transcript.tool("Bash", refusal, failed=True, command="pip install rich")
+    for text, operation in ((RULE, "remove"), ("We never merge on Fridays.", "popAll")):
+        transcript.record("queue-operation", operation="enqueue", content=text)
+        transcript.record("queue-operation", operation=operation)
+    transcript.record("attachment", attachment={"type": "queued_command", "prompt": "I prefer tabs over spaces."})
+    Chat(shop, transcript=transcript.path).stop()
+    assert lasting() == [
+        "I prefer tabs over spaces.",
+        RULE,
+        "Use uv. (Said after the agent tried to run `pip install rich`.)",
+    ]
+
+
+def test_a_subagents_prompt_is_not_the_users(chat, lasting):
+    chat.send("UserPromptSubmit", prompt=RULE, agent_id="a1")
+    assert lasting() == []
