@@ -14,7 +14,7 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any
 from uuid import uuid4
 
@@ -82,7 +82,7 @@ def _score(helix: Any, path: Path, checkout: Path, labels: list[dict[str, Any]])
     counts = Counter(conversations=1, lasting=len(lasting), lessons=sum(entry["kind"] == "lesson" for entry in work))
 
     raw = path.read_text(encoding="utf-8")
-    if edited := {Path(written or patched).name for written, patched in _EDITED.findall(raw)}:
+    if edited := {PureWindowsPath(written or patched).name for written, patched in _EDITED.findall(raw)}:
         hand_offs = [entry["content"] for entry in work if entry["kind"] == "hand-off"]
         counts["hand-off asked"] = 1
         counts["hand-off"] = any(_names_task(text, raw) and any(name in text for name in edited) for text in hand_offs)

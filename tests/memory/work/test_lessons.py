@@ -43,15 +43,6 @@ def fixes(*steps):
         ),
         (
             [
-                ("pnpm test a", "ERROR This project is configured to use yarn"),
-                ("yarn test", MISSING),
-                "yarn install",
-                "yarn test",
-            ],
-            ["yarn install", "yarn test"],
-        ),
-        (
-            [
                 ("grep x a.py", "grep : The term 'grep' is not recognized as the name of a cmdlet"),
                 "Select-String x a.py",
             ],
@@ -129,6 +120,12 @@ def test_each_error_of_a_chain_gets_the_step_that_finally_worked():
         "vault run deploy",
     ]
     assert fixes(*steps) == [["vault setup --env ci"]] * 2
+
+
+def test_a_changed_command_counts_once_it_has_got_past_an_error_of_its_own():
+    wrong_tool = ("pnpm test a", "ERROR This project is configured to use yarn")
+    steps = [wrong_tool, ("yarn test", MISSING), "yarn install", "yarn test"]
+    assert fixes(*steps) == [["yarn install", "yarn test"], ["yarn install"]]
 
 
 def found_the_fix(chat):
