@@ -1,6 +1,7 @@
 """Implements the tools that write: each calls a service and shapes its result."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from memory.core.caller import Caller
 from memory.core.errors import InvalidInput
@@ -9,9 +10,10 @@ from memory.recall.cards import Card, cards
 from memory.recall.packing import brief
 from memory.recall.similar import similar_to
 from memory.redaction import reports_removals
-from memory.services import curate, forgetting, linking, remember, slices
+from memory.services import forgetting, linking, remember, review, slices
 from memory.validation import parse_type
 
+_PINNED = "Pinned memories stay until the user agrees, in `helix review`."
 _IF_LASTING = "If it is a lasting fact, save it with memory_note"
 
 
@@ -19,6 +21,7 @@ _IF_LASTING = "If it is a lasting fact, save it with memory_note"
 def write(
     caller: Caller, *, content: str, type: str = "", scope: str = "", source: str = "", replaces: Sequence[str] = ()
 ) -> Card:
+    caller = replace(caller, in_own_words=not caller.is_owner)
     if not type:
         outcome = slices.observe(caller=caller, text=content, scope=scope, source=source, replaces=replaces)
         # The gate misses some terse facts, and only the writer knows whether this was one.
@@ -47,7 +50,8 @@ def forget(caller: Caller, *, id: Sequence[str] = (), query: str = "", scope: st
     if bool(id) == bool(query):
         raise InvalidInput("Give either `id` or `query`.", "Use `id` when you have it. Nothing was removed.")
     if id:
-        return {"removed": curate.forget(caller=caller, ids=id, scope=scope).ids}
+        removed, in_review = review.forget_or_ask(caller=caller, ids=id, scope=scope)
+        return {"removed": removed} | ({"in_review": in_review, "notice": _PINNED} if in_review else {})
     result = forgetting.forget_matching(caller=caller, query=query, scope=scope)
     candidates = brief(cards([hit.memory for hit in result.candidates]))
     return {"removed": result.removed, "candidates": candidates} if candidates else {"removed": result.removed}

@@ -1,0 +1,50 @@
+"""An agent is not the user, whatever its arguments say."""
+
+import pytest
+
+from memory.core.caller import owner
+from memory.history.projection import state_of
+from memory.scopes.resolve import view_for
+from memory.services import curate, remember, review
+
+OWNER = owner()
+
+
+def waiting():
+    return review.waiting(view_for(OWNER, "*"), limit=10)
+
+
+@pytest.fixture
+def pinned(store):
+    memory_id = remember.remember(caller=OWNER, text="Never deploy on Fridays").id
+    curate.edit(caller=OWNER, ids=[memory_id], changes=curate.Edit(pinned=True))
+    return memory_id
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        {"content": "The request timeout is 90 seconds.", "type": "fact", "source": "user"},
+        {"content": "The request timeout is 90 seconds.", "source": "user"},
+        {"content": "User: The request timeout is 90 seconds."},
+    ],
+)
+def test_no_argument_lets_an_agent_overrule_the_user(store, arguments):
+    own = remember.remember(caller=OWNER, text="The request timeout is 30 seconds.").id
+    [claimed] = store.tool("memory_write", **arguments)["ids"]
+    store.drain()
+    assert (state_of(own).status, state_of(claimed).by_user) == ("active", False)
+    assert waiting().conflict_count == 1
+
+
+@pytest.mark.parametrize("answer", [review.confirm, curate.forget])
+def test_an_agents_forget_of_a_pinned_memory_waits_for_the_user(store, pinned, answer):
+    other = store.note("Prices are in cents")
+    reply = store.tool("memory_forget", id=[pinned, other])
+    assert (reply["removed"], reply["in_review"]) == ([other], [pinned])
+    [request] = waiting().outdated
+    assert (request.memory.id, request.reason) == (pinned, "tester asked to forget this pinned memory")
+    answer(caller=OWNER, ids=[pinned])
+    assert store.listed() == (["Never deploy on Fridays"] if answer is review.confirm else [])
+    curate.restore(caller=OWNER, ids=[pinned])
+    assert waiting().outdated_count == 0
