@@ -1,6 +1,4 @@
-"""Measures what Helix keeps, folds, retires and flags, through the MCP tools of a running daemon, with no language
-model.
-"""
+"""Measures what Helix keeps, folds, retires and flags, through the MCP tools, on the blind sets."""
 
 import asyncio
 import json
@@ -13,18 +11,20 @@ from benchmarks.figures import Figure
 from tests.support.daemon import call
 
 EVALS = Path(__file__).with_name("evals")
-PAIRS, SLICES = "consolidation", "gate"
-# Each bound is for the set named above, in the default set-up.
-TARGETS: dict[str, dict[str, int]] = {
-    "duplicates folded": {"at_least": 26},
-    "corrections superseded": {"at_least": 37},
-    "corrections superseded or flagged": {"at_least": 46},
-    "true facts lost": {"at_most": 1},
-    "distinct facts flagged": {"at_most": 10},
-    "durable slices kept": {"at_least": 48},
-    "junk stored": {"at_most": 5},
-    "still active": {"at_least": 200},
+BLIND = EVALS / "blind"
+PAIRS = ("short_pairs", "long_pairs", "hard_pairs")
+# By set and measure, in the default set-up.
+AT_LEAST = {
+    ("short_pairs", "duplicates folded"): 26,
+    ("short_pairs", "corrections superseded"): 42,
+    ("short_pairs", "corrections superseded or flagged"): 47,
+    ("long_pairs", "duplicates folded"): 19,
+    ("long_pairs", "corrections superseded"): 30,
+    ("long_pairs", "corrections superseded or flagged"): 36,
+    ("gate", "durable slices kept"): 51,
+    ("recall_memories", "still active"): 200,
 }
+AT_MOST = {("all pairs", "true facts lost"): 1, ("all pairs", "distinct facts flagged"): 18, ("gate", "junk stored"): 5}
 
 Case = dict[str, Any]
 Counts = dict[str, tuple[int, int]]  # For each measure: how many, of how many.
@@ -32,29 +32,29 @@ Counts = dict[str, tuple[int, int]]  # For each measure: how many, of how many.
 
 def run() -> list[Figure]:
     figures = []
-    for setup, environment in (("", {}), (", rules only", {"HELIX_JUDGE_MODEL": "false"})):
+    for setup, environment in (("", {}), (", words only", {"HELIX_JUDGE_MODEL": "false"})):
         with stores.running(0, **environment) as helix:
-            for name, counts in asyncio.run(_measure(helix, with_gate=not setup)).items():
-                has_targets = not setup and name in (PAIRS, SLICES, "recall_memories")
-                for measure, (value, total) in counts.items():
-                    bounds = TARGETS.get(measure, {}) if has_targets else {}
-                    figures.append(
-                        Figure(
-                            f"{name}{setup}: {measure}",
-                            value,
-                            f"of {total}",
-                            bounds.get("at_least"),
-                            bounds.get("at_most"),
-                        )
-                    )
+            results = asyncio.run(_measure(helix, with_gate=not setup))
+        for name, counts in results.items():
+            for measure, (value, total) in counts.items():
+                key = name + setup, measure
+                if total:
+                    figures.append(Figure(": ".join(key), value, f"of {total}", AT_LEAST.get(key), AT_MOST.get(key)))
     return figures
 
 
 async def _measure(helix: Any, *, with_gate: bool) -> dict[str, Counts]:
     async with helix.mcp() as client:
-        results = {path.stem: await _pairs(helix, client, path) for path in sorted(EVALS.glob(f"{PAIRS}*.jsonl"))}
-        for path in sorted(EVALS.glob(f"{SLICES}*.jsonl")) if with_gate else ():
-            results[path.stem] = await _slices(helix, client, path)
+        results = {name: await _pairs(helix, client, BLIND / f"{name}.jsonl") for name in PAIRS}
+        results["all pairs"] = {
+            measure: (
+                sum(results[name][measure][0] for name in PAIRS),
+                sum(results[name][measure][1] for name in PAIRS),
+            )
+            for measure in ("true facts lost", "distinct facts flagged")
+        }
+        if with_gate:
+            results["gate"] = await _slices(helix, client, BLIND / "gate.jsonl")
         results["recall_memories"] = await _consistent(helix, client, EVALS / "recall_memories.jsonl")
         return results
 

@@ -28,11 +28,11 @@ IDLE_SECONDS = 2.0
 QUIET_START_SECONDS = 300
 _STEPS: list[Callable[[], bool]] = [
     rebuild.step,
-    lambda: queue.run_next(slices.JOB, slices.process_queued),
+    lambda: queue.run_for_a_turn(slices.JOB, slices.process_queued),
     following.step,
     backlog.step,  # After the slices: consolidation waits for their vectors, and would never get its turn.
     vectors.build,
-    lambda: queue.run_next(placing.JOB, placing.process_queued),
+    lambda: queue.run_for_a_turn(placing.JOB, placing.process_queued),
     lambda: queue.run_next(checking.JOB, checking.process_queued),
     lambda: queue.run_next(daily.JOB, daily.process_queued),
     lambda: consolidation.is_ready() and queue.run_next(contradictions.JOB, contradictions.process_queued),

@@ -23,8 +23,7 @@ PATIENCE_SECONDS = 600
 
 class Victim:
     def __init__(self, folder: Path) -> None:
-        # The judge's model would take longer to load than all the rest of a kill and restart.
-        helix = Helix(folder, HELIX_JUDGE_MODEL="false")
+        helix = Helix(folder)
         self.home, self._environment = helix.home, helix.environment
         self._gauge_file = folder / "gauge"
         self.gauge = Gauge(self._gauge_file)

@@ -33,8 +33,6 @@ def run() -> list[Figure]:
         asyncio.run(_all_work(agents, until))
         watched, samples = watching.result(), sampling.result()
         (corpus.CACHE / "load-samples.json").write_text(json.dumps(samples), encoding="utf-8")
-        # What is still to be compared would take the judge's model several times as long as the run itself.
-        helix.run("config", "judge_model", "false")
         helix.run("wait")
         lost, logged = ledger.lost(helix), _logged_errors(helix)
         is_intact = helix.api("GET", "/history/verify")["first_broken_version"] is None

@@ -6,7 +6,8 @@ from django.db import DatabaseError
 
 from helix_site.daemon import team
 from helix_site.doctor.check import Check
-from memory.core import identity
+from memory import judge
+from memory.core import identity, options
 from memory.core.errors import HelixError, Unavailable, explain
 from memory.core.phrasing import counted, memories
 from memory.db import members
@@ -14,7 +15,6 @@ from memory.db.backend import backend
 from memory.diagnostics import health
 from memory.embedding import download, selection
 from memory.index import rebuild, space
-from memory.learning.consolidation import rulings
 from memory.llm import providers, router
 from memory.modelhost import is_installed
 from memory.models import Job
@@ -36,6 +36,7 @@ def check_daemon() -> Iterator[Check]:
     yield _index()
     yield _embeddings()
     yield _judge()
+    yield _full_extra()
     yield from _providers()
     yield _queue(report)
     for name, text in monitor.problems().items():
@@ -69,12 +70,16 @@ def _embeddings() -> Check:
 
 
 def _judge() -> Check:
-    if is_installed() and (notice := rulings.notice()):
-        return Check("full extra", "warning", notice, "Its model downloads on first use, so go online once.")
+    if notice := judge.notice():
+        return Check("judge", "warning", notice, "Its model downloads on first use, so go online once.")
+    return Check("judge", "ok", "On." if options.current().judge_model else "Off, so corrections are only flagged.")
+
+
+def _full_extra() -> Check:
     if is_installed():
         return Check("full extra", "ok", "Installed.")
-    detail = "Not installed, so rules alone spot repeats and corrections, and only the built-in model can embed."
-    return Check("full extra", "warning", detail, 'Run `pip install ".[full]"` in the checkout, then `helix stop`.')
+    fix = 'To use one, run `pip install ".[full]"` in the checkout, then `helix stop`.'
+    return Check("full extra", "ok", "Not installed. Only other local embedding models need it.", fix)
 
 
 def _providers() -> Iterator[Check]:

@@ -14,7 +14,7 @@ from memory.core.caller import Caller
 from memory.embedding import download, onnx, selection
 from memory.embedding.hub import cached_file
 from memory.llm import router
-from memory.modelhost import JUDGE_MODEL, is_installed
+from memory.modelhost import JUDGE_MODEL
 
 MAX_LISTED = 100
 ACTIVE_FOR = timedelta(minutes=10)
@@ -53,10 +53,10 @@ def models() -> shapes.ModelsResource:
         usable.append({"id": selection.current().space, "role": "embedding"})
     else:
         usable.append({"id": f"local/{chosen.embedding_model or onnx.REPOSITORY}", "role": "embedding"})
-    if chosen.judge_model and is_installed() and cached_file(JUDGE_MODEL, "model.safetensors"):
+    if chosen.judge_model and cached_file(JUDGE_MODEL, "model.safetensors"):
         usable.append({"id": f"local/{JUDGE_MODEL}", "role": "judge"})
     else:
-        missing.append("The judge model is off or not installed, so rules alone compare memories.")
+        missing.append("The judge model is off or not downloaded yet, so memories are compared by their words.")
     usable += [{"id": provider.label, "role": "chat"} for provider in router.usable()]
     return {"models": usable, "note": " ".join(missing)} if missing else {"models": usable}
 

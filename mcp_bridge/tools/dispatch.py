@@ -12,6 +12,7 @@ from mcp_bridge.tools.catalog import TOOLS
 from memory.core.caller import Caller
 from memory.core.errors import NotFound
 from memory.jobs import priority
+from memory.learning import replacements
 from strands import live
 
 _CITED = re.compile(r"\[([0-9a-z]{12}) · ")
@@ -29,6 +30,8 @@ def call_tool(caller: Caller, name: str, arguments: Mapping[str, Any], *, retry_
         run = partial(tool.run, caller, **call.arguments)
         reply: dict[str, Any] | str = receipts.once(caller, retry_key, run) if tool.writes and retry_key else run()
         call.ids = _ids_in(reply, call.arguments)
+        if isinstance(reply, dict) and "budget_tokens" not in call.arguments:
+            reply = reply | replacements.news_for(caller, call.arguments.get("scope", ""))
     return reply
 
 

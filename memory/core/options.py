@@ -34,7 +34,7 @@ class Options(BaseModel):
     )
     judge_model: bool = Field(
         default=True,
-        description="Compare memories with the entailment model, which needs the `full` extra. Off: rules alone.",
+        description="Compare memories with the learned judge. Off: by their words, so corrections are only flagged.",
     )
 
     llm_providers: str = Field(

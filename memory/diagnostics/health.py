@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from django.db.models import Count, Exists, OuterRef
 
+from memory import judge
 from memory.core import outages, runtime
 from memory.core.phrasing import counted
 from memory.core.vocabulary import Status
@@ -14,7 +15,6 @@ from memory.history.commits import current_version
 from memory.index import rebuild, space, vectors
 from memory.jobs import tasks
 from memory.learning import consolidation, contradictions
-from memory.learning.consolidation import rulings
 from memory.llm import router
 from memory.models import Commit, Edge, IndexState, Job, Memory, Strand, Unembedded
 from memory.scopes.resolve import View
@@ -74,7 +74,7 @@ def report() -> Health:
         strand_version=current_version(),
         embedding_space=own_space,
         download=fetching.fraction if fetching else None,
-        notices=[*notices, *filter(None, [rulings.notice()]), *router.notices()],
+        notices=[*notices, *filter(None, [judge.notice()]), *router.notices()],
     )
 
 

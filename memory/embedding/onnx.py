@@ -39,8 +39,15 @@ class OnnxEmbedder:
         encoded = [tokenizer.encode(text).ids for text in texts]
         states: dict[int, Vectors] = {}
         for positions in _runs(encoded):
-            states.update(zip(positions, _mean_states(session, [encoded[each] for each in positions]), strict=True))
+            means = _states(session, [encoded[each] for each in positions]).mean(axis=1)
+            states.update(zip(positions, means, strict=True))
         return unit_rows(np.stack([states[position] for position in range(len(texts))]))
+
+    def token_states(self, text: str) -> Vectors:
+        """Return one row per token. Their mean, which is the text's embedding, keeps its topic but loses its mood."""
+        session, tokenizer = self._load()
+        states: Vectors = _states(session, [tokenizer.encode(text).ids])[0]
+        return states
 
     def release_if_idle(self) -> None:
         with self._lock:
@@ -77,10 +84,10 @@ def _runs(encoded: Sequence[Sequence[int]]) -> Iterator[list[int]]:
         yield from (positions[start : start + size] for start in range(0, len(positions), size))
 
 
-def _mean_states(session: Any, token_ids: Sequence[Sequence[int]]) -> Vectors:
+def _states(session: Any, token_ids: Sequence[Sequence[int]]) -> Vectors:
     ids = np.array(token_ids, dtype=np.int64)
     inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-    states: Vectors = session.run(None, inputs)[0].mean(axis=1)
+    states: Vectors = session.run(None, inputs)[0]
     return states
 
 

@@ -41,13 +41,15 @@ class Extraction:
     """Why nothing was kept; empty if something was."""
 
 
-def extract(text: str, embedder: Embedder | None, *, leniency: float = 0.0) -> Extraction:
+def extract(text: str, embedder: Embedder | None, *, leniency: float = 0.0, by_user: bool = False) -> Extraction:
+    """Find a slice's durable statements. `by_user` says that text which names no speaker is the user's own."""
+    users = (Speaker.USER, Speaker.UNMARKED) if by_user else (Speaker.USER,)
     messages = [replace(message, text=_plain(message.text)) for message in split_messages(text)]
     fresh = [replace(message, text=without_own_text(message.text)) for message in messages]
     turns = [turn for message in fresh for turn in split_turns(message)]
     spoken = [(turn.speaker, split_blocks(turn.text)) for turn in turns if turn.speaker is not Speaker.MACHINE]
     passages = [
-        (speaker, passage if speaker is Speaker.USER else [s for s in passage if not _OWN_MIND.match(s.words)])
+        (speaker, passage if speaker is not Speaker.ASSISTANT else [s for s in passage if not _OWN_MIND.match(s.words)])
         for speaker, blocks in spoken
         for passage in split_passages(blocks)
         if passage
@@ -58,7 +60,7 @@ def extract(text: str, embedder: Embedder | None, *, leniency: float = 0.0) -> E
     said_by_user: dict[str, bool] = {}
     for speaker, passage in passages:
         for content in select_statements(passage, scores):
-            said_by_user[content] = said_by_user.get(content, False) or speaker is Speaker.USER
+            said_by_user[content] = said_by_user.get(content, False) or speaker in users
     statements = tuple(
         Statement(content, infer_type(content), by_user)
         for content, by_user in said_by_user.items()

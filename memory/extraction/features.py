@@ -1,10 +1,8 @@
-"""What the gate sees of a sentence besides its embedding: its words, its grammatical outline, and its cues."""
+"""What the gate sees of a sentence besides its embedding: its words and its grammatical outline."""
 
 import re
 import unicodedata
 from itertools import pairwise
-
-from memory.extraction.cues import cues_in
 
 _JUDGED_LENGTH = 500
 QUOTATION = re.compile(r"""(?<=\S )["“](?:[^\s"”]+ ){2,}[^\s"”]+["”]""")
@@ -29,7 +27,6 @@ def features_of(sentence: str) -> set[str]:
     words = ["0" if token[0].isdigit() else token.lower() for token in tokens]
     features = {f"word:{word}" for word in words}
     features |= {f"pair:{left} {right}" for left, right in pairwise(["^", *words, "$"])}
-    features |= {f"cue:{name}" for name in cues_in(sentence)}
     features.add(f"shape:length {min(len(words).bit_length(), 5)}")
     if any(not token.isascii() for token in tokens):
         return features | {"shape:foreign"}

@@ -10,31 +10,32 @@ import numpy as np
 
 from memory.core.errors import Unavailable
 from memory.embedding.base import Embedder
-from memory.embedding.onnx import DEFAULT_SPACE
+from memory.embedding.onnx import OnnxEmbedder
 from memory.extraction.features import features_of, judged_part
+from memory.extraction.network import Network
 
 WEIGHTS_FILE = Path(__file__).with_name("gate_weights.tsv")
+NETWORK_FILE = Path(__file__).with_name("gate_network.npz")
 BIAS = "bias"
-DIMENSION = "dimension:"
 
 
 @dataclass(frozen=True)
 class _Weights:
     words_alone: dict[str, float]
     words_with_meaning: dict[str, float]
-    meaning: tuple[float, ...]
+    meaning: Network
 
 
 def durability(sentences: Sequence[str], embedder: Embedder | None) -> list[float]:
-    """Log-odds per sentence that it is durable. The weights fit one embedding space; in any other, words decide."""
+    """Return the log-odds that each sentence is durable. Without the built-in model, its words alone decide."""
     weights = _weights()
     sentences = [judged_part(sentence) for sentence in sentences]
-    if sentences and embedder is not None and embedder.space == DEFAULT_SPACE:
+    if isinstance(embedder, OnnxEmbedder):
         with suppress(Unavailable):
-            meanings = embedder.embed(sentences) @ np.array(weights.meaning)
             return [
-                _word_score(sentence, weights.words_with_meaning) + float(meaning)
-                for sentence, meaning in zip(sentences, meanings, strict=True)
+                _word_score(sentence, weights.words_with_meaning)
+                + weights.meaning.score(embedder.token_states(sentence))
+                for sentence in sentences
             ]
     return [_word_score(sentence, weights.words_alone) for sentence in sentences]
 
@@ -46,9 +47,10 @@ def _word_score(sentence: str, weights: dict[str, float]) -> float:
 @cache
 def _weights() -> _Weights:
     rows = [line.split("\t") for line in WEIGHTS_FILE.read_text(encoding="utf-8").splitlines()[1:]]
-    words = [row for row in rows if not row[0].startswith(DIMENSION)]
+    with np.load(NETWORK_FILE) as saved:
+        network = Network(**{name: saved[name].astype(np.float32) for name in saved})
     return _Weights(
-        words_alone={name: float(alone) for name, alone, _ in words},
-        words_with_meaning={name: float(joint) for name, _, joint in words},
-        meaning=tuple(float(joint) for name, _, joint in rows if name.startswith(DIMENSION)),
+        words_alone={name: float(alone) for name, alone, _ in rows},
+        words_with_meaning={name: float(joint) for name, _, joint in rows},
+        meaning=network,
     )

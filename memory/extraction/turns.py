@@ -9,6 +9,7 @@ from enum import Enum, auto
 
 class Speaker(Enum):
     USER = auto()
+    UNMARKED = auto()
     ASSISTANT = auto()
     MACHINE = auto()
 
@@ -53,7 +54,7 @@ _CLOSING_TAG = re.compile(rf"</(?:{_NAME})>", re.IGNORECASE)
 
 
 def split_messages(text: str) -> list[Turn]:
-    return _json_turns(text) or [Turn(Speaker.USER, text)]
+    return _json_turns(text) or [Turn(Speaker.UNMARKED, text)]
 
 
 def split_turns(message: Turn) -> Iterator[Turn]:

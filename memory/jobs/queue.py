@@ -1,6 +1,7 @@
 """Queues work that must survive a crash. A job is queued in the transaction that acknowledges it."""
 
 import logging
+import time
 from collections.abc import Callable, Iterable, Mapping
 from datetime import timedelta
 from typing import Any
@@ -16,12 +17,14 @@ from memory.db import members
 from memory.db.backend import backend
 from memory.db.bulk import insert_rows
 from memory.db.transactions import writing
+from memory.jobs import priority
 from memory.models import Job
 
 logger = logging.getLogger(__name__)
 
 MAX_DELAY_SECONDS = 3600
 BULK_IDS = 50
+TURN_SECONDS = 0.5
 # A member's own daemon has their models and settings, so the others step in only when it is behind or gone.
 OWN_DAEMON_FIRST = timedelta(seconds=10)
 Handler = Callable[[Job], None]
@@ -45,13 +48,13 @@ def enqueue_ids(kind: str, ids: Iterable[str], *, per_job: int, is_own: bool = F
         enqueue(kind, *payloads, is_bulk=len(unique) >= BULK_IDS, is_own=is_own)
 
 
-def finish(job: Job) -> None:
-    """Delete a finished job.
+def finish(*jobs: Job) -> None:
+    """Delete finished jobs.
 
     A handler calls it in the transaction that stores its result, unless its work is harmless to repeat.
     """
     with writing():
-        Job.objects.filter(pk=job.pk).delete()
+        Job.objects.filter(pk__in=[job.pk for job in jobs]).delete()
 
 
 def retry_failed() -> None:
@@ -69,6 +72,15 @@ def run_next(kind: str, handler: Handler) -> bool:
         if job:
             _run(job, handler)
     return job is not None
+
+
+def run_for_a_turn(kind: str, handler: Handler) -> bool:
+    """Run due jobs of a kind for a moment. Under unbroken traffic turns are rare, and one job each falls behind."""
+    until, did_work = time.monotonic() + TURN_SECONDS, False
+    while time.monotonic() < until and run_next(kind, handler):
+        did_work = True
+        priority.yield_to_callers()
+    return did_work
 
 
 def _run(job: Job, handler: Handler) -> None:

@@ -1,6 +1,7 @@
-"""Says how a new statement bears on an old one. Pure: no database, and no model but the one passed in."""
+"""Says how a newer text bears on an older one: by a learned model, with guards that can only prevent a loss."""
 
-from memory.judge.decision import is_retraction, judge
-from memory.judge.rulings import Entail, Ruling, Verdict
+from memory.judge.decision import notice, rule_on
+from memory.judge.plain import compare_words
+from memory.judge.rulings import Ruling, Verdict
 
-__all__ = ["Entail", "Ruling", "Verdict", "is_retraction", "judge"]
+__all__ = ["Ruling", "Verdict", "compare_words", "notice", "rule_on"]

@@ -1,6 +1,6 @@
 """Flags a note that a passage of a file contradicts. Neither is ever retired for it, and passages are not compared."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 import numpy as np
 
@@ -12,13 +12,12 @@ from memory.history.projection import states_of
 from memory.index import cache, damage, vectors
 from memory.index.catalog import REFERENCES, Filter, Kind
 from memory.jobs import priority, queue
-from memory.judge import Verdict
+from memory.judge import Verdict, rule_on
 from memory.learning import belief
-from memory.learning.consolidation.earlier_rulings import was_ruled_on
-from memory.learning.consolidation.rulings import rule_on
+from memory.learning.earlier_rulings import was_ruled_on
 from memory.models import ConflictReason, Job, Memory, Scope
 from memory.recall.references import own_words
-from memory.recall.rows import memories_at
+from memory.recall.rows import memories_at, memories_with_ids
 
 JOB = "compare with files"
 IDS_PER_JOB = 50
@@ -36,20 +35,22 @@ def check_soon(scope: Scope, ids: Iterable[str]) -> None:
 
 
 def process_queued(job: Job) -> None:
-    for memory in Memory.objects.filter(id__in=job.payload["ids"], status=Status.ACTIVE):
-        priority.yield_to_callers()
-        check(memory)
+    check(job.payload["ids"])
     queue.finish(job)
 
 
-def check(memory: Memory) -> None:
-    """Compare a note with the nearest passages, or a passage with the nearest notes."""
-    for other in _nearest_of_the_other_kind(memory) if memory.type != MemoryType.EPISODE else ():
-        note, passage = (other, memory) if memory.path else (memory, other)
-        if (
-            not _was_ruled_on(note, passage)
-            and rule_on(own_words(passage), note.content, None).verdict is Verdict.SUPERSEDES
-        ):
+def check(ids: Collection[str]) -> None:
+    """Compare each note with the nearest passages, and each passage with the nearest notes."""
+    pairs = []
+    for memory in memories_with_ids(ids):
+        priority.yield_to_callers()
+        if memory.status == Status.ACTIVE and memory.type != MemoryType.EPISODE:
+            nearest = _nearest_of_the_other_kind(memory)
+            pairs += [(other, memory) if memory.path else (memory, other) for other in nearest]
+    rulings = rule_on([(own_words(passage), note.content) for note, passage in pairs])
+    for (note, passage), ruling in zip(pairs, rulings, strict=True):
+        is_contradicted = ruling.is_sure and ruling.verdict in (Verdict.SUPERSEDES, Verdict.CONFLICT)
+        if is_contradicted and not _was_ruled_on(note, passage):
             _flag(note, passage)
 
 

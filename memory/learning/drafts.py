@@ -22,7 +22,7 @@ from memory.history.projection import states_of
 from memory.history.state import MemoryState, Origin
 from memory.ids import new_id
 from memory.index import damage, vectors
-from memory.learning import belief, consolidation
+from memory.learning import belief, consolidation, packages
 from memory.models import Memory, Scope
 from memory.recall.lookup import survivor_of
 from memory.recall.rows import memories_at
@@ -119,7 +119,7 @@ def store(
         elif _repeats_recall(states[known[key]], draft.origin):
             state = states[known[key]]
         else:
-            state = belief.repeated(states[known[key]], draft.origin)
+            state = packages.widened(belief.repeated(states[known[key]], draft.origin), draft.attributes)
         if state != states.get(state.id):
             changed[state.id] = states[state.id] = state
         if not is_new and draft.origin.said_at > retold.get(state.id, state.last_said_at):

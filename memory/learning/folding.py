@@ -5,7 +5,7 @@ from datetime import datetime
 
 from memory.core.vocabulary import MemoryType, Status
 from memory.history.state import MemoryState
-from memory.learning import belief
+from memory.learning import belief, packages
 
 
 def folded(kept: MemoryState, gone: MemoryState, *, at: datetime) -> tuple[MemoryState, MemoryState]:
@@ -31,6 +31,7 @@ def folded(kept: MemoryState, gone: MemoryState, *, at: datetime) -> tuple[Memor
         attributes=other.attributes | best.attributes,
         links=(),
     )
+    survivor = packages.widened(packages.widened(survivor, best.attributes), other.attributes)
     for link in kept.links + gone.links:
         if link.target not in (kept.id, gone.id):
             survivor = survivor.linked(link)

@@ -4,7 +4,7 @@ from memory.core.caller import Caller
 from memory.core.vocabulary import MemoryType
 from memory.embedding import selection
 from memory.extraction import Statement, extract
-from memory.judge import Verdict, judge
+from memory.judge import Verdict, compare_words
 from memory.recall.search import search
 from memory.redaction import redact
 from memory.scopes.resolve import View, view_for
@@ -31,7 +31,7 @@ def _corrects_one(statement: Statement, view: View) -> bool:
         return False
     near = [hit.memory for hit in search(view=view.without_global(), query=statement.content, k=COMPARED).hits]
     return any(
-        judge(old=memory.content, new=statement.content, similarity=None, entail=None).verdict is Verdict.SUPERSEDES
+        compare_words(memory.content, statement.content).verdict is Verdict.CONFLICT
         for memory in near
         if memory.type != MemoryType.EPISODE
     )

@@ -12,8 +12,9 @@ import numpy as np
 
 from memory.core.errors import Unavailable
 from memory.core.vectors import Vectors, unit_rows
+from memory.modelhost.judge_model import JUDGE_MODEL, Probabilities
 from memory.modelhost.process import Child, ChildGone
-from memory.modelhost.protocol import JUDGE_MODEL, Failure, Inference, Message, Task
+from memory.modelhost.protocol import Failure, Message, Task
 
 BATCH_SIZE = 16  # Callers take turns between batches, so a bulk import cannot starve a search.
 MAX_BACKOFF_SECONDS = 3600.0
@@ -60,10 +61,10 @@ class ModelHost:
         name = str(Path(model).expanduser()) if model.startswith("~/") else model
         return unit_rows(np.array(self._rows(Task.EMBED, name, [_encodable(text) for text in texts]), dtype=np.float32))
 
-    def entail(self, pairs: Sequence[tuple[str, str]]) -> list[Inference]:
-        """Return one inference for each (premise, hypothesis)."""
-        inputs = [(_encodable(premise), _encodable(hypothesis)) for premise, hypothesis in pairs]
-        return [Inference(*row) for row in self._rows(Task.ENTAIL, JUDGE_MODEL, inputs)]
+    def judge(self, pairs: Sequence[tuple[str, str]]) -> list[Probabilities]:
+        """Return the judge's probabilities for each older and newer text."""
+        inputs = [(_encodable(old), _encodable(new)) for old, new in pairs]
+        return [Probabilities(*row) for row in self._rows(Task.JUDGE, JUDGE_MODEL, inputs)]
 
     def close(self) -> None:
         """End the child now, even in the middle of a call. A later call starts another."""
@@ -77,7 +78,7 @@ class ModelHost:
         return list(chain.from_iterable(self._run(task, model, batch) for batch in batches))
 
     def _run(self, task: Task, model: str, inputs: Sequence[object]) -> list[list[float]]:
-        if not is_installed():
+        if task is Task.EMBED and not is_installed():
             raise Unavailable(f"{model} needs sentence-transformers.", "Install Helix with the `full` extra.")
         with self._lock:
             setback = self._setbacks.get(model)

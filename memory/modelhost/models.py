@@ -1,12 +1,15 @@
 """Loads and runs the models. Only the child process imports this."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
-from memory.modelhost.protocol import Inference, Task
+from huggingface_hub import constants, hf_hub_download
+
+from memory.modelhost.judge_model import BASE_TOKENIZER, BASE_WEIGHTS, JUDGE_REVISION
+from memory.modelhost.protocol import Task
 
 Runner = Callable[[list[Any]], list[list[float]]]
-MAX_PAIR_TOKENS = 512
 
 
 class Models:
@@ -22,35 +25,34 @@ class Models:
         return self._loaded[task][1]
 
     def _load(self, task: Task, name: str) -> Runner:
-        import torch
-        from huggingface_hub import constants
-
-        torch.set_num_threads(1)
         open_model = _open_embedder if task is Task.EMBED else _open_judge
-        options = {"device": "cpu", "trust_remote_code": False}
         # Some look-ups ignore `local_files_only`, so the hub's client is switched off as well.
         user_is_offline, constants.HF_HUB_OFFLINE = constants.HF_HUB_OFFLINE, True
         try:
-            return open_model(name, options | {"local_files_only": True})
+            return open_model(name, local_files_only=True)
         except Exception:  # A half-finished download fails in many ways, and each is mended by finishing it.
             if user_is_offline:
                 raise
         finally:
             constants.HF_HUB_OFFLINE = user_is_offline
         self._before_download()
-        return open_model(name, options)
+        return open_model(name, local_files_only=False)
 
 
-def _open_embedder(name: str, options: dict[str, Any]) -> Runner:
+def _open_embedder(name: str, *, local_files_only: bool) -> Runner:
+    import torch
     from sentence_transformers import SentenceTransformer
 
-    model = SentenceTransformer(name, **options)
+    torch.set_num_threads(1)
+    model = SentenceTransformer(name, device="cpu", trust_remote_code=False, local_files_only=local_files_only)
     return lambda texts: model.encode(texts, show_progress_bar=False).tolist()
 
 
-def _open_judge(name: str, options: dict[str, Any]) -> Runner:
-    from sentence_transformers import CrossEncoder
+def _open_judge(name: str, *, local_files_only: bool) -> Runner:
+    from memory.modelhost.onnx_judge import OnnxJudge
 
-    model = CrossEncoder(name, max_length=MAX_PAIR_TOKENS, **options)
-    columns = [model.config.label2id[label] for label in Inference._fields]
-    return lambda pairs: model.predict(pairs, apply_softmax=True, show_progress_bar=False)[:, columns].tolist()
+    tokenizer, weights = (
+        Path(hf_hub_download(name, file, revision=JUDGE_REVISION, local_files_only=local_files_only))
+        for file in (BASE_TOKENIZER, BASE_WEIGHTS)
+    )
+    return OnnxJudge(weights=weights, tokenizer=tokenizer)

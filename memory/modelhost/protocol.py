@@ -6,29 +6,19 @@ exception's class name, since its message may quote the input. `{downloading}` m
 
 import json
 from enum import StrEnum
-from typing import IO, Any, NamedTuple
-
-JUDGE_MODEL = "cross-encoder/nli-deberta-v3-xsmall"
+from typing import IO, Any
 
 Message = dict[str, Any]
 
 
 class Task(StrEnum):
     EMBED = "embed"
-    ENTAIL = "entail"
+    JUDGE = "judge"
 
 
 class Failure(StrEnum):
     LOAD = "load"
     RUN = "run"
-
-
-class Inference(NamedTuple):
-    """How likely it is that a premise implies a hypothesis, rules it out, or does neither."""
-
-    entailment: float
-    contradiction: float
-    neutral: float
 
 
 def send(pipe: IO[bytes], message: Message) -> None:

@@ -1,16 +1,19 @@
 """Formats a memory as agents see it."""
 
+import json
 from collections import defaultdict
 from collections.abc import Sequence
 from textwrap import shorten
 from typing import Any
 
 from memory.core import identity
+from memory.core.packages import PACKAGES, packages_in
 from memory.core.procedures import parse_procedure
 from memory.core.vocabulary import MemoryType, Relation, Status
 from memory.db.bulk import fetch_among
 from memory.db.raw import fetch
 from memory.models import CodeChange, Edge, Memory, Outdated
+from memory.recall.replaced import replaced_by
 from memory.recall.rows import memories_with_ids
 
 Card = dict[str, Any]
@@ -20,6 +23,8 @@ QUOTED_CHARS = 240
 
 def cards(memories: Sequence[Memory]) -> list[Card]:
     marks = warnings_for_agents(memories)
+    for memory_id, replaced in replaced_by(memories).items():
+        marks.setdefault(memory_id, {})["replaced"] = replaced
     return [
         {
             "id": memory.id,
@@ -60,7 +65,7 @@ def warnings_for_agents(memories: Sequence[Memory]) -> dict[str, Card]:
 
 
 def warnings(memories: Sequence[Memory]) -> dict[str, Card]:
-    """Return each memory's conflicts and the marks about its code, under their names in the contract."""
+    """Return each memory's conflicts, its packages and the marks about its code, under their names in the contract."""
     conflicts = _conflicts(memories)
     marks: dict[str, Card] = {memory_id: {"conflicts_with": ids} for memory_id, ids in conflicts.items()}
     others = {other.id: other for other in memories_with_ids({each for ids in conflicts.values() for each in ids})}
@@ -76,6 +81,9 @@ def warnings(memories: Sequence[Memory]) -> dict[str, Card]:
             marks.setdefault(memory.id, {})["outdated"] = reasons[memory.row]
         if memory.row in changes:
             marks.setdefault(memory.id, {}).update(changes[memory.row])
+    for memory_id, attributes in fetch_among(Memory, "id, attributes", "row", rows):
+        if PACKAGES in attributes and (packages := packages_in(json.loads(attributes))):
+            marks.setdefault(memory_id, {})["packages"] = sorted(packages)
     return marks
 
 

@@ -148,6 +148,8 @@ def _line(memory: Memory, marks: Card) -> str:
     if text.count("```") % 2:
         text += "\n  ```"
     caveats = [f"conflicts with {', '.join(marks['conflicts_with'])}"] if "conflicts_with" in marks else []
+    if "packages" in marks:
+        caveats.append(" ".join(f"in {', '.join(marks['packages'])}".split()))
     if "file_says" in marks:
         caveats.append(f"see {marks['file_says']}")
     if "outdated" in marks:

@@ -81,6 +81,9 @@ def excerpt(text: str, fits: Callable[[str], bool]) -> str | None:
 
 
 def _shortened(card: Card, room: int, least: int) -> Card | None:
+    card = {name: value for name, value in card.items() if name != "replaced"}  # What is true now comes first.
+    if _cost(card) <= room:
+        return card
     content = excerpt(card["content"], lambda text: _cost({**card, "content": text}) <= room)
     return {**card, "content": content} if content and len(content) > least else None
 

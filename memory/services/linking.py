@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import permutations
 
-from memory.core.caller import Caller
+from memory.core.caller import HELIX, Caller
 from memory.core.errors import InvalidInput
 from memory.core.vocabulary import Relation, Status
 from memory.history.commits import Change, commit
@@ -20,7 +22,10 @@ MAX_RELATION_CHARS = 64
 
 
 def relate(*, caller: Caller, from_id: str, to_id: str, relation: str) -> str:
-    """Add an edge and return its id. `supersedes` has its usual effect: it retires the other memory."""
+    """Add an edge and return its id.
+
+    `supersedes` retires the other memory, and `coexists_with` brings back one that the judge retired for the other.
+    """
     relation = re.sub(r"[\W_]+", "_", clean_label(relation, field="relation").lower()).strip("_")
     if not 0 < len(relation) <= MAX_RELATION_CHARS:
         raise InvalidInput("`relation` must be a short name.", "Try depends_on, related_to, about or contradicts.")
@@ -33,6 +38,8 @@ def relate(*, caller: Caller, from_id: str, to_id: str, relation: str) -> str:
         elif not state.has_link(relation, end.id):
             if relation == Relation.CONTRADICTS:
                 _reopen(change, start.id, end.id)
+            elif relation == Relation.COEXISTS_WITH:
+                _overrule_judge(change, start.id, end.id)
             change.put(state_of(start.id).linked(Link(relation, end.id, caller.agent, change.at)))
     return edge_id(start.id, relation, end.id)
 
@@ -68,6 +75,13 @@ def _reopen(change: Change, one_id: str, other_id: str) -> None:
     """Remove an earlier decision to keep both memories, which a new conflict flag outranks."""
     before = state_of(one_id), state_of(other_id)
     change.put(*(state for state in belief.unlinked(*before, Relation.COEXISTS_WITH) if state not in before))
+
+
+def _overrule_judge(change: Change, one_id: str, other_id: str) -> None:
+    for new, old in permutations(states_of([one_id, other_id]).values(), 2):
+        is_by_judge = (Relation.SUPERSEDES, old.id, HELIX) in {(k.relation, k.target, k.agent) for k in new.links}
+        if is_by_judge and old.status == Status.SUPERSEDED and not old.folded_into:
+            change.put(replace(old, status=Status.ACTIVE, valid_to=None), new.unlinked(Relation.SUPERSEDES, old.id))
 
 
 def _require_linkable(start: Memory, end: Memory, relation: str) -> None:

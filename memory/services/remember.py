@@ -15,7 +15,7 @@ from memory.history.commits import Change, commit
 from memory.history.projection import states_of
 from memory.history.references import reference_of
 from memory.history.state import MemoryState, Origin
-from memory.learning import belief, drafts, quotations
+from memory.learning import belief, drafts, packages, quotations
 from memory.models import Edge, Memory, Scope
 from memory.recall.lookup import memory_for
 from memory.validation import admitted_text, checked_text, clean_label
@@ -45,7 +45,7 @@ def remember(
         replaced = to_replace(caller, replaces, scope)
         home = scope_of_correction(caller, scope, content, type, replaced)
         origin = Origin.of(caller, source, timezone.now(), VERBATIM, by_user=caller.is_owner or source == OWNER)
-        draft = drafts.Draft(content, kind, home, origin)
+        draft = drafts.Draft(content, kind, home, origin, packages.attributes_for(caller.folder, home))
         # Naming what it replaces overrules a fold that took this text for a duplicate.
         [stored] = drafts.store(change, [draft], folder=caller.folder, embedded=embedded, follow_folds=not replaced)
         replace_with(change, caller, stored.id, replaced)

@@ -5,11 +5,11 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime
-from typing import Literal
+from typing import Literal, Self
 
 from django.utils import timezone
 
-from memory.core.caller import Caller
+from memory.core.caller import OWNER, Caller
 from memory.core.errors import TooLarge
 from memory.core.limits import MAX_SLICE_BYTES
 from memory.db.transactions import writing
@@ -19,7 +19,7 @@ from memory.extraction import Extraction, Statement, extract
 from memory.history.commits import commit
 from memory.history.state import Origin
 from memory.jobs import queue
-from memory.learning import belief, drafts, near_misses
+from memory.learning import belief, drafts, near_misses, packages
 from memory.llm import router
 from memory.llm.rewriting import rewritten
 from memory.models import Job
@@ -54,6 +54,17 @@ class _SliceOrigin:
     said_at: datetime
     folder: str
 
+    @property
+    def is_users(self) -> bool:
+        """Tell whether text that names no speaker is the user's word. An agent may be passing on its own."""
+        return self.caller.is_owner or self.source == OWNER
+
+    @classmethod
+    def of(cls, job: Job) -> Self:
+        payload = job.payload
+        said_at, folder = datetime.fromisoformat(payload["said_at"]), payload["folder"] if job.is_ours else ""
+        return cls(Caller(**payload["caller"]), payload["scope"], payload["source"], said_at, folder)
+
 
 def observe(*, caller: Caller, text: str, scope: str = "", source: str = "", replaces: Sequence[str] = ()) -> Outcome:
     try:
@@ -69,7 +80,7 @@ def observe(*, caller: Caller, text: str, scope: str = "", source: str = "", rep
             caller=caller, text=text, scope=scope, source=source, replaces=replaces, field="content"
         )
         return Outcome("stored", [stored.id])
-    if len(text.encode()) > INLINE_BYTES or (extraction := _try_extract(text)) is None:
+    if len(text.encode()) > INLINE_BYTES or (extraction := _try_extract(text, origin)) is None:
         _enqueue(text, origin)
         return Outcome("queued")
     if not extraction.statements:
@@ -91,29 +102,25 @@ def process_queued(job: Job) -> None:
 
     With a language model, the slices that wait behind this one share its request.
     """
-    batch = [(job, extraction_of(job.payload["text"]))]
+    batch = [(job, extraction_of(job.payload["text"], by_user=_SliceOrigin.of(job).is_users))]
     if not job.is_ours:  # Only its own member can agree to a conversation going to a model.
         _finish(job, batch[0][1], [(statement, "") for statement in batch[0][1].statements])
         return
     if router.usable():
         later = Job.objects.filter(kind=JOB, attempts=0, pk__gt=job.pk, member=job.member)
         waiting = later.order_by("pk")[: SLICES_PER_REQUEST - 1]
-        batch += [(other, found) for other in waiting if (found := _try_extract(other.payload["text"]))]
+        extracted = [(other, _try_extract(other.payload["text"], _SliceOrigin.of(other))) for other in waiting]
+        batch += [(other, found) for other, found in extracted if found]
     rewrites = iter(rewritten([statement for _, extraction in batch for statement in extraction.statements]))
     for each, extraction in batch:
         _finish(each, extraction, [part for _ in extraction.statements for part in next(rewrites)])
 
 
 def _finish(job: Job, extraction: Extraction, found: Sequence[tuple[Statement, str]]) -> None:
-    payload = job.payload
-    caller, said_at = Caller(**payload["caller"]), datetime.fromisoformat(payload["said_at"])
-    origin = _SliceOrigin(
-        caller, payload["scope"], payload["source"], said_at, payload["folder"] if job.is_ours else ""
-    )
     with writing():
         # A purge may have struck something from it meanwhile; then it is read again.
-        if Job.objects.filter(pk=job.pk).values_list("payload", flat=True).first() == payload:
-            _store(found, origin, None)
+        if Job.objects.filter(pk=job.pk).values_list("payload", flat=True).first() == job.payload:
+            _store(found, _SliceOrigin.of(job), None)
             queue.finish(job)
             if not found:
                 tallies.count(Counted.DROPPED, extraction.reason)
@@ -129,21 +136,21 @@ def strike_from_queue(texts: Collection[str]) -> None:
             Job.objects.filter(pk=job.pk).update(payload={**job.payload, "text": rest})
 
 
-def extraction_of(text: str) -> Extraction:
+def extraction_of(text: str, *, by_user: bool = True) -> Extraction:
     embedder = selection.current()
-    found = extract(text, embedder if embedder.is_quick else None)
+    found = extract(text, embedder if embedder.is_quick else None, by_user=by_user)
     # Unescaping a transcript can uncover a secret that the first pass could not see.
     statements = (replace(each, content=redact(each.content).text) for each in found.statements)
     return replace(found, statements=tuple(statements))
 
 
-def _try_extract(text: str) -> Extraction | None:
+def _try_extract(text: str, origin: _SliceOrigin) -> Extraction | None:
     """Extract statements, or return None if the extractor fails.
 
     The slice then waits in the queue, where its failures are visible.
     """
     try:
-        return extraction_of(text)
+        return extraction_of(text, by_user=origin.is_users)
     except Exception:
         logger.exception("extraction failed")
         return None
@@ -173,8 +180,9 @@ def _store(found: Sequence[tuple[Statement, str]], origin: _SliceOrigin, embedde
             drafts.Draft(
                 statement.content,
                 statement.type,
-                drafts.home_scope(caller, origin.scope, statement.content),
+                home := drafts.home_scope(caller, origin.scope, statement.content),
                 Origin.of(caller, origin.source, origin.said_at, extractor or EXTRACTOR, by_user=statement.by_user),
+                packages.attributes_for(origin.folder, home),
             )
             for statement, extractor in found
         ]

@@ -20,7 +20,7 @@ from memory.importers.files import File
 from memory.importers.formats import manifests
 from memory.index.analysis import analyse
 from memory.index.terms import query_terms
-from memory.judge import is_retraction, judge
+from memory.judge import rule_on
 from memory.llm import rewriting
 from memory.recall.tokens import count_tokens
 from memory.redaction import redact
@@ -82,8 +82,7 @@ def editing(document, before, after):
 
 
 def judging(text):
-    is_retraction(text)
-    judge(old=f"We use {text}", new=f"We no longer use {text}", similarity=0.9, entail=None)
+    rule_on([(f"We use {text}", f"We no longer use {text}")])
 
 
 STAGES = {

@@ -21,7 +21,7 @@ def model_process(helix, other_than=None):
 
 def test_a_judgement_and_an_embedding_that_are_cut_short_are_done_again(patient):
     """In one test, so that the models load once."""
-    for text in ("Ask me before deleting files.", "Check with me before you delete any files."):  # Rules keep both.
+    for text in ("Ask me before deleting files.", "Check with me before you delete any files."):
         patient.tool("memory_note", text=text)
     judging = model_process(patient)
     judging.suspend()

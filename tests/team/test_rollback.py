@@ -11,15 +11,9 @@ from memory.history.verify import first_broken_version
 from memory.models import Scope
 from memory.services import curate
 from memory.services.scopes import rename_scope
-from tests.support.memories import judged_by_rules
 from tests.support.teammates import as_bob
 
 pytestmark = pytest.mark.postgres_only
-
-
-@pytest.fixture
-def store(store):
-    return judged_by_rules(store)
 
 
 def edit(memory_id, **changes):

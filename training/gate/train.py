@@ -1,87 +1,100 @@
-"""Trains the gate and reports on the sentences held back. Run as `python -m training.gate.train`."""
+"""Trains the gate, and sets its threshold by cross-validation. Run as `python -m training.gate.train`."""
 
-import zlib
 from collections import Counter
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import asdict, dataclass
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
 from memory.embedding.onnx import OnnxEmbedder
-from memory.extraction.features import features_of, judged_part
-from memory.extraction.gate import BIAS, DIMENSION, WEIGHTS_FILE, durability
+from memory.extraction.features import features_of
+from memory.extraction.gate import BIAS, NETWORK_FILE, WEIGHTS_FILE
+from memory.extraction.network import Network, summary
 from memory.extraction.selection import DURABLE
-from memory.extraction.sentences import trimmed
+from training.gate.runs import fit_runs
+from training.gate.sentences import FOLDS, Example, read_examples
 
-HELD_BACK_ONE_IN = 5
 MIN_SENTENCES_PER_FEATURE = 2
-# A larger input is regularised less. These favour meaning and cues over single words, which generalise worst.
+# A larger input is regularised less. These favour meaning over single words, which generalise worst.
 MEANING_SCALE = 3.0
-FEATURE_SCALES = {"cue": 3.0, "outline": 0.8, "pair": 0.7}
+FEATURE_SCALES = {"outline": 0.8, "pair": 0.7}
 INVERSE_REGULARISATION = 0.5
+RUNS_SHARE = 1 / 3  # Of the score. The regression has the rest.
+# Of the durable sentences that were held back. Words alone are less sure, so they give more the benefit of the doubt.
+KEPT_SHARE_ALONE, KEPT_SHARE = 0.95, 0.93
 
 
-@dataclass(frozen=True)
-class Example:
-    text: str
-    durable: bool
+@dataclass
+class Fitted:
+    """Each array has the bias, then a weight for each feature."""
 
-    @property
-    def held_back(self) -> bool:
-        return zlib.crc32(self.text.encode()) % HELD_BACK_ONE_IN == 0
-
-
-def read_examples() -> list[Example]:
-    return [
-        Example(judged_part(trimmed(line)), path.name.startswith("durable"))
-        for path in sorted(Path(__file__).parent.glob("*.txt"))
-        for line in path.read_text(encoding="utf-8").splitlines()
-        if line and not line.startswith("# ")
-    ]
+    words_alone: Any
+    words_with_meaning: Any
+    network: Network
 
 
-def word_inputs(examples: list[Example]) -> tuple[list[str], NDArray[np.float64], NDArray[np.float64]]:
-    """The features' names, their scales, and one row of them per example."""
-    found = [features_of(example.text) for example in examples]
-    counts = Counter(feature for features in found for feature in features)
-    names = sorted(name for name, count in counts.items() if count >= MIN_SENTENCES_PER_FEATURE)
-    scales = np.array([FEATURE_SCALES.get(name.partition(":")[0], 1.0) for name in names])
-    return names, scales, np.array([[name in features for name in names] for features in found], dtype=np.float64)
+class Trainer:
+    def __init__(self, examples: list[Example]) -> None:
+        embedder = OnnxEmbedder()
+        self.labels = np.array([example.durable for example in examples])
+        self.states = [embedder.token_states(example.text) for example in examples]
+        self.summaries = np.array([summary(each) for each in self.states])
+        found = [features_of(example.text) for example in examples]
+        counts = Counter(feature for features in found for feature in features)
+        self.names = sorted(name for name, count in counts.items() if count >= MIN_SENTENCES_PER_FEATURE)
+        self.scales = np.array([FEATURE_SCALES.get(name.partition(":")[0], 1.0) for name in self.names])
+        self.words = sparse.csr_matrix([[name in features for name in self.names] for features in found], dtype=float)
+
+    def fit(self, rows: Any) -> Fitted:
+        labels, words = self.labels[rows], self.words[rows]
+        scales = np.append(self.scales, [MEANING_SCALE] * self.summaries.shape[1])
+        joint = _regression(sparse.hstack([words, self.summaries[rows]]), scales, labels) * (1 - RUNS_SHARE)
+        of_words, of_summary = np.split(joint, [1 + len(self.names)])
+        runs = fit_runs([self.states[row] for row in rows], labels.tolist())
+        runs["of_pooled"] *= RUNS_SHARE
+        return Fitted(_regression(words, self.scales, labels), of_words, Network(of_summary, **runs))
+
+    def scores(self, fitted: Fitted, rows: Any) -> Any:
+        """Return two columns: the scores by words alone, and with the network."""
+        alone, joint = (
+            self.words[rows] @ each[1:] + each[0] for each in (fitted.words_alone, fitted.words_with_meaning)
+        )
+        return np.column_stack([alone, joint + [fitted.network.score(self.states[row]) for row in rows]])
 
 
-def fit(inputs: NDArray[np.float64], scales: NDArray[np.float64], examples: list[Example]) -> list[float]:
-    """The bias, then a weight per unscaled input."""
-    model = LogisticRegression(C=INVERSE_REGULARISATION, class_weight="balanced", max_iter=1000)
-    model.fit(inputs * scales, [example.durable for example in examples])
-    return [*model.intercept_, *(model.coef_[0] * scales)]
+def _regression(inputs: Any, scales: Any, labels: Any) -> Any:
+    model = LogisticRegression(C=INVERSE_REGULARISATION, class_weight="balanced", solver="liblinear", random_state=0)
+    model.fit(inputs.multiply(scales).tocsr(), labels)
+    return np.append(model.intercept_, model.coef_[0] * scales)
 
 
-def write_weights(examples: list[Example], embedder: OnnxEmbedder) -> None:
-    names, scales, words = word_inputs(examples)
-    vectors = embedder.embed([example.text for example in examples])
-    dimensions = [f"{DIMENSION}{index}" for index in range(vectors.shape[1])]
-    alone = fit(words, scales, examples) + [0.0] * len(dimensions)
-    joint = fit(np.hstack([words, vectors]), np.append(scales, [MEANING_SCALE] * len(dimensions)), examples)
-    rows = [f"{name}\t{a:.3f}\t{j:.3f}" for name, a, j in zip([BIAS, *names, *dimensions], alone, joint, strict=True)]
-    WEIGHTS_FILE.write_text("\n".join(["feature\twords alone\twith the embedding", *rows, ""]), encoding="utf-8")
-
-
-def report(examples: list[Example], embedder: OnnxEmbedder | None) -> str:
-    scores = durability([example.text for example in examples], embedder)
-    kept = Counter(example.durable for example, score in zip(examples, scores, strict=True) if score > DURABLE)
-    total = Counter(example.durable for example in examples)
-    return f"durable kept {kept[True]} of {total[True]}, transient kept {kept[False]} of {total[False]}"
+def thresholds(trainer: Trainer, examples: list[Example]) -> Any:
+    """Find the two scores that keep the wanted share of durable sentences, each scored by a fit that lacked it."""
+    scores, labels = [], []
+    for fold in range(FOLDS):
+        is_held_back = np.array([example.fold == fold for example in examples])
+        scores += [*trainer.scores(trainer.fit(np.flatnonzero(~is_held_back)), np.flatnonzero(is_held_back))]
+        labels += [*trainer.labels[is_held_back]]
+    durable, transient = np.array(scores)[labels], np.array(scores)[np.logical_not(labels)]
+    found = np.array([np.quantile(durable[:, 0], 1 - KEPT_SHARE_ALONE), np.quantile(durable[:, 1], 1 - KEPT_SHARE)])
+    alone, joint = (transient > found).sum(axis=0)
+    print(f"Of {len(transient)} transient sentences, {joint} pass with the network, and {alone} by words alone.")
+    return found
 
 
 def main() -> None:
-    examples, embedder = read_examples(), OnnxEmbedder()
-    held_back = [example for example in examples if example.held_back]
-    write_weights([example for example in examples if not example.held_back], embedder)
-    print(f"{len(examples)} sentences, {len(held_back)} held back")
-    print(f"With the embedding: {report(held_back, embedder)}")
-    print(f"Words alone: {report(held_back, None)}")
+    examples = read_examples()
+    trainer = Trainer(examples)
+    shifts = DURABLE - thresholds(trainer, examples)
+    fitted = trainer.fit(np.arange(len(examples)))
+    fitted.words_alone[0] += shifts[0]
+    fitted.words_with_meaning[0] += shifts[1]
+    columns = zip([BIAS, *trainer.names], fitted.words_alone, fitted.words_with_meaning, strict=True)
+    rows = [f"{name}\t{alone:.3f}\t{joint:.3f}\n" for name, alone, joint in columns]
+    WEIGHTS_FILE.write_text("".join(["feature\twords alone\twith the network\n", *rows]), encoding="utf-8")
+    np.savez(NETWORK_FILE, **{name: values.astype(np.float16) for name, values in asdict(fitted.network).items()})
 
 
 if __name__ == "__main__":

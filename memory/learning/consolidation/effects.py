@@ -8,7 +8,7 @@ from memory.core.caller import HELIX
 from memory.core.vocabulary import Relation
 from memory.history.commits import Change
 from memory.history.projection import states_of
-from memory.learning import belief, folding
+from memory.learning import belief, folding, replacements
 from memory.learning.consolidation.planning import Act, Step
 from memory.models import ConflictReason, Edge, Outdated
 from memory.stats import usage
@@ -30,6 +30,7 @@ def apply(change: Change, steps: Sequence[Step]) -> None:
         if step.act is Act.SUPERSEDE:
             closed, new = belief.superseded(old, new, agent=HELIX, at=change.at)
             old = replace(closed, valid_to=min(step.new.said_at, old.valid_to or step.new.said_at))
+            replacements.tell_its_writer(old, new)
         elif step.act is Act.FLAG:
             old, new = belief.unlinked(old, new, Relation.COEXISTS_WITH)
             new = belief.flagged(old, new, agent=HELIX, at=change.at)

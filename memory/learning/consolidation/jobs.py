@@ -4,22 +4,25 @@ Judging happens outside the write lock, so a verdict is applied only if it still
 """
 
 from collections.abc import Iterable
+from itertools import accumulate
 
 from memory.anchors import placing
 from memory.core.caller import HELIX
 from memory.core.errors import Conflict
-from memory.core.vocabulary import Status
 from memory.embedding import download, selection
 from memory.history.commits import commit
 from memory.index import cache, rebuild, space
 from memory.jobs import priority, queue
-from memory.learning.consolidation import effects, neighbours, planning
+from memory.learning import contradictions
+from memory.learning.consolidation import effects, planning
 from memory.learning.consolidation.claims import claims_of
+from memory.learning.consolidation.comparisons import Comparison, Rulings, compare
 from memory.modelhost import Interrupted
-from memory.models import Job, Memory, Unembedded
+from memory.models import Job, Unembedded
 
 JOB = "consolidate"
 IDS_PER_JOB = 8
+IDS_PER_BATCH = 48  # About a second of the judge's time, which the worker's other jobs wait for.
 MAX_PASSES = 12
 
 
@@ -50,32 +53,48 @@ def is_ready() -> bool:
 
 
 def process_queued(job: Job) -> None:
+    """Consolidate a job's memories and those of the jobs behind it, with one request to the judge for them all."""
     cache.get()
-    for memory_id in job.payload["ids"]:
+    jobs = [job, *_waiting_behind(job)]
+    comparisons = []
+    for each in jobs:
+        for memory_id in each.payload["ids"]:
+            priority.yield_to_callers()
+            if comparison := compare(memory_id, earlier_only=each.payload["earlier_only"]):
+                comparisons.append(comparison)
+    rulings = Rulings()
+    rulings.fetch(comparisons)
+    changed: set[str] = set()
+    for comparison in comparisons:
         priority.yield_to_callers()
-        _consolidate(memory_id, earlier_only=job.payload["earlier_only"])
-    queue.finish(job)
+        changed |= _consolidate(comparison.renewed() if changed & comparison.ids else comparison, rulings)
+    contradictions.check([memory_id for each in jobs for memory_id in each.payload["ids"]])
+    queue.finish(*jobs)
 
 
-def _consolidate(memory_id: str, *, earlier_only: bool) -> None:
-    newest_row = None
+def _waiting_behind(job: Job) -> list[Job]:
+    """Return the jobs that fill up the batch. One that has failed runs alone, so that it holds up no others."""
+    if job.attempts:
+        return []
+    later = Job.objects.filter(kind=JOB, attempts=0, pk__gt=job.pk, member=job.member, is_bulk=job.is_bulk)
+    waiting = list(later.order_by("pk")[:IDS_PER_BATCH])
+    totals = accumulate(len(each.payload["ids"]) for each in waiting)
+    return [each for each, total in zip(waiting, totals, strict=True) if total <= IDS_PER_BATCH]
+
+
+def _consolidate(comparison: Comparison | None, rulings: Rulings) -> set[str]:
+    """Apply the verdicts on one memory, and return the ids of the memories that they changed."""
+    changed: set[str] = set()
     for _ in range(MAX_PASSES):
-        memory = Memory.objects.filter(id=memory_id, status=Status.ACTIVE).first()
-        if memory is None:
-            return
-        if earlier_only:
-            newest_row = newest_row or memory.row
-        near = neighbours.around(memory, newest_row=newest_row)
-        claims = claims_of([memory_id, *near]) if near else {}
-        if memory_id not in claims or not (steps := planning.plan(memory_id, claims, near)):
-            return
+        if comparison is None or not (steps := planning.plan(comparison, rulings)):
+            return changed
+        involved = {claim.id: claim for step in steps for claim in (step.old, step.new)}
         with commit(actor=HELIX, action=effects.action_of(steps)) as change:
-            involved = {claim.id: claim for step in steps for claim in (step.old, step.new)}
-            if claims_of(involved) != involved:
-                continue
-            effects.apply(change, steps)
-        if steps[0].act is not planning.Act.FOLD:
-            return
-        # The survivor may have more duplicates, and has now been said later than before.
-        memory_id = min(involved)
+            if still_fits := claims_of(involved) == involved:
+                effects.apply(change, steps)
+                changed.update(involved)
+        if still_fits and steps[0].act is not planning.Act.FOLD:
+            return changed
+        # The survivor of a fold may have more duplicates, and has now been said later than before.
+        comparison = comparison.renewed(min(involved) if still_fits else "")
     raise Conflict("A memory kept changing while it was being compared with others.", "Helix will try again.")

@@ -5,7 +5,7 @@ import numpy as np
 from memory.core.vectors import Vectors, unit_rows
 from memory.core.vocabulary import MemoryType, Relation, Status
 from memory.index import cache, damage, vectors
-from memory.index.catalog import Filter
+from memory.index.catalog import Filter, Kind
 from memory.index.engine import Mask
 from memory.index.terms import query_terms
 from memory.models import Edge, Memory
@@ -23,14 +23,14 @@ _LASTING_TYPES = [kind for kind in MemoryType if kind != MemoryType.EPISODE]
 def around(memory: Memory, *, newest_row: int | None) -> dict[str, float | None]:
     """Return the neighbours' ids, nearest first, each with its cosine where both have vectors.
 
-    An episode's only neighbours are its exact duplicates.
+    Only notes are neighbours. An episode's only neighbours are its exact duplicates.
     """
-    others = Memory.objects.filter(status=Status.ACTIVE).exclude(row=memory.row)
+    others = Memory.objects.filter(status=Status.ACTIVE, path="").exclude(row=memory.row)
     rows = set(others.filter(fingerprint=memory.fingerprint).values_list("row", flat=True)[:MAX_EXACT_DUPLICATES])
     cosines: dict[int, float] = {}
     if memory.type != MemoryType.EPISODE:
         wanted = Filter([memory.scope_id])
-        mask = cache.get().catalog.visible(Filter(wanted.scopes, _LASTING_TYPES))
+        mask = cache.get().catalog.visible(Filter(wanted.scopes, _LASTING_TYPES, kinds=[Kind.NOTE]))
         mask[memory.row : memory.row + 1] = False
         if newest_row:
             mask[newest_row + 1 :] = False

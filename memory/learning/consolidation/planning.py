@@ -1,16 +1,14 @@
 """Turns the judge's rulings on texts into steps, given who said each text and when."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from memory.core.fingerprints import normal_form
-from memory.core.vocabulary import MemoryType, Relation
+from memory.core.packages import packages_in
+from memory.core.vocabulary import Relation
 from memory.judge import Ruling, Verdict
-from memory.learning import belief
-from memory.learning.consolidation import earlier_rulings
-from memory.learning.consolidation.claims import Claim, in_order_said
-from memory.learning.consolidation.rulings import rule_on
+from memory.learning import belief, earlier_rulings
+from memory.learning.consolidation.claims import Claim
+from memory.learning.consolidation.comparisons import Comparison, Rulings
 from memory.llm.second_opinion import opinions_on
 
 # One sentence that seems to overturn more than this is more likely misread than right.
@@ -33,30 +31,29 @@ class Step:
     is_guess: bool = False  # Flagged only because the judge could not tell.
 
 
-def plan(memory_id: str, claims: Mapping[str, Claim], similarities: Mapping[str, float | None]) -> list[Step]:
+def plan(comparison: Comparison, rulings: Rulings) -> list[Step]:
     """Return the steps to take for a memory and its neighbours.
 
     A fold comes alone, since it changes what the other pairs are.
     """
+    rulings.fetch([comparison])
     steps = []
-    for other_id, similarity in similarities.items():
-        if other_id in claims and (step := _step(*in_order_said(claims[memory_id], claims[other_id]), similarity)):
+    for old, new in comparison.pairs:
+        if step := _step(old, new, rulings.on(old, new, comparison)):
             if step.act is Act.FOLD:
                 return [step]
             steps.append(step)
-    return _cautious(memory_id, _with_second_opinions(steps))
+    return _cautious(comparison.memory_id, _with_second_opinions(steps))
 
 
-def _step(old: Claim, new: Claim, similarity: float | None) -> Step | None:
+def _step(old: Claim, new: Claim, ruling: Ruling | None) -> Step | None:
     if _is_flagged_though_settled(old, new):
         return Step(Act.UNFLAG, old, new, "the owner kept both")
-    if earlier_rulings.was_ruled_on(old.state, new.state):
-        return None
-    if normal_form(old.text) == normal_form(new.text):
-        return Step(Act.FOLD, old, new, "the same text")
-    if MemoryType.EPISODE in (old.state.type, new.state.type):
-        return None
-    ruling = rule_on(old.text, new.text, similarity)
+    step = _step_for(old, new, ruling) if ruling else None
+    return step if step and not earlier_rulings.was_ruled_on(old.state, new.state) else None
+
+
+def _step_for(old: Claim, new: Claim, ruling: Ruling) -> Step | None:
     if ruling.verdict is Verdict.DUPLICATE:
         return Step(Act.FOLD, old, new, ruling.reason)
     if earlier_rulings.are_rival_corrections(old.state, new.state):
@@ -92,13 +89,15 @@ def _obstacle(old: Claim, new: Claim) -> str:
         return "it would replace a pinned memory"
     if old.state.by_user and not new.state.by_user:
         return "an agent's inference disagrees with what the user said"
+    if packages_in(old.state.attributes) != packages_in(new.state.attributes):
+        return "they disagree, but were written in different parts of the repository"
     return ""
 
 
 def _possible_conflict(old: Claim, new: Claim, ruling: Ruling) -> Step | None:
-    # Whoever wrote both at once meant both, so a mere suspicion is not worth their time.
+    # Whoever wrote both at once meant both, so anything short of a plain contradiction is not worth their time.
     is_worth_asking = ruling.verdict is Verdict.CONFLICT and old.said_at != new.said_at
-    return Step(Act.FLAG, old, new, ruling.reason, is_guess=True) if is_worth_asking else None
+    return Step(Act.FLAG, old, new, ruling.reason, is_guess=not ruling.is_sure) if is_worth_asking else None
 
 
 def _is_flagged_though_settled(old: Claim, new: Claim) -> bool:

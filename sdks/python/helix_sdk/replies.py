@@ -3,6 +3,22 @@
 from typing import Any, Literal, NotRequired, TypedDict
 
 
+class Replaced(TypedDict):
+    id: str
+    content: str
+
+
+class Retired(Replaced):
+    by: str
+    hint: str
+
+
+class Reply(TypedDict):
+    """Holds what any reply may have: the memories that the judge has just retired for this agent's notes."""
+
+    retired: NotRequired[list[Retired]]
+
+
 class Memory(TypedDict):
     """Describes one recalled memory.
 
@@ -20,9 +36,11 @@ class Memory(TypedDict):
     outdated: NotRequired[str]
     code_changed: NotRequired[str]
     renamed: NotRequired[str]
+    replaced: NotRequired[list[Replaced]]
+    packages: NotRequired[list[str]]
 
 
-class Found(TypedDict):
+class Found(Reply):
     memories: list[Memory]
     notice: NotRequired[str]
 
@@ -31,18 +49,18 @@ class About(Found):
     related: list[dict[str, Any]]
 
 
-class Page(TypedDict):
+class Page(Reply):
     memories: list[Memory]
     next_cursor: NotRequired[str]
 
 
-class Written(TypedDict):
+class Written(Reply):
     ids: list[str]
     status: Literal["stored", "queued", "skipped"]
     reason: NotRequired[str]
 
 
-class Created(TypedDict):
+class Created(Reply):
     id: str
 
 
@@ -50,7 +68,7 @@ class Noted(Created):
     similar: NotRequired[list[Memory]]
 
 
-class Forgotten(TypedDict):
+class Forgotten(Reply):
     removed: list[str]
     candidates: NotRequired[list[Memory]]
 
@@ -63,6 +81,6 @@ class Procedure(TypedDict):
     confidence: float
 
 
-class Procedures(TypedDict):
+class Procedures(Reply):
     procedures: list[Procedure]
     notice: NotRequired[str]

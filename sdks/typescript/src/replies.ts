@@ -12,6 +12,16 @@ export type MemoryType =
 
 export type Scope = "global" | `project:${string}`;
 
+export interface Replaced {
+  id: string;
+  content: string;
+}
+
+/** Any reply may name the memories that the judge has just retired for this agent's notes. */
+export interface Reply {
+  retired?: (Replaced & { by: string; hint: string })[];
+}
+
 /** A trimmed budget leaves out `confidence` and `updated`, and at tier C `type` and `scope` too. */
 export interface Memory {
   id: string;
@@ -25,9 +35,11 @@ export interface Memory {
   outdated?: string;
   code_changed?: string;
   renamed?: string;
+  replaced?: Replaced[];
+  packages?: string[];
 }
 
-export interface Found {
+export interface Found extends Reply {
   memories: Memory[];
   notice?: string;
 }
@@ -51,18 +63,18 @@ export interface About extends Found {
   related: (RelatedMemory | RelatedEntity)[];
 }
 
-export interface Page {
+export interface Page extends Reply {
   memories: Memory[];
   next_cursor?: string;
 }
 
-export interface Written {
+export interface Written extends Reply {
   ids: string[];
   status: "stored" | "queued" | "skipped";
   reason?: string;
 }
 
-export interface Created {
+export interface Created extends Reply {
   id: string;
 }
 
@@ -70,7 +82,7 @@ export interface Noted extends Created {
   similar?: Memory[];
 }
 
-export interface Forgotten {
+export interface Forgotten extends Reply {
   removed: string[];
   candidates?: Memory[];
 }
@@ -83,7 +95,7 @@ export interface Procedure {
   confidence: number;
 }
 
-export interface Procedures {
+export interface Procedures extends Reply {
   procedures: Procedure[];
   notice?: string;
 }

@@ -172,6 +172,10 @@ def test_a_statement_knows_who_made_it(layout):
     )
 
 
+def test_text_that_names_no_speaker_is_the_users_only_if_the_caller_says_so():
+    assert [extract(RULE, None, by_user=said).statements[0].by_user for said in (False, True)] == [False, True]
+
+
 def test_what_both_said_is_kept_once_as_the_users():
     assert [s.by_user for s in extract(f"Assistant: {RULE}\nUser: {RULE}\nAssistant: {RULE}", None).statements] == [
         True
@@ -202,7 +206,7 @@ def test_words_decide_when_the_model_is_missing_or_another(tmp_path, monkeypatch
 
 
 def test_most_labelled_slices_are_judged_as_labelled(embedder):
-    path = Path(__file__).parents[3] / "benchmarks" / "evals" / "gate_extra.jsonl"
+    path = Path(__file__).parents[3] / "benchmarks" / "evals" / "gate.jsonl"
     cases = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
     assert sum(bool(kept(case["text"], embedder)) == case["keep"] for case in cases) >= 0.9 * len(cases) > 0
 

@@ -13,10 +13,10 @@ from memory.history import commits
 from memory.history.commits import current_version
 from memory.history.undo import undo
 from memory.index import vectors
-from memory.judge import Ruling, Verdict
+from memory.judge import Ruling, Verdict, rule_on
 from memory.learning import consolidation
-from memory.learning.consolidation import planning, rulings
-from memory.modelhost import ModelHost
+from memory.learning.consolidation import comparisons
+from memory.modelhost import ModelHost, host
 from memory.models import Job, Memory
 from memory.services import curate, remember
 from memory.services.scopes import merge_scopes
@@ -175,9 +175,9 @@ def test_a_verdict_is_dropped_if_a_memory_changes_while_it_is_judged(store, monk
 
     def pin_meanwhile(*arguments):
         curate.edit(caller=owner(), ids=[old], changes=curate.Edit(pinned=True))
-        return rulings.rule_on(*arguments)
+        return rule_on(*arguments)
 
-    monkeypatch.setattr(planning, "rule_on", pin_meanwhile)
+    monkeypatch.setattr(comparisons, "rule_on", pin_meanwhile)
     store.drain()
     assert set(store.listed()) == {SHORT, LONG}
 
@@ -186,7 +186,7 @@ def test_one_sentence_cannot_retire_many_memories(store, monkeypatch):
     for name in ("api", "worker", "mailer", "billing", "search"):
         store.note(f"The {name} service uses Redis")
     store.drain()
-    monkeypatch.setattr(planning, "rule_on", lambda *_: Ruling(Verdict.SUPERSEDES, "misread"))
+    monkeypatch.setattr(comparisons, "rule_on", lambda pairs: [Ruling(Verdict.SUPERSEDES, "misread")] * len(pairs))
     store.note("No service uses Redis")
     store.drain()
     assert len(store.listed()) == 6
@@ -201,27 +201,64 @@ def test_queued_consolidation_counts_as_pending_and_survives_a_restart(store):
     assert (store.listed(), Job.objects.count()) == ([LONG], 0)
 
 
-def test_without_the_full_extra_rules_decide_and_the_status_says_so(store, monkeypatch):
-    preferences.change({"judge_model": True})
-    monkeypatch.setattr(rulings, "is_installed", lambda: False)
+def test_without_the_full_extra_the_judge_still_decides(store, monkeypatch):
+    monkeypatch.setattr(host, "is_installed", lambda: False)
     store.note(SHORT)
     store.note(LONG)
     store.drain()
+    assert (store.listed(), health.report().notices) == ([LONG], [])
+
+
+def test_with_the_model_off_a_correction_is_flagged_and_replaces_still_retires(store):
+    preferences.change({"judge_model": False})
+    old, new = store.note(SHORT), store.note(LONG)
+    store.drain()
+    assert cards(store)[old]["conflicts_with"] == [new]
+    store.note(LONG, replaces=[old])
     assert store.listed() == [LONG]
-    assert (health.report().state, health.report().notices) == ("ok", [rulings.NOT_INSTALLED])
 
 
-def test_a_model_that_cannot_load_leaves_the_work_to_rules(store, monkeypatch):
+def test_a_model_that_cannot_load_retires_nothing_and_the_status_says_so(store, monkeypatch):
     def refuse(pairs):
         raise Unavailable("Cannot load the model.")
 
-    preferences.change({"judge_model": True})
-    monkeypatch.setattr(runtime.get(ModelHost), "entail", refuse)
-    store.note("Pull requests need two approvals before merging")
-    store.note("Two reviewers must approve a pull request before it is merged")
+    monkeypatch.setattr(runtime.get(ModelHost), "judge", refuse)
+    old, new = store.note(SHORT), store.note(LONG)
     store.drain()
-    assert Job.objects.count() == 0
+    assert (Job.objects.count(), cards(store)[old]["conflicts_with"]) == (0, [new])
     assert "Cannot load the model." in health.report().notices[0]
+
+
+def test_waiting_notes_are_judged_in_one_batch_and_no_write_waits_for_it(store, monkeypatch):
+    asked, judge = [], runtime.get(ModelHost).judge
+    monkeypatch.setattr(runtime.get(ModelHost), "judge", lambda pairs: asked.append(pairs) or judge(pairs))
+    for number in range(10):
+        for text in (SHORT, LONG):
+            store.tool("memory_write", content=text, scope=f"project:p{number}")
+    assert asked == []
+    worker.step()
+    assert (len(list(filter(None, asked))), Job.objects.filter(kind=consolidation.JOB).count()) == (1, 0)
+    assert list(Memory.objects.filter(status="active").values_list("content", flat=True)) == [LONG] * 10
+
+
+def test_a_partial_correction_leaves_the_other_facts_standing(store):
+    old = store.note("Exports are zipped, kept for 30 days and announced by email.")
+    new = store.note("Exports are kept for 7 days now.")
+    store.drain()
+    assert cards(store)[old]["conflicts_with"] == [new]
+    assert "only part" in review_queue().conflicts[0].reason
+
+
+@pytest.mark.parametrize(
+    ("text", "source", "is_users"), [(SHORT, "", False), (SHORT, "user", True), (f"User: {SHORT}", "", True)]
+)
+@pytest.mark.parametrize("padding", ["", "\n\nok thanks" * 300], ids=["inline", "queued"])
+def test_a_slice_is_the_users_word_only_if_it_says_so(store, text, source, is_users, padding):
+    store.tool("memory_write", content=text + padding, source=source)
+    store.drain()
+    store.note(LONG)
+    store.drain()
+    assert set(store.listed()) == ({SHORT, LONG} if is_users else {LONG})
 
 
 def test_an_agent_can_settle_a_similar_memory_even_if_the_worker_was_first(store):

@@ -4,7 +4,7 @@ import pytest
 
 from memory.core.caller import owner
 from memory.judge import Ruling, Verdict
-from memory.learning.consolidation import planning
+from memory.learning.consolidation import comparisons
 from memory.llm import meter
 from memory.services import remember
 from tests.support.memories import review_queue
@@ -25,7 +25,8 @@ def sensible(verdict):
 @pytest.fixture
 def doubtful(monkeypatch):
     """Whatever the judge thinks of the pair, this tests what happens when it cannot tell."""
-    monkeypatch.setattr(planning, "rule_on", lambda *_: Ruling(Verdict.CONFLICT, "it may be a correction"))
+    unsure = Ruling(Verdict.CONFLICT, "it may be a correction", is_sure=False)
+    monkeypatch.setattr(comparisons, "rule_on", lambda pairs: [unsure] * len(pairs))
 
 
 @pytest.mark.parametrize(

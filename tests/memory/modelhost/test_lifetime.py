@@ -7,11 +7,9 @@ import psutil
 import pytest
 
 from memory.core.errors import Unavailable
-from memory.modelhost import ModelHost, is_installed
+from memory.modelhost import ModelHost
 
-PAIR = [("A man is eating pizza.", "A man eats something.")]
-
-pytestmark = pytest.mark.skipif(not is_installed(), reason="needs the full extra")
+PAIR = [("The cache holds 100 entries.", "The cache now holds 500 entries.")]
 
 
 @pytest.fixture
@@ -39,7 +37,7 @@ def has_ended(process):
 
 def test_nothing_starts_until_there_is_work(make_host):
     host = make_host()
-    assert host.entail([]) == []
+    assert host.judge([]) == []
     assert len(host.embed("any", [])) == 0
     assert host.pid is None
 
@@ -47,11 +45,11 @@ def test_nothing_starts_until_there_is_work(make_host):
 def test_a_killed_child_fails_one_call_and_its_successor_leaves_when_idle(make_host):
     host = make_host(idle_seconds=1)
     with ThreadPoolExecutor(1) as pool:
-        call = pool.submit(host.entail, PAIR)
+        call = pool.submit(host.judge, PAIR)
         psutil.Process(eventually(lambda: host.pid)).kill()
         with pytest.raises(Unavailable, match="stopped"):
             call.result()
-    assert host.entail(PAIR)[0].entailment > 0.8
+    assert host.judge(PAIR)[0].supersede > 0.8
     assert eventually(lambda: host.pid is None)
 
 
@@ -59,18 +57,18 @@ def test_a_silent_child_is_ended_and_not_restarted_for_ever(make_host):
     host = make_host(answer_seconds=0.05)
     for _ in range(2):
         with pytest.raises(Unavailable, match="hung"):
-            host.entail([("long enough to fill the pipe " * 10_000, "text")])
+            host.judge([("long enough to fill the pipe " * 10_000, "text")])
         assert host.pid is None
     with pytest.MonkeyPatch.context() as patch, pytest.raises(Unavailable, match="hung"):
         patch.delattr(subprocess, "Popen")
-        host.entail(PAIR)
+        host.judge(PAIR)
 
 
 def test_closing_interrupts_a_call_and_the_child_never_had_the_passphrase(make_host, monkeypatch):
     monkeypatch.setenv("HELIX_PASSPHRASE", "made up")
     host = make_host()
     with ThreadPoolExecutor(1) as pool:
-        call = pool.submit(host.entail, PAIR)
+        call = pool.submit(host.judge, PAIR)
         environment = eventually(psutil.Process(eventually(lambda: host.pid)).environ)
         host.close()
         with pytest.raises(Unavailable):
@@ -80,7 +78,7 @@ def test_closing_interrupts_a_call_and_the_child_never_had_the_passphrase(make_h
 
 
 def test_the_child_dies_with_a_parent_killed_mid_load():
-    script = "from memory.modelhost import ModelHost; ModelHost(idle_seconds=3600).entail([('a', 'b')])"
+    script = "from memory.modelhost import ModelHost; ModelHost(idle_seconds=3600).judge([('a', 'b')])"
     parent = psutil.Popen([sys.executable, "-c", script])
     child = eventually(lambda: [p for p in parent.children(recursive=True) if p.memory_info().rss > 100e6])[0]
     parent.kill()

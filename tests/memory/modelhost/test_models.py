@@ -61,15 +61,6 @@ def test_each_thread_gets_its_own_rows_in_order(host):
     assert np.allclose(singly, host.embed(MULTILINGUAL, texts), atol=1e-4)
 
 
-def test_entailment_contradiction_and_neutral_are_told_apart(host):
-    premise = "A man is eating pizza."
-    implied, denied, unrelated = host.entail(
-        [(premise, "A man eats something."), (premise, "Nobody is eating."), (premise, "The man is a teacher.")]
-    )
-    assert min(implied.entailment, denied.contradiction, unrelated.neutral) > 0.8
-    assert sum(implied) == pytest.approx(1, abs=1e-4)
-
-
 def test_a_model_loads_from_a_folder(host):
     by_name = host.embed(MULTILINGUAL, ["hello"])
     folder = cached_file(MULTILINGUAL, "modules.json").parent
@@ -87,13 +78,13 @@ def test_a_model_that_brings_its_own_code_is_refused(host, tmp_path):
 
 def test_only_a_missing_model_reaches_the_hub_and_not_on_every_call(host, request):
     host.embed(MULTILINGUAL, ["cached now"])
-    host.entail([("cached", "now")])
+    host.judge([("cached", "now")])
     asked = request.getfixturevalue("empty_hub")
     fresh = ModelHost()
     request.addfinalizer(fresh.close)
 
     fresh.embed(MULTILINGUAL, ["hello"])
-    fresh.entail([("hello", "there")])
+    fresh.judge([("hello", "there")])
     assert asked == []
 
     with pytest.raises(Unavailable, match="Cannot load the model example/absent") as refusal:

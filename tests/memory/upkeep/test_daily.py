@@ -85,6 +85,7 @@ def test_the_round_is_done_once_a_day_across_restarts(store):
 
 
 def test_insights_count_what_was_added_dropped_and_redacted(store):
+    preferences.change({"judge_model": True})
     store.note("The staging URL is postgres://app:hunter2hunter2@db.internal/app")
     store.note("Timeout is 30s")
     store.note("Timeout is 90s")
@@ -99,7 +100,7 @@ def test_insights_count_what_was_added_dropped_and_redacted(store):
 
 def test_slices_that_the_extractor_fails_on_are_kept_shown_and_retried(store, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(slices, "extract", lambda *_: 1 / 0)
+        patch.setattr(slices, "extract", lambda *_, **__: 1 / 0)
         for number in range(10):
             store.tool("memory_write", content="We never deploy on Fridays.", scope=f"project:p{number}")
         store.drain()

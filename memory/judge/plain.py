@@ -1,0 +1,44 @@
+"""Compares two texts by their words alone. It folds only what is plainly the same, and never retires."""
+
+import re
+from itertools import takewhile
+from operator import eq
+
+from memory.judge import guards
+from memory.judge.rulings import Ruling, Verdict
+from memory.judge.wording import Wording
+
+_CHANGE = re.compile(
+    r"\b(?:now|no longer|any ?more|instead|(?:switch|mov|migrat|chang|replac|dropp)ed)\b", re.IGNORECASE
+)
+_SYMBOL = re.compile(r"""[^\w\s.,:;!'"`()-]""")
+MIN_SHARED_WORDS = 2
+MAX_VALUE_WORDS = 2
+
+
+def compare_words(old_text: str, new_text: str) -> Ruling:
+    old, new = Wording.of(old_text), Wording.of(new_text)
+    detail = guards.clash(old, new)
+    is_same = old.words == new.words and _SYMBOL.findall(old.text) == _SYMBOL.findall(new.text)
+    if old.words and is_same and not detail and not guards.has_detail_of_its_own(old, new):
+        return Ruling(Verdict.DUPLICATE, "the same words")
+    if not (guards.are_other_settings(old, new) or guards.are_numbered_apart(old, new)):
+        if _differ_at_the_end(old, new, has_clash=bool(detail)) or (detail and _share_the_rest(old, new)):
+            return Ruling(Verdict.CONFLICT, f"they differ only in {detail or 'their last words'}", is_sure=False)
+        if _CHANGE.search(new.text) and len(set(old.stems) - set(new.stems)) <= len(set(old.stems)) // 3:
+            return Ruling(Verdict.CONFLICT, "the newer tells of a change to the same thing", is_sure=False)
+    return Ruling(Verdict.DISTINCT, "their words differ")
+
+
+def _differ_at_the_end(old: Wording, new: Wording, *, has_clash: bool) -> bool:
+    """Tell whether both say something of one subject, and then give it different values."""
+    shared = sum(takewhile(bool, map(eq, old.stems, new.stems)))
+    has_values = all(0 < len(each.stems) - shared <= MAX_VALUE_WORDS for each in (old, new))
+    return has_values and shared >= (1 if has_clash else MIN_SHARED_WORDS)
+
+
+def _share_the_rest(old: Wording, new: Wording) -> bool:
+    """Tell whether one has no word of its own, or none but a value late in the text. An early one is the subject."""
+    own = [place for place, stem in enumerate(old.stems) if stem not in new.stems]
+    is_value = len(own) == 1 and own[0] >= len(old.stems) / 2 and old.overlap(new) >= guards.TWIN_OVERLAP
+    return is_value or not own or set(new.stems) <= set(old.stems)
