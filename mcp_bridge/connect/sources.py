@@ -41,7 +41,7 @@ def find_sources(machine: Machine, folder: Path | None = None) -> list[FoundSour
         *_counted(gemini_folder(machine) / "GEMINI.md", "rules", "Your rules for Gemini CLI"),
         *_counted(claude / "projects", "history", "Claude Code's history and memory", "*/*.jsonl", "*/memory/*.md"),
         *_counted(codex / "sessions", "history", "Codex's history", "*/*/*/rollout-*"),
-        *_counted(gemini_folder(machine) / "tmp", "history", "Gemini CLI's history", "*/chats/session-*"),
+        *_gemini_chats(machine),
         *_counted(machine.folder("BASIC_MEMORY_HOME", "basic-memory"), "memory", "basic-memory's notes", "**/*.md"),
     ]
     if graph := machine.environment.get("MEMORY_FILE_PATH"):
@@ -59,6 +59,13 @@ def _counted(path: Path, kind: Kind, title: str, *patterns: str) -> Iterator[Fou
             count = 1
         if count:
             yield FoundSource(str(path), kind, title, count)
+
+
+def _gemini_chats(machine: Machine) -> Iterator[FoundSource]:
+    """List each project's folder of chats. The folder above holds tools' output too, which is no document."""
+    with suppress(OSError):
+        for chats in islice(sorted(gemini_folder(machine).glob("tmp/*/chats")), MAX_REPOSITORIES):
+            yield from _counted(chats, "history", f"Gemini CLI's history of {chats.parent.name[:40]}", "session-*")
 
 
 def _repositories(machine: Machine, folder: Path | None) -> list[FoundSource]:

@@ -120,11 +120,11 @@ def _save(entry: WorkEntry, fix: Fix, facts: dict[str, Any], occasion: Occasion)
 
 def _known(view: View, error: Error) -> list[_Known]:
     procedures = Memory.objects.filter(
-        scope__in=view.scopes, status__in=list(Status), type=MemoryType.PROCEDURE, attributes__has_key=ATTRIBUTE
+        scope__in=view.scopes, status__in=list(Status), type=MemoryType.PROCEDURE, source__endswith=" lesson"
     )
     lessons = entries_in(view, None).filter(kind=WorkEntry.Kind.LESSON).order_by("-said_at")
     known = [
-        *(_Known(memory, memory.attributes[ATTRIBUTE]) for memory in procedures.select_related("scope")),
+        *(_Known(memory, memory.attributes.get(ATTRIBUTE, {})) for memory in procedures.select_related("scope")),
         *(_Known(entry, entry.details) for entry in lessons),
     ]
     same = [each for each in known if _is_sound(each.facts) and error.repeats(each.facts["marks"])]

@@ -12,12 +12,14 @@ export function Capture({ title = "Capture" }: { title?: string }) {
     <Section title={title} text={`${useWhatIsKept()} It is off until you turn it on.`}>
       <Loaded query={query}>
         {(agents) => (
-          <Rows empty="Connect Claude Code, Codex, Gemini CLI or Cursor first.">
+          <Rows empty="No connected agent has hooks. Claude Code, Codex, Gemini CLI and Cursor can.">
             {agents
               .filter((agent) => agent.hooks)
               .map((agent) => (
                 <Row key={agent.name} title={agent.title} detail={isNarrow(agent) && "Learns from prompts only"}>
-                  {isNarrow(agent) && <Button onClick={() => setCapture(agent, true)}>Add hand-offs and lessons</Button>}
+                  {isNarrow(agent) && (
+                    <Button onClick={() => setCapture(agent, true)}>Add hand-offs and lessons</Button>
+                  )}
                   <Switch
                     label={`Learn from work with ${agent.title}`}
                     isOn={agent.capture}
