@@ -8,6 +8,9 @@ import sys
 
 SUITES = [
     "quality",
+    "crowded",
+    "buried",
+    "graph",
     "learning",
     "work",
     "speed",

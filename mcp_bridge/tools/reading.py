@@ -52,7 +52,7 @@ def find(
     budget = allowance.budget(budget_tokens, k)
     k, wanted = k or allowance.results, [parse_type(name, field="types") for name in types]
     moment = parse_moment(as_of, field="as_of") if as_of else None
-    recall = searching.search(view=view, query=query, k=k, types=wanted, as_of=moment)
+    recall = searching.search(view=view, query=query, k=k, types=wanted, as_of=moment, by_time=True)
     if moment is None:
         recall = work.with_work(recall, view, query, k, wanted)
     packed = packing.pack(allowance.trimmed(cards([hit.memory for hit in recall.hits])), recall.notices, budget)

@@ -52,7 +52,7 @@ def search_memories(request: HttpRequest, body: SearchIn) -> dict[str, Any]:
     """Return what `memory_search` finds, before any budget, with the parts of each score."""
     view = view_for(caller_of(request), body.scope)
     as_of = parse_moment(body.as_of, field="as_of") if body.as_of else None
-    recall = search(view=view, query=body.query, k=body.k, types=body.types, as_of=as_of)
+    recall = search(view=view, query=body.query, k=body.k, types=body.types, as_of=as_of, by_time=True)
     if not as_of:
         recall = with_work(recall, view, body.query, body.k, body.types)
     shown = memories_out([hit.memory for hit in recall.hits])
