@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from textwrap import shorten
 from typing import Any
 
+from django.utils import timezone
+
 from memory.core import identity
 from memory.core.packages import PACKAGES, packages_in
 from memory.core.procedures import parse_procedure
@@ -13,6 +15,7 @@ from memory.core.vocabulary import MemoryType, Relation, Status
 from memory.db.bulk import fetch_among
 from memory.db.raw import fetch
 from memory.models import CodeChange, Edge, Memory, Outdated
+from memory.recall.endings import ended_on
 from memory.recall.replaced import replaced_by
 from memory.recall.rows import memories_with_ids
 
@@ -55,9 +58,11 @@ def procedure_cards(memories: Sequence[Memory]) -> list[Card]:
 
 
 def warnings_for_agents(memories: Sequence[Memory]) -> dict[str, Card]:
-    """Return the warnings, with the way to confirm a memory whose code has changed."""
+    """Return the warnings, with the day said and the way to confirm a memory whose code has changed."""
     marks = warnings(memories)
     for memory in memories:
+        if (said := memory.valid_from.date()) != memory.updated_at.date():
+            marks.setdefault(memory.id, {})["said"] = said.isoformat()
         if "code_changed" in (mark := marks.get(memory.id, {})):
             tool = "memory_learn" if memory.type == MemoryType.PROCEDURE else "memory_note"
             mark["code_changed"] += f". If still true, {tool} it again"
@@ -75,8 +80,10 @@ def warnings(memories: Sequence[Memory]) -> dict[str, Card]:
                 f"{passage.source}: {shorten(passage.content, QUOTED_CHARS, placeholder='…')}"
             )
     rows = [memory.row for memory in memories]
-    reasons, changes = outdated_reasons(rows), _code_changes(rows)
+    reasons, changes, today = outdated_reasons(rows), _code_changes(rows), timezone.now().date()
     for memory in memories:
+        if ended := ended_on(memory, today):
+            marks.setdefault(memory.id, {})["ended"] = ended.isoformat()
         if memory.row in reasons:
             marks.setdefault(memory.id, {})["outdated"] = reasons[memory.row]
         if memory.row in changes:

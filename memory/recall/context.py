@@ -150,6 +150,8 @@ def _line(memory: Memory, marks: Card) -> str:
     caveats = [f"conflicts with {', '.join(marks['conflicts_with'])}"] if "conflicts_with" in marks else []
     if "packages" in marks:
         caveats.append(" ".join(f"in {', '.join(marks['packages'])}".split()))
+    if "ended" in marks:
+        caveats.append(f"ended {marks['ended']}")
     if "file_says" in marks:
         caveats.append(f"see {marks['file_says']}")
     if "outdated" in marks:

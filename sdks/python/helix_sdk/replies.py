@@ -32,6 +32,8 @@ class Memory(TypedDict):
     scope: NotRequired[str]
     confidence: NotRequired[float]
     updated: NotRequired[str]
+    said: NotRequired[str]
+    ended: NotRequired[str]
     conflicts_with: NotRequired[list[str]]
     outdated: NotRequired[str]
     code_changed: NotRequired[str]

@@ -31,6 +31,8 @@ export interface Memory {
   scope?: Scope;
   confidence?: number;
   updated?: string;
+  said?: string;
+  ended?: string;
   conflicts_with?: string[];
   outdated?: string;
   code_changed?: string;
@@ -51,6 +53,7 @@ export interface RelatedMemory {
   relation: string;
   from: string;
   to: string;
+  via?: string;
 }
 
 export interface RelatedEntity {

@@ -1,13 +1,39 @@
-from datetime import UTC, date, datetime
+import json
+from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
+from memory.core.caller import owner
 from memory.models import Memory
 from memory.recall.endings import ended_on
 from memory.recall.periods import period_in
+from memory.services.ingest import ingest
 
 FRIDAY = date(2026, 12, 25)
 FREEZE = "Merges are frozen until 10 June 2025."
+
+
+@pytest.fixture
+def say(store, tmp_path):
+    def said(days_by_text):
+        lines = [json.dumps({"content": text, "said_at": f"{day}T12:00:00Z"}) for text, day in days_by_text.items()]
+        (tmp_path / "said.jsonl").write_text("\n".join(lines))
+        ingest(caller=owner(), path=tmp_path / "said.jsonl")
+        store.drain()
+
+    return said
+
+
+@pytest.fixture
+def upgrades(say):
+    say(
+        {
+            "We upgraded Django.": "2025-02-10",
+            "We upgraded React.": "2025-05-12",
+            "We upgraded Redis.": "2025-09-03",
+            FREEZE: "2025-05-20",
+        }
+    )
 
 
 @pytest.mark.parametrize(
@@ -51,6 +77,45 @@ def test_a_period_is_read_from_a_question(query, first, last):
 )
 def test_other_words_and_numbers_are_no_period(query):
     assert period_in(query, FRIDAY) is None
+
+
+def test_a_month_puts_its_notes_first_with_their_day(store, upgrades):
+    first = store.tool("memory_search", query="what did we upgrade in September 2025?")["memories"][0]
+    assert (first["content"], first["said"]) == ("We upgraded Redis.", "2025-09-03")
+
+
+def test_a_question_with_no_subject_gets_the_notes_of_its_period(store, upgrades):
+    store.note("We changed the logo")
+    assert set(store.found("What did we change in May 2025?")[:2]) == {"We upgraded React.", FREEZE}
+
+
+def test_a_period_with_no_notes_is_named(store, upgrades):
+    reply = store.tool("memory_search", query="what did we upgrade in July 2025?")
+    assert "No note was said from 2025-07-01 to 2025-07-31" in reply["notice"]
+
+
+def test_a_note_that_speaks_of_the_period_counts_as_of_it(store, upgrades):
+    store.note("In May 2025 an outage took billing down for an hour")
+    assert "outage" in store.found("which outage did we have in May 2025?")[0]
+
+
+def test_before_an_event_finds_what_held_then_and_marks_it(store, say):
+    say({"Billing runs on MySQL": "2025-01-10"})
+    store.note("Billing runs on Postgres", replaces=store.tool("memory_list")["memories"][0]["id"])
+    then, now = store.tool("memory_search", query="what did billing run on before the migration of 3 June 2025?")[
+        "memories"
+    ]
+    assert (then["content"], "ended" in then) == ("Billing runs on MySQL", True)
+    assert (now["content"], now.keys() & {"said", "ended"}) == ("Billing runs on Postgres", set())
+
+
+def test_a_freeze_that_is_over_is_marked_wherever_it_is_shown(store):
+    store.note(FREEZE)
+    store.note(f"Releases are paused until {datetime.now(UTC).date() + timedelta(30)}.")
+    assert store.tool("memory_search", query="can I merge?")["memories"][0]["ended"] == "2025-06-10"
+    briefing = store.tool("memory_context")
+    assert f"{FREEZE} (ended 2025-06-10)" in briefing
+    assert briefing.count("ended") == 1
 
 
 @pytest.mark.parametrize(
