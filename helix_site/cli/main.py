@@ -23,6 +23,7 @@ from helix_site.cli import (
     settings,
     strands,
     sync,
+    team,
     upkeep,
     work,
 )
@@ -36,6 +37,7 @@ app.add_typer(ingest.app)
 app.add_typer(history.app)
 app.add_typer(strands.app)
 app.add_typer(sync.app, name="sync")
+app.add_typer(team.app, name="team")
 app.add_typer(keys.app, name="keys")
 app.add_typer(recovery.app)
 app.add_typer(scopes.app, name="scopes")

@@ -31,7 +31,7 @@ def check_daemon() -> Iterator[Check]:
         return
     yield Check("store", "ok", f"{memories(report.memories)}, at version {report.strand_version:,}.")
     if backend.is_team:
-        names = ", ".join(sorted(members.names().values()))
+        names = ", ".join(members.present())
         yield Check("team", "ok", f"Postgres at {team.database_label()}. You are {identity.own().name}, of: {names}.")
     yield _index()
     yield _embeddings()

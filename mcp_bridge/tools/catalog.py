@@ -81,7 +81,7 @@ _TOOLS = (
             _needed("content"),
             Parameter("type", Kind.LABEL, ", ".join(MemoryType)),
             _SCOPE,
-            Parameter("source", Kind.LABEL, "Where it came from; `user` for their own words"),
+            Parameter("source", Kind.LABEL, "Where it came from"),
             _REPLACES,
         ),
         writing.write,

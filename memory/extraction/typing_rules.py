@@ -148,6 +148,11 @@ def is_about_user(text: str, kind: MemoryType | None = None) -> bool:
     return bool(kind == MemoryType.PREFERENCE or _PREFERENCE.search(opening)) and not _MAY_BE_LOCAL.search(opening)
 
 
+def is_about_speaker(text: str) -> bool:
+    """Say whether a statement about the user is in their own, first-person words."""
+    return is_about_user(text) and bool(_PERSONAL.search(_opening(text)))
+
+
 def _opening(text: str) -> str:
     """A quoted sentence is an example or somebody else's, and says nothing of the writer."""
     return QUOTATION.sub("something", text.lstrip()[:_JUDGED_LENGTH].replace("’", "'"))

@@ -16,6 +16,7 @@ from memory.db.bulk import fetch_among
 from memory.embedding import selection
 from memory.embedding.passages import WHOLE_BYTES, Embedded, embed_memories
 from memory.extraction import is_about_user
+from memory.extraction.typing_rules import is_about_speaker
 from memory.history import undo
 from memory.history.commits import Change
 from memory.history.projection import states_of
@@ -52,11 +53,11 @@ class Stored:
 def home_scope(caller: Caller, scope: str, content: str, kind: MemoryType | None = None) -> Scope:
     """Return the scope to store a text in.
 
-    Without an explicit scope, what is said about the user follows them to every project.
+    Without an explicit scope, what the user says about themselves follows them to every project. What an agent
+    concludes about them stays where it was learned, whatever type it gives it.
     """
-    return scope_for_writing(
-        caller, scope or (GLOBAL if is_about_user(content, kind) and caller.may_reach(GLOBAL) else "")
-    )
+    is_personal = is_about_user(content, kind) if caller.is_owner else is_about_speaker(content)
+    return scope_for_writing(caller, scope or (GLOBAL if is_personal and caller.may_reach(GLOBAL) else ""))
 
 
 def embed_if_quick(memories: Sequence[tuple[str, str]]) -> Embedded | None:

@@ -32,15 +32,14 @@ def relate(*, caller: Caller, from_id: str, to_id: str, relation: str) -> str:
     with commit(actor=caller.agent, action="relate") as change:
         start, end = memory_anywhere(caller, from_id, field="from_id"), memory_anywhere(caller, to_id, field="to_id")
         _require_linkable(start, end, relation)
-        state = state_of(start.id)
         if relation == Relation.SUPERSEDES:
             replace_with(change, caller, start.id, [end])
-        elif not state.has_link(relation, end.id):
+        elif not start.edges.filter(target=end.id, relation=relation).exists():
             if relation == Relation.CONTRADICTS:
                 _reopen(change, start.id, end.id)
             elif relation == Relation.COEXISTS_WITH:
                 _overrule_judge(change, start.id, end.id)
-            change.put(state_of(start.id).linked(Link(relation, end.id, caller.agent, change.at)))
+            change.link(start, Link(relation, end.id, caller.agent, change.at))
     return edge_id(start.id, relation, end.id)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from django.utils import timezone
 
-from memory.core.caller import HELIX, OWNER, Caller
+from memory.core.caller import HELIX, Caller
 from memory.core.errors import Conflict, InvalidInput, TooLarge
 from memory.core.fingerprints import normal_form
 from memory.core.limits import MAX_PAGE
@@ -44,7 +44,7 @@ def remember(
     with commit(actor=caller.agent, action="replace" if replaces else "note") as change:
         replaced = to_replace(caller, replaces, scope)
         home = scope_of_correction(caller, scope, content, type, replaced)
-        origin = Origin.of(caller, source, timezone.now(), VERBATIM, by_user=caller.is_owner or source == OWNER)
+        origin = Origin.of(caller, source, timezone.now(), VERBATIM, by_user=caller.is_owner)
         draft = drafts.Draft(content, kind, home, origin, packages.attributes_for(caller.folder, home))
         # Naming what it replaces overrules a fold that took this text for a duplicate.
         [stored] = drafts.store(change, [draft], folder=caller.folder, embedded=embedded, follow_folds=not replaced)

@@ -3,9 +3,11 @@
 import pytest
 
 from memory.core.caller import owner
+from memory.core.vocabulary import MemoryType
 from memory.history.projection import state_of
 from memory.scopes.resolve import view_for
 from memory.services import curate, remember, review
+from tests.support.store import make_repository
 
 OWNER = owner()
 
@@ -48,3 +50,25 @@ def test_an_agents_forget_of_a_pinned_memory_waits_for_the_user(store, pinned, a
     assert store.listed() == (["Never deploy on Fridays"] if answer is review.confirm else [])
     curate.restore(caller=OWNER, ids=[pinned])
     assert waiting().outdated_count == 0
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        ("The user prefers squash merges", "preference"),
+        ("Skip the slow tests before pushing", "preference"),
+        ("Works on payments at Acme", "identity"),
+        ("The user prefers squash merges", ""),
+    ],
+)
+def test_what_an_agent_concludes_in_a_project_stays_there(store, tmp_path, text, kind):
+    shop = make_repository(tmp_path / "shop")
+    store.tool("memory_write", folder=shop, content=text, type=kind)
+    assert store.listed(scope="global") == []
+
+
+def test_the_users_own_words_about_themselves_still_follow_them(store, tmp_path):
+    shop = make_repository(tmp_path / "shop")
+    store.note("I prefer tabs", folder=shop)
+    remember.remember(caller=owner(str(shop)), text="Works on payments at Acme", type=MemoryType.IDENTITY)
+    assert sorted(store.listed(scope="global")) == ["I prefer tabs", "Works on payments at Acme"]

@@ -1,14 +1,16 @@
 """A memory's links cost in proportion to their number, and travel whole."""
 
 import pytest
+from django.db import connection
 from django.db.models import Sum
 from django.db.models.functions import Length
+from django.test.utils import CaptureQueriesContext
 
 from memory.diagnostics.consistency import unlike_their_history
 from memory.history import link_changes
 from memory.history.undo import undo
 from memory.history.verify import first_broken_version
-from memory.models import Revision
+from memory.models import Edge, Revision
 from memory.services import linking
 from strands.dna import snapshot
 from strands.opening import verify
@@ -40,7 +42,11 @@ def test_each_further_link_costs_the_same(ann, bob, hub):
         relate(ann, hub, range(start, start + 100))
         sizes.append(history_bytes())
     assert sizes[2] - sizes[1] == pytest.approx(sizes[1] - sizes[0], rel=0.02)
-    relate(ann, hub, [300])
+    first_edge = Edge.objects.first().pk
+    with CaptureQueriesContext(connection) as queries:
+        relate(ann, hub, [300])
+    assert Edge.objects.first().pk == first_edge
+    assert max(len(query["sql"]) for query in queries) < 3000
     bob.restore(ann.export(bob))
     assert relations(bob, hub) == [f"route_{number}" for number in range(301)]
     assert (unlike_their_history(), first_broken_version()) == (0, None)
