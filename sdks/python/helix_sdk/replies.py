@@ -73,6 +73,8 @@ class Noted(Created):
 class Forgotten(Reply):
     removed: list[str]
     candidates: NotRequired[list[Memory]]
+    in_review: NotRequired[list[str]]
+    notice: NotRequired[str]
 
 
 class Procedure(TypedDict):

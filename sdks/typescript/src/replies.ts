@@ -87,7 +87,7 @@ export interface Noted extends Created {
 
 export interface Forgotten extends Reply {
   removed: string[];
-  candidates?: Memory[];
+  candidates?: Memory[]; in_review?: string[]; notice?: string;
 }
 
 export interface Procedure {
