@@ -102,8 +102,7 @@ def _names_task(hand_off: str, raw: str) -> bool:
 
 def _given_for(helix: Any, path: Path, checkout: Path, trigger: str) -> str:
     """Replay the command that first printed an error, through the real hook, in a new conversation."""
-    records: list[object] = list(open_source(path))
-    events = (record.event for record in records if isinstance(record, Step))
+    events = (record.event for record in open_source(path) if isinstance(record, Step))
     commands = (event for event in events if isinstance(event, Command) and trigger in event.output)
     command = next(commands, Command("make", trigger))
     event = {"hook_event_name": "PostToolUseFailure", "tool_input": {"command": command.line}, "error": command.output}

@@ -25,9 +25,8 @@ from memory.importers.formats import (
 )
 from memory.importers.json_objects import Object, is_json, read_objects
 from memory.importers.records import Document, Record, Role, Skipped
-from memory.importers.steps import Step
 
-_ObjectReader = Callable[[Object, str], Iterator[Record | Step]]
+_ObjectReader = Callable[[Object, str], Iterator[Record]]
 
 MARKDOWN = "Markdown"
 DECISION_RECORD = "Decision record"
@@ -125,4 +124,4 @@ def _read_json(make_reader: Callable[[], _ObjectReader], file: File) -> Iterator
         if isinstance(entry, Skipped):
             yield entry
         else:
-            yield from read(entry[1], entry[0])  # type: ignore[misc]  # `memory.services.replay` takes the steps.
+            yield from read(entry[1], entry[0])

@@ -8,6 +8,7 @@ from typing import Any, Self
 
 from memory.core.vocabulary import MemoryType
 from memory.importers.agents import Loader, Reach
+from memory.importers.steps import Step
 
 
 class Role(StrEnum):
@@ -90,4 +91,4 @@ class Skipped:
     is_file: bool = False  # A whole file was left out, and `where` is its name.
 
 
-Record = Fact | Slice | Link | Skipped
+Record = Fact | Slice | Step | Link | Skipped

@@ -11,7 +11,7 @@ from memory.importers.json_objects import Object, mapping
 from memory.importers.steps import Step
 
 MAX_READ_BYTES = 16 * 1024 * 1024  # At a time. Anything older is passed over.
-_Reader = Callable[[Object, str], Iterator[Record | Step]]
+_Reader = Callable[[Object, str], Iterator[Record]]
 _READERS: dict[str, Callable[[], _Reader]] = {
     claude_code.AGENT: claude_code.Transcript,
     codex.AGENT: codex.Rollout,

@@ -39,7 +39,7 @@ class Transcript:
         self._queue: list[str] = []
         self._folder = ""
 
-    def __call__(self, entry: Object, where: str) -> Iterator[Record | Step]:
+    def __call__(self, entry: Object, where: str) -> Iterator[Record]:
         if any(entry.get(flag) for flag in _NOT_SAID) or mapping(entry.get("message")).get("model") == "<synthetic>":
             yield Skipped("a subagent's or generated message", where)
             return

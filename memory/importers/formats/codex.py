@@ -30,7 +30,7 @@ class Rollout:
         self._calls: dict[str, tuple[str, Object]] = {}
         self._running: dict[str, Command] = {}  # By the id that later calls poll it with.
 
-    def __call__(self, entry: Object, where: str) -> Iterator[Record | Step]:
+    def __call__(self, entry: Object, where: str) -> Iterator[Record]:
         payload = mapping(entry.get("payload"))
         if entry.get("type") == "session_meta":
             self._conversation = self._conversation or string(payload.get("id"))

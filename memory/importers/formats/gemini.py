@@ -38,7 +38,7 @@ class Chat:
         self._is_subagent = False
         self._seen: set[tuple[str, int]] = set()
 
-    def __call__(self, entry: Object, where: str) -> Iterator[Record | Step]:
+    def __call__(self, entry: Object, where: str) -> Iterator[Record]:
         self._conversation = string(entry.get("sessionId")) or self._conversation
         self._is_subagent |= entry.get("kind") == "subagent"
         if self._is_subagent:
