@@ -87,7 +87,9 @@ export interface Noted extends Created {
 
 export interface Forgotten extends Reply {
   removed: string[];
-  candidates?: Memory[]; in_review?: string[]; notice?: string;
+  candidates?: Memory[];
+  in_review?: string[];
+  notice?: string;
 }
 
 export interface Procedure {
