@@ -41,7 +41,9 @@ def queries(count: int, *, store_size: int) -> list[str]:
     chance, everything = random.Random(2), sentences()
     stored = chance.sample(everything[: min(store_size, SIZE - QUERY_POOL)], count // 2)
     unseen = everything[-QUERY_POOL:][: count - len(stored)]
-    made = [" ".join(sentence.split()[2:9]) for sentence in stored] + [" ".join(each.split()[:10]) for each in unseen]
+    made = [" ".join(sentence.split()[2:9]) or sentence for sentence in stored] + [
+        " ".join(each.split()[:10]) for each in unseen
+    ]
     chance.shuffle(made)
     return made
 
