@@ -30,7 +30,7 @@ _RULES = re.compile(
     re.IGNORECASE,
 )
 _AMONG_PAGES = re.compile(
-    r"(?:^|/)(?:\.[^/]+|[\w-]*docs?|documentation|content|pages|posts|wiki|guides?)/", re.IGNORECASE
+    r"(?:^|/)(?:\.[^/]+|[\w-]*docs?|documentation|content|pages|posts|wiki|guides?|templates)/", re.IGNORECASE
 )
 _INSTALLED_SKILL = re.compile(rf"{_FOLDER}\.[a-z]+/skills?/.+/SKILL\.md", re.IGNORECASE)
 _MEMORY = re.compile(rf"(?:.*/)?(?:\.serena/memories|memory[-_]bank|cline_docs)/.+{_TEXT}", re.IGNORECASE)
@@ -39,6 +39,7 @@ _DECISION_FOLDER = (
     r"|décisions|decisiones|decis[oõ]es|decisioni|\w*entscheidungen|besluiten|beslut|decyzje)"
 )
 _FILED_DECISION = re.compile(rf"(?:.*/)?{_DECISION_FOLDER}/.+{_MARKUP}", re.IGNORECASE)
+_FILED_RECORD = re.compile(rf"(?:.*/)?{_DECISION_FOLDER}/(?:adr[-_ ]?)?\d[^/]*{_MARKUP}", re.IGNORECASE)
 _NUMBERED = re.compile(rf"(?:.*/)?(?:adr|\d{{3}})[^/]*{_MARKUP}", re.IGNORECASE)
 _GUIDE_NAMES = (
     r"architecture|design|decisions|conventions|contribut(?:e|ing|ion)|releas(?:e|es|ing)|develop(?:ment|ing|ers?)"
@@ -56,7 +57,7 @@ _GUIDE = re.compile(
 )
 _README = re.compile(rf"README{_TEXT}?", re.IGNORECASE)
 _BOILERPLATE = re.compile(
-    r"(?:.*/)?(?:licen[sc]e(?:-mit|-apache)?|copying|notice|code[-_]of[-_]conduct|change[-_]?log|CMakeLists|robots"
+    r"(?:.*/)?(?:licen[sc]e(?:-mit|-apache)?|copying|l?gpl|notice|code[-_]of[-_]conduct|change[-_]?log|CMakeLists|robots"
     rf"|pull_request_template|requirements(?:[-_]\w+)?(?=\.txt)){_TEXT}",
     re.IGNORECASE,
 )
@@ -127,6 +128,11 @@ def is_readme(name: str) -> bool:
 
 def is_numbered(name: str) -> bool:
     return bool(_NUMBERED.fullmatch(name))
+
+
+def is_filed_decision(name: str) -> bool:
+    """Tell whether a file is numbered like a record, and lies right in a folder of them."""
+    return bool(_FILED_RECORD.fullmatch(name))
 
 
 def is_boilerplate(name: str) -> bool:

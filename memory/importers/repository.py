@@ -10,7 +10,7 @@ from memory.importers import folders, layout
 from memory.importers.detection import DECISION_RECORD, MANIFEST, MARKDOWN, Part, detect
 from memory.importers.files import File
 from memory.importers.folders import Found, try_detect
-from memory.importers.formats import documents, manifests
+from memory.importers.formats import documents, manifests, skills
 from memory.importers.globs import globs_of
 from memory.importers.instructions import Instructions
 from memory.importers.markdown.front_matter import front_matter
@@ -138,7 +138,8 @@ class Finder:
         role = Role.DOCUMENT if place.role == Role.DECISION else place.role
         role = Role.RULES if role != Role.SKILL and documents.declares_rules(fields) else role
         document = Document(role, globs_of(fields, place.folder) or place.globs, loaders)
-        return Part(MARKDOWN, part.file, partial(documents.read, role=role, folder=place.folder), document)
+        read = skills.read if role == Role.SKILL else partial(documents.read, role=role, folder=place.folder)
+        return Part(MARKDOWN, part.file, read, document)
 
     def _with_the_rest_skipped(self) -> list[Found]:
         for path in self._paths:

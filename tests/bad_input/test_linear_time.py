@@ -18,6 +18,8 @@ from memory.extraction import extract, infer_type, is_about_user
 from memory.importers.detection import detect
 from memory.importers.files import File
 from memory.importers.formats import manifests
+from memory.importers.globs import globs_of
+from memory.importers.pointers import imports_in, links_in
 from memory.index.analysis import analyse
 from memory.index.terms import query_terms
 from memory.judge import rule_on
@@ -101,6 +103,20 @@ STAGES = {
         reading("---\ntitle: a\ntype: note\npermalink: a\n---\n"),
         [("", "[["), ("- [[", "a"), ("", "- [[a\n")],
     ),
+    "reStructuredText": (
+        reading(name="a.rst"),
+        [("", piece) for piece in ("*a ", "`a ", ":a", "- a\n", "|a ", "a\n=\n\n")],
+    ),
+    "AsciiDoc": (reading(name="a.adoc"), [("", piece) for piece in ("*a ", "link:", "<<", "a::", "|===\n", "`+")]),
+    "lead-ins": (
+        reading("# A\n"),
+        [("", piece) for piece in ("a:\n\n", "- a:\n", "1. a:\n```\nb\n```\n", "<!-- toc -->\n")],
+    ),
+    "imports and links": (
+        lambda text: (imports_in(text), links_in(text)),
+        [("", p) for p in ("see ", "](", " @a.", "<!--")],
+    ),
+    "globs": (lambda text: globs_of({"globs": text}, ""), [("", "{"), ("", "{a,b}")]),
     "memory index": (reading(name="MEMORY.md"), [("", "[a](")]),
     "JSON Lines": (reading('{"content": "a"}\n{"content": "b"}'), [("", "{}"), ("", ",")]),
     "transcript": (reading('{"type": "user", "message": {"content": "', '"}}'), [("", "<a-hook "), ("", "<a")]),

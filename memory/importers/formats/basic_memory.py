@@ -12,8 +12,9 @@ from memory.importers.files import File
 from memory.importers.formats import documents
 from memory.importers.formats.graph import about, entity, relation
 from memory.importers.json_objects import string
+from memory.importers.markdown.blocks import parse
 from memory.importers.markdown.front_matter import front_matter
-from memory.importers.markdown.passages import passages
+from memory.importers.markdown.passages import passages_of
 from memory.importers.records import Fact, Record
 from memory.importers.splitting import shorten
 
@@ -53,7 +54,7 @@ def read(file: File) -> Iterator[Record]:
             yield from relation(here, title, related[1], related[2].strip())
             line = ""
         prose.append(line if fenced else "" if re.match(r"\s*[-*] \[.\] ", line) else _without_brackets(line))
-    for fact in documents.facts(passages(prose, length + 1, title), file):
+    for fact in documents.facts(passages_of(parse(prose, length + 1), title), file):
         yield from about(replace(fact, source=origin.source, said_at=said_at, by_user=False), title, fact.content)
 
 

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from memory.importers.formats.turns import text_of, turn
 from memory.importers.json_objects import Object, mapping, sequence, string
-from memory.importers.markdown.passages import passages
+from memory.importers.markdown.blocks import parse
+from memory.importers.markdown.passages import passages_of
 from memory.importers.records import Fact, Record, Skipped
 from memory.importers.splitting import FACT_BYTES, split
 
@@ -32,6 +33,6 @@ def read(entry: Object, where: str) -> Iterator[Record]:
     for _ in sequence(entry.get("docs")):
         yield Skipped("an uploaded document", where)
     for summary in (entry.get("conversations_memory"), *mapping(entry.get("project_memories")).values()):
-        for passage in passages(string(summary).split("\n")):
+        for passage in passages_of(parse(string(summary).split("\n"))):
             for piece in split(": ".join(filter(None, (passage.heading, passage.text))), FACT_BYTES):
                 yield Fact(piece, _SOURCE, by_user=False, where=where)

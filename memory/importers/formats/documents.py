@@ -1,35 +1,60 @@
-"""Reads Markdown and plain text, including the rule files of coding agents."""
+"""Reads documents, including the rule files of coding agents."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import islice
+from pathlib import PurePosixPath
 
+from memory.core.errors import InvalidInput
 from memory.core.limits import MAX_LABEL_CHARS
 from memory.core.vocabulary import MemoryType
 from memory.importers.files import File
 from memory.importers.globs import written_patterns
 from memory.importers.json_objects import string
+from memory.importers.markdown import asciidoc
+from memory.importers.markdown.blocks import Block, parse
 from memory.importers.markdown.front_matter import front_matter
-from memory.importers.markdown.passages import Passage, passages
+from memory.importers.markdown.passages import Passage, passages_of
 from memory.importers.records import Fact, Role
-from memory.importers.splitting import FACT_BYTES, shorten, split
+from memory.importers.splitting import FACT_BYTES, shorten, split, without_noise
 
 # Prose is cut well before the store's limit, since a long memory crowds others out of a token budget.
 _PROSE_BYTES = 2000
+_HOW_TO = re.compile(r"(how[-_]to[-_].+|releas(e|ing)|deploy(ing|ment)?|publishing|runbook)([-_]\w+)?", re.IGNORECASE)
+_RESTRUCTURED = re.compile(r"\.rst(\.txt|\.gz|\.zst)?$", re.IGNORECASE)
+_ASCIIDOC = re.compile(r"\.(adoc|asciidoc)(\.gz|\.zst)?$", re.IGNORECASE)
 _RULE_FIELDS = ("globs", "alwaysapply", "applyto")
 
 
 def read(file: File, role: Role = Role.DOCUMENT, folder: str = "") -> Iterator[Fact]:
     """Read a document that governs `folder` of its project, unless its front matter names other files."""
-    fields, length = front_matter(file.head)
+    fields, _ = front_matter(file.head)
     applies_to = shorten(", ".join(written_patterns(fields)), 120) or (f"{folder}/" if folder else "")
-    found = passages(body(file), length + 1, string(fields.get("title")))
+    stem = PurePosixPath(file.name).stem
+    is_how_to = bool(_HOW_TO.fullmatch(stem))
+    # Steps need a trigger, which the file's name gives until a heading does.
+    title = string(fields.get("title")) or (re.sub("[-_]", " ", stem).capitalize() if is_how_to else "")
+    found = passages_of(blocks_of(file), title, is_how_to=is_how_to)
     is_rules = role == Role.RULES or declares_rules(fields)
     return (replace(fact, is_rule=is_rules) for fact in facts(found, file, applies_to))
 
 
 def declares_rules(fields: Mapping[str, object]) -> bool:
     return any(name in fields for name in _RULE_FIELDS)
+
+
+def blocks_of(file: File, *, is_small: bool = False) -> Iterable[list[Block]]:
+    """Parse a document in the markup that its name shows, a stretch at a time. If `is_small`, refuse a large one."""
+    if _RESTRUCTURED.search(file.name):
+        from memory.importers.markdown import restructured
+
+        try:
+            return [restructured.parse(without_noise(file.whole_text()))]
+        except RecursionError:
+            raise InvalidInput(f"{file.name} is nested too deeply.", "Check its indentation.") from None
+    lines = whole_body(file) if is_small else body(file)
+    return parse(asciidoc.as_markdown(lines) if _ASCIIDOC.search(file.name) else lines, front_matter(file.head)[1] + 1)
 
 
 def body(file: File) -> Iterator[str]:

@@ -1,1 +1,1 @@
-"""Cuts Markdown and plain text into passages that each make sense alone."""
+"""Cuts Markdown, reStructuredText, AsciiDoc and plain text into passages that each make sense alone."""

@@ -3,15 +3,18 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import chain, islice, repeat
 from typing import Literal
 
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
-from memory.importers.markdown.prose import plain, unwrap
+from memory.importers.markdown.generated import without_generated
+from memory.importers.markdown.prose import introduces, plain, unwrap
 from memory.importers.splitting import shorten, without_noise
 
 _STRETCH_CHARS = 128 * 1024
+_SEARCHED_LINES = 20_000  # For generated blocks, at a time.
 _COLUMN_NAME_CHARS = 160  # It is repeated in every row.
 # Agent rules wrap Markdown in tags such as <critical>, which an HTML block would swallow unparsed.
 _PARSER = MarkdownIt("commonmark", {"html": False}).enable("table").disable(["inline", "reference"])
@@ -22,6 +25,7 @@ _EXAMPLE_END = re.compile(r"\s*</[\w-]*example>\s*$", re.IGNORECASE)
 _EXAMPLE_FENCE = "~" * 9
 _COMMENT = re.compile(r"(`[^`]*`)|<!--(?:(?!<!--).)*?-->")
 _TYPED_BULLET = re.compile(r"^(\s*)[•◦▪‣·–]\s+")
+_BOLD_ALONE = re.compile(r"\*\*[^*\n]{1,80}\*\*[:：]?")
 _LINK_DEFINITION = re.compile(r"\[[^\]^]+\]:\s+\S+(\s+\".*\")?\s*$")
 
 
@@ -33,20 +37,28 @@ class Block:
     text: str = ""
     level: int = 0
     ordered: bool = False
+    is_label: bool = False  # A paragraph that is all bold, in place of a heading.
     children: list["Block"] = field(default_factory=list)
 
 
 def parse(lines: Iterable[str], first_line: int = 1) -> Iterator[list[Block]]:
     stretch: list[str] = []
     size = 0
-    for line, fenced in _without_markup(lines):
-        at_boundary = size > _STRETCH_CHARS and not fenced and not stretch[-1] and line[:1].strip()
+    for line, is_code in _without_markup(_written_by_people(lines)):
+        is_after_gap = size > _STRETCH_CHARS and not stretch[-1] and not introduces(stretch[-2])
+        at_boundary = is_after_gap and not is_code and line[:1].strip()
         if at_boundary or size > 4 * _STRETCH_CHARS:
             yield _parse(stretch, first_line)
             first_line, stretch, size = first_line + len(stretch), [], 0
         stretch.append(line)
         size += len(line) + 1
     yield _parse(stretch, first_line)
+
+
+def _written_by_people(lines: Iterable[str]) -> Iterator[str]:
+    unread = iter(lines)
+    while window := list(islice(unread, _SEARCHED_LINES)):
+        yield from without_generated(window)
 
 
 def _without_markup(lines: Iterable[str]) -> Iterator[tuple[str, bool]]:
@@ -89,8 +101,7 @@ def _blocks(parent: SyntaxTreeNode, first_line: int) -> Iterator[Block]:
             case "heading":
                 yield Block("heading", line, plain(node.children[0].content), level=int(node.tag[1]))
             case "paragraph":
-                if text := plain(node.children[0].content):
-                    yield Block("paragraph", line, text)
+                yield from paragraph(line, node.children[0].content)
             case "fence" | "code_block" if node.content.strip():
                 yield Block("code", line, _code(node))
             case "bullet_list" | "ordered_list":
@@ -102,25 +113,45 @@ def _blocks(parent: SyntaxTreeNode, first_line: int) -> Iterator[Block]:
             case "blockquote":
                 yield from _blocks(node, first_line)
             case "table":
-                yield Block("list", line, children=list(_rows(node, first_line)))
+                if found := list(_rows(node, first_line)):
+                    yield Block("list", line, children=found)
+
+
+def paragraph(line: int, markdown: str) -> Iterator[Block]:
+    """Yield a paragraph, unless it holds nothing but images."""
+    if text := plain(markdown):
+        yield Block("paragraph", line, text, is_label=bool(_BOLD_ALONE.fullmatch(markdown)))
+
+
+def fenced(code: str, language: str = "") -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`{3,}", code))])
+    return f"{fence}{language}\n{code}\n{fence}"
+
+
+def rows(header: list[str], body: Iterable[tuple[int, list[str]]]) -> Iterator[Block]:
+    """Yield each row of a table, given with its line, with the names of its columns."""
+    names = [shorten(name, _COLUMN_NAME_CHARS) for name in header]
+    for line, row in body:
+        cells = zip(chain(names, repeat("")), row, strict=False)
+        if text := "; ".join(f"{name}: {cell}" if name else cell for name, cell in cells if cell):
+            yield Block("row", line, text)
 
 
 def _code(node: SyntaxTreeNode) -> str:
     code = node.content.strip("\n")
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`{3,}", code))])
     if node.markup == _EXAMPLE_FENCE:
         label = "An example of what not to do:" if node.info == "bad" else "An example:"
-        return f"{label}\n{fence}\n{code}\n{fence}"
-    return f"{fence}{node.info.strip()}\n{code}\n{fence}"
+        return f"{label}\n{fenced(code)}"
+    return fenced(code, node.info.strip())
 
 
 def _rows(table: SyntaxTreeNode, first_line: int) -> Iterator[Block]:
-    header, *rows = [row for part in table.children for row in part.children]
-    names = [shorten(plain(cell.children[0].content), _COLUMN_NAME_CHARS) for cell in header.children]
-    for row in rows:
-        cells = zip(names, (plain(cell.children[0].content) for cell in row.children), strict=False)
-        if text := "; ".join(f"{name}: {cell}" if name else cell for name, cell in cells if cell):
-            yield Block("row", first_line + (row.map[0] if row.map else 0), text)
+    (_, header), *body = [
+        (first_line + (row.map[0] if row.map else 0), [plain(cell.children[0].content) for cell in row.children])
+        for part in table.children
+        for row in part.children
+    ]
+    return rows(header, body)
 
 
 def render(blocks: Iterable[Block]) -> str:

@@ -17,6 +17,6 @@ _COMMAND = re.compile(
 )
 
 
-def are_steps(trigger: str, items: list[str]) -> bool:
+def are_steps(trigger: str, items: list[str], *, is_how_to: bool) -> bool:
     commands = sum(bool(_COMMAND.match(item)) for item in items)
-    return len(items) > 1 and (bool(_CUE.search(trigger)) or commands * 2 > len(items))
+    return len(items) > 1 and (is_how_to or bool(_CUE.search(trigger)) or commands * 2 > len(items))

@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from memory.core.limits import MAX_MEMORY_BYTES
 from memory.importers import Fact, open_source
-from memory.importers.markdown.passages import passages
+from memory.importers.markdown.blocks import parse
+from memory.importers.markdown.passages import passages_of
 from memory.importers.splitting import split
 
 
@@ -131,4 +132,4 @@ def test_a_private_key_is_not_cut_in_two_before_redaction_sees_it():
 @settings(derandomize=True, database=None, deadline=None, max_examples=200)
 @given(st.lists(st.sampled_from(["- ", "1. ", "  ", "\n", "\n\n", "# ", "```", "> ", "a|b\n-|-\n", "x:", "Why: y. "])))
 def test_any_markdown_gives_passages_that_are_not_blank(pieces):
-    assert all(passage.text.strip() for passage in passages("".join(pieces).split("\n")))
+    assert all(passage.text.strip() for passage in passages_of(parse("".join(pieces).split("\n"))))

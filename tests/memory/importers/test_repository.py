@@ -237,6 +237,7 @@ def test_each_file_that_is_left_out_is_counted_with_its_reason(repo):
         "RELEASE.md": "list of changes",
         "docs/tutorial.md": "ordinary document",
         "tests/fixtures/AGENTS.md": "among tests",
+        "cli/templates/claude.md": "among tests",
     }
     write(repo, {"AGENTS.md": "- one", "main.py": ""} | dict.fromkeys(left_out, "## 1.2.0\n## 1.1.0\n## 1.0.0\n- Fix"))
     reasons = {each.where: each.reason for each in open_source(repo) if isinstance(each, Skipped) and each.is_file}
