@@ -27,7 +27,9 @@ run: .venv/.installed $(DASHBOARD)
 	$(BIN)/helix
 	@$(MAKE) --silent .venv/.full-tried
 
+# pip compiles no editable install, and Python may not be allowed to keep what it compiles at each start.
 install: .venv/.installed $(DASHBOARD) .venv/.full-tried
+	@$(BIN)/python -m compileall -q helix_site mcp_bridge memory strands sdks/python
 
 full: .venv/.installed
 	$(GET_CPU_TORCH)

@@ -15,6 +15,7 @@ SUITES = [
     "work",
     "speed",
     "release",
+    "peers",
     "scale",
     "agents",
     "strands",

@@ -4,7 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from pathlib import Path
 
@@ -19,7 +19,7 @@ REQUIREMENTS = ["mcp-memory-service[sqlite]==12.4.0", "tokenizers<1"]
 # It needs a Python whose sqlite3 can load extensions, as Debian's can.
 PYTHON = os.environ.get("PEER_PYTHON", "/usr/bin/python3")
 FOLDER = corpus.CACHE / "peer"
-STORE_SIZE = 5_000
+MODEL_FOLDER = FOLDER / "home" / ".cache" / "mcp_memory" / "onnx_models" / "all-MiniLM-L6-v2" / "onnx"
 SETTINGS = {
     "MCP_MEMORY_STORAGE_BACKEND": "sqlite_vec",
     "MCP_MEMORY_USE_ONNX": "1",
@@ -33,24 +33,19 @@ SETTINGS = {
 }
 
 
-@asynccontextmanager
-async def loaded(scratch: Path) -> AsyncIterator[Client]:
-    """Connect to the peer on a copy of its store, which holds the same sentences as ours of that size.
-
-    Loading it takes minutes, once.
-    """
+async def copy_of_store(name: str, texts: Sequence[str], scratch: Path) -> Path:
+    """Return a scratch copy of the peer's store of these texts. Loading it takes minutes, once for each name."""
     _install()
-    kept = FOLDER / "store"
+    kept = FOLDER / name
     if not kept.exists():
         draft = FOLDER / "draft"
         shutil.rmtree(draft, ignore_errors=True)
-        print(f"Loading the peer with {STORE_SIZE:,} memories, once.", file=sys.stderr)
-        async with _connected(draft) as client:
-            for sentence in corpus.sentences()[:STORE_SIZE]:
-                await store(client, sentence)
+        print(f"Loading the peer with {len(texts):,} memories, once.", file=sys.stderr)
+        async with connected(draft) as client:
+            for text in texts:
+                await store(client, text)
         draft.rename(kept)
-    async with _connected(Path(shutil.copytree(kept, scratch / "peer"))) as client:
-        yield client
+    return Path(shutil.copytree(kept, scratch / "peer"))
 
 
 async def store(client: Client, text: str) -> None:
@@ -69,7 +64,7 @@ async def _call(client: Client, tool: str, arguments: dict[str, object], *, expe
 
 
 @asynccontextmanager
-async def _connected(data: Path) -> AsyncIterator[Client]:
+async def connected(data: Path) -> AsyncIterator[Client]:
     data.mkdir(exist_ok=True)
     places = {
         "HOME": str(FOLDER / "home"),
@@ -88,8 +83,7 @@ def _install() -> None:
     if not (FOLDER / "venv" / "bin" / "memory").exists():
         subprocess.run([PYTHON, "-m", "venv", FOLDER / "venv"], check=True)
         subprocess.run([FOLDER / "venv" / "bin" / "pip", "install", "--quiet", *REQUIREMENTS], check=True)
-    model = FOLDER / "home" / ".cache" / "mcp_memory" / "onnx_models" / "all-MiniLM-L6-v2" / "onnx"
-    model.mkdir(parents=True, exist_ok=True)
+    MODEL_FOLDER.mkdir(parents=True, exist_ok=True)
     for name in ("onnx/model.onnx", "tokenizer.json"):  # The full-precision file, as it would fetch for itself.
-        if not (copy := model / Path(name).name).exists():
+        if not (copy := MODEL_FOLDER / Path(name).name).exists():
             shutil.copyfile(hf_hub_download(REPOSITORY, name), copy)

@@ -24,7 +24,8 @@ def run() -> list[Figure]:
 
 async def _measure(scratch: Path) -> list[Figure]:
     async with AsyncExitStack() as stack:
-        other = await stack.enter_async_context(peer.loaded(scratch))
+        peers_store = await peer.copy_of_store("store", corpus.sentences()[:5_000], scratch)
+        other = await stack.enter_async_context(peer.connected(peers_store))
         small, medium, large = (stack.enter_context(stores.running(size)) for size in (5_000, 10_000, 100_000))
         clients = {
             "5,000": small.mcp(),

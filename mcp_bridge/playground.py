@@ -14,11 +14,12 @@ from memory.core.caller import Caller
 from memory.core.errors import NotFound
 from memory.core.limits import MAX_BUDGET_TOKENS
 from memory.models import Memory
+from memory.recall import work
 from memory.recall.context import TASK_RESULTS, briefing
 from memory.recall.score import Score
 from memory.recall.search import search
 from memory.recall.tokens import compact_json, count_tokens
-from memory.scopes.resolve import view_for
+from memory.scopes.reading import view_for_reading
 
 Fate = Literal["sent", "shortened", "cut"]
 MAX_CUT = 50
@@ -79,9 +80,9 @@ def _fate(memory: Memory, sent: str | None) -> Fate:
 
 
 def _context(caller: Caller, *, scope: str = "", budget_tokens: int | None = None, task: str = "") -> Rehearsal:
-    view, allowance = view_for(caller, scope), budgets.allowance_for(caller.agent)
+    view, allowance = view_for_reading(caller, scope), budgets.allowance_for(caller.agent)
     budget = allowance.budget(budget_tokens)
-    made = briefing(view=view, budget=budget, task=task)
+    made = briefing(view=view, budget=budget, task=task, preface=work.hand_offs_for(view, budget).text)
     cut = [each for each in briefing(view=view, budget=MAX_BUDGET_TOKENS, task=task).ids if each not in made.ids]
     hits = search(view=view, query=task, k=TASK_RESULTS, field="task").hits if task else []
     scores = {hit.memory.id: hit.score for hit in hits}

@@ -15,7 +15,7 @@ from memory.recall import packing, work
 from memory.recall.cards import cards
 from memory.recall.context import briefing
 from memory.recall.tokens import compact_json
-from memory.scopes.resolve import view_for
+from memory.scopes.reading import view_for_reading
 
 MAX_BRIEFING_TOKENS = 2000  # Agents cut a hook's text at about 2,500 tokens.
 UNASKED_TOKENS = 400
@@ -34,7 +34,7 @@ _OWN_TAG = re.compile(r"</?(?:helix-memory|hook_context)", re.IGNORECASE)
 
 def briefing_for(caller: Caller, told: Told, *, without_hand_off_of: str = "") -> str:
     with journal.recording(caller, "hook_start") as call:
-        view, budget = view_for(caller), min(allowance_for(caller.agent).tokens, MAX_BRIEFING_TOKENS)
+        view, budget = view_for_reading(caller), min(allowance_for(caller.agent).tokens, MAX_BRIEFING_TOKENS)
         preface = work.hand_offs_for(view, budget, without=without_hand_off_of)
         made = briefing(view=view, budget=budget, preface=preface.text)
         call.ids = ids = [*preface.ids, *made.ids]

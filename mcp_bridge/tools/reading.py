@@ -14,7 +14,7 @@ from memory.recall import listing, packing, work
 from memory.recall import search as searching
 from memory.recall.cards import Card, cards, procedure_cards
 from memory.recall.context import briefing
-from memory.scopes.resolve import view_for
+from memory.scopes.reading import view_for_reading
 from memory.stats import usage
 from memory.validation import parse_moment, parse_type
 
@@ -48,7 +48,7 @@ def find(
     as_of: str = "",
 ) -> Found:
     """Search without counting the results as used."""
-    view, allowance = view_for(caller, scope), allowance_for(caller.agent)
+    view, allowance = view_for_reading(caller, scope), allowance_for(caller.agent)
     budget = allowance.budget(budget_tokens, k)
     k, wanted = k or allowance.results, [parse_type(name, field="types") for name in types]
     moment = parse_moment(as_of, field="as_of") if as_of else None
@@ -60,7 +60,7 @@ def find(
 
 
 def context(caller: Caller, *, scope: str = "", budget_tokens: int | None = None, task: str = "") -> str:
-    view, budget = view_for(caller, scope), allowance_for(caller.agent).budget(budget_tokens)
+    view, budget = view_for_reading(caller, scope), allowance_for(caller.agent).budget(budget_tokens)
     made = briefing(view=view, budget=budget, task=task, preface=work.hand_offs_for(view, budget).text)
     signals.recalled.send_robust(Caller, caller=caller, ids=made.ids, is_briefing=True)
     return made.markdown
@@ -68,24 +68,25 @@ def context(caller: Caller, *, scope: str = "", budget_tokens: int | None = None
 
 def list_page(caller: Caller, *, scope: str = "", type: str = "", limit: int | None = None, cursor: str = "") -> Card:
     selection = listing.Selection(types=(parse_type(type),) if type else ())
-    page = listing.page(view=view_for(caller, scope), selection=selection, limit=limit or DEFAULT_PAGE, cursor=cursor)
+    view = view_for_reading(caller, scope)
+    page = listing.page(view=view, selection=selection, limit=limit or DEFAULT_PAGE, cursor=cursor)
     shown, next_cursor = cards(page.memories), page.next_cursor
     if limit is None and len(fitting := packing.leading(shown, MAX_BUDGET_TOKENS // 2)) < len(shown):
         shown, next_cursor = fitting, listing.cursor_after(page.memories[len(fitting) - 1])
     usage.note_shown(caller, [card["id"] for card in shown])
-    return {"memories": shown, **_present(next_cursor=next_cursor)}
+    return {"memories": shown, **_present(next_cursor=next_cursor, notice=view.notice)}
 
 
 def about(caller: Caller, *, subject: str, scope: str = "", k: int = 0) -> Card:
     allowance = allowance_for(caller.agent)
-    found = subjects.about(view=view_for(caller, scope), subject=subject, k=k or allowance.results)
+    found = subjects.about(view=view_for_reading(caller, scope), subject=subject, k=k or allowance.results)
     packed = packing.pack(allowance.trimmed(cards(found.memories)), found.notices, allowance.budget(None, k))
     _announce(caller, [card["id"] for card in packed.cards])
     return {**packed.reply(), "related": found.related}
 
 
 def how(caller: Caller, *, situation: str, scope: str = "", k: int = 3) -> Card:
-    recall = procedures.how(view=view_for(caller, scope), situation=situation, k=k)
+    recall = procedures.how(view=view_for_reading(caller, scope), situation=situation, k=k)
     shown = packing.leading(procedure_cards([hit.memory for hit in recall.hits]), MAX_BUDGET_TOKENS)
     _announce(caller, [card["id"] for card in shown])
     return {"procedures": shown, **_present(notice=" ".join(recall.notices))}

@@ -16,7 +16,7 @@ from memory.recall.browse import browse
 from memory.recall.detail import detail_of
 from memory.recall.listing import Selection
 from memory.recall.lookup import memory_for
-from memory.scopes.resolve import view_for
+from memory.scopes.reading import view_for_reading
 from memory.services import curate, linking, remember
 
 router = Router()
@@ -153,7 +153,7 @@ class MemoryDetail(MemoryOut):
 @router.get("", response=MemoryPage)
 def list_memories(request: HttpRequest, query: Query[ListQuery]) -> dict[str, Any]:
     """List memories, newest first, or best match first when `q` is given."""
-    view = view_for(caller_of(request), query.scope)
+    view = view_for_reading(caller_of(request), query.scope)
     status = None if query.status == "any" else query.status
     found = browse(
         view=view.without_global() if query.only_scope else view,

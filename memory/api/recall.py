@@ -11,7 +11,7 @@ from memory.core.vocabulary import MemoryType
 from memory.index import rebuild, space
 from memory.recall.search import search
 from memory.recall.work import with_work
-from memory.scopes.resolve import view_for
+from memory.scopes.reading import view_for_reading
 from memory.validation import parse_moment
 
 router = Router()
@@ -50,7 +50,7 @@ class SearchOut(Schema):
 @router.post("/search", response=SearchOut)
 def search_memories(request: HttpRequest, body: SearchIn) -> dict[str, Any]:
     """Return what `memory_search` finds, before any budget, with the parts of each score."""
-    view = view_for(caller_of(request), body.scope)
+    view = view_for_reading(caller_of(request), body.scope)
     as_of = parse_moment(body.as_of, field="as_of") if body.as_of else None
     recall = search(view=view, query=body.query, k=body.k, types=body.types, as_of=as_of, by_time=True)
     if not as_of:

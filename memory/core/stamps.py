@@ -5,14 +5,20 @@ import os
 from pathlib import Path
 
 _BRANCH_PREFIX = "ref: refs/heads/"
+_CLOCK_TICK_NS = 10_000_000  # File times lag the clock by up to this.
 
 
-def stamp_of(path: Path | str) -> str:
-    """Return a value that changes whenever the file or folder does, at the cost of one `stat`. Empty if it is gone."""
+def stamp_of(path: Path | str, *, unless_changed_after: int | None = None) -> str:
+    """Return a value that changes whenever the file or folder does, at the cost of one `stat`. Empty if it is gone.
+
+    What changed after that moment, in nanoseconds, gets a stamp that matches no other: it may have been read too early.
+    """
     try:
         status = os.stat(path)  # noqa: PTH116 - Building a Path costs more than the call.
     except (OSError, ValueError):
         return ""
+    if unless_changed_after is not None and status.st_ctime_ns > unless_changed_after - _CLOCK_TICK_NS:
+        return "unsettled"
     return f"{status.st_mtime_ns}:{status.st_ctime_ns}:{status.st_size}:{status.st_ino}"
 
 

@@ -49,7 +49,8 @@ def list_documents(place: Place, followed: list[FollowedPath], opened: Mapping[s
 
 
 def _add(listing: Listing, source: Source, followed: FollowedPath, tracked: frozenset[str]) -> None:
-    listing.watched |= {str(path): stamp_of(path) for path in source.watched if storable(str(path)) == str(path)}
+    watched = [str(path) for path in source.watched if storable(str(path)) == str(path)]
+    listing.watched |= {path: stamp_of(path, unless_changed_after=source.opened_at) for path in watched}
     for found in source.found:
         if isinstance(found, Skipped):
             listing.skipped[storable(found.where)] = storable(found.reason)

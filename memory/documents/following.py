@@ -45,7 +45,8 @@ def pending() -> int:
 def step() -> bool:
     """Check the places that were read from. Return whether any had changed."""
     due, state = runtime.get(DueChecks).places, runtime.get(Following)
-    if not due:
+    # During an import the checks stay due, and the worker goes on embedding.
+    if not due or runtime.get(scanning.Scanning).lock.locked():
         return False
     state.is_checking = True
     try:

@@ -223,7 +223,8 @@ class _Scanner:
 def _same(earlier: ScannedFile, now: ScannedFile) -> bool:
     """Say whether reading the file again would give the same passages."""
     cut_alike = (earlier.document.role, earlier.document.applies_to) == (now.document.role, now.document.applies_to)
-    return cut_alike and earlier.checksum == now.checksum != ""
+    # What a manifest says also depends on the lock files beside it.
+    return now.document.role != Role.MANIFEST and cut_alike and earlier.checksum == now.checksum != ""
 
 
 def _strike(scan: Scan, ids: Collection[str]) -> bool:

@@ -34,6 +34,7 @@ class Source:
         self.format = format or ", ".join(sorted({part.format for part in parts}))
         self.folder = folder
         self.found = found
+        self.opened_at = tree.opened_at if tree else 0
         self.root = tree.root if tree else None
         self.watched = tree.watched if tree else []
         self._size = sum(part.file.size for part in parts)
@@ -89,7 +90,7 @@ def open_source(path: Path, *, allow_empty: bool = False) -> Source:
 def _open_folder(path: Path) -> Source:
     checkout = _checkout_of(path)
     tree = Tree(checkout or path)
-    finder = Finder(tree, path, is_users_own=_in_agent_home(path))
+    finder = Finder(tree, path, is_users_own=in_agent_home(path))
     if path != checkout and folders.is_agent_home(path):
         return Source(finder.in_agent_home(), tree=tree)
     if _is_project(path, checkout):
@@ -104,7 +105,7 @@ def _open_file(path: Path, *, allow_empty: bool) -> Source:
             return Source(folders.in_archive(path), folder=checkout)
     tree = Tree(checkout or path.parent, named=path)
     try:
-        found = Finder(tree, path, is_users_own=_in_agent_home(path)).in_file()
+        found = Finder(tree, path, is_users_own=in_agent_home(path)).in_file()
     except UnknownFormat as error:
         if not allow_empty:
             raise
@@ -113,14 +114,14 @@ def _open_file(path: Path, *, allow_empty: bool) -> Source:
 
 
 def _checkout_of(folder: Path) -> Path | None:
-    return None if _in_agent_home(folder) else checkout_of(folder)
+    return None if in_agent_home(folder) else checkout_of(folder)
 
 
 def _is_project(folder: Path, checkout: Path | None) -> bool:
     """Tell a project, which gives what it says about itself, from a folder whose documents are all wanted."""
     if folder == checkout:
         return True
-    if _in_agent_home(folder) or folder.name.lower() in _DOCUMENT_FOLDERS:
+    if in_agent_home(folder) or folder.name.lower() in _DOCUMENT_FOLDERS:
         return False
     return has_manifest(folder) or (checkout is None and has_rules(folder))
 
@@ -137,13 +138,13 @@ def _or_refuse(source: Source, path: Path) -> Source:
     )
 
 
-def _in_agent_home(path: Path) -> bool:
+def in_agent_home(path: Path) -> bool:
     return any(path.is_relative_to(Path.home() / name) for name in _AGENT_HOMES)
 
 
 def _is_users_own(part: Part) -> bool:
     """Tell whether this is a rule file in an agent's own folder, which holds for every project."""
-    return part.format == MARKDOWN and part.file.path is not None and _in_agent_home(part.file.path)
+    return part.format == MARKDOWN and part.file.path is not None and in_agent_home(part.file.path)
 
 
 def _made_global(record: Record) -> Record:

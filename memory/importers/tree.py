@@ -1,6 +1,7 @@
 """Lists the files below a folder, and remembers what it looked at."""
 
 import os
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -22,6 +23,7 @@ class Tree:
 
     def __init__(self, root: Path, named: Path | None = None) -> None:
         self.root = root
+        self.opened_at = time.time_ns()
         self._named = named
         self._real_root = root.resolve()
         self._watched: dict[Path, None] = {}

@@ -23,7 +23,7 @@ def browse(*, view: View, selection: listing.Selection, query: str, limit: int, 
     matches, entries = listing.matching(view, selection), listing.matching_work(view, selection)
     if not query.strip():
         found = listing.page(view=view, selection=selection, limit=limit, cursor=cursor)
-        return Browsed(found.memories, matches.count() + entries.count(), found.next_cursor)
+        return Browsed(found.memories, matches.count() + entries.count(), found.next_cursor, view.notice)
     of_work = [hit.memory for hit in work.matching(entries, query)]
     if selection.status == Status.ACTIVE:
         recall = search(

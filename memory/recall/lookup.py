@@ -6,7 +6,7 @@ from memory.core.caller import Caller
 from memory.core.errors import InvalidInput, NotFound
 from memory.models import Memory
 from memory.recall.work import entry_for
-from memory.scopes.resolve import view_for
+from memory.scopes.reading import view_for_reading
 
 MAX_FOLD_DEPTH = 16
 _ID = re.compile(r"[0-9a-z]{12}")
@@ -32,7 +32,7 @@ def memory_for(caller: Caller, memory_id: str, *, field: str = "id", scope: str 
     """
     memory = memory_anywhere(caller, memory_id, field=field)
     if scope or not caller.is_owner:
-        view = view_for(caller, scope)
+        view = view_for_reading(caller, scope)
         if (scope or view.in_project) and memory.scope_id not in view.scopes:
             raise NotFound(
                 f"`{field}` names no memory in {view.name}.", "If it is another project's, pass that `scope`."

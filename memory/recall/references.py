@@ -8,7 +8,6 @@ from functools import cached_property
 from pathlib import Path
 
 from django.db.models import Q, QuerySet
-from wcmatch import glob
 
 from memory.core import runtime, wakeup
 from memory.core.stamps import checksum_of, stamp_of
@@ -26,7 +25,6 @@ from memory.scopes.resolve import View
 
 MAX_DUE = 200
 
-_GLOB_FLAGS = glob.GLOBSTAR | glob.BRACE | glob.DOTGLOB | glob.MATCHBASE | glob.FORCEUNIX
 _LABEL = re.compile(r"[^\n]{1,300}?:\s")
 
 
@@ -136,11 +134,14 @@ def unloaded(view: View, memories: Sequence[Memory]) -> list[Memory]:
 
 def rules_for(view: View, path: str) -> list[Memory]:
     """Return the path-scoped rules for a file, given from the top of the checkout, that the agent does not load."""
+    from wcmatch import glob  # Only the file hook pays for it.
+
+    flags = glob.GLOBSTAR | glob.BRACE | glob.DOTGLOB | glob.MATCHBASE | glob.FORCEUNIX
     references = References(view)
     ids = [
         memory_id
         for file in references.files()
-        if file.document.role == Role.RULES and glob.globmatch(path, file.document.applies_to, flags=_GLOB_FLAGS)
+        if file.document.role == Role.RULES and glob.globmatch(path, file.document.applies_to, flags=flags)
         for memory_id in file.passages.values()
     ]
     active = sorted(filter(Filter(view.scopes).admits, memories_with_ids(ids)), key=lambda memory: memory.row)

@@ -53,7 +53,7 @@ def search(
     with priority.caller_waiting():
         period = period_in(query, (as_of or timezone.now()).date()) if by_time else None
         recall = searching.in_period(query, wanted, period) if period else searching.run(query, wanted)
-        return replace(recall, notices=[*notices.about_index(), *recall.notices])
+        return replace(recall, notices=[*filter(None, [view.notice]), *notices.about_index(), *recall.notices])
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from memory.documents.scanning import Request
 from memory.history.commits import commit
 from memory.importers import Skipped, Source, open_source
 from memory.importers.detection import Part
-from memory.importers.source import _in_agent_home as in_agent_home
+from memory.importers.source import in_agent_home
 from memory.models import Scope
 from memory.scopes.names import parse_scope
 from memory.scopes.repository import repository_at
