@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from memory.core.errors import InvalidInput, NotFound
-from memory.importers import folders
+from memory.importers import folders, split_export
 from memory.importers.detection import MARKDOWN, Part, UnknownFormat
 from memory.importers.files import File
 from memory.importers.folders import Found
@@ -95,6 +95,8 @@ def _open_folder(path: Path) -> Source:
         return Source(finder.in_agent_home(), tree=tree)
     if _is_project(path, checkout):
         return Source(finder.in_repository(), REPOSITORY, path, tree)
+    if parts := split_export.parts_in(path):
+        return Source(split_export.in_parts(parts), folder=checkout)
     return Source(finder.in_folder(), folder=path if checkout else None, tree=tree)
 
 
@@ -103,6 +105,8 @@ def _open_file(path: Path, *, allow_empty: bool) -> Source:
     with path.open("rb") as stream:
         if stream.read(4) in (b"PK\x03\x04", b"PK\x05\x06"):
             return Source(folders.in_archive(path), folder=checkout)
+    if split_export.is_manifest(path):
+        return Source(split_export.beside_manifest(path), folder=checkout)
     tree = Tree(checkout or path.parent, named=path)
     try:
         found = Finder(tree, path, is_users_own=in_agent_home(path)).in_file()
