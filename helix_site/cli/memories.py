@@ -39,8 +39,8 @@ def note(
         return
     say(memory["id"])
     remark(f"{'Saved' if reply['is_new'] else 'Already known'} in {memory['scope']}, with the type {memory['type']}.")
-    if memory["content"].count("[redacted:") > text.count("[redacted:"):
-        remark("A secret in it was left out.")
+    if secrets := reply.get("secrets_removed"):
+        remark("A secret in it was left out." if secrets == 1 else f"{secrets} secrets in it were left out.")
 
 
 @app.command()

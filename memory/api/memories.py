@@ -16,6 +16,7 @@ from memory.recall.browse import browse
 from memory.recall.detail import detail_of
 from memory.recall.listing import Selection
 from memory.recall.lookup import memory_for
+from memory.redaction import reports_removals
 from memory.scopes.reading import view_for_reading
 from memory.services import curate, linking, remember
 
@@ -51,7 +52,11 @@ class NewMemory(Schema):
     replaces: list[str] = []
 
 
-class Created(Schema):
+class Written(Schema):
+    secrets_removed: int = 0
+
+
+class Created(Written):
     memory: MemoryOut
     is_new: bool
 
@@ -80,7 +85,7 @@ class SingleEdit(Changes):
     revision: str = Field("", description="The revision that was read. If it is no longer current, the reply is 409.")
 
 
-class Changed(Schema):
+class Changed(Written):
     ids: list[str]
     version: int | None = Field(description="Pass it to the undo route. Null if nothing had to change.")
 
@@ -96,7 +101,7 @@ class BulkLink(Ids):
     relation: str
 
 
-class EdgeId(Schema):
+class EdgeId(Written):
     id: str
 
 
@@ -166,6 +171,7 @@ def list_memories(request: HttpRequest, query: Query[ListQuery]) -> dict[str, An
 
 
 @router.post("", response=Created)
+@reports_removals
 def add_memory(request: HttpRequest, body: NewMemory) -> dict[str, Any]:
     caller = caller_of(request)
     stored = remember.remember(caller=caller, text=body.content, field="content", **body.dict(exclude={"content"}))
@@ -173,6 +179,7 @@ def add_memory(request: HttpRequest, body: NewMemory) -> dict[str, Any]:
 
 
 @router.post("/edit", response=Changed)
+@reports_removals
 def edit_memories(request: HttpRequest, body: BulkEdit) -> curate.Changed:
     return curate.edit(caller=caller_of(request), ids=body.ids, changes=curate.Edit(**body.dict(exclude={"ids"})))
 
@@ -188,11 +195,13 @@ def restore_memories(request: HttpRequest, body: Forget) -> curate.Changed:
 
 
 @router.post("/relate", response=EdgeId)
+@reports_removals
 def relate_memories(request: HttpRequest, body: Relationship) -> dict[str, str]:
     return {"id": linking.relate(caller=caller_of(request), **body.dict())}
 
 
 @router.post("/link", response=Changed)
+@reports_removals
 def link_memories(request: HttpRequest, body: BulkLink) -> curate.Changed:
     return linking.link(caller=caller_of(request), **body.dict())
 
@@ -213,6 +222,7 @@ def get_memory(request: HttpRequest, memory_id: str) -> dict[str, Any]:
 
 
 @router.patch("/{memory_id}", response=Changed)
+@reports_removals
 def edit_memory(request: HttpRequest, memory_id: str, body: SingleEdit) -> curate.Changed:
     changes = curate.Edit(**body.dict(exclude={"revision"}))
     return curate.edit(caller=caller_of(request), ids=[memory_id], changes=changes, seen_revision=body.revision)

@@ -38,3 +38,10 @@ def test_an_ingest_and_its_preview_say_so(shared_helix, tmp_path, name, text):
     command = ("ingest", tmp_path / name, "--scope", f"project:told-{name}")
     assert "Would remove 1 secret." in shared_helix.run(*command, "--dry-run").stdout
     assert "Removed 1 secret." in shared_helix.run(*command).stdout
+
+
+def test_adding_and_editing_say_so(shared_helix):
+    added = shared_helix.api("POST", "/memories", {"content": f"{TEXT} on Mondays", "scope": SCOPE})
+    edited = shared_helix.api("PATCH", f"/memories/{added['memory']['id']}", {"content": f"{TEXT} on Fridays"})
+    assert (added["secrets_removed"], edited["secrets_removed"]) == (1, 1)
+    assert "secret" in shared_helix.run("note", f"{TEXT} at night", "--scope", SCOPE).stderr

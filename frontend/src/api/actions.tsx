@@ -30,7 +30,14 @@ export function offerUndo(message: string, undo: () => Promise<unknown>): void {
   undoable.push({ toastId, undo });
 }
 
-export function announce(message: string, { version }: { version?: number | null }): void {
+/** Says so if a text was saved without its secrets. */
+export function announceRemovals({ secrets_removed: count }: { secrets_removed?: number }): void {
+  if (count) toast(count === 1 ? "A secret in it was left out" : `${count} secrets in it were left out`);
+}
+
+export function announce(message: string, reply: { version?: number | null; secrets_removed?: number }): void {
+  const { version } = reply;
+  announceRemovals(reply);
   if (version) offerUndo(message, () => undoVersion(version));
   else toast("Nothing had to change");
 }

@@ -1,7 +1,7 @@
 import { useState } from "react";
 import { toast } from "sonner";
 import { useSearchParams } from "wouter";
-import { offerUndo, useSubmit } from "@/api/actions";
+import { announceRemovals, offerUndo, useSubmit } from "@/api/actions";
 import { body, client } from "@/api/client";
 import { FormDialog } from "@/ui/Dialog";
 import { Picker } from "@/ui/Picker";
@@ -22,6 +22,7 @@ export function Composer({ onClose }: { onClose: () => void }) {
     const memory = { content, scope, type: (type as MemoryType) || null };
     const created = await body(client.POST("/api/v1/memories", { body: memory }));
     const forget = () => client.POST("/api/v1/memories/forget", { body: { ids: [created.memory.id] } });
+    announceRemovals(created);
     if (created.is_new) offerUndo("Remembered", forget);
     else toast("Helix already knew that");
     onClose();
