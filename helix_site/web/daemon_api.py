@@ -108,13 +108,13 @@ def new_signin_link(request: HttpRequest) -> dict[str, str]:
 
 
 @router.post("/team/remove", response={204: None})
-def remove_member(request: HttpRequest, body: TeammateIn) -> None:
+def remove_teammate(request: HttpRequest, body: TeammateIn) -> None:
     """Remove a member of a team's strand. Only dropping their database role keeps them from reading it."""
     membership.set_removed(body.name, is_removed=True)
 
 
 @router.post("/team/readmit", response={204: None})
-def readmit_member(request: HttpRequest, body: TeammateIn) -> None:
+def readmit_teammate(request: HttpRequest, body: TeammateIn) -> None:
     membership.set_removed(body.name, is_removed=False)
 
 

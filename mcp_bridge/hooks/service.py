@@ -16,7 +16,7 @@ from memory.extraction.own_text import without_own_text
 from memory.importers.steps import Command, Edit, Prompt, Read, Reply
 from memory.jobs import priority
 from memory.models import Memory
-from memory.scopes.resolve import view_for
+from memory.scopes.reading import view_for_reading
 from memory.services.capture import Capture, from_prompt
 from memory.work import errors, lessons, reminders, shell
 from memory.work.entries import conversation_key
@@ -131,7 +131,7 @@ def _around_tool(caller: Caller, event: Event, expires: float | None) -> str:
 
 
 def _reminders(caller: Caller, told: Told, event: Event) -> Iterator[str]:
-    view, action = view_for(caller), event.action
+    view, action = view_for_reading(caller), event.action
     if isinstance(action, Edit | Read):
         yield _offer(caller, told, "hook_file", replies.FOR_FILE, reminders.for_files(view, action.paths))
     elif isinstance(action, Command):
@@ -158,7 +158,7 @@ def _relevant(caller: Caller, told: Told, prompt: str) -> str:
     if len(query.encode(errors="replace")) < MIN_PROMPT_BYTES:
         return ""
     with journal.recording(caller, "hook_prompt") as call:
-        view = view_for(caller)
+        view = view_for_reading(caller)
         pasted_error = errors.error_in(query)
         known_fixes = lessons.lessons_for(view, pasted_error) if pasted_error else []
         found = [*known_fixes, *prompts.memories_for(view, query)]

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from memory.core.git import git
 from memory.importers import Fact, Record, Slice, Source
+from memory.importers.steps import Step
 
 
 def dated(source: Source) -> Iterator[Record]:
@@ -17,7 +18,7 @@ def dated(source: Source) -> Iterator[Record]:
     """
     date_of = cache(written_at)
     for record in source:
-        if isinstance(record, Fact | Slice) and record.said_at is None and (path := source.path_being_read):
+        if isinstance(record, Fact | Slice | Step) and record.said_at is None and (path := source.path_being_read):
             yield replace(record, said_at=date_of(path), is_dated_by_file=True)
         else:
             yield record

@@ -13,7 +13,7 @@ from huggingface_hub import hf_hub_download
 from tqdm import tqdm
 
 from memory.core.subprocesses import claim_pipes
-from memory.embedding.hub import REVISIONS
+from memory.modelhost.revisions import REVISIONS
 
 
 class _PrintedFraction(tqdm):  # type: ignore[type-arg]

@@ -8,6 +8,7 @@ from huggingface_hub import constants, hf_hub_download
 
 from memory.modelhost.judge_model import BASE_TOKENIZER, BASE_WEIGHTS, JUDGE_REVISION
 from memory.modelhost.protocol import Task
+from memory.modelhost.revisions import REVISIONS
 
 Runner = Callable[[list[Any]], list[list[float]]]
 
@@ -44,7 +45,9 @@ def _open_embedder(name: str, *, local_files_only: bool) -> Runner:
     from sentence_transformers import SentenceTransformer
 
     torch.set_num_threads(1)
-    model = SentenceTransformer(name, device="cpu", trust_remote_code=False, local_files_only=local_files_only)
+    model = SentenceTransformer(
+        name, revision=REVISIONS.get(name), device="cpu", trust_remote_code=False, local_files_only=local_files_only
+    )
     return lambda texts: model.encode(texts, show_progress_bar=False).tolist()
 
 

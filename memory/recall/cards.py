@@ -11,7 +11,7 @@ from django.utils import timezone
 from memory.core import identity
 from memory.core.packages import PACKAGES, packages_in
 from memory.core.procedures import parse_procedure
-from memory.core.vocabulary import MemoryType, Relation, Status
+from memory.core.vocabulary import Relation, Status
 from memory.db.bulk import fetch_among
 from memory.db.raw import fetch
 from memory.models import CodeChange, Edge, Memory, Outdated
@@ -44,7 +44,7 @@ def cards(memories: Sequence[Memory]) -> list[Card]:
 
 
 def procedure_cards(memories: Sequence[Memory]) -> list[Card]:
-    marks = warnings_for_agents(memories)
+    marks = warnings_for_agents(memories, "memory_learn")
     return [
         {
             "id": memory.id,
@@ -57,14 +57,13 @@ def procedure_cards(memories: Sequence[Memory]) -> list[Card]:
     ]
 
 
-def warnings_for_agents(memories: Sequence[Memory]) -> dict[str, Card]:
+def warnings_for_agents(memories: Sequence[Memory], tool: str = "memory_note") -> dict[str, Card]:
     """Return the warnings, with the day said and the way to confirm a memory whose code has changed."""
     marks = warnings(memories)
     for memory in memories:
         if (said := memory.valid_from.date()) != memory.updated_at.date():
             marks.setdefault(memory.id, {})["said"] = said.isoformat()
         if "code_changed" in (mark := marks.get(memory.id, {})):
-            tool = "memory_learn" if memory.type == MemoryType.PROCEDURE else "memory_note"
             mark["code_changed"] += f". If still true, {tool} it again"
     return marks
 

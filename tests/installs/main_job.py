@@ -82,7 +82,7 @@ def a_connected_agent_passes_the_doctor(helix, user_folder, *, is_full):
     checks = {check["name"]: check for check in helix.json("doctor")}
     assert re.match("Answers over stdio, with hooks", checks["claude-code"]["detail"])
     assert [checks[name]["status"] for name in ("store", "index", "embeddings", "queue")] == ["ok"] * 4
-    assert checks["full extra"]["status"] == ("ok" if is_full else "warning")
+    assert checks["full extra"]["detail"].startswith("Installed" if is_full else "Not installed")
 
 
 def the_log_has_no_error(helix):

@@ -5,8 +5,9 @@ import threading
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from memory.embedding.hub import REVISIONS, cached_file
+from memory.embedding.hub import cached_file
 from memory.embedding.onnx import MODEL_FILE, REPOSITORY
+from memory.modelhost.revisions import REVISIONS
 
 
 class Hub(BaseHTTPRequestHandler):

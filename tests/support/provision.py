@@ -26,8 +26,9 @@ def fetch_models():
     from huggingface_hub import snapshot_download
 
     from memory.embedding import onnx
-    from memory.embedding.hub import REVISIONS, cached_file
+    from memory.embedding.hub import cached_file
     from memory.modelhost import JUDGE_MODEL
+    from memory.modelhost.revisions import REVISIONS
 
     if not cached_file(onnx.REPOSITORY, onnx.MODEL_FILE):
         snapshot_download(

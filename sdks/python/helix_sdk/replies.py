@@ -54,6 +54,7 @@ class About(Found):
 class Page(Reply):
     memories: list[Memory]
     next_cursor: NotRequired[str]
+    notice: NotRequired[str]
 
 
 class Written(Reply):

@@ -69,6 +69,7 @@ export interface About extends Found {
 export interface Page extends Reply {
   memories: Memory[];
   next_cursor?: string;
+  notice?: string;
 }
 
 export interface Written extends Reply {
