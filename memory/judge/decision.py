@@ -8,7 +8,7 @@ from memory.core import options, runtime
 from memory.core.errors import Unavailable
 from memory.core.fingerprints import normal_form
 from memory.judge import guards
-from memory.judge.plain import compare_words
+from memory.judge.plain import TELLS_OF_CHANGE, compare_words
 from memory.judge.rulings import Ruling, Verdict
 from memory.judge.wording import Wording
 from memory.modelhost import Interrupted, ModelHost, Probabilities
@@ -18,10 +18,16 @@ MAX_CHARS = 800
 # Chosen on pairs that the model was not fitted to; training/judge/README.md has the method.
 FOLD_FROM = 0.7
 RETIRE_FROM = 0.91
+RETIRE_STATED_CHANGE_FROM = 0.88
+# Near twins are most of what is wrongly retired, so they must disagree this surely whichever is read first.
+RETIRE_TWINS_FROM = 0.93
+RETIRE_BACKWARDS_FROM = 0.8
+TWINS_FROM_OVERLAP = 0.4
 FLAG_FROM = 0.3
 LIKELY = 0.5
 
 TextPair = tuple[str, str]
+Readings = tuple[Probabilities, Probabilities | None]  # As given, and backwards.
 
 
 @dataclass
@@ -33,8 +39,7 @@ def rule_on(pairs: Sequence[TextPair]) -> list[Ruling]:
     """Rule on each older and newer text. Raises `Interrupted` if the model's process died and can be asked again."""
     obvious = {pair: _obvious(*pair) for pair in pairs}
     open_pairs = [pair for pair, ruling in obvious.items() if ruling is None]
-    answers = zip(open_pairs, _probabilities(open_pairs), strict=False)
-    learned = {pair: decide(*pair, probabilities) for pair, probabilities in answers}
+    learned = {pair: decide(*pair, *readings) for pair, readings in _probabilities(open_pairs).items()}
     return [obvious[pair] or learned.get(pair) or compare_words(*pair) for pair in pairs]
 
 
@@ -43,14 +48,19 @@ def notice() -> str:
     return runtime.get(ModelFailure).notice if options.current().judge_model else ""
 
 
-def decide(old_text: str, new_text: str, probabilities: Probabilities) -> Ruling:
+def decide(
+    old_text: str, new_text: str, probabilities: Probabilities, backwards: Probabilities | None = None
+) -> Ruling:
+    """Rule on a pair. `backwards` is the model's answer with the two texts swapped, where it was asked."""
     old, new = Wording.of(old_text), Wording.of(new_text)
+    if backwards and probabilities.duplicate > LIKELY:  # A true duplicate is one either way.
+        probabilities = Probabilities(*map(fmean, zip(probabilities, backwards, strict=True)))
     if probabilities.duplicate > LIKELY and (detail := guards.clash(old, new)):
         return Ruling(Verdict.CONFLICT, f"they say the same but for {detail}", is_sure=False)
     are_other_settings = guards.are_other_settings(old, new)
     if probabilities.duplicate >= FOLD_FROM and not (are_other_settings or guards.has_detail_of_its_own(old, new)):
         return Ruling(Verdict.DUPLICATE, "they say the same")
-    if probabilities.supersede >= RETIRE_FROM:
+    if _is_sure_correction(old, new, probabilities, backwards or probabilities):
         if are_other_settings:
             return Ruling(Verdict.CONFLICT, "they disagree, but name different environments", is_sure=False)
         if guards.are_numbered_apart(old, new):
@@ -63,16 +73,25 @@ def decide(old_text: str, new_text: str, probabilities: Probabilities) -> Ruling
     return Ruling(Verdict.DISTINCT, "both can be true")
 
 
+def _is_sure_correction(old: Wording, new: Wording, forwards: Probabilities, backwards: Probabilities) -> bool:
+    if TELLS_OF_CHANGE.search(new.text):
+        return forwards.supersede >= RETIRE_STATED_CHANGE_FROM
+    disagreement = backwards.supersede + backwards.partial
+    if old.overlap(new) >= TWINS_FROM_OVERLAP:
+        return min(forwards.supersede, disagreement) >= RETIRE_TWINS_FROM
+    return forwards.supersede >= RETIRE_FROM and disagreement >= RETIRE_BACKWARDS_FROM
+
+
 def _obvious(old: str, new: str) -> Ruling | None:
     if normal_form(old) == normal_form(new):
         return Ruling(Verdict.DUPLICATE, "the same text")
     return Ruling(Verdict.DISTINCT, "too long to compare") if max(len(old), len(new)) > MAX_CHARS else None
 
 
-def _probabilities(pairs: Sequence[TextPair]) -> list[Probabilities]:
+def _probabilities(pairs: Sequence[TextPair]) -> dict[TextPair, Readings]:
     """Ask the model, or return nothing if it is off or cannot be had."""
     if not pairs or not options.current().judge_model:
-        return []
+        return {}
     failure = runtime.get(ModelFailure)
     try:
         answers = _checked_both_ways(pairs, runtime.get(ModelHost))
@@ -80,15 +99,14 @@ def _probabilities(pairs: Sequence[TextPair]) -> list[Probabilities]:
         raise  # The job stays queued. Words alone would settle these pairs for good, and they miss far more.
     except Unavailable as error:
         failure.notice = f"Memories are compared by their words for now, so corrections are only flagged. {error}"
-        return []
+        return {}
     failure.notice = ""
     return answers
 
 
-def _checked_both_ways(pairs: Sequence[TextPair], host: ModelHost) -> list[Probabilities]:
-    """Read each likely duplicate backwards too, and average. A true one is a duplicate either way."""
-    answers = dict(zip(pairs, host.judge(pairs), strict=True))
-    likely = [pair for pair in pairs if answers[pair].duplicate > LIKELY]
-    for pair, backwards in zip(likely, host.judge([(new, old) for old, new in likely]), strict=True):
-        answers[pair] = Probabilities(*map(fmean, zip(answers[pair], backwards, strict=True)))
-    return list(answers.values())
+def _checked_both_ways(pairs: Sequence[TextPair], host: ModelHost) -> dict[TextPair, Readings]:
+    """Read every pair, and backwards too each one that could be folded or retired."""
+    forwards = dict(zip(pairs, host.judge(pairs), strict=True))
+    risky = [pair for pair, each in forwards.items() if each.duplicate > LIKELY or each.supersede >= RETIRE_FROM]
+    backwards = dict(zip(risky, host.judge([(new, old) for old, new in risky]), strict=True))
+    return {pair: (each, backwards.get(pair)) for pair, each in forwards.items()}

@@ -8,8 +8,10 @@ from memory.judge import guards
 from memory.judge.rulings import Ruling, Verdict
 from memory.judge.wording import Wording
 
-_CHANGE = re.compile(
-    r"\b(?:now|no longer|any ?more|instead|(?:switch|mov|migrat|chang|replac|dropp)ed)\b", re.IGNORECASE
+TELLS_OF_CHANGE = re.compile(
+    r"\b(?:now|no longer|any ?more|instead|actually|correction"
+    r"|(?:switch|mov|migrat|chang|replac|renam|remov|dropp)ed)\b",
+    re.IGNORECASE,
 )
 _SYMBOL = re.compile(r"""[^\w\s.,:;!'"`()-]""")
 MIN_SHARED_WORDS = 2
@@ -25,7 +27,7 @@ def compare_words(old_text: str, new_text: str) -> Ruling:
     if not (guards.are_other_settings(old, new) or guards.are_numbered_apart(old, new)):
         if _differ_at_the_end(old, new, has_clash=bool(detail)) or (detail and _share_the_rest(old, new)):
             return Ruling(Verdict.CONFLICT, f"they differ only in {detail or 'their last words'}", is_sure=False)
-        if _CHANGE.search(new.text) and len(set(old.stems) - set(new.stems)) <= len(set(old.stems)) // 3:
+        if TELLS_OF_CHANGE.search(new.text) and len(set(old.stems) - set(new.stems)) <= len(set(old.stems)) // 3:
             return Ruling(Verdict.CONFLICT, "the newer tells of a change to the same thing", is_sure=False)
     return Ruling(Verdict.DISTINCT, "their words differ")
 

@@ -100,3 +100,10 @@ def test_words_alone_never_retire_and_no_reason_quotes_a_text(old, new):
     assert compare_words(old, new).verdict is not Verdict.SUPERSEDES
     pair = f"{old} zanzibar", f"{new} zanzibar"
     assert "zanzibar" not in compare_words(*pair).reason + decide(*pair, SURE_DUPLICATE).reason
+
+
+def test_near_twins_are_retired_only_if_they_disagree_both_ways_or_tell_of_a_change():
+    old, compatible = "The build matrix has Node 20", Probabilities(0, 0.1, 0, 0.9)
+    assert decide(old, "The build matrix has Node 22", SURE_CORRECTION, SURE_CORRECTION).verdict is Verdict.SUPERSEDES
+    assert decide(old, "The build matrix has Node 22", SURE_CORRECTION, compatible).verdict is Verdict.CONFLICT
+    assert decide(old, "The build matrix now has Node 22", SURE_CORRECTION, compatible).verdict is Verdict.SUPERSEDES
