@@ -101,14 +101,17 @@ def matching(entries: QuerySet[WorkEntry], query: str) -> list[Hit]:
         for row, known in (entries.values_list("row", "terms") if terms else ())
     ]
     best = sorted((each for each in shares if each[0] >= MATCHING_SHARE), reverse=True)[:MAX_FOUND]
-    found = entries.in_bulk([row for _, row in best])
+    found = entries.in_bulk([row for _, row in best]) if best else {}
     return [Hit(as_memory(found[row]), Score(coverage=share, keywords=share)) for share, row in best if row in found]
 
 
 def with_work(recall: Recall, view: View, query: str, k: int, types: Collection[MemoryType] = ()) -> Recall:
     """Add the entries that match to a search's results, behind the memories that match as fully."""
     k = max(k, 1)
-    if (types and MemoryType.EPISODE not in types) or not (found := matching(entries_in(view), query)):
+    # Building even an empty ORM query would slow every search.
+    if not _any_stored() or (types and MemoryType.EPISODE not in types):
+        return recall
+    if not (found := matching(entries_in(view), query)):
         return recall
     if not recall.is_confident:
         remarks = [notice for notice in recall.notices if notice not in (notices.WEAK, notices.NOTHING)]
