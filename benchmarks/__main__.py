@@ -12,6 +12,7 @@ SUITES = [
     "buried",
     "graph",
     "learning",
+    "redaction",
     "work",
     "speed",
     "release",
