@@ -74,7 +74,7 @@ def merge(
         guard, merger = PurgeGuard(purges, _reach(strand, scopes)), Merge(change, scopes)
         outcome = merge_histories(strand, merger, vet=guard, report_progress=report_progress)
         if had_memories:
-            consolidation.consider(merger.reworded)
+            consolidation.enqueue(merger.reworded)
         remember_author(strand)
     return replace(outcome, notices=guard.notices() + finish_purges(merger.purged))
 

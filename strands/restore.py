@@ -31,7 +31,7 @@ from strands.loading import (
 )
 from strands.models import Channel
 from strands.opening import Opened, Source, opened
-from strands.outlasting import outlast_sync
+from strands.restore_edits import outlast_sync
 from strands.sync import choices, runner
 
 

@@ -10,7 +10,7 @@ from memory.history.commits import current_version
 from memory.history.verify import RESTORE
 from memory.models import Commit
 from strands import backups, live, monitor
-from strands.outlasting import outlast_sync
+from strands.restore_edits import outlast_sync
 from strands.sync import runner
 
 

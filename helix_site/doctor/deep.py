@@ -28,7 +28,7 @@ def _history(name: str) -> Check:
 
 
 def _memories(name: str) -> Check:
-    if count := consistency.unlike_their_history():
+    if count := consistency.history_mismatches():
         return Check(name, "failed", f"{count:,} differ from their history.", "Run `helix repair`.")
     return Check(name, "ok", "Each is what its history says.")
 
@@ -36,7 +36,7 @@ def _memories(name: str) -> Check:
 def _indexes(name: str) -> Check:
     if rebuild.is_degraded():
         return Check(name, "warning", "Not compared during a rebuild.", "Run `helix wait`, then check again.")
-    if wrong := consistency.unlike_their_text():
+    if wrong := consistency.index_mismatches():
         counts = ", ".join(f"the {index} of {count:,}" for index, count in wrong.items())
         return Check(name, "failed", f"These differ from the memories' text: {counts}.", "Run `helix reindex`.")
     return Check(name, "ok", "Keywords, filters and vectors match the text.")

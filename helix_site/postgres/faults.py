@@ -4,7 +4,7 @@ import psycopg
 
 from helix_site.postgres.address import VARIABLE
 from memory.core.errors import HelixError, InvalidInput
-from memory.core.outages import ConnectionLost, DatabaseAway, DatabaseRefuses
+from memory.core.outages import ConnectionLost, DatabaseRefuses, DatabaseUnavailable
 
 RETRIES = "Helix keeps trying."
 _CORRECT_URL = f"Run `helix stop`, then start Helix with the right {VARIABLE}."
@@ -37,14 +37,14 @@ _BY_CODE = {
 _LOST = ("08", "57P", "25P03")
 
 
-def of_connecting(error: psycopg.Error, label: str) -> DatabaseAway:
+def of_connecting(error: psycopg.Error, label: str) -> DatabaseUnavailable:
     earlier = error.__context__
     while earlier:  # Django reconnects as it leaves a transaction that broke, which may yet have been committed.
         if isinstance(lost := getattr(earlier, "explanation", None), ConnectionLost):
             return lost
         earlier = earlier.__context__
     problem, hint = next((found for words, found in _REFUSALS.items() if words in str(error)), _UNREACHABLE)
-    return DatabaseAway(f"The team's Postgres database at {label} {problem}. {_NOTHING_CHANGED}", hint)
+    return DatabaseUnavailable(f"The team's Postgres database at {label} {problem}. {_NOTHING_CHANGED}", hint)
 
 
 def of_query(error: psycopg.Error) -> HelixError | None:

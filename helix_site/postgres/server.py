@@ -4,7 +4,7 @@ from django.db import DatabaseError, transaction
 
 from helix_site.postgres import address
 from helix_site.postgres.faults import RETRIES
-from memory.core.outages import DatabaseAway
+from memory.core.outages import DatabaseUnavailable
 from memory.db.raw import fetch
 
 MIN_POSTGRES = 14
@@ -18,15 +18,17 @@ def check() -> None:
         "SELECT current_setting('server_version_num')::int / 10000, current_setting('server_encoding')"
     )
     if major < MIN_POSTGRES:
-        raise DatabaseAway(f"{place} is version {major}.", f"Helix needs Postgres {MIN_POSTGRES} or newer.")
+        raise DatabaseUnavailable(f"{place} is version {major}.", f"Helix needs Postgres {MIN_POSTGRES} or newer.")
     if encoding != "UTF8":
-        raise DatabaseAway(f"{place} stores text as {encoding}.", "Make it with `createdb -E UTF8 -T template0`.")
+        raise DatabaseUnavailable(
+            f"{place} stores text as {encoding}.", "Make it with `createdb -E UTF8 -T template0`."
+        )
     if not pgvector_version():
         _enable_pgvector(place)
     version = pgvector_version()
     if tuple(map(int, version.split(".")[:2])) < MIN_PGVECTOR:
         hint = f"Install 0.8 or newer, then run `ALTER EXTENSION vector UPDATE` there. {RETRIES}"
-        raise DatabaseAway(f"{place} has pgvector {version}, which is too old.", hint)
+        raise DatabaseUnavailable(f"{place} has pgvector {version}, which is too old.", hint)
 
 
 def pgvector_version() -> str:
@@ -41,4 +43,4 @@ def _enable_pgvector(place: str) -> None:
         is_installed = fetch("SELECT 1 FROM pg_available_extensions WHERE name = 'vector'")
         first = "Run" if is_installed else "Install pgvector on the server, then run"
         hint = f"{first} `CREATE EXTENSION vector` in that database as a superuser. {RETRIES}"
-        raise DatabaseAway(f"{place} lacks the pgvector extension.", hint) from None
+        raise DatabaseUnavailable(f"{place} lacks the pgvector extension.", hint) from None

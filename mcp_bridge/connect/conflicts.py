@@ -4,7 +4,7 @@ from pathlib import Path
 
 from helix_sdk.errors import HelixError
 from mcp_bridge.connect.entries import Wiring
-from mcp_bridge.connect.owner import home_of
+from mcp_bridge.connect.owner import tree_for
 
 
 def taken(name: str, file: Path, wiring: Wiring, disconnect: str) -> HelixError:
@@ -39,9 +39,9 @@ def left_alone(name: str, wiring: Wiring) -> str:
 
 
 def _other(wiring: Wiring) -> str:
-    return f"another Helix home, at {home_of(wiring) or wiring.url}"
+    return f"another Helix home, at {tree_for(wiring) or wiring.url}"
 
 
 def _freeing(wiring: Wiring, disconnect: str) -> str:
-    path = home_of(wiring)
+    path = tree_for(wiring)
     return f"run `{disconnect}` with HELIX_HOME set to {path}" if path else "remove its entry from the agent's config"

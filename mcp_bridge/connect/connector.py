@@ -17,7 +17,7 @@ from mcp_bridge.connect.entries import Wiring
 from mcp_bridge.connect.hook_entries import Capture
 from mcp_bridge.connect.jsonc import Jsonc
 from mcp_bridge.connect.machine import Machine
-from mcp_bridge.connect.owner import Owner, home_of, is_same, wirings_in
+from mcp_bridge.connect.owner import Owner, is_same, tree_for, wirings_in
 from mcp_bridge.connect.toml import Toml
 
 PLACEHOLDER = "TOKEN"
@@ -204,7 +204,7 @@ class Connector:
             return
         if not owner.may_inherit(name, wiring):
             raise conflicts.taken(name, place.file, wiring, self._disconnect_command())
-        gone = str(home_of(wiring))
+        gone = str(tree_for(wiring))
         self.outcome.notes.append(f"`{name}` led to {gone}, which is gone. It now leads to this home.")
         if place.hooks_file:  # They would make that home anew. Its choice of capture is not this one's.
             hook_entries.uninstall(self._file(place.hooks_file), self.client.name, partial(is_same, gone))
@@ -216,14 +216,14 @@ class Connector:
                 wiring = wirings_in(ConfigFile(place.file).get(place.shape.key)).get(name)
                 if not wiring or self._owner.owns(name, wiring):
                     continue
-                path = home_of(wiring)
+                path = tree_for(wiring)
                 if self._owner.is_team or (path and os.path.exists(Home(path).team)):  # noqa: PTH110
                     raise conflicts.hides(name, wiring)
                 self.outcome.notes.append(conflicts.hidden(name, wiring))
 
     def _share_containers(self, place: Place) -> None:
         """Record the containers that another home added as this home's too, so that the last to leave removes them."""
-        for path in filter(None, map(home_of, wirings_in(self._servers(place)).values())):
+        for path in filter(None, map(tree_for, wirings_in(self._servers(place)).values())):
             if os.path.isabs(path) and not self._owner.is_at(path):  # noqa: PTH117
                 made = ledger.read(Home(path)).made
                 for config in map(self._file, filter(None, (place.file, place.hooks_file))):

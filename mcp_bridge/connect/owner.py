@@ -41,7 +41,7 @@ class Owner:
         return any(is_same(path, each) for each in (str(self.home.path), *former))
 
     def owns(self, name: str, wiring: Wiring) -> bool:
-        if (path := home_of(wiring)) is not None:
+        if (path := tree_for(wiring)) is not None:
             return self.is_at(path)
         # Only a port to go by, which a team's daemon may have taken while the personal one was down.
         return wiring.url == self._last_url() and not (self.is_team and name == names.PERSONAL)
@@ -62,7 +62,7 @@ class Owner:
 
         It may not if that would send a personal agent's memories to a team.
         """
-        path = home_of(wiring)
+        path = tree_for(wiring)
         return path is not None and is_gone(path) and (not self.is_team or name == names.TEAM)
 
     def _last_url(self) -> str | None:
@@ -78,7 +78,7 @@ def wirings_in(servers: Any) -> dict[str, Wiring]:
     return {name: wiring for name, wiring in found.items() if wiring}
 
 
-def home_of(wiring: Wiring) -> str | None:
+def tree_for(wiring: Wiring) -> str | None:
     """Return the home that an entry leads to, or None for a URL that was entered by hand."""
     return None if wiring.url and not wiring.home else _spelled_out(wiring.home)
 

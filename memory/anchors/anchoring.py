@@ -85,7 +85,7 @@ def anchor_by_date(memory: Memory, branches: Branches) -> None:
 
 
 def clear_marks(memories: QuerySet[Memory]) -> None:
-    Outdated.everyones.filter(memory__in=memories).delete()
+    Outdated.all_members.filter(memory__in=memories).delete()
     CodeChange.objects.filter(memory__in=memories).update(changed="")
 
 

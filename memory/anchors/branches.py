@@ -24,7 +24,7 @@ class Branches:
         self.is_ancestor = cache(self._ask_is_ancestor)
         self.tree_at = cache(lambda commit: Tree(self.latest.top, commit))
 
-    def home_of(self, branch: str, commit: str) -> Tree | None:
+    def tree_for(self, branch: str, commit: str) -> Tree | None:
         """Return the tree to check an anchor against, or None if that cannot be known.
 
         It is the anchor's own branch while that is in use or unmerged, and the trunk afterwards.

@@ -10,7 +10,7 @@ from typing import Any
 
 from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
 
-from memory.anchors import anchoring, arrivals, checkouts, marks, placing
+from memory.anchors import anchoring, backfill, checkouts, marks, placing
 from memory.anchors.branches import Branches
 from memory.core.errors import Unavailable
 from memory.db.transactions import writing, writing_locally
@@ -43,13 +43,13 @@ def process_queued(job: Job) -> None:
 
 
 def _check(payload: dict[str, Any]) -> dict[str, Any] | None:
-    """Anchor one batch of arrivals or check one batch of anchors, and return the next job's payload if more remain."""
+    """Anchor one batch of memories from elsewhere or check one batch of anchors, and return the next job's payload if more remain."""
     if not (known := checkouts.of_scope(payload["scope"])):
         return None
     scope = Scope.objects.get(pk=payload["scope"])
     branches = Branches([Path(checkout.folder) for checkout in known])
-    if not payload["after_row"] and (progress := arrivals.anchor_some(known, branches, payload.get("arrivals", {}))):
-        return {**payload, "arrivals": progress}
+    if not payload["after_row"] and (progress := backfill.anchor_some(known, branches, payload.get("backfill", {}))):
+        return {**payload, "backfill": progress}
     state = payload.get("state") or _state(branches, scope)
     if state == known[0].checked_state:
         return None
@@ -85,14 +85,14 @@ def _check_some(branches: Branches, scope: Scope, after_row: int) -> int | None:
     """Check the anchors after a row, and return the last row checked if there may be more."""
     later = _anchors_of(scope).filter(memory_id__gt=after_row).order_by("memory_id")
     rows = list(later.values_list("memory_id", flat=True)[:ANCHORS_PER_JOB])
-    home_of = cache(branches.home_of)
+    tree_for = cache(branches.tree_for)
     own_anchors = Prefetch("anchors", Anchor.objects.made_in(scope))
     for memory in Memory.objects.filter(row__in=set(rows)).prefetch_related(own_anchors):
         priority.yield_to_callers()
         anchors = list(memory.anchors.all())
         # An undo or a merge may have reworded it since it was anchored.
         named = [anchor for anchor in anchors if anchor.name in memory.content]
-        marks.record(memory, anchors, marks.judge(memory, named, branches, home_of))
+        marks.record(memory, anchors, marks.judge(memory, named, branches, tree_for))
     return rows[-1] if len(rows) == ANCHORS_PER_JOB else None
 
 

@@ -27,11 +27,11 @@ class Verdict:
 
 
 def judge(
-    memory: Memory, anchors: Sequence[Anchor], branches: Branches, home_of: Callable[[str, str], Tree | None]
+    memory: Memory, anchors: Sequence[Anchor], branches: Branches, tree_for: Callable[[str, str], Tree | None]
 ) -> Verdict:
     verdict = Verdict()
     for anchor in anchors:
-        if (home := home_of(anchor.branch, anchor.commit)) is None:
+        if (home := tree_for(anchor.branch, anchor.commit)) is None:
             continue
         finding = kinds.check(anchor, home)
         if finding.problem:

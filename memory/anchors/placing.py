@@ -47,20 +47,20 @@ def renew(states: Sequence[MemoryState], folder: str) -> None:
         place_new(states, folder)
 
 
-def said_again(states: Sequence[MemoryState], folder: str, *, echoed: Container[str]) -> None:
+def said_again(states: Sequence[MemoryState], folder: str, *, only_recalled: Container[str]) -> None:
     """Take an exact repeat as a confirmation.
 
     An agent that only repeats what it was shown cannot settle an outdated memory, which waits for the owner.
     """
     if naming := [state for state in states if state.scope != GLOBAL and mentions_in(state.content)]:
-        marks = Outdated.everyones.filter(memory__id__in=[state.id for state in naming if state.id in echoed])
+        marks = Outdated.all_members.filter(memory__id__in=[state.id for state in naming if state.id in only_recalled])
         waiting = set(marks.values_list("memory__id", flat=True))
         renew([state for state in naming if state.id not in waiting], folder)
 
 
 def unmark(ids: Sequence[str]) -> None:
     """Remove all that is shown about the code of moved or reworded memories. Their anchors stay, for an undo."""
-    Outdated.everyones.filter(memory__id__in=ids).delete()
+    Outdated.all_members.filter(memory__id__in=ids).delete()
     CodeChange.objects.filter(memory__id__in=ids).delete()
 
 
@@ -69,7 +69,7 @@ def unanchor(ids: Sequence[str]) -> None:
     unmark(ids)
 
 
-def hand_over(*, from_row: int, to_row: int) -> None:
+def move_to_survivor(*, from_row: int, to_row: int) -> None:
     """Give the survivor of a fold the anchors of whichever was said last, since that confirms the other."""
     anchors = list(Anchor.objects.filter(memory_id__in=[from_row, to_row]))
     oldest_first = sorted(anchors, key=lambda anchor: anchor.said_at.timestamp() if anchor.said_at else 0)
@@ -78,7 +78,7 @@ def hand_over(*, from_row: int, to_row: int) -> None:
     Anchor.objects.filter(memory_id=from_row).update(memory_id=to_row)
     if seen := SaidInCheckout.objects.filter(memory_id__in=[from_row, to_row]).order_by("said_at").last():
         SaidInCheckout(memory_id=to_row, scope_uid=seen.scope_uid, said_at=seen.said_at).save()
-    Outdated.everyones.filter(memory_id=from_row).delete()
+    Outdated.all_members.filter(memory_id=from_row).delete()
     CodeChange.objects.filter(memory_id=from_row).delete()
     CodeChange.objects.filter(memory_id=to_row).update(changed="")
 

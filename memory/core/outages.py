@@ -5,20 +5,20 @@ from dataclasses import dataclass
 from memory.core.errors import HelixError, Unavailable, explain
 
 
-class DatabaseAway(Unavailable):
+class DatabaseUnavailable(Unavailable):
     """Signals that the database cannot be reached or used for now, through no fault of the current work."""
 
 
-class ConnectionLost(DatabaseAway):
+class ConnectionLost(DatabaseUnavailable):
     """Signals that the connection dropped, so the current work may or may not have been committed."""
 
 
-class DatabaseRefuses(DatabaseAway):
+class DatabaseRefuses(DatabaseUnavailable):
     """Signals that the database answers, but takes no writes from this daemon."""
 
 
 def is_outage(error: Exception) -> bool:
-    return isinstance(explain(error), DatabaseAway)
+    return isinstance(explain(error), DatabaseUnavailable)
 
 
 @dataclass

@@ -17,7 +17,7 @@ def free_share() -> float:
     return float(free / pages)
 
 
-def give_back_space() -> None:
+def reclaim_space() -> None:
     """Shrink the store, and leave nothing deleted in the home's write-ahead log."""
     with writers_paused():
         local = connections[backend.local]

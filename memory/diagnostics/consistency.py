@@ -27,7 +27,7 @@ SAME_TEXT_COSINE = 0.97  # A quantised model's output shifts a little with the o
 Documents = Mapping[int, Document]
 
 
-def unlike_their_history() -> int:
+def history_mismatches() -> int:
     """Count the memories that are missing, or differ from what their revisions add up to."""
     with snapshot():
         logged = timeline.touched(after=0, through=current_version())
@@ -42,7 +42,7 @@ def unlike_their_history() -> int:
         return wrong
 
 
-def unlike_their_text() -> dict[str, int]:
+def index_mismatches() -> dict[str, int]:
     """Estimate, for each index that disagrees with the text, how many memories are wrong.
 
     Do not call it during a rebuild.

@@ -72,4 +72,4 @@ def compact() -> None:
     """Give free pages back to the file system, and leave nothing deleted in the index or the write-ahead log."""
     with writing(), damage.watching(damage.Part.KEYWORDS):
         keywords.compact()
-    maintenance.give_back_space()
+    maintenance.reclaim_space()

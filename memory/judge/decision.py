@@ -20,9 +20,9 @@ FOLD_FROM = 0.7
 RETIRE_FROM = 0.91
 RETIRE_STATED_CHANGE_FROM = 0.88
 # Near twins are most of what is wrongly retired, so they must disagree this surely whichever is read first.
-RETIRE_TWINS_FROM = 0.93
+RETIRE_NEAR_IDENTICAL_FROM = 0.93
 RETIRE_BACKWARDS_FROM = 0.8
-TWINS_FROM_OVERLAP = 0.4
+NEAR_IDENTICAL_FROM = 0.4
 FLAG_FROM = 0.3
 LIKELY = 0.5
 
@@ -77,8 +77,8 @@ def _is_sure_correction(old: Wording, new: Wording, forwards: Probabilities, bac
     if TELLS_OF_CHANGE.search(new.text):
         return forwards.supersede >= RETIRE_STATED_CHANGE_FROM
     disagreement = backwards.supersede + backwards.partial
-    if old.overlap(new) >= TWINS_FROM_OVERLAP:
-        return min(forwards.supersede, disagreement) >= RETIRE_TWINS_FROM
+    if old.overlap(new) >= NEAR_IDENTICAL_FROM:
+        return min(forwards.supersede, disagreement) >= RETIRE_NEAR_IDENTICAL_FROM
     return forwards.supersede >= RETIRE_FROM and disagreement >= RETIRE_BACKWARDS_FROM
 
 

@@ -5,7 +5,7 @@ import re
 from memory.judge.wording import Wording
 
 # From this overlap on, two texts are the same sentence but for a word or two.
-TWIN_OVERLAP = 0.6
+NEAR_IDENTICAL_OVERLAP = 0.6
 SAME_WORDS_OVERLAP = 0.8
 _UNORDERED = frozenset({"and", "or"})
 _DIGITS = re.compile(r"\d+(?:[-.:,]\d+)*")
@@ -26,7 +26,7 @@ def clash(old: Wording, new: Wording) -> str:
         return "an operator"
     if _lacks_identifier(old, new) and _lacks_identifier(new, old):
         return "an identifier"
-    if old.is_negative != new.is_negative and old.overlap(new) >= TWIN_OVERLAP:
+    if old.is_negative != new.is_negative and old.overlap(new) >= NEAR_IDENTICAL_OVERLAP:
         return "a negation"
     if old.overlap(new) >= SAME_WORDS_OVERLAP and _is_reordered(old.stems, new.stems):
         return "the order of their parts"

@@ -42,5 +42,5 @@ def _differ_at_the_end(old: Wording, new: Wording, *, has_clash: bool) -> bool:
 def _share_the_rest(old: Wording, new: Wording) -> bool:
     """Tell whether one has no word of its own, or none but a value late in the text. An early one is the subject."""
     own = [place for place, stem in enumerate(old.stems) if stem not in new.stems]
-    is_value = len(own) == 1 and own[0] >= len(old.stems) / 2 and old.overlap(new) >= guards.TWIN_OVERLAP
+    is_value = len(own) == 1 and own[0] >= len(old.stems) / 2 and old.overlap(new) >= guards.NEAR_IDENTICAL_OVERLAP
     return is_value or not own or set(new.stems) <= set(old.stems)

@@ -50,7 +50,7 @@ def repeated(state: MemoryState, origin: Origin) -> MemoryState:
     )
 
 
-def vouched_for(state: MemoryState, confirmation: Origin) -> MemoryState:
+def confirmed_by(state: MemoryState, confirmation: Origin) -> MemoryState:
     """Record that a person edited or reviewed a memory, which makes it their own statement as of now."""
     earlier = tuple(
         origin

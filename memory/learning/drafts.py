@@ -50,7 +50,7 @@ class Stored:
     is_new: bool
 
 
-def home_scope(caller: Caller, scope: str, content: str, kind: MemoryType | None = None) -> Scope:
+def target_scope(caller: Caller, scope: str, content: str, kind: MemoryType | None = None) -> Scope:
     """Return the scope to store a text in.
 
     Without an explicit scope, what the user says about themselves follows them to every project. What an agent
@@ -128,15 +128,17 @@ def store(
         results.append(Stored(state.id, is_new))
     rows = change.put(*changed.values())
     if retold:
-        usage.note_retold(retold)
+        usage.note_repeated(retold)
     if retold and not imported:
-        echoed = {each for each in retold if any(_repeats_recall(states[each], draft.origin) for draft in drafts)}
-        placing.said_again([states[each] for each in retold], folder, echoed=echoed)
+        only_recalled = {
+            each for each in retold if any(_repeats_recall(states[each], draft.origin) for draft in drafts)
+        }
+        placing.said_again([states[each] for each in retold], folder, only_recalled=only_recalled)
     new = [states[stored.id] for stored in results if stored.is_new]
     lasting = [state for state in new if state.type != MemoryType.EPISODE]
     placing.place_new(lasting, folder)
     if not as_is:
-        consolidation.consider_new(state.id for state in lasting)
+        consolidation.enqueue_new(state.id for state in lasting)
     if isinstance(embedded, Future):
         embedded = embedded.result()
     if embedded:

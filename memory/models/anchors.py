@@ -92,7 +92,7 @@ class Outdated(models.Model):
     since = models.DateTimeField()
 
     objects = OwnMarks()
-    everyones = models.Manager["Outdated"]()
+    all_members = models.Manager["Outdated"]()
 
     class Meta:
         verbose_name_plural = "outdated"

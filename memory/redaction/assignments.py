@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from memory.redaction.names import Secrecy, secrecy_of
 from memory.redaction.shapes import (
     is_dotted_or_dashed_name,
+    is_placeholder,
     is_secret_literal,
-    is_stand_in,
     is_technical_term,
     is_wording,
     looks_like_key,
@@ -84,7 +84,7 @@ def _secret_after(match: re.Match[str], name: str, secrecy: Secrecy) -> Span | N
     in_sentence = match["sign"] != "=" and bool(_MORE_WORDS.match(text, bare.start(1) + len(value)))
     if (
         _CALL_WITH_STRING.match(value)
-        or is_stand_in(bare[1])
+        or is_placeholder(bare[1])
         or not _is_bare_secret(value, secrecy, is_shell=is_shell, in_sentence=in_sentence)
     ):
         return None
@@ -93,7 +93,7 @@ def _secret_after(match: re.Match[str], name: str, secrecy: Secrecy) -> Span | N
 
 
 def _is_bare_secret(value: str, secrecy: Secrecy, *, is_shell: bool, in_sentence: bool) -> bool:
-    if is_stand_in(value) or (_CODE.match(value) and not (is_shell and value[0].isalnum())):
+    if is_placeholder(value) or (_CODE.match(value) and not (is_shell and value[0].isalnum())):
         return False
     if secrecy is Secrecy.POSSIBLE:
         return looks_like_key(value) or (is_shell and len(value) >= 8 and _mixes_letters_and_digits(value))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from memory.redaction.likeness import likeness_of
-from memory.redaction.shapes import is_stand_in
+from memory.redaction.shapes import is_placeholder
 from memory.redaction.span import Span
 
 _ARGUMENT = r"""("[^"\n]{1,256}"|'[^'\n]{1,256}'|[^\s"'`-][^\s`]*+)"""
@@ -63,5 +63,5 @@ def find_command_passwords(text: str) -> Iterator[Span]:
     for words, pattern, is_sure in _RULES:
         for match in pattern.finditer(text) if any(word in lowered for word in words) else ():
             value = match[1].strip("\"'")
-            if "[redacted:" not in value and (not is_stand_in(value) if is_sure else likeness_of(value)):
+            if "[redacted:" not in value and (not is_placeholder(value) if is_sure else likeness_of(value)):
                 yield Span(*match.span(1), "password")

@@ -3,7 +3,7 @@
 import re
 from enum import IntEnum
 
-from memory.redaction.shapes import PIECE, is_stand_in, is_technical_term, looks_generated
+from memory.redaction.shapes import PIECE, is_placeholder, is_technical_term, looks_generated
 
 
 class Likeness(IntEnum):
@@ -28,7 +28,7 @@ MIN_LENGTH, MAX_LENGTH = 6, 200
 
 
 def likeness_of(word: str) -> Likeness:
-    if not MIN_LENGTH <= len(word) <= MAX_LENGTH or is_stand_in(word) or is_technical_term(word):
+    if not MIN_LENGTH <= len(word) <= MAX_LENGTH or is_placeholder(word) or is_technical_term(word):
         return Likeness.NONE
     if _NOTATION.fullmatch(word):
         return Likeness.SOME if looks_generated(word) and word.replace("-", "").isalnum() else Likeness.NONE

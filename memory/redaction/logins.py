@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from memory.redaction.shapes import is_stand_in, is_wording
+from memory.redaction.shapes import is_placeholder, is_wording
 from memory.redaction.span import Span
 
 # A password may hold `@`, or `/` unless it then reads as a port. An `@` that opens a path segment never ends one.
@@ -20,9 +20,9 @@ _SCHEME = re.compile(r"\b(?:[Bb]earer|BEARER|(?<=: )Basic|(?<=: )Token) ++([\w.~
 def find_logins(text: str) -> Iterator[Span]:
     for pattern in (_URL_PASSWORD, _URL_TOKEN, _DSN_PASSWORD) if "@" in text else ():
         for match in pattern.finditer(text):
-            if not is_stand_in(match[1].strip("\"'")) and "[redacted:" not in match[1]:
+            if not is_placeholder(match[1].strip("\"'")) and "[redacted:" not in match[1]:
                 yield Span(*match.span(1), "password")
     for match in _SCHEME.finditer(text):
         token = match[1].rstrip(".")
-        if not (is_stand_in(token) or is_wording(token)):
+        if not (is_placeholder(token) or is_wording(token)):
             yield Span(match.start(1), match.start(1) + len(token), "secret")

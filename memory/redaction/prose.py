@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from memory.redaction.names import FOREIGN_PASSWORD, FOREIGN_TOKEN, secrecy_of
 from memory.redaction.shapes import (
     is_dotted_or_dashed_name,
-    is_stand_in,
+    is_placeholder,
     is_technical_term,
     is_wording,
     looks_generated,
@@ -42,7 +42,7 @@ _NEGATING_FLAGS = ("-no-", "-disabled-", "-ask-")
 _JUDGED_LENGTH = 200
 
 
-def find_told_secrets(text: str) -> Iterator[Span]:
+def find_stated_secrets(text: str) -> Iterator[Span]:
     covered = 0
     for match in _STATED.finditer(text):
         group = "quoted" if match["quoted"] else "bare"
@@ -55,7 +55,7 @@ def find_told_secrets(text: str) -> Iterator[Span]:
 
 
 def _is_stated_secret(match: re.Match[str], value: str) -> bool:
-    if is_stand_in(value) or "[redacted:" in value or (match["bare"] and value[0] in "<[({`\"'-*"):
+    if is_placeholder(value) or "[redacted:" in value or (match["bare"] and value[0] in "<[({`\"'-*"):
         return False
     if is_technical_term(value) or (match["token"] and is_dotted_or_dashed_name(value)):
         return False

@@ -7,7 +7,7 @@ a pattern either has a bounded length or cannot fail once its prefix matched, wh
 import re
 from collections.abc import Iterator
 
-from memory.redaction.shapes import is_stand_in, is_wording
+from memory.redaction.shapes import is_placeholder, is_wording
 from memory.redaction.span import Span
 
 _BODY = r"[\w-]{16,}+"
@@ -64,4 +64,4 @@ def _is_key(kind: str, key: str) -> bool:
         return "." in key
     # `sk-learn-compatible-estimators` and `ghp_your_token_here` share only a prefix with a key.
     is_name = _SLUG.fullmatch(key) or (is_wording(key) and max(map(len, re.split(r"[-_.]", key))) < 16)
-    return not (is_name or is_stand_in(key.lower()))
+    return not (is_name or is_placeholder(key.lower()))

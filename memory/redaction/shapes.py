@@ -40,7 +40,7 @@ _UUID = re.compile(r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}")
 _HEX = re.compile(r"[0-9a-fA-F-]{16,}")
 
 
-def is_stand_in(value: str) -> bool:
+def is_placeholder(value: str) -> bool:
     """Say whether a value only tells where a secret is, or what it is like, without being one."""
     return bool(_PLACEHOLDER.match(value) or _KEYWORD.match(value) or _REFERENCE.match(value))
 
@@ -86,7 +86,7 @@ def looks_like_key(value: str) -> bool:
 def is_secret_literal(value: str, secrecy: Secrecy) -> bool:
     """Say whether a quoted value under a name of this secrecy is the secret itself."""
     value = value.strip()
-    if is_stand_in(value):
+    if is_placeholder(value):
         return False
     if secrecy is Secrecy.POSSIBLE:
         return looks_like_key(value)

@@ -10,14 +10,14 @@ from memory.redaction.logins import find_logins
 from memory.redaction.names import HINT
 from memory.redaction.nearby import find_nearby_passwords
 from memory.redaction.pem import find_pem_blocks
-from memory.redaction.prose import find_told_secrets
+from memory.redaction.prose import find_stated_secrets
 from memory.redaction.providers import find_provider_keys
 from memory.redaction.span import Span, marker
 from memory.redaction.tables import find_table_cells
 
 # Where two find the same stretch, the earlier one names it.
 _BY_SHAPE_OR_PLACE = (find_pem_blocks, find_provider_keys, find_logins, find_command_passwords, find_login_arguments)
-_BY_NAME = (find_assignments, find_named_literals, find_table_cells, find_told_secrets)
+_BY_NAME = (find_assignments, find_named_literals, find_table_cells, find_stated_secrets)
 _BY_LOOKS = (find_nearby_passwords, find_random_values)
 # Removing one secret can uncover a neighbour that was glued to it. The cap keeps the time linear.
 MAX_PASSES = 6

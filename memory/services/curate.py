@@ -58,7 +58,7 @@ def edit(*, caller: Caller, ids: Sequence[str], changes: Edit, seen_revision: st
         restated = [state.id for state in after if state in reworded or state.scope != before[state.id].scope]
         placing.unmark(restated)
         placing.renew(reworded, caller.folder)
-        consolidation.consider(restated)
+        consolidation.enqueue(restated)
         return Changed(list(before), change.version if rows else None)
 
 
@@ -87,4 +87,4 @@ def restore(*, caller: Caller, ids: Sequence[str], scope: str = "") -> Changed:
 
 
 def _with_edit_provenance(before: MemoryState, after: MemoryState, editor: Origin) -> MemoryState:
-    return after if after.content == before.content else belief.vouched_for(after, editor)
+    return after if after.content == before.content else belief.confirmed_by(after, editor)

@@ -46,7 +46,7 @@ def purge(*, caller: Caller, ids: Sequence[str], scope: str = "") -> Purged:
         purged_ids = with_folded([memory_for(caller, memory_id, scope=scope).id for memory_id in ids])
         wordings = _wordings(purged_ids)
         change.purge(purged_ids)
-        slices.strike_from_queue(wordings)
+        slices.remove_from_queue(wordings)
     every_id = [*purged_ids, *work.erase(entries, wordings)]
     if not purged_ids:  # Hand-offs and lessons are in no version, and never left this home.
         return Purged(every_id, current_version(), erase_own_copies(every_id))

@@ -78,7 +78,7 @@ def scope_of_correction(
 
     A correction goes where the memory that it corrects is, and never retires another scope's.
     """
-    home = replaced[0].scope if replaced and not scope else drafts.home_scope(caller, scope, content, kind)
+    home = replaced[0].scope if replaced and not scope else drafts.target_scope(caller, scope, content, kind)
     if elsewhere := next((memory for memory in replaced if memory.scope != home), None):
         raise InvalidInput(
             f"`replaces` names a memory in {elsewhere.scope.name}, but this one would go to {home.name}.",

@@ -75,7 +75,7 @@ def settle(*, caller: Caller, older: str, newer: str, keep: Keep) -> Changed:
             second = second.linked(Link(Relation.COEXISTS_WITH.value, first.id, caller.agent, change.at))
         else:
             kept, dropped = (first, second) if keep == Keep.OLDER else (second, first)
-            kept = _vouched_for(kept, caller, change.at)
+            kept = _confirmed_by(kept, caller, change.at)
             first, second = belief.superseded(dropped, kept, agent=caller.agent, at=change.at)
         change.put(*(state for state in (first, second) if state not in before))
         return Changed([state.id for state in before], change.version)
@@ -91,7 +91,7 @@ def confirm(*, caller: Caller, ids: list[str]) -> Changed:
         states = states_of([*doubted, *requests.values_list("memory__id", flat=True)])
         requests.delete()
         placing.renew(list(states.values()), caller.folder)
-        change.put(*(_vouched_for(state, caller, change.at) for state in states.values()))
+        change.put(*(_confirmed_by(state, caller, change.at) for state in states.values()))
         return Changed([memory.id for memory in memories], change.version if states else None)
 
 
@@ -114,8 +114,8 @@ def _pinned_among(caller: Caller, ids: Sequence[str], scope: str) -> dict[str, M
     return {given: memory for given, memory in found.items() if memory.pinned and memory.status == Status.ACTIVE}
 
 
-def _vouched_for(state: MemoryState, caller: Caller, at: datetime) -> MemoryState:
-    return belief.vouched_for(state, Origin.of(caller, OWNER, at, REVIEW, by_user=caller.is_owner))
+def _confirmed_by(state: MemoryState, caller: Caller, at: datetime) -> MemoryState:
+    return belief.confirmed_by(state, Origin.of(caller, OWNER, at, REVIEW, by_user=caller.is_owner))
 
 
 def _open_flags(view: View) -> list[int]:

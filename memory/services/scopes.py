@@ -64,6 +64,6 @@ def merge_scopes(*, caller: Caller, scope: str, into: str) -> int:
             raise InvalidInput("A merge takes two different projects.", "`helix scopes` lists them.")
         while ids := list(old.memories.values_list("id", flat=True)[:MOVE_BATCH]):
             change.put(*(replace(state, scope=kept.uid) for state in states_of(ids).values()))
-            consolidation.consider(ids)
+            consolidation.enqueue(ids)
         change.put_scope(replace(scope_state(old), merged_into=kept.uid))
         return change.version

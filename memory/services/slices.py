@@ -126,7 +126,7 @@ def _finish(job: Job, extraction: Extraction, found: Sequence[tuple[Statement, s
                 tallies.count(Counted.DROPPED, extraction.reason)
 
 
-def strike_from_queue(texts: Collection[str]) -> None:
+def remove_from_queue(texts: Collection[str]) -> None:
     """Remove purged texts from the slices that are still waiting."""
     for job in Job.objects.filter(kind=JOB).iterator():
         rest = job.payload["text"]
@@ -180,7 +180,7 @@ def _store(found: Sequence[tuple[Statement, str]], origin: _SliceOrigin, embedde
             drafts.Draft(
                 statement.content,
                 statement.type,
-                home := drafts.home_scope(caller, origin.scope, statement.content),
+                home := drafts.target_scope(caller, origin.scope, statement.content),
                 Origin.of(caller, origin.source, origin.said_at, extractor or EXTRACTOR, by_user=statement.by_user),
                 packages.attributes_for(origin.folder, home),
             )

@@ -78,7 +78,7 @@ def recalls_of(ids: Collection[str]) -> dict[str, int]:
     return dict(Usage.objects.filter(memory_id__in=ids).values_list("memory_id", "recalls"))
 
 
-def note_retold(times: Mapping[str, datetime]) -> None:
+def note_repeated(times: Mapping[str, datetime]) -> None:
     """Record when each memory was said again. Call it inside the write's transaction."""
     known = Memory.objects.filter(id__in=times).values_list("row", "id", "freshness__retold_at")
     later = [
@@ -89,7 +89,7 @@ def note_retold(times: Mapping[str, datetime]) -> None:
     _save(later, "retold_at")
 
 
-def hand_over(*, from_row: int, to_row: int) -> None:
+def move_to_survivor(*, from_row: int, to_row: int) -> None:
     """Add a folded duplicate's use to that of the surviving memory."""
     if both := list(Freshness.objects.filter(memory_id__in=[from_row, to_row])):
         Freshness.objects.filter(memory_id=from_row).delete()

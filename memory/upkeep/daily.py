@@ -18,7 +18,7 @@ JOB = "upkeep"
 ANSWERS_KEPT = timedelta(days=30)
 # Compaction holds up writers, so the daily upkeep does it only when this share of the file is free pages.
 WORTH_COMPACTING = 0.1
-STEP_STRETCHES = 10
+BATCHES_PER_JOB = 10
 
 
 def start(*, compact: bool) -> None:
@@ -40,7 +40,7 @@ def start_if_due() -> None:
 
 def process_queued(job: Job) -> None:
     after_row: int | None = job.payload["after_row"]
-    for _ in range(STEP_STRETCHES):
+    for _ in range(BATCHES_PER_JOB):
         priority.yield_to_callers()
         if after_row is None or (after_row := archiving.archive_some(after_row)) is None:
             _tidy(compact=job.payload["compact"])

@@ -71,7 +71,7 @@ def learn(caller: Caller, fix: Fix, occasion: Occasion) -> Saved | None:
         return _save(entry, fix, facts, occasion)
     if isinstance(holder, Memory):
         with commit(actor=caller.agent, action="learn"):
-            usage.note_retold({holder.id: occasion.at})
+            usage.note_repeated({holder.id: occasion.at})
         return Saved(holder.id, holder.content, holder.type, is_new=False)
     # A forked conversation starts with a copy of the other's calls.
     if holder.conversation == occasion.conversation or (facts["call"] and facts["call"] == known.facts["call"]):

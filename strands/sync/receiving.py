@@ -86,7 +86,7 @@ def _merge(channel: Channel, strand: Opened, name: Name, tally: Received, report
         merger = Merge(change, admission.scope_union)
         outcome = merge_histories(strand, merger, vet=admission.vet, report_progress=report_progress)
         if had_memories:
-            consolidation.consider(merger.reworded)
+            consolidation.enqueue(merger.reworded)
         channel.scopes = sorted({*channel.scopes, *admission.new})
         channel.seen.append(str(name))
         if name.kind == names.SNAPSHOT:

@@ -16,7 +16,7 @@ from memory.models import Scope
 from strands import identity
 from strands.merge import finish_purges
 from strands.models import Channel
-from strands.sync import choices, names, roster, sharing, twins
+from strands.sync import choices, copied_home, names, roster, sharing
 from strands.sync.locations import storage_at
 from strands.sync.names import Name
 from strands.sync.receiving import Received, receive
@@ -69,7 +69,7 @@ def rewrite_own_files() -> list[str]:
             try:
                 with open_channel(channel) as opened:
                     _require_member(channel)
-                    twins.separate(channel, opened.storage, opened.listing)
+                    copied_home.separate(channel, opened.storage, opened.listing)
                     if _has_unmerged_own_files(channel, opened.listing):
                         raise Conflict("Some are from a copy of this home, and must be merged first.")
                     send(channel, opened.storage, opened.listing, lambda _: None)
@@ -103,8 +103,8 @@ def _run(name: str, report_progress: Progress) -> SyncRun:
         with open_channel(channel) as opened:
             tally.notices += opened.notices + _merged_into_private(channel)
             _require_member(channel)
-            if twins.separate(channel, opened.storage, opened.listing):
-                tally.notices.append(twins.FOUND)
+            if copied_home.separate(channel, opened.storage, opened.listing):
+                tally.notices.append(copied_home.FOUND)
             receive(channel, opened.storage, opened.listing, tally, lambda fraction: report_progress(fraction / 2))
             sent = send(channel, opened.storage, opened.listing, lambda fraction: report_progress((1 + fraction) / 2))
     except NotAMember as error:

@@ -1,6 +1,6 @@
 import pytest
 
-from memory.diagnostics.consistency import unlike_their_history
+from memory.diagnostics.consistency import history_mismatches
 from memory.diagnostics.repair import Repaired, repair_history
 from memory.history.verify import first_broken_version
 from tests.support.replicas import exchange
@@ -15,7 +15,7 @@ def test_it_holds_no_forgotten_replaced_or_earlier_text(ann, bob, scopes, take):
     getattr(bob, take)(ann.export(bob, scopes=scopes, history=False))
     assert bob.active() == ["CI runs on Buildkite", "The timeout is 90s"]
     assert "GONE" not in bob.dump()
-    assert (unlike_their_history(), first_broken_version(), repair_history()) == (0, None, Repaired())
+    assert (history_mismatches(), first_broken_version(), repair_history()) == (0, None, Repaired())
 
 
 def test_a_later_one_updates_and_forgets_and_merging_back_changes_nothing(ann, bob):

@@ -6,7 +6,7 @@ from django.db.models import Sum
 from django.db.models.functions import Length
 from django.test.utils import CaptureQueriesContext
 
-from memory.diagnostics.consistency import unlike_their_history
+from memory.diagnostics.consistency import history_mismatches
 from memory.history import link_changes
 from memory.history.undo import undo
 from memory.history.verify import first_broken_version
@@ -49,7 +49,7 @@ def test_each_further_link_costs_the_same(ann, bob, hub):
     assert max(len(query["sql"]) for query in queries) < 3000
     bob.restore(ann.export(bob))
     assert relations(bob, hub) == [f"route_{number}" for number in range(301)]
-    assert (unlike_their_history(), first_broken_version()) == (0, None)
+    assert (history_mismatches(), first_broken_version()) == (0, None)
 
 
 def test_replacing_many_memories_at_once_costs_the_same_for_each(ann):
@@ -98,7 +98,7 @@ def test_a_secret_in_an_early_link_is_left_behind_and_no_link_is(ann, bob, hub, 
         bob.pull(ann)
         assert len(relations(bob, hub)) == len(relations(ann, hub))
     assert secret not in bob.dump()
-    assert (unlike_their_history(), first_broken_version()) == (0, None)
+    assert (history_mismatches(), first_broken_version()) == (0, None)
 
 
 def test_only_a_file_that_an_earlier_helix_would_misread_has_the_newer_schema(ann, hub):

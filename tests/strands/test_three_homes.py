@@ -10,7 +10,7 @@ from itertools import count
 
 import pytest
 
-from memory.diagnostics.consistency import unlike_their_history
+from memory.diagnostics.consistency import history_mismatches
 from memory.history.verify import first_broken_version
 from strands import backups
 from strands.sync import channels
@@ -114,7 +114,7 @@ class World:
         assert self.published - set(self.forgets) <= shared[0]
         for home in self.homes:
             assert sync(home.store).sent_bytes == 0
-            assert (unlike_their_history(), first_broken_version()) == (0, None)
+            assert (history_mismatches(), first_broken_version()) == (0, None)
 
 
 @pytest.mark.parametrize("seed", range(3 * hostile.DEPTH))

@@ -109,7 +109,7 @@ def test_writers_do_not_wait_for_a_deep_check_nor_upset_it(store):
         before = fetch("SELECT count(*) FROM memory_memory")
         elsewhere(lambda: impatiently(lambda: store.note("Written during the check")))
         assert fetch("SELECT count(*) FROM memory_memory") == before
-    assert (consistency.unlike_their_history(), consistency.unlike_their_text()) == (0, {})
+    assert (consistency.history_mismatches(), consistency.index_mismatches()) == (0, {})
 
 
 def test_a_home_that_asks_for_a_taken_name_still_starts(store, monkeypatch):

@@ -10,7 +10,7 @@ from memory.importers.formats import documents
 from memory.importers.json_objects import string
 from memory.importers.markdown.blocks import Block, render
 from memory.importers.markdown.front_matter import front_matter
-from memory.importers.markdown.lead_ins import mended
+from memory.importers.markdown.lead_ins import normalised_blocks
 from memory.importers.markdown.passages import passages_of
 from memory.importers.records import Fact
 from memory.importers.splitting import shorten, tidied
@@ -39,7 +39,9 @@ def read(file: File) -> Iterator[Fact]:
 
 def _without_headings(blocks: list[Block]) -> list[Block]:
     below_title = blocks[1:] if blocks and blocks[0].level == 1 else blocks
-    return mended([Block("paragraph", each.line, f"{each.text}:") if each.level else each for each in below_title])
+    return normalised_blocks(
+        [Block("paragraph", each.line, f"{each.text}:") if each.level else each for each in below_title]
+    )
 
 
 def _procedure(file: File, heading: str, trigger: str, content: str, steps: list[str]) -> Fact:

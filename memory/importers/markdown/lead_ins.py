@@ -13,7 +13,7 @@ _ENDS_OPEN = re.compile(r"\b((do|does|run|check|ensure|complete) (all of )?the f
 _SENTENCE_WORDS = 10
 
 
-def mended(blocks: list[Block]) -> list[Block]:
+def normalised_blocks(blocks: list[Block]) -> list[Block]:
     """Return a section's blocks with a colon after each lead-in, and each item holding what it introduces."""
     result: list[Block] = []
     is_list_open = False

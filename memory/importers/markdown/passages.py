@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from memory.importers.markdown.blocks import Block, render
-from memory.importers.markdown.lead_ins import mended, split_lead_in, without_dangling, without_last_lead_in
+from memory.importers.markdown.lead_ins import normalised_blocks, split_lead_in, without_dangling, without_last_lead_in
 from memory.importers.markdown.procedures import are_steps
 from memory.importers.markdown.prose import introduces, is_wrapped, sentences, unwrap
 from memory.importers.splitting import shorten
@@ -72,7 +72,11 @@ def passages_of(stretches: Iterable[list[Block]], title: str = "", *, is_how_to:
     for blocks, following in _sections(stretches):
         own = blocks if headings else [note for block in blocks for note in _separate_notes(block)]
         has_subsections = following is not None and following.level > level
-        own, lead_in = without_last_lead_in(mended(own)) if has_subsections else (without_dangling(mended(own)), "")
+        own, lead_in = (
+            without_last_lead_in(normalised_blocks(own))
+            if has_subsections
+            else (without_dangling(normalised_blocks(own)), "")
+        )
         context = " ".join(list(lead_ins.values())[-2:])
         yield from _passages(own, _Setting(_label(headings), context, is_how_to))
         if following:

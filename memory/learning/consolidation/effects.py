@@ -48,8 +48,8 @@ def _fold(change: Change, step: Step) -> None:
     pointing = set(Edge.objects.filter(target=gone.id).values_list("memory__id", flat=True)) - {kept.id}
     redirected = [folding.redirected(state, gone.id, kept.id) for state in states_of(pointing).values()]
     change.put(*folding.folded(kept.state, gone.state, at=change.at), *redirected)
-    usage.hand_over(from_row=gone.row, to_row=kept.row)
+    usage.move_to_survivor(from_row=gone.row, to_row=kept.row)
     if Outdated.objects.filter(memory_id=step.old.row).exists():
         placing.unanchor([step.old.id])  # Saying it again vouches for it against today's code.
-    placing.hand_over(from_row=gone.row, to_row=kept.row)
+    placing.move_to_survivor(from_row=gone.row, to_row=kept.row)
     ConflictReason.objects.filter(memory_id=gone.row).update(memory_id=kept.row)

@@ -26,14 +26,14 @@ IDS_PER_BATCH = 48  # About a second of the judge's time, which the worker's oth
 MAX_PASSES = 12
 
 
-def consider(ids: Iterable[str]) -> None:
+def enqueue(ids: Iterable[str]) -> None:
     """Queue memories that were edited, moved or merged in, to be anchored and weighed against their scope."""
     ids = list(ids)
     placing.place(ids)
     queue.enqueue_ids(JOB, ids, per_job=IDS_PER_JOB, earlier_only=False)
 
 
-def consider_new(ids: Iterable[str]) -> None:
+def enqueue_new(ids: Iterable[str]) -> None:
     """Queue new memories to be compared with those stored before them.
 
     The outcome is then the same however far the worker lags.

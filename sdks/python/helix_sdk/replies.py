@@ -14,8 +14,9 @@ class Retired(Replaced):
 
 
 class Reply(TypedDict):
-    """Holds what any reply may have: the memories that the judge has just retired for this agent's notes."""
+    """Holds what any reply may have: how many secrets were removed, and what the judge has just retired."""
 
+    secrets_removed: NotRequired[int]
     retired: NotRequired[list[Retired]]
 
 

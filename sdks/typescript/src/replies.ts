@@ -19,6 +19,7 @@ export interface Replaced {
 
 /** Any reply may name the memories that the judge has just retired for this agent's notes. */
 export interface Reply {
+  secrets_removed?: number;
   retired?: (Replaced & { by: string; hint: string })[];
 }
 

@@ -6,7 +6,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from memory.anchors import arrivals, watch
+from memory.anchors import backfill, watch
 from memory.core.caller import owner
 from memory.history import undo
 from memory.services import review
@@ -54,7 +54,7 @@ def first_recall(project):
 
 
 def test_a_checkout_that_is_first_seen_later_marks_only_what_changed_after_it_was_said(project, commit_at, monkeypatch):
-    monkeypatch.setattr(arrivals, "MEMORIES_PER_JOB", 2)
+    monkeypatch.setattr(backfill, "MEMORIES_PER_JOB", 2)
     commit = commit_at(project, 10, rate(21) | {"Makefile": None})
     before, after = told(project, ABOUT_TAX, 20), told(project, "RATE_TABLE has two countries", 5)
     gone = told(project, "Fixtures are listed in the Makefile", 20)

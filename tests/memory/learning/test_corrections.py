@@ -36,7 +36,7 @@ def test_a_correction_retires_the_old_fact_in_one_version_that_can_be_undone(sto
     assert current_version() == before + 1
 
     undo(caller=owner(), version=before + 1)
-    consolidation.consider([old, new])
+    consolidation.enqueue([old, new])
     store.drain()
     assert set(store.listed()) == {JENKINS, BUILDKITE}
 
@@ -143,7 +143,7 @@ def test_a_restored_memory_is_not_retired_again(store):
     old, new = store.note(SHORT), store.note(LONG)
     store.drain()
     curate.restore(caller=owner(), ids=[old])
-    consolidation.consider([old, new])
+    consolidation.enqueue([old, new])
     store.drain()
     assert set(store.listed()) == {SHORT, LONG}
 
@@ -155,7 +155,7 @@ def test_two_devices_that_correct_one_fact_are_flagged_and_not_decided(store, mo
     monkeypatch.setattr(commits, "own_device", lambda: "other")
     there = store.note("Timeout is 60s")
     rewrite(there, links=state(here).links)
-    consolidation.consider([there])
+    consolidation.enqueue([there])
     store.drain()
     assert cards(store)[here]["conflicts_with"] == [there]
     assert "two devices" in review_queue().conflicts[0].reason

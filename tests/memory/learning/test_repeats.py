@@ -65,7 +65,7 @@ def test_an_undone_fold_stays_undone(store, either_id_order):
     ids = [store.note(FIRST), store.note(SECOND)]
     store.drain()
     undo(caller=owner(), version=current_version())
-    consolidation.consider(ids)
+    consolidation.enqueue(ids)
     store.drain()
     assert set(store.listed()) == {FIRST, SECOND}
 
@@ -80,7 +80,7 @@ def test_importing_folded_lines_again_adds_nothing(store, tmp_path, either_id_or
 def test_episodes_from_two_devices_fold_only_on_identical_text(store):
     ids = [said(text, ago=timedelta(hours=1), type=drafts.MemoryType.EPISODE) for text in (FIRST, SECOND, "Other")]
     rewrite(ids[2], content=FIRST)
-    consolidation.consider(ids)
+    consolidation.enqueue(ids)
     store.drain()
     assert sorted(store.listed()) == sorted([FIRST, SECOND])
 

@@ -38,7 +38,7 @@ def test_only_its_writer_is_told_only_in_that_project_and_only_once(store, ids):
 def test_relating_the_two_as_coexisting_brings_the_older_back_for_good(store, ids, order):
     one, other = ids[::order]
     store.tool("memory_relate", from_id=one, to_id=other, relation="coexists_with")
-    consolidation.consider(ids)
+    consolidation.enqueue(ids)
     store.drain()
     left = cards(store, **SHOP)
     assert set(left) == set(ids)

@@ -24,7 +24,7 @@ def test_a_settled_conflict_stays_settled_until_it_is_undone(store, pair, keep, 
     [conflict] = review_queue().conflicts
     assert {"older": conflict.older.id, "newer": conflict.newer.id} == pair
     version = review.settle(caller=owner(), **pair, keep=review.Keep(keep)).version
-    consolidation.consider(pair.values())
+    consolidation.enqueue(pair.values())
     store.drain()
     assert set(store.listed()) == left
     assert not any("conflicts_with" in card for card in cards(store).values())
@@ -39,7 +39,7 @@ def test_a_flag_from_a_device_that_had_not_heard_of_the_decision_is_dropped(stor
     flag = state(pair["newer"]).links
     review.settle(caller=owner(), **pair, keep=review.Keep.BOTH)
     rewrite(pair["newer"], links=state(pair["newer"]).links + flag)
-    consolidation.consider([pair["newer"]])
+    consolidation.enqueue([pair["newer"]])
     store.drain()
     assert review_queue().conflict_count == 0
 
@@ -47,7 +47,7 @@ def test_a_flag_from_a_device_that_had_not_heard_of_the_decision_is_dropped(stor
 def test_a_pair_that_was_kept_can_be_flagged_again_on_purpose(store, pair):
     review.settle(caller=owner(), **pair, keep=review.Keep.BOTH)
     store.tool("memory_relate", from_id=pair["older"], to_id=pair["newer"], relation="contradicts")
-    consolidation.consider(pair.values())
+    consolidation.enqueue(pair.values())
     store.drain()
     assert [conflict.reason for conflict in review_queue().conflicts] == ["flagged by tester"]
 
@@ -79,7 +79,7 @@ def test_the_owner_reviews_and_purges_from_the_command_line(shared_helix):
 
 def test_a_pair_has_one_reason_on_record_however_often_it_is_weighed(store, pair):
     for _ in range(3):
-        consolidation.consider(pair.values())
+        consolidation.enqueue(pair.values())
         store.drain()
 
     assert ConflictReason.objects.count() == 1

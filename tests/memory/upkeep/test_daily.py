@@ -37,7 +37,7 @@ def later(store, monkeypatch):
 
 def test_episodes_fade_in_weeks_facts_in_years_and_decisions_never(store, later, monkeypatch):
     monkeypatch.setattr(archiving, "ROWS_PER_STEP", 1)
-    monkeypatch.setattr(daily, "STEP_STRETCHES", 2)
+    monkeypatch.setattr(daily, "BATCHES_PER_JOB", 2)
     write(store, "We chose Postgres for its row locks", "decision")
     write(store, "Logs are kept in Loki", "fact")
     write(store, EPISODE, "episode")

@@ -18,7 +18,7 @@ from strands.sync import choices, names
 from strands.sync.names import Name
 from strands.sync.storage import Storage
 
-# The last file is read again at each round, since a twin's may have replaced it. A large one would cost too much.
+# The last file is read again at each run, since a copy's may have replaced it. A large one would cost too much.
 MAX_REREAD_BYTES = 256 * 1024
 FOUND = (
     "Found files under this device's name from a copy of this home, or from before a restore. "
