@@ -43,7 +43,7 @@ def process_queued(job: Job) -> None:
 
 
 def _check(payload: dict[str, Any]) -> dict[str, Any] | None:
-    """Anchor one batch of memories from elsewhere or check one batch of anchors, and return the next job's payload if more remain."""
+    """Anchor a batch of memories from elsewhere, or check a batch of anchors. Return the next job's payload, if any."""
     if not (known := checkouts.of_scope(payload["scope"])):
         return None
     scope = Scope.objects.get(pk=payload["scope"])

@@ -21,6 +21,7 @@ from memory.models.local import ForgetRequest
 from memory.recall.cards import warnings
 from memory.recall.lookup import memory_for
 from memory.scopes.resolve import View
+from memory.services import work
 from memory.services.curate import Changed, forget
 
 REVIEW = "review"
@@ -108,7 +109,8 @@ def forget_or_ask(*, caller: Caller, ids: Sequence[str], scope: str = "") -> tup
 def _pinned_among(caller: Caller, ids: Sequence[str], scope: str) -> dict[str, Memory]:
     """Return the active pinned memories, by the id that was given, which may be a folded duplicate's."""
     found = {}
-    for given in ids:
+    _, memory_ids = work.sorted_out(caller, ids, scope)
+    for given in memory_ids:
         with suppress(NotFound):  # Forgetting it says so.
             found[given] = memory_for(caller, given, scope=scope)
     return {given: memory for given, memory in found.items() if memory.pinned and memory.status == Status.ACTIVE}

@@ -3,9 +3,10 @@ from datetime import timedelta
 import pytest
 
 from helix_site.preferences import services as preferences
+from mcp_bridge.tools.dispatch import call_tool
 from memory import worker
 from memory.core import runtime
-from memory.core.caller import owner
+from memory.core.caller import Caller, owner
 from memory.core.errors import Unavailable
 from memory.diagnostics import health
 from memory.extraction import extractor
@@ -69,12 +70,12 @@ def test_a_value_that_changes_back_ends_as_it_was_last_said(store, values, worke
 
 
 def test_the_time_said_decides_and_not_the_time_of_arrival(store):
-    store.note("The service runs on Python 3.13")
-    stale = said("The service runs on Python 3.9", ago=timedelta(days=365))
+    store.note("We use Python 3.13")
+    stale = said("We use Python 3.9", ago=timedelta(days=365))
     store.drain()
-    assert store.listed() == ["The service runs on Python 3.13"]
+    assert store.listed() == ["We use Python 3.13"]
     then = (state(stale).valid_from + timedelta(days=30)).isoformat()
-    assert store.found("Python version", as_of=then) == ["The service runs on Python 3.9"]
+    assert store.found("Python version", as_of=then) == ["We use Python 3.9"]
 
 
 def test_an_agent_does_not_override_the_user(store):
@@ -237,7 +238,8 @@ def test_waiting_notes_are_judged_in_one_batch_and_no_write_waits_for_it(store, 
             store.tool("memory_write", content=text, scope=f"project:p{number}")
     assert asked == []
     worker.step()
-    assert (len(list(filter(None, asked))), Job.objects.filter(kind=consolidation.JOB).count()) == (1, 0)
+    # One batch as given, and one backwards.
+    assert (len(list(filter(None, asked))), Job.objects.filter(kind=consolidation.JOB).count()) == (2, 0)
     assert list(Memory.objects.filter(status="active").values_list("content", flat=True)) == [LONG] * 10
 
 
@@ -250,11 +252,12 @@ def test_a_partial_correction_leaves_the_other_facts_standing(store):
 
 
 @pytest.mark.parametrize(
-    ("text", "source", "is_users"), [(SHORT, "", False), (SHORT, "user", True), (f"User: {SHORT}", "", True)]
+    ("text", "source", "is_users"),
+    [(SHORT, "", False), (SHORT, "user", False), (f"User: {SHORT}", "", False), (SHORT, "", True)],
 )
 @pytest.mark.parametrize("padding", ["", "\n\nok thanks" * 300], ids=["inline", "queued"])
-def test_a_slice_is_the_users_word_only_if_it_says_so(store, text, source, is_users, padding):
-    store.tool("memory_write", content=text + padding, source=source)
+def test_a_slice_is_the_users_word_only_if_the_user_sent_it(store, text, source, is_users, padding):
+    call_tool(owner() if is_users else Caller("tester"), "memory_write", {"content": text + padding, "source": source})
     store.drain()
     store.note(LONG)
     store.drain()
