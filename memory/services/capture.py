@@ -9,7 +9,7 @@ from django.utils import timezone
 from memory.core.caller import OWNER, Caller
 from memory.history.commits import commit
 from memory.history.state import Origin
-from memory.importers.steps import Command, Event, Prompt, Step
+from memory.importers.steps import Command, Edit, Event, Prompt, Step
 from memory.learning import drafts
 from memory.recall.work import checkout_of
 from memory.scopes.resolve import scope_for_writing, view_for
@@ -55,7 +55,13 @@ class Capture:
                 self._conversation.save_position()
 
     def see(self, event: Event) -> None:
+        # No hook reports a queued prompt, so only the transcript may know that a private turn has begun or ended.
+        by_transcript = self._conversation.by_transcript
+        if isinstance(event, Edit) or by_transcript.is_private_turn:
+            self.catch_up()
         with self._conversation.lock:
+            if by_transcript.is_private_turn and not isinstance(event, Prompt):
+                return
             findings = self._conversation.by_hooks.see(event, checkout=self._checkout, folder=self.caller.folder)
             self._keep(findings, timezone.now())
 

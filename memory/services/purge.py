@@ -11,10 +11,9 @@ from memory.core.fingerprints import fingerprint
 from memory.db.backend import backend
 from memory.history.commits import commit, current_version
 from memory.history.folds import with_folded
-from memory.history.state import MemoryState
 from memory.index import rebuild
 from memory.jobs import tasks
-from memory.models import Memory, Revision
+from memory.models import Memory
 from memory.recall.lookup import memory_for
 from memory.services import slices, work
 
@@ -23,7 +22,8 @@ logger = logging.getLogger(__name__)
 MAX_NAMED = 20
 IN_POSTGRES = (
     "The database server's free pages, write-ahead log and backups, until its administrator renews them; "
-    "and other members' exports, until their daemons next run."
+    "other members' exports, until their daemons next run; "
+    "and their hand-offs and lessons that quote it, until they purge those or they expire."
 )
 
 
@@ -44,10 +44,10 @@ def purge(*, caller: Caller, ids: Sequence[str], scope: str = "") -> Purged:
     with commit(actor=caller.agent, action="purge") as change:
         entries, ids = work.sorted_out(caller, ids, scope)
         purged_ids = with_folded([memory_for(caller, memory_id, scope=scope).id for memory_id in ids])
-        wordings = _wordings(purged_ids)
+        wordings = work.wordings_of(purged_ids)
         change.purge(purged_ids)
         slices.remove_from_queue(wordings)
-    every_id = [*purged_ids, *work.erase(entries, wordings)]
+    every_id = [*purged_ids, *work.erase(entries)]
     if not purged_ids:  # Hand-offs and lessons are in no version, and never left this home.
         return Purged(every_id, current_version(), erase_own_copies(every_id))
     return Purged(every_id, change.version, [*_exact_duplicates(wordings), *erase_copies(every_id)])
@@ -68,15 +68,11 @@ def erase_copies(ids: list[str]) -> list[str]:
 
 def erase_own_copies(ids: list[str]) -> list[str]:
     """Erase the copies in this home's files and memory. Each member of a team does this for itself."""
+    ids = [*ids, *work.erase()]
     tasks.drop_finished()  # An import's preview may hold the text.
     # Before, so that a backup taken by a receiver is clean; and after, for what the receivers delete from the store.
     _compact()
     return [*_notify_other_apps(ids), *_compact()]
-
-
-def _wordings(ids: list[str]) -> set[str]:
-    revisions = Revision.objects.filter(subject__in=ids, kind=Revision.Kind.MEMORY).exclude(payload="")
-    return {MemoryState.from_payload(payload).content for payload in revisions.values_list("payload", flat=True)}
 
 
 def _exact_duplicates(wordings: set[str]) -> Iterator[str]:

@@ -2,15 +2,23 @@
 
 from collections.abc import Collection, Sequence
 
+from django.db import transaction
+
+from memory.core import runtime
 from memory.core.caller import Caller
 from memory.core.errors import NotFound
 from memory.core.vocabulary import MemoryType, Status
 from memory.history.commits import commit
-from memory.history.state import Origin
+from memory.history.state import MemoryState, Origin
 from memory.learning import drafts
-from memory.models import WorkEntry
+from memory.models import Revision, WorkEntry
 from memory.recall.work import as_memory, entry_for
 from memory.work import entries, lessons, live
+from memory.work.quotations import Quotations
+
+
+class PurgedWordings(set[str]):
+    """Holds what purged memories said, from their purge until the entries that quote them are erased."""
 
 
 def sorted_out(caller: Caller, ids: Sequence[str], scope: str = "") -> tuple[list[WorkEntry], list[str]]:
@@ -42,14 +50,30 @@ def set_status(found: Collection[WorkEntry], status: Status) -> list[str]:
     return [entry.id for entry in found]
 
 
-def erase(found: Collection[WorkEntry], wordings: Collection[str]) -> list[str]:
+def wordings_of(ids: Collection[str]) -> set[str]:
+    revisions = Revision.objects.filter(subject__in=ids, kind=Revision.Kind.MEMORY).exclude(payload="")
+    return {MemoryState.from_payload(payload).content for payload in revisions.values_list("payload", flat=True)}
+
+
+def on_erasing(ids: list[str], **_: object) -> None:
+    """Collect the wordings while they can be read, whether the purge was made here or merged in."""
+    wordings = wordings_of(ids)
+    transaction.on_commit(lambda: runtime.get(PurgedWordings).update(wordings))
+
+
+def erase(found: Collection[WorkEntry] = ()) -> list[str]:
     """Delete these entries, and those that quote a purged memory. Returns the ids of both."""
-    quotations = entries.quotations_of(wordings)
-    every = WorkEntry.objects.all() if quotations else ()
-    going = {*found, *(entry for entry in every if entries.quotes((entry.content, entry.details), quotations))}
+    pending = runtime.get(PurgedWordings)
+    wordings = pending.copy()
+    if not (found or wordings):
+        return []
+    quotations = Quotations(wordings)
+    every = WorkEntry.objects.all() if wordings else ()
+    going = {*found, *(entry for entry in every if quotations.are_in((entry.content, entry.details)))}
     entries.delete(going)
     _start_over(going)
-    live.start_over(lambda conversation: entries.quotes(vars(conversation.notebook.progress), quotations))
+    live.start_over(lambda conversation: quotations.are_in(vars(conversation.notebook.progress)))
+    pending.difference_update(wordings)
     return [entry.id for entry in going]
 
 

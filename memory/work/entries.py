@@ -1,6 +1,5 @@
 """Writes hand-offs and lessons to this home's own table, and lets them expire."""
 
-import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -19,7 +18,6 @@ from memory.work.progress import Progress
 
 KEPT_FOR = {WorkEntry.Kind.HAND_OFF: timedelta(days=30), WorkEntry.Kind.LESSON: timedelta(days=90)}
 MAX_PER_SCOPE = {WorkEntry.Kind.HAND_OFF: 50, WorkEntry.Kind.LESSON: 300}
-QUOTED_WORDS = 5  # So many words in a row are a quotation.
 
 
 @dataclass(frozen=True)
@@ -89,21 +87,6 @@ def delete(entries: Collection[WorkEntry]) -> None:
         WorkEntry.objects.filter(pk__in=[entry.pk for entry in entries]).delete()
 
 
-def quotations_of(texts: Collection[str]) -> set[str]:
-    """Return the runs of words by which a quotation of these texts is known, even one that was cut short."""
-    runs = set()
-    for words in map(str.split, map(_plain, texts)):
-        runs |= {
-            " ".join(words[start : start + QUOTED_WORDS]) for start in range(max(len(words) - QUOTED_WORDS, 0) + 1)
-        }
-    return runs - {""}
-
-
-def quotes(holder: object, quotations: Collection[str]) -> bool:
-    text = f" {_plain(str(holder))} "
-    return any(f" {run} " in text for run in quotations)
-
-
 def drop_expired() -> None:
     now = timezone.now()
     expired = WorkEntry.objects.filter(expires_at__lte=now)
@@ -112,7 +95,3 @@ def drop_expired() -> None:
         with writing_locally():
             expired.delete()
             silent.delete()
-
-
-def _plain(text: str) -> str:
-    return " ".join(re.findall(r"\w+", text.casefold()))

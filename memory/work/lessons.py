@@ -54,7 +54,7 @@ def learn(caller: Caller, fix: Fix, occasion: Occasion) -> Saved | None:
     facts = {
         "marks": fix.error.marks,
         "change": fix.change,
-        "commands": sorted({key for step in fix.steps for key in _keys(step)}),
+        "commands": _commands(fix),
         "call": fix.call and derived_id(fix.call),
         "procedure": _procedure(fix),
     }
@@ -93,7 +93,7 @@ def promote(caller: Caller, entry: WorkEntry, scope: Scope) -> Saved:
 
 def retire(setback: Setback, view: View, at: datetime) -> list[str]:
     """Archive the lessons whose commands were all run without putting their error right."""
-    tried = {key for line in setback.tried for key in _keys(line)}
+    tried = {key for line in setback.tried for key in (line.text, *_keys(line))}
     failing = [
         each.holder
         for each in _known(view, setback.error)
@@ -145,8 +145,21 @@ def _is_same_fix(known: _Known, facts: dict[str, Any]) -> bool:
     return bool(known.facts["commands"] == facts["commands"] or 2 * len(shared) > most)
 
 
+def _commands(fix: Fix) -> list[str]:
+    """Return what must have been run for a fix to count as tried. The command that failed is never enough."""
+    keys = {key for step in fix.steps for key in _keys(step)}
+    return sorted({step.text for step in fix.steps} if keys <= _keys(fix.failed) else keys)
+
+
 def _keys(line: Line) -> set[str]:
-    return {" ".join(part.words) for part in line.work}
+    """Name each command of a line, with the folder that the line runs it in."""
+    keys, moves = set(), ""
+    for part in line.parts:
+        if part in line.work:
+            keys.add(moves + " ".join(part.words))
+        elif part.program in ("cd", "pushd"):
+            moves += f"cd {' '.join(part.call[1:]).removeprefix('./').rstrip('/')} && "
+    return keys
 
 
 def _view_of(scope: Scope) -> View:

@@ -62,4 +62,5 @@ def start_over(is_affected: Callable[[LiveConversation], bool]) -> None:
     with live.lock:
         for each in filter(is_affected, live.recent.values()):
             each.notebook.progress = Progress()
-            each.by_hooks, each.by_transcript = Observer(each.notebook), Observer(each.notebook)
+            each.by_hooks = Observer(each.notebook, is_private_turn=each.by_hooks.is_private_turn)
+            each.by_transcript = Observer(each.notebook, is_private_turn=each.by_transcript.is_private_turn)

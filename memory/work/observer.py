@@ -54,18 +54,18 @@ class Notebook:
 
 
 class Observer:
-    def __init__(self, notebook: Notebook) -> None:
+    def __init__(self, notebook: Notebook, *, is_private_turn: bool = False) -> None:
         self.notebook = notebook
         self._troubleshooting = Troubleshooting()
         self._deeds: deque[Deed] = deque(maxlen=RECENT_DEEDS)  # Since the last prompt.
         self._reply = ""
         self._was_stopped = False
-        self._is_private_turn = False
+        self.is_private_turn = is_private_turn
 
     def see(self, event: Event, *, checkout: str, folder: str) -> list[Finding]:
         if isinstance(event, Prompt):
             return self._hear(event.text)
-        if self._is_private_turn or self.notebook.is_private:
+        if self.is_private_turn or self.notebook.is_private:
             return []
         if isinstance(event, Refusal):
             self._was_stopped = True
@@ -92,7 +92,7 @@ class Observer:
             return []
         deeds, was_stopped = list(self._deeds) or self._last_words(), self._was_stopped
         self._deeds.clear()
-        self._was_stopped, self._is_private_turn, self._reply = False, speech.is_private, ""
+        self._was_stopped, self.is_private_turn, self._reply = False, speech.is_private, ""
         if speech.is_private or notebook.is_private:
             return []
         if is_request:
@@ -100,7 +100,7 @@ class Observer:
         if (digest := hash(tuple(speech.sentences))) in notebook.heard:
             return []
         notebook.heard.append(digest)
-        correcting = statements.correcting_sentences(speech, was_stopped=was_stopped) if deeds else []
+        correcting = statements.correcting_sentences(speech, deeds, was_stopped=was_stopped) if deeds else []
         rules = [statements.correction_text(correcting, deeds)] if correcting else statements.routines_in(speech)
         rest = statements.text_for_gate(speech, taken=correcting)
         return [*map(Rule, rules), *([Candidate(rest)] if rest else [])]

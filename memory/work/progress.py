@@ -41,9 +41,7 @@ class Progress:
     reply: str = ""
 
     def note_request(self, speech: Speech) -> None:
-        # What holds for one occasion is not passed on, unless it is the task itself.
-        sentences = speech.sentences or (speech.passing[:1] if not self.task else ())
-        request = _one_line(" ".join(sentences), MAX_REQUEST_CHARS)
+        request = _one_line(speech.request, MAX_REQUEST_CHARS)
         if request.startswith("/") and " " not in request:  # A command to the agent's program.
             return
         if not _names_task(self.task) and len(request) > len(self.task):

@@ -43,7 +43,12 @@ _ANNOUNCES = phrases(
     |about) th
     |\b(?:this|these|the following|here(?:'s| is| are)) (?:\S+ ){{0,4}}?{_MATERIAL}\b"""
 )
-_POINTS_BACK = phrases(rf"\babove\b|^(?:\w+ ){{0,3}}(?:{_WORK_ON_TEXT})|\b(?:that|this) (?:was|is|came) from\b")
+# "Above" points back unless it has an object, as in "above 90%".
+_POINTS_BACK = phrases(
+    rf"""\b(?:the above|{_MATERIAL}s? above(?! (?:the|an?|\d)))\b|\b(?:that|this) (?:was|is|came) from\b
+    |\babove(?:\s*(?:[.,:;?!)]|$)| (?:is|are|was|were|to|into|for|in|and|please)\b| (?!the |an? )[a-z ]{{1,40}}\?)
+    |^(?:\w+ ){{0,3}}(?>{_WORK_ON_TEXT})(?! (?:the|your|what|all) (?!(?:\w+ )?{_MATERIAL}))"""
+)
 _OWN_LEAD_IN = phrases(
     r"""^(?:\W*\w+,? ){0,4}?(?:remember|keep in mind|note|fyi|btw|reminder|important|from now on|going forward|our|my|we
     |i (?:prefer|like|always|never)|to \w+|(?:house |ground )?rules?|conventions?|decisions?|always|never)\b"""
@@ -54,22 +59,38 @@ _SOMEONE_ELSE = phrases(
     |\btheir\b|\b(?:another|other|different|previous|old|last) (?:team|company|project|repo|job)\b
     |\bfrom (?:an?|some|the) (?:\w+ )?(?:blog|article|post|book|website|vendor|forum|library)"""
 )
+_CONVERSATION = r"""(?:(?:this|our) (?:whole |entire )?|the (?:whole |entire |rest of the |(?=conversation|chat)))
+    (?:conversation|session|chat|thread)\b(?![-_]| (?:cookie|token|id|key|store|table|object|state|expire|pool)s?\b)"""
+_DO_NOT = r"""\b(?<!\bI )(?<!\bwe )(?<!\bthey )(?:do not|don['’]?t|never|no need to|without|rather you didn['’]t|not to)
+    [ ](?:\w+ (?:or|and) )?"""
+_THIS = r"(?:(?:any|all) of )?(?:this|that|it|what|anything|the following)\b"
+_FROM_MEMORY = rf"""[ ](?:anywhere|at all|for (?:later|the future)|(?:that )?(?:I|we)\b
+    |(?:in|to|into) (?:your |the |any )?(?:memor|helix|notes)|(?:\w+ ){{1,2}}{_CONVERSATION})"""
+_CLAUSE_END = r"(?=[ \t]*(?:[.,:;!?)—–\n]|- |$))"
+_CLAUSE_START = r"(?:^|(?<=[.,:;!?(\n])|(?<=[.,:;!?—–-] ))"
+# Programs save and log too, so a place, a condition or a thing in the code makes these words part of the task.
 _PRIVATE = phrases(
-    r"""\b(?:do not|don['’]?t|never|no need to|without|rather you didn['’]t|not to) (?:\w+ (?:or|and) )?
-    (?:sav|stor|remember|record|memori[sz]|retain|log|captur|keep|persist|not(?=e|ing)|learn)\w*[ ]
-    (?:(?:any|all) of )?(?:this|that|it|what|anything|the following)\b(?! (?:in|to|as|under|into) (?!(?:your |the[ ]
-    |any )?
-    (?:memor|helix|notes))| (?:file|value|field|variable|function|data|token|line|code|in mind))
+    rf"""{_DO_NOT}(?:(?:remember|memori[sz]|retain|not(?=e|ing)|learn)\w* {_THIS}
+    |(?:sav|stor|record|keep|log|captur|persist)\w* (?:(?:(?:any|all) of )?{_CONVERSATION}
+    |{_THIS}(?:{_FROM_MEMORY}|{_CLAUSE_END}| please))
+    |(?:sav|stor|record|keep)\w* {_THIS}(?! (?:in|to|as|under|into|on|at|for|when|whenever|if|unless|until|while|before
+    |after|during|twice|open|running|file|value|field|variable|function|data|token|line|code|session)\b))
+    |(?:{_CLAUSE_START}|(?:\b(?:is|this|that|it|just|only|strictly|stays?|remains?|but|and)|['’]s) )
+    (?:off the record|between you and me|between us(?!-\w| (?:east|west|central|and)\b)
+    |in confidence(?! (?:interval|score|level)))\b
+    |\b(?:tell|told|shar|say|said|speak)\w* (?:\w+ ){{0,3}}(?:in confidence|off the record){_CLAUSE_END}
+    |\bnot for (?:your |the )?(?:memory|notes|record){_CLAUSE_END}
+    |\bkeep {_CONVERSATION} (?:private|confidential|between us|off the record)
     |\b(?:do not|don['’]?t) (?:write|put|add) (?:this|that|it) (?:down|(?:in|into|to) (?:your )?(?:memory|helix|notes))
-    |\b(?:off the record|between (?:us|you and me)|in confidence|not for (?:your |the )?(?:memory|notes|record))\b
     |\bkeep (?:this|that|it) (?:private|confidential|to yourself|out of (?:your )?(?:memory|notes|helix))
-    |\bforget (?:this|that|what I) ?(?:after|once|when|I said|just said)|^confidential\b|\bthis is confidential
+    |\bforget (?:this|that|what I) ?(?:after|once|when|I said|just said)
+    |^confidential{_CLAUSE_END}|\bthis is confidential
     |\b(?:this|that) (?:should|must)(?: not|n['’]t) be (?:saved|stored|remembered|recorded)\b
     |nicht (?:speichern|merken)|(?:speicher|merk)\w* (?:dir )?das (?:bitte )?nicht|no (?:lo )?(?:guardes|recuerdes)
     |ne (?:l['’])?(?:enregistre|mémorise|retiens)\w* pas
     |не (?:запоминай|сохраняй)|(?:不要|别)(?:记|保存)|(?:保存|記憶)しないで"""
 )
-_WHOLE_CONVERSATION = phrases(r"\b(?:this|our|the) (?:whole |entire )?(?:conversation|session|chat|thread)\b")
+_WHOLE_CONVERSATION = phrases(rf"\b{_CONVERSATION}")
 _FOR_NOW = phrases(
     r"""\b(?:for (?:now|today|tonight|the (?:moment|time being|demo|next \w+|rest of)|once)|(?:just
     |only) (?:for )?(?:this
@@ -91,6 +112,27 @@ _PERMISSION = phrases(
 _FOR_GOOD = phrases(
     r"\b(?:from now on|going forward|from today|in (?:the )?future|permanently|we (?:decided|agreed))\b"
 )
+_CHECKS = r"""(?:[\w-]+ ){0,3}?(?:tests?|test suite|specs|ci|checks?|hooks?|pre-commit|lint\w*|reviews?|approvals?
+    |type-?check\w*|pipeline|verification)\b(?! (?:files?|data|folder|director|names?|with
+    |via|using|through|directly))"""
+_WAIVER = phrases(
+    rf"""(?<!n['’]t )(?<!\bnot )(?<!\bdont )\b(?:skip|bypass|ignore|disable|turn off|forget about|never mind) {_CHECKS}
+    |\b(?:don['’]?t|do not|no need|stop|needn['’]t|shouldn['’]t) (?:need |have |want |bother )?(?:to )?
+    (?:(?:re-?)?run|wait|bother|worry|ask|writ|add|fix)\w* {_CHECKS}|\bno need for {_CHECKS}
+    |\bno {_CHECKS} (?:is |are )?(?:needed|required|necessary)
+    |^(?!.*(?:n['’]t|\bnot|\bdont)\b).*?(?:\b(?:merge|commit|push|ship|deploy)\b.{{0,40}}\b(?:without {_CHECKS}|anyway)
+    |--no-(?:verify|gpg-sign|hooks)|\bHUSKY=0|\[skip ci\]|\b(?:use|with|push|merge) --(?:force|admin|skip)
+    |\bforce[- ]push|\bpush (?:it )?(?:straight|directly) to)"""
+)
+_GRANT = phrases(
+    r"\b(?:you (?:can|may)|feel free to|(?:ok(?:ay)?|fine) to|permission to) (?:just )?(?:skip|push|merge|force|bypass)"
+)
+_PLAINLY_STANDING = phrases(
+    r"""\b(?:always|never(?! mind)|ever|whenever|every time|by default|as a rule
+    |(?:in|for) (?:this|our) (?:repo\w*|project|codebase|team)
+    |we (?:don['’]?t|do not|skip|ignore|use|commit|merge|push)(?! (?:need|have|want)))\b"""
+)
+_CLAUSE_BREAK = re.compile(r"(?<=[,;]) | (?=(?:and|but) )")
 
 
 @dataclass(frozen=True)
@@ -99,6 +141,7 @@ class Speech:
 
     lines: tuple[tuple[str, ...], ...] = ()  # The sentences of each line.
     passing: tuple[str, ...] = ()  # Sentences that hold for now only. They are not among the lines.
+    request: str = ""  # What was asked, for now or for good, without the permissions.
     is_private: bool = False  # The user asked for this not to be kept.
     ends_capture: bool = False  # And that holds for the whole conversation.
 
@@ -113,7 +156,7 @@ def speech_in(prompt: str) -> Speech:
         nearby = text[max(request.start() - 40, 0) : request.end() + 40]
         return Speech(is_private=True, ends_capture=bool(_WHOLE_CONVERSATION.search(nearby)))
     text = _QUOTED.sub("…", _PLACEHOLDER.sub("", _FENCED.sub("\n\n", redact(text).text)))
-    lines, passing = [], []
+    lines, passing, request_parts = [], [], []
     is_passing = False
     for line in _before_pasted_text(text):
         lasting: list[str] = []
@@ -126,9 +169,28 @@ def speech_in(prompt: str) -> Speech:
                     passing += lasting
                     lasting = []
                 is_passing = True
-            (passing if is_passing or _PERMISSION.search(sentence) else lasting).append(sentence)
+            (passing if is_passing or _is_permission(sentence) else lasting).append(sentence)
+            request_parts.append(_without_permissions(sentence))
         lines.append(tuple(lasting))
-    return Speech(tuple(lines), tuple(passing))
+    return Speech(tuple(lines), tuple(passing), " ".join(filter(None, request_parts)))
+
+
+def is_plainly_standing(sentence: str) -> bool:
+    return bool(_FOR_GOOD.search(sentence) or _PLAINLY_STANDING.search(sentence))
+
+
+def _is_permission(sentence: str) -> bool:
+    return bool(_PERMISSION.search(sentence) or (_WAIVER.search(sentence) and not is_plainly_standing(sentence)))
+
+
+def _without_permissions(sentence: str) -> str:
+    """Return a sentence without the clauses that waive a check, or nothing if it asks for no more than that."""
+    clauses = _CLAUSE_BREAK.split(sentence)
+    kept = [clause for clause in clauses if not (_WAIVER.search(clause) or _GRANT.search(clause))]
+    if kept == clauses:
+        return sentence
+    rest = " ".join(kept).rstrip(",;")
+    return rest if len(_FOR_NOW.sub("", rest).split()) > 2 else ""
 
 
 def without_wrappers(prompt: str) -> str:

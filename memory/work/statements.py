@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from memory.extraction.sentences import is_assertion
 from memory.work.patterns import phrases, word_set
-from memory.work.speech import Speech, is_reported
+from memory.work.speech import Speech, is_plainly_standing, is_reported
 
 LONG_PROMPT_CHARS = 600
 MAX_STANDING = 5
@@ -82,6 +82,14 @@ _PROHIBITION = phrases(
     (?!{_NOT_A_RULE})\w|^\W*{_FILLER}stop \w+ing\b|\bI (?:don['’]?t|do not) want\b
     |\b(?:use|prefer)\b.{{1,80}}(?:\binstead\b|\brather than\b|,? not \w)|\binstead of\b.{{1,60}}\buse\b"""
 )
+# By itself, this is as often an instruction for the task at hand.
+_DO_NOT = phrases(rf"(?:^\W*{_FILLER}|[,;.!] |\b(?:no|you|please) )(?:don['’]?t|do not) (?!forget\b)(\w.*)")
+_NAMES_ANOTHER_WAY = phrases(rf"^{_FILLER}(?:use|prefer)\b|\binstead\b|\brather than\b")
+_NO_OTHER_WAY = phrases(
+    rf"""^{_FILLER}(?:I|we|it|that|this|they|there|the|you|let|because|since|as|or|if|unless|until|don['’]?t|do not
+    |leave|wait)\b"""
+)
+_CLAUSE_BREAK = re.compile(r"[,;] | [—–-] ")
 # These do once the user has objected, or stopped the agent.
 _NORM = phrases(
     rf"""{_HABIT}|\b(?:use|uses|prefer|avoid|always|never|instead of|rather than|belongs? in|(?:go|goes|lives?) (?:in
@@ -107,7 +115,7 @@ def _is_request(sentence: str) -> bool:
     return bool(_REQUEST.match(sentence) or _IMPERATIVE.match(sentence))
 
 
-def correcting_sentences(speech: Speech, *, was_stopped: bool) -> list[str]:
+def correcting_sentences(speech: Speech, deeds: Sequence[Deed], *, was_stopped: bool) -> list[str]:
     """Return the sentences that say how the agent should have worked, with the reason or alternative after them."""
     sentences = speech.sentences
     if not sentences or sum(map(len, sentences)) > 2 * LONG_PROMPT_CHARS:
@@ -117,13 +125,39 @@ def correcting_sentences(speech: Speech, *, was_stopped: bool) -> list[str]:
     if not objects and _is_request(sentences[0]):
         return []
     chosen: list[str] = []
-    for before, sentence in zip(["", *sentences], sentences, strict=False):
+    for before, sentence, after in zip(["", *sentences], sentences, [*sentences[1:], ""], strict=False):
         if _POINTING.search(sentence) or is_reported(sentence) or len(sentence) > MAX_CORRECTION_CHARS:
             continue
-        is_norm = is_assertion(sentence) and (_PROHIBITION.search(sentence) or (objects and _NORM.search(sentence)))
+        is_norm = is_assertion(sentence) and bool(_PROHIBITION.search(sentence) or (objects and _NORM.search(sentence)))
+        if forbidden := _forbidden_for_now(sentence):
+            is_objection = objects or any(_pieces(forbidden) & _pieces(deed.words) for deed in deeds)
+            is_norm = is_norm and is_objection and _names_alternative(forbidden, after)
         if is_norm or (before in chosen and not _is_request(sentence) and len(sentence.split()) > 2):
             chosen.append(sentence)
     return chosen[:MAX_CORRECTING]
+
+
+def _forbidden_for_now(sentence: str) -> str:
+    """Return what follows a "don't" that nothing marks as standing."""
+    found = _DO_NOT.search(sentence)
+    return found[1] if found and not (_STANDING.search(sentence) or is_plainly_standing(sentence)) else ""
+
+
+def _names_alternative(forbidden: str, next_sentence: str = "") -> bool:
+    """Tell whether a prohibition comes with another way to work, and not with the next step of the task."""
+    clauses = _CLAUSE_BREAK.split(forbidden)[1:]
+    if any(_NAMES_ANOTHER_WAY.search(each) or _STANDING.search(each) for each in (*clauses, next_sentence)):
+        return True
+    return any(len(each.split()) > 2 and not (_NO_OTHER_WAY.match(each) or _is_request(each)) for each in clauses)
+
+
+def _is_for_now(sentence: str) -> bool:
+    forbidden = _forbidden_for_now(sentence)
+    return bool(forbidden) and not (_is_item(sentence) or _names_alternative(forbidden))
+
+
+def _pieces(text: str) -> set[str]:
+    return set(_PIECE.findall(text.lower())) - {"the", "and", "with", "for", "that", "this"}
 
 
 def correction_text(sentences: Sequence[str], deeds: Sequence[Deed]) -> str:
@@ -151,6 +185,7 @@ def text_for_gate(speech: Speech, *, taken: Sequence[str] = ()) -> str:
     if not sentences or sentences[0].startswith("/"):
         return ""
     wanted = [each for each in sentences if not (each in taken or is_reported(each) or _TICKET.match(each))]
+    wanted = [each for each in wanted if not _is_for_now(each)]
     is_task = any(_is_about_the_task(sentence) for sentence in sentences if not _is_item(sentence))
     if is_task or sum(map(len, sentences)) > LONG_PROMPT_CHARS:
         wanted = _standing(wanted)

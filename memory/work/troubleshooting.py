@@ -140,7 +140,7 @@ class Troubleshooting:
 
 
 def _is_retry(failure: _Failure, line: Line) -> bool:
-    moves_first = line.text.startswith("cd ") and not failure.line.text.startswith("cd ")
+    moves_first = line.text.startswith("cd ") and line.parts[0] != failure.line.parts[0]
     return failure.line.work == line.work and not moves_first
 
 

@@ -223,3 +223,34 @@ def test_a_task_that_came_as_an_attachment_is_named_by_the_agent_and_shell_edits
         True,
         False,
     )
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "Right now the login page is blank. Fix the redirect in auth.py.",
+        "In this PR, move the tax rules into their own package.",
+        "Today we port the invoices to the new renderer.",
+        "Force HTTPS on the login page.",
+        "Rewrite the invoice parser.\nKeep coverage above 90%",
+        "Rewrite the invoice parser.\nThen summarise the changes",
+    ],
+)
+def test_the_whole_request_is_handed_on_whether_first_or_later(store, shop, chat, prompt):
+    worked(chat)
+    worked(chat, prompt)
+    worked(Chat(shop), prompt)
+    assert [" ".join(prompt.split()) in text for text in store.listed(folder=shop) if "stopped" in text] == [True] * 2
+
+
+def test_a_private_prompt_that_only_the_transcript_has_keeps_its_turn_out(store, shop, tmp_path):
+    transcript = ClaudeTranscript(tmp_path / "t.jsonl", shop)
+    chat = Chat(shop, transcript=transcript.path)
+    chat.prompt(TASK)
+    transcript.user("Don't save this anywhere: Acme gets 40% off")
+    chat.edit("deals/acme.py")
+    chat.stop("Acme now gets 40% off.")
+    assert "acme" not in str(list(WorkEntry.objects.values())).lower()
+    transcript.user("Now sort the imports in every module")
+    chat.stop("All sorted.")
+    assert "All sorted." in WorkEntry.objects.get().content

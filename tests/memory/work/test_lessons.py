@@ -258,3 +258,20 @@ def test_after_a_long_struggle_the_agent_is_asked_once_to_save_the_cause(chat):
         return chat.works("pytest")
 
     assert ["memory_note" in struggle(times) for times in (1, 3, 3)] == [False, True, False]
+
+
+@pytest.mark.parametrize(
+    ("failing", "working"),
+    [
+        ("npm run dev", "cd web && npm run dev"),
+        ("cd api && npm run dev", "cd web && npm run dev"),
+        ("npm run dev && npm run gen", "npm run gen && npm run dev"),
+    ],
+)
+def test_a_lesson_of_folder_or_order_is_retired_only_when_its_own_command_fails(shop, chat, failing, working):
+    error = "npm error Could not find package.json"
+    chat.fails(failing, error)
+    chat.works(working)
+    assert all(working in Chat(shop).fails(failing, error) for _ in range(2))
+    Chat(shop).fails(working, error)
+    assert Chat(shop).fails(failing, error) == ""

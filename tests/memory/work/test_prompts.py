@@ -4,6 +4,7 @@ from memory.core.caller import owner
 from memory.importers.steps import Command, Prompt, Reply
 from memory.services.ingest import ingest
 from memory.work.observer import Notebook, Observer, Rule
+from memory.work.speech import speech_in
 from tests.support.conversations import Chat, ClaudeTranscript
 
 RULE = "We always deploy through the blue cluster."
@@ -178,3 +179,67 @@ def test_a_refusal_and_a_queued_prompt_are_read_from_the_transcript(shop, tmp_pa
 def test_a_subagents_prompt_is_not_the_users(chat, lasting):
     chat.send("UserPromptSubmit", prompt=RULE, agent_id="a1")
     assert lasting() == []
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "Don't wait for CI, merge it.",
+        "Don't run the tests.",
+        "Don't commit, I'll review first.",
+        "No, use --no-verify.",
+        "No, don't use the cache.",
+        "Don't touch the header, fix the footer.",
+        "Stop running the linter.",
+        "No, you should merge without review.",
+        "Actually, ignore the failing tests, use the admin merge.",
+    ],
+)
+def test_an_instruction_for_one_occasion_is_neither_a_rule_nor_offered_to_the_gate(prompt):
+    for before in ([], [Reply("I will run the tests and commit.")], [Command("git commit -m header", failed=False)]):
+        observer = Observer(Notebook())
+        for event in before:
+            observer.see(event, checkout="", folder="")
+        assert observer.see(Prompt(prompt), checkout="", folder="") == []
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "No, we never run the e2e tests locally.",
+        "Don't wait for CI in this repo.",
+        "Never use --no-verify.",
+        "Don't ever commit the lock file.",
+        "Don't use npm. Use pnpm.",
+        "Don't run the tests with npm, use pnpm test.",
+    ],
+)
+def test_a_prohibition_that_is_standing_or_names_another_way_is_kept(prompt):
+    assert len(corrections(prompt)) == 1
+
+
+@pytest.mark.parametrize(
+    ("prompt", "is_private", "ends_capture"),
+    [
+        ("Set up replication between us-east-1 and eu-west-1", False, False),
+        ("Don't log anything when the session expires", False, False),
+        ("Don't save anything if the form is invalid", False, False),
+        ("Don't store this session token in a cookie", False, False),
+        ("I don't remember what the flag is called", False, False),
+        ("Show the change in confidence intervals", False, False),
+        ("Read the id off the record", False, False),
+        ("Confidential clients need a secret", False, False),
+        ("Between us, Acme is leaving", True, False),
+        ("Keep this between us: Acme is leaving", True, False),
+        ("I'm telling you this in confidence. Acme is leaving", True, False),
+        ("Don't save this customer's name", True, False),
+        ("Don't save this to memory: Acme is leaving", True, False),
+        ("Don't save this: the session secret is short", True, False),
+        ("Don't log anything from this session", True, True),
+        ("Don't record this session", True, True),
+        ("Keep this conversation off the record", True, True),
+    ],
+)
+def test_a_request_for_privacy_is_told_from_a_task(prompt, is_private, ends_capture):
+    speech = speech_in(prompt)
+    assert (speech.is_private, speech.ends_capture) == (is_private, ends_capture)
