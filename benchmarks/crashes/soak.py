@@ -143,7 +143,7 @@ class KillLoop:
         Each correction must end up superseding its fact, whenever the kill comes.
         """
         facts = [f"The timeout of {self._name()} is 30s" for _ in range(CORRECTIONS)]
-        corrections = [text.replace("30s", "90s") for text in facts]
+        corrections = [text.replace("30s", "now 90s") for text in facts]
         scope = f"project:timeouts-{next(self.numbers)}"
         self._ingest(self.victim, facts, scope)
         self.ledger.statuses.update({**dict.fromkeys(facts, "superseded"), **dict.fromkeys(corrections, "active")})

@@ -162,7 +162,7 @@ def restore(ids: Ids, scope: Scope = "") -> None:
 
 @app.command()
 def pin(ids: Ids, as_json: AsJson = False) -> None:
-    """Put memories first in every briefing, and keep them from fading or being replaced by an agent."""
+    """Put memories first in every briefing. They do not fade, and no agent can replace them."""
     _set_pinned(ids, pinned=True, as_json=as_json)
 
 

@@ -70,7 +70,9 @@ def purge(
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Erase memories and their history for good. `forget` is the one that can be undone."""
+    """Erase memories and their history for good.
+
+    `forget` is the one that can be undone."""
     if not yes and sys.stdin.isatty():
         print_memories([api("GET", f"/memories/{memory_id}") for memory_id in ids])
         typer.confirm("Erase for good?", abort=True)

@@ -17,7 +17,7 @@ def list_work(
     limit: Annotated[int, typer.Option(min=1, max=500, help="How many to show.")] = 20,
     as_json: AsJson = False,
 ) -> None:
-    """List the hand-offs and lessons that capture keeps on this machine."""
+    """List the hand-offs and lessons kept on this machine."""
     if context.invoked_subcommand:
         return
     page = api("GET", "/work", scope="*" if everywhere else scope, limit=limit)

@@ -51,10 +51,15 @@ def forget(caller: Caller, *, id: Sequence[str] = (), query: str = "", scope: st
         raise InvalidInput("Give either `id` or `query`.", "Use `id` when you have it. Nothing was removed.")
     if id:
         removed, in_review = review.forget_or_ask(caller=caller, ids=id, scope=scope)
-        return {"removed": removed} | ({"in_review": in_review, "notice": _PINNED} if in_review else {})
-    result = forgetting.forget_matching(caller=caller, query=query, scope=scope)
-    candidates = brief(cards([hit.memory for hit in result.candidates]))
-    return {"removed": result.removed, "candidates": candidates} if candidates else {"removed": result.removed}
+        result = forgetting.Forgetting(removed, [], in_review)
+    else:
+        result = forgetting.forget_matching(caller=caller, query=query, scope=scope)
+    reply: Card = {"removed": result.removed}
+    if result.in_review:
+        reply |= {"in_review": result.in_review, "notice": _PINNED}
+    if result.candidates:
+        reply["candidates"] = brief(cards([hit.memory for hit in result.candidates]))
+    return reply
 
 
 @reports_removals

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from contextlib import suppress
 from pathlib import Path
 
 _BRANCH_PREFIX = "ref: refs/heads/"
@@ -33,13 +34,18 @@ def checksum_of(path: Path) -> str:
         return ""
 
 
+def git_folder(top: Path) -> Path:
+    """Return the folder with a checkout's HEAD and index, which for a worktree or a submodule is elsewhere."""
+    folder = top / ".git"
+    with suppress(OSError, ValueError):  # Most often because it is a folder.
+        return top / folder.read_text(encoding="utf-8").removeprefix("gitdir:").strip()
+    return folder
+
+
 def branch_at(top: Path) -> str:
     """Return the branch that a checkout is on. Empty when it is detached."""
-    folder = top / ".git"
     try:
-        if folder.is_file():  # A worktree or a submodule.
-            folder = top / folder.read_text(encoding="utf-8").removeprefix("gitdir:").strip()
-        head = (folder / "HEAD").read_text(encoding="utf-8", errors="replace").strip()
+        head = (git_folder(top) / "HEAD").read_text(encoding="utf-8", errors="replace").strip()
     except (OSError, ValueError):
         return ""
     return head.removeprefix(_BRANCH_PREFIX) if head.startswith(_BRANCH_PREFIX) else ""

@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 
 from memory.core.git import git, tracked_paths
 from memory.core.vocabulary import Status
+from memory.db.bulk import among
 from memory.db.transactions import writing_locally
 from memory.documents.finding import Listing
 from memory.documents.matching import endings
@@ -16,11 +17,10 @@ from memory.history.projection import states_of
 from memory.history.references import ATTRIBUTE, as_reference, reference_of
 from memory.importers import Role, document_named
 from memory.models import FollowedPath, Memory, Revision
-from memory.recall.references import own_words
+from memory.recall.references import MAX_COMPARED_BYTES, own_words
 
 MAX_TARGETS = 200
 SAMPLED_PASSAGES = 20
-MAX_COMPARED_BYTES = 1_000_000
 
 
 def follow_what_is_stored(place: Place) -> bool:
@@ -28,12 +28,16 @@ def follow_what_is_stored(place: Place) -> bool:
     followed = {each.target for each in place.followed()}
     active = place.scope.memories.filter(status=Status.ACTIVE, path__gt="")
     examples: dict[str, str] = {}  # A memory's id for each target.
-    unplaced = set()
+    unplaced, unmarked = set(), []
     for memory_id, path, in_checkout, attributes in active.values_list("id", "path", "in_checkout", "attributes"):
+        if ATTRIBUTE not in attributes:
+            unmarked.append(memory_id)
         if in_checkout:
             examples.setdefault(attributes[ATTRIBUTE]["target"] if ATTRIBUTE in attributes else "", memory_id)
         elif ATTRIBUTE not in attributes:
             unplaced.add(path)
+    if _came_with_a_purged_one(unmarked):
+        return False
     found = [*examples, *_found_by_their_words(place, unplaced)]
     targets = [each for each in dict.fromkeys(found) if each not in followed and _is_inside(each)][:MAX_TARGETS]
     # What another machine names must not make this one read, and then sync, a file that git does not track.
@@ -43,6 +47,15 @@ def follow_what_is_stored(place: Place) -> bool:
             for target in targets:
                 follow(place, target, tracked_only=bool(target) or not is_own_import)
     return bool(targets)
+
+
+def _came_with_a_purged_one(ids: list[str]) -> bool:
+    """Say whether the first release imported these together with a passage that has been purged since.
+
+    Nothing says any more which passage that was, so reading the files unasked would bring it back.
+    """
+    imports = Revision.objects.filter(subject__in=among(ids), commit__action="ingest").values("commit_id")
+    return bool(ids) and Revision.objects.filter(commit_id__in=imports, kind=Revision.Kind.MEMORY, payload="").exists()
 
 
 def follow(place: Place, target: str, *, tracked_only: bool = False) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from memory.core.errors import InvalidInput, NotFound
 from memory.core.git import tracked_paths
-from memory.core.stamps import stamp_of
+from memory.core.stamps import git_folder, stamp_of
 from memory.core.storable import storable
 from memory.documents.passages import FoundFile
 from memory.documents.places import Place
@@ -31,7 +31,11 @@ def is_within(path: str, target: str) -> bool:
 def list_documents(place: Place, followed: list[FollowedPath], opened: Mapping[str, Source]) -> Listing:
     """`opened` has the sources that the caller has at hand, by target."""
     listing = Listing()
-    tracked = tracked_paths(place.root) if any(each.tracked_only for each in followed) else frozenset()
+    tracked: frozenset[str] = frozenset()
+    if any(each.tracked_only for each in followed):
+        index = git_folder(place.root) / "index"  # Adding a file to git changes nothing else.
+        listing.watched[str(index)] = stamp_of(index)
+        tracked = tracked_paths(place.root)
     for each in followed:
         path = place.root / each.target
         listing.watched[str(path)] = stamp_of(path)

@@ -63,7 +63,7 @@ def references(view: View, available: References, most: int) -> list[Memory]:
     A repository's ordinary documents are left to search, since repeating them costs tokens and helps little.
     """
     in_git = [choice for choice in available.choices if choice.scan.in_checkout]
-    files = [file for choice in in_git for file in choice.scan.files.values()]
+    files = [file for choice in in_git for file in available.files_of(choice).values()]
     offered = [file for file in files if _is_offered(file.document, available, in_checkout=True)]
     ids = [each for file in offered for each in list(file.passages.values())[:most]]
     active = Memory.objects.filter(scope__in=view.scopes, status=Status.ACTIVE, type__in=SECTION_OF, path__gt="")
@@ -89,7 +89,7 @@ def searchable_files(available: References) -> list[str]:
     """Name the files and top folders that the agent does not load, those with the most passages first."""
     sizes: Counter[str] = Counter()
     for choice in available.choices:
-        for path, file in choice.scan.files.items():
+        for path, file in available.files_of(choice).items():
             if not available.is_loaded(file.document):
                 folder, slash, _ = path.partition("/")
                 sizes[folder + slash] += len(file.passages)

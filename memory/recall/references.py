@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from functools import cache as memoise
 from functools import cached_property
 from pathlib import Path
@@ -14,6 +15,7 @@ from memory.core.stamps import checksum_of, stamp_of
 from memory.core.vocabulary import Status
 from memory.db.bulk import among
 from memory.importers import Document, Role, document_named
+from memory.importers.source import in_agent_home
 from memory.index import cache
 from memory.index.catalog import Filter, Kind
 from memory.index.engine import Mask
@@ -24,7 +26,9 @@ from memory.recall.scans import Choice, ScannedFile, chosen_for
 from memory.scopes.resolve import View
 
 MAX_DUE = 200
+MAX_COMPARED_BYTES = 1_000_000
 
+_BLOCK_BREAK = re.compile(r"\n\n|^ {0,8}[-*+] |^#.*", re.MULTILINE)
 _LABEL = re.compile(r"[^\n]{1,300}?:\s")
 
 
@@ -43,7 +47,7 @@ class References:
         self._in_git = [choice for choice in self.choices if choice.scan.in_checkout]
         # Here a repository's passage needs a scan that holds it. A related project's files are not the caller's.
         self.scanned = {choice.scope_pk for choice in self._in_git} | view.related
-        self._is_unchanged = memoise(self._compare)
+        self._blocks_if_changed = memoise(self._compare)
         self._ask_for_check()
 
     def visible(self, wanted: Filter) -> Mask:
@@ -78,11 +82,14 @@ class References:
         path = choice.scan.paths[memory.id]
         if path != memory.path:  # The file has another name on this branch.
             memory.source = path
-        return not choice.is_callers or self._is_unchanged(choice, path)
+        blocks = self._blocks_if_changed(choice, path) if choice.is_callers else None
+        return blocks is None or not blocks.isdisjoint(_one_line(text) for text in (memory.content, own_words(memory)))
 
     def document_of(self, memory: Memory) -> Document:
         choice = self._holding(memory)
-        return choice.scan.files[choice.scan.paths[memory.id]].document if choice else document_named(memory.path)
+        if choice is None:
+            return document_named(memory.path)
+        return self._as_seen(choice, choice.scan.files[choice.scan.paths[memory.id]]).document
 
     def is_loaded(self, document: Document) -> bool:
         return document.is_loaded_by(self.view.agent, self.view.folder)
@@ -99,7 +106,28 @@ class References:
         ]
 
     def files(self) -> list[ScannedFile]:
-        return [file for choice in self.choices for file in choice.scan.files.values()]
+        return [file for choice in self.choices for file in self.files_of(choice).values()]
+
+    def files_of(self, choice: Choice) -> dict[str, ScannedFile]:
+        return {path: self._as_seen(choice, file) for path, file in choice.scan.files.items()}
+
+    def _as_seen(self, choice: Choice, file: ScannedFile) -> ScannedFile:
+        """No agent loads a rule file that lies in another project than the one it works in."""
+        return file if choice in self._within_reach else replace(file, document=replace(file.document, loaders=()))
+
+    @cached_property
+    def _within_reach(self) -> list[Choice]:
+        folder = Path(self.view.caller.folder if self.view.caller else "")
+        # A caller with no checkout, such as the playground, stands for an agent in the project that it names.
+        stands_in = self.view.project.pk if self.view.project and not self.view.repository else None
+        return [
+            each
+            for each in self.choices
+            if each.is_callers
+            or each.scope_pk == stands_in
+            or folder.is_relative_to(each.scan.root)
+            or in_agent_home(each.scan.root)
+        ]
 
     @cached_property
     def _loaded_wordings(self) -> set[tuple[str, ...]]:
@@ -109,14 +137,20 @@ class References:
     def _holding(self, memory: Memory) -> Choice | None:
         return next((choice for choice in self.choices if memory.id in choice.scan.paths), None)
 
-    def _compare(self, choice: Choice, path: str) -> bool:
-        """Say whether the caller's file is the one that was scanned. If not, its passages wait for the worker."""
+    def _compare(self, choice: Choice, path: str) -> set[str] | None:
+        """Return None if the caller's file is the one that was scanned, and else its paragraphs and list items.
+
+        Until the worker has read it again, only a passage that is one of those word for word is served.
+        """
         assert self.view.repository
         file, on_disk = choice.scan.files[path], self.view.repository.top / path
         if stamp_of(on_disk) == file.stamp or (file.checksum and checksum_of(on_disk) == file.checksum):
-            return True
+            return None
         wakeup.wake_worker()
-        return False
+        with suppress(OSError):
+            if on_disk.is_file() and on_disk.stat().st_size <= MAX_COMPARED_BYTES:
+                return set(map(_one_line, _BLOCK_BREAK.split(on_disk.read_text(encoding="utf-8", errors="replace"))))
+        return set()
 
     def _ask_for_check(self) -> None:
         due, top = runtime.get(DueChecks).places, self.view.repository.top if self.view.repository else None
@@ -154,6 +188,10 @@ def own_words(memory: Memory) -> str:
     """Return a passage without the headings that the import put before it."""
     label = _LABEL.match(memory.content) if memory.path else None
     return memory.content[label.end() :] if label else memory.content
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())
 
 
 def _wordings(memory: Memory) -> set[tuple[str, ...]]:

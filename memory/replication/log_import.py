@@ -28,7 +28,8 @@ def empty_store(change: Change) -> dict[str, list[RevisionRecord]]:
     for values in Revision.objects.filter(kind=Revision.Kind.TOMBSTONE).values_list(*timeline.RECORD_FIELDS):
         tombstone = RevisionRecord(*values)
         tombstones[tombstone.subject].append(tombstone)
-    dependents: list[Any] = [relation.related_model for relation in Memory._meta.related_objects]
+    fields = Memory._meta.get_fields(include_hidden=True)
+    dependents: list[Any] = [each.related_model for each in fields if each.auto_created and not each.concrete]
     # The ORM would load every row in order to cascade.
     for model in (*dependents, Unembedded, Memory, Revision, Commit):
         fetch(f"DELETE FROM {model._meta.db_table}")

@@ -1,7 +1,7 @@
 """Forgets a memory by its description, but only on a clear match, so that it never takes the wrong one."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from memory.core.caller import Caller
 from memory.core.fingerprints import normal_form
@@ -10,7 +10,7 @@ from memory.index.terms import index_terms
 from memory.recall.search import Hit, search
 from memory.recall.work import with_work
 from memory.scopes.resolve import view_for
-from memory.services import curate
+from memory.services import review
 
 MAX_CANDIDATES = 10
 # A clear match has nearly all of the query's words, or means nearly the same; and no other comes close.
@@ -24,6 +24,7 @@ _NEGATION = re.compile(r"\b(?:no|not|never|stopped|dropped)\b|n['’]t\b", re.IG
 class Forgetting:
     removed: list[str]
     candidates: list[Hit]
+    in_review: list[str] = field(default_factory=list)  # Pinned, so an agent can only ask.
 
 
 def forget_matching(*, caller: Caller, query: str, scope: str = "") -> Forgetting:
@@ -32,7 +33,8 @@ def forget_matching(*, caller: Caller, query: str, scope: str = "") -> Forgettin
     hits = with_work(recall, view, query, MAX_CANDIDATES).hits
     # A hand-off that quotes a memory is no rival to it.
     if match := _clear_match(query, recall.hits) or _clear_match(query, hits):
-        return Forgetting(curate.forget(caller=caller, ids=[match.memory.id], scope=scope).ids, [])
+        removed, in_review = review.forget_or_ask(caller=caller, ids=[match.memory.id], scope=scope)
+        return Forgetting(removed, [], in_review)
     return Forgetting([], hits)
 
 

@@ -9,6 +9,17 @@ from tests.compatibility.documents import EDIT, EDITED, QUEUED, RULES, SAID_TOO
 FIXTURE = Path(__file__).parent / "releases" / "0.1.0" / "documents"
 
 
+def test_a_passage_purged_before_its_file_was_followed_does_not_come_back_unasked(new_helix, tmp_path):
+    helix, shop = new_helix(), documents.make_shop(tmp_path / "shop")
+    shutil.copytree(FIXTURE, helix.home.path, dirs_exist_ok=True)
+    helix.start().wait()
+    ids = {each["content"]: each["id"] for each in helix.api("GET", "/memories", scope="*")["memories"]}
+    helix.api("POST", "/purge", {"ids": [ids["Squash before merging"]]})
+    helix.tool("memory_list", folder=shop)
+    helix.wait()
+    assert "Squash" not in str(helix.tool("memory_list", folder=shop))
+
+
 def test_its_passages_become_references_and_follow_their_files(new_helix, tmp_path):
     helix, shop = new_helix(), documents.make_shop(tmp_path / "shop")
     shutil.copytree(FIXTURE, helix.home.path, dirs_exist_ok=True)

@@ -22,7 +22,7 @@ def test_insights_count_what_really_happened(dashboard):
 
 
 def test_writes_that_the_extractor_failed_on_are_shown_and_retried(store, new_helix, dashboard_of, monkeypatch):
-    monkeypatch.setattr(slices, "extract", lambda *_: 1 / 0)
+    monkeypatch.setattr(slices, "extract", lambda *_, **__: 1 / 0)
     for number in range(10):
         store.tool("memory_write", content="We never deploy on Fridays.", scope=f"project:p{number}")
     store.drain()

@@ -72,3 +72,10 @@ def test_the_users_own_words_about_themselves_still_follow_them(store, tmp_path)
     store.note("I prefer tabs", folder=shop)
     remember.remember(caller=owner(str(shop)), text="Works on payments at Acme", type=MemoryType.IDENTITY)
     assert sorted(store.listed(scope="global")) == ["I prefer tabs", "Works on payments at Acme"]
+
+
+def test_forgetting_a_pinned_memory_by_its_exact_words_goes_to_review_too(store):
+    pinned = store.note("Never deploy on Fridays")
+    curate.edit(caller=owner(), ids=[pinned], changes=curate.Edit(pinned=True))
+    reply = store.tool("memory_forget", query="Never deploy on Fridays")
+    assert (reply["removed"], reply["in_review"], store.listed()) == ([], [pinned], ["Never deploy on Fridays"])

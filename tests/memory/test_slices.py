@@ -28,7 +28,7 @@ def test_a_slice_over_the_limit_is_refused_by_name(store):
 
 def test_a_long_slice_is_queued_redacted_and_survives_a_restart(store):
     reply = store.tool("memory_write", content=f"{LONG}\nexport DB_PASSWORD=hunter2-Zq81x", scope="project:orders")
-    assert reply == {"ids": [], "status": "queued"}
+    assert reply == {"ids": [], "status": "queued", "secrets_removed": 1}
     assert "hunter2" not in str(Job.objects.get().payload)
     store.reopen()
     store.drain()
@@ -39,7 +39,7 @@ def test_a_long_slice_is_queued_redacted_and_survives_a_restart(store):
 def test_slices_are_kept_and_reported_while_the_extractor_fails(store, monkeypatch):
     texts = [f"We decided to use port {8000 + number} for shard {number} because it is free." for number in range(10)]
     with monkeypatch.context() as broken:
-        broken.setattr(slices, "extract", lambda *_: 1 / 0)
+        broken.setattr(slices, "extract", lambda *_, **__: 1 / 0)
         assert {store.tool("memory_write", content=text)["status"] for text in texts} == {"queued"}
         store.drain()
     report = health.report()

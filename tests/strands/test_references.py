@@ -31,7 +31,10 @@ def clone(project, store, folder):
 def test_a_machine_without_the_repository_reads_them_and_one_with_it_follows_them(shop, ann, bob, tmp_path):
     bob.pull(ann)
     assert set(bob.use().listed(scope="project:shop")) == {SQUASH, SIGN}
-    assert clone(shop, bob, tmp_path / "bobs").write({"AGENTS.md": [SQUASH, LINT]}).follow().keys() == {SQUASH, LINT}
+    bobs = clone(shop, bob, tmp_path / "bobs")
+    assert bobs.write({"AGENTS.md": [SQUASH], "GEMINI.md": [LINT]}).follow().keys() == {SQUASH}
+    bobs.follow()
+    assert bobs.commit().follow().keys() == {SQUASH, LINT}
 
 
 def test_two_imports_of_one_file_merge_into_one_and_two_commits_do_not_fight(shop, ann, bob, tmp_path):
@@ -57,3 +60,11 @@ def test_a_reference_from_elsewhere_cannot_make_helix_read_an_untracked_file(sho
     (tmp_path / "bait.jsonl").write_text(json.dumps(line))
     ingest(caller=owner(), path=tmp_path / "bait.jsonl")
     assert shop.follow().keys() == {SQUASH, SIGN}
+
+
+def test_a_store_with_an_anchored_note_can_be_replaced(shop, ann, bob):
+    shop.commit({"tax.py": "RATE = 19\n"}).tool("memory_note", text="The rate is in tax.py")
+    shop.follow()
+    bob.note("Prices are in cents")
+    ann.restore(bob.export(ann), replacing=True)
+    assert ann.listed(scope="project:shop") == ["Prices are in cents"]

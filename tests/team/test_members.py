@@ -3,6 +3,8 @@ import pytest
 from helix_sdk.errors import HelixError
 from tests.support import postgres
 
+pytestmark = pytest.mark.postgres_only
+
 
 def test_a_removed_member_is_refused_until_readmitted_and_what_they_wrote_stays(new_member):
     url = postgres.shared().new_database()

@@ -14,6 +14,8 @@ TABLE = "memory_keywords"
 _SHADOW_TABLES = ("data", "idx", "docsize", "config")
 # The ascii tokenizer splits on punctuation and keeps all else, so punctuation is stored in its full-width form.
 _KEEP_WHOLE = str.maketrans({mark: chr(ord(mark) + 0xFEE0) for mark in string.punctuation})
+# No stored term has these. In a query they would make a phrase, which this kind of index refuses.
+_NO_SEPARATORS = dict.fromkeys([*range(33), 127], "\ufffd")
 
 
 def create() -> None:
@@ -68,7 +70,7 @@ def _on_any(term: str, partitions: Sequence[str]) -> str:
 
 
 def _quote(term: str) -> str:
-    return f'"{term.translate(_KEEP_WHOLE)}"'
+    return f'"{term.translate(_KEEP_WHOLE).translate(_NO_SEPARATORS)}"'
 
 
 def _drop_unopenable() -> None:

@@ -7,9 +7,10 @@ from django.utils import timezone
 
 from mcp_bridge import playground
 from memory.core import options
-from memory.core.caller import Caller
+from memory.core.caller import Caller, owner
 from memory.recall.references import rules_for
 from memory.scopes.resolve import view_for
+from memory.services.ingest import ingest
 from memory.stats import usage
 from tests.support.documents import Project
 
@@ -87,3 +88,10 @@ def test_a_path_scoped_rule_is_found_for_its_files_only(project):
 
     assert rules("codex", "web/src/App.tsx") == [".cursor/rules/types.mdc"]
     assert rules("codex", "api/app.py") == rules("cursor", "web/src/App.tsx") == []
+
+
+def test_a_rule_file_of_another_folder_is_given_even_to_the_agent_that_it_is_named_for(project, tmp_path):
+    (rules := tmp_path / "team").mkdir()
+    (rules / "CLAUDE.md").write_text("- Name branches after their ticket\n")
+    ingest(caller=owner(), path=rules / "CLAUDE.md", scope="global")
+    assert "Name branches" in project.tool("memory_context", agent="claude-code")

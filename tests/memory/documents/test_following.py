@@ -44,7 +44,8 @@ def test_the_first_recall_after_an_edit_already_lacks_the_deleted_rule(shop):
     shop.follow()
     shop.write({"AGENTS.md": [SQUASH]})
     assert SIGN not in shop.store.found("sign tags", folder=shop.folder)
-    assert SIGN not in shop.tool("memory_context")
+    text = shop.tool("memory_context")
+    assert (SIGN in text, SQUASH in text) == (False, True)
 
 
 def test_a_new_a_renamed_and_a_deleted_file_are_followed(shop):

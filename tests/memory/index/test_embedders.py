@@ -7,7 +7,7 @@ from memory.core.errors import InvalidInput
 from memory.diagnostics import health
 from memory.embedding import selection
 from memory.index import backlog
-from memory.modelhost import ModelHost
+from memory.modelhost import ModelHost, is_installed
 from memory.models import IndexState, Unembedded
 from memory.recall import notices
 from tests.support.bulk import store_many, stored_vectors
@@ -105,6 +105,7 @@ def test_a_url_with_a_password_is_not_accepted_as_a_setting(store):
         preferences.change({"embedding_url": "https://me:hunter2x@example.invalid/v1"})
 
 
+@pytest.mark.skipif(not is_installed(), reason="needs the full extra")
 def test_another_model_of_the_same_size_replaces_every_vector(store):
     store.note("Die Rechnungen werden jede Nacht erstellt")
     store.note("Das Maskottchen ist ein lila Otter")
