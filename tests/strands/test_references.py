@@ -63,6 +63,7 @@ def test_a_reference_from_elsewhere_cannot_make_helix_read_an_untracked_file(sho
 
 
 def test_a_store_with_an_anchored_note_can_be_replaced(shop, ann, bob):
+    ann.use()
     shop.commit({"tax.py": "RATE = 19\n"}).tool("memory_note", text="The rate is in tax.py")
     shop.follow()
     bob.note("Prices are in cents")
