@@ -144,10 +144,12 @@ class KillLoop:
         """
         facts = [f"The timeout of {self._name()} is 30s" for _ in range(CORRECTIONS)]
         corrections = [text.replace("30s", "now 90s") for text in facts]
-        scope = f"project:timeouts-{next(self.numbers)}"
-        self._ingest(self.victim, facts, scope)
+        # A scope for each pair, since the judge only flags a text that seems to correct many look-alikes.
+        scopes = [f"project:timeouts-{next(self.numbers)}" for _ in facts]
+        for text, scope in zip(facts, scopes, strict=True):
+            self.victim.api("POST", "/memories", {"content": text, "scope": scope})
         self.ledger.statuses.update({**dict.fromkeys(facts, "superseded"), **dict.fromkeys(corrections, "active")})
-        for text in corrections:
+        for text, scope in zip(corrections, scopes, strict=True):
             self.victim.api("POST", "/memories", {"content": text, "scope": scope})
         yield self.victim.is_idle
 

@@ -58,7 +58,7 @@ def keep(ids: Annotated[list[str], typer.Argument(metavar="ID [ID]", help="The o
 
 @review.command()
 def confirm(ids: Ids) -> None:
-    """Say that memories marked as outdated, or whose code has changed, still hold."""
+    """Say that memories marked as outdated or changed still hold."""
     reply = api("POST", "/review/confirm", {"ids": ids})
     say(f"Confirmed {', '.join(reply['ids'])}." if reply["version"] else "Not marked as outdated or changed.")
 

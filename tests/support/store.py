@@ -10,8 +10,10 @@ from helix_site.daemon.store import open_store
 from mcp_bridge.activity import journal
 from mcp_bridge.tools.dispatch import call_tool
 from memory import worker
+from memory.core import runtime
 from memory.core.caller import Caller
 from memory.embedding import selection
+from memory.recall.references import DueChecks
 from memory.stats import tallies, usage
 from strands import live
 from tests.support import postgres
@@ -39,6 +41,7 @@ def disconnect():
 
         sessions.close_spare()
     live.detach()
+    runtime.put(DueChecks())  # They name this store's scopes.
 
 
 class Store:
