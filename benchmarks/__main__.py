@@ -11,6 +11,7 @@ SUITES = [
     "crowded",
     "buried",
     "graph",
+    "documents",
     "learning",
     "redaction",
     "work",

@@ -11,6 +11,7 @@ from typing import Any
 from benchmarks import stores
 from benchmarks.figures import Figure
 from benchmarks.repositories import SDK, SDK_COMMIT, clone, git
+from tests.support.embedding_server import EmbeddingServer
 
 REPOSITORIES = [SDK, "pydantic/pydantic-ai", "openedx/openedx-events", "alphagov/govuk-aws"]
 FIRST_REPLAYED = "3a6f2996c"
@@ -78,7 +79,8 @@ def _replay(scratch: Path) -> list[Figure]:
     # The fresh imports are only listed, and a server with no model named is never asked to embed them.
     with (
         stores.running() as helix,
-        stores.running(HELIX_EMBEDDING_URL="http://127.0.0.1", HELIX_EMBEDDING_MODEL="") as fresh,
+        EmbeddingServer(384) as server,
+        stores.running(HELIX_EMBEDDING_URL=server.url, HELIX_EMBEDDING_MODEL="") as fresh,
     ):
         _ingest(helix, checkout)
         for commit in commits:

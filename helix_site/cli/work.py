@@ -33,6 +33,9 @@ def list_work(
 
 @app.command()
 def keep(entry_id: Annotated[str, typer.Argument(metavar="ID")]) -> None:
-    """Make a hand-off or a lesson a lasting memory, which is exported and synced."""
+    """Make a hand-off or a lesson a lasting memory.
+
+    It is then exported and synced.
+    """
     memory = api("POST", f"/work/{entry_id}/keep")
     say(f"Kept {memory['id']} in {memory['scope']}.")

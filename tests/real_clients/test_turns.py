@@ -16,7 +16,7 @@ MODULES = CLIENTS / "node_modules"
 
 # Only what points each agent at the mock and keeps it quiet.
 CODEX_CONFIG = """\
-model = "gpt-5.5"  # Codex offers its patch tool only to a model that it knows.
+model = "mock"
 model_provider = "mock"
 check_for_update_on_startup = false
 analytics.enabled = false
@@ -54,9 +54,11 @@ class Desk:
     def turn(self, agent, prompt, *calls):
         self.model.plan(*calls)
         [claude] = MODULES.glob("@anthropic-ai/claude-code-linux-*64/claude")
+        # Codex offers its patch tool only to a model that it knows, but does not list MCP tools to that one.
+        known_model = ["--model", "gpt-5.5"] if any(call.tool == "apply_patch" for call in calls) else []
         command = {
             "claude-code": [claude, "-p", prompt, "--allowedTools", "mcp__helix,Bash,Read,Write"],
-            "codex": [MODULES / ".bin/codex", "exec", *CODEX_FLAGS, prompt],
+            "codex": [MODULES / ".bin/codex", "exec", *CODEX_FLAGS, *known_model, prompt],
             "gemini": [
                 MODULES / ".bin/gemini",
                 "-m",

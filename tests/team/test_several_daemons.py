@@ -99,6 +99,7 @@ def test_tokens_sessions_settings_and_usage_stay_at_home(team):
     assert [each["name"] for each in bob.api("GET", "/agents") if each["name"] == "only-anns"] == []
     assert {each["name"]: each["value"] for each in bob.api("GET", "/settings")}["llm_daily_cap"] == 200
     tables = {name for (name,) in in_database(ann, "SELECT tablename FROM pg_tables WHERE schemaname = 'public'")}
+    tables.remove("memory_saidincheckout")  # It holds a memory's scope and a time, and no path.
     private = ("token", "agent", "activity", "session", "setting", "usage", "tally", "identity", "checkout", "auth")
     assert [name for name in tables if any(word in name for word in private)] == []
     for path in ann.files():
