@@ -28,7 +28,8 @@ FLAWS = {
 }
 
 
-def test_kills_during_every_activity_lose_nothing(tmp_path):
+def test_kills_during_every_activity_lose_nothing(tmp_path, monkeypatch):
+    monkeypatch.delenv("HELIX_JUDGE_MODEL")  # Without the model, a correction is only flagged.
     tally = soak(tmp_path, kills=KILLS_OF_EACH * len(ACTIVITIES), seed=1)
     assert tally.faults == []
     assert tally.kills == dict.fromkeys(ACTIVITIES, KILLS_OF_EACH)
