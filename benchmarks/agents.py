@@ -1,6 +1,4 @@
-"""Measures what Helix costs an agent: start-up time, tokens, unasked-for memories; and the daemon's memory in a large
-import.
-"""
+"""Measures what Helix costs an agent: start-up time and tokens; and the daemon's memory in a large import."""
 
 import json
 import socket
@@ -18,7 +16,6 @@ import psutil
 from benchmarks import corpus, stores
 from benchmarks.figures import Figure
 from helix_sdk.greeting import greet
-from helix_sdk.token_connection import TokenConnection
 from memory.recall.tokens import compact_json, count_tokens
 from tests.support.daemon import BIN, eventually
 from tests.support.wire import ask, rpc, tool_call, tool_reply
@@ -32,7 +29,7 @@ _HELLO = {"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"n
 
 def run() -> list[Figure]:
     with stores.running() as helix:
-        figures = _start_up(helix) + _prompt_hook(helix)
+        figures = _start_up(helix)
     with stores.running() as helix:
         figures += _large_export(helix)
     with stores.running(HF_HUB_CACHE=str(corpus.CACHE / "no-models"), HF_HUB_OFFLINE="1") as helix:
@@ -110,31 +107,6 @@ def _median_ms(work: Callable[[], object]) -> float:
         work()
         times.append((time.perf_counter() - started) * 1000)
     return statistics.median(times)
-
-
-def _prompt_hook(helix: Any) -> list[Figure]:
-    """Score the prompt hook on the model-labelled development sets, which also chose the hook's threshold."""
-    ids = {
-        row["key"]: helix.tool("memory_write", content=row["text"], type=row["type"], scope=row["scope"])["ids"][0]
-        for row in _rows("recall_memories")
-    }
-    helix.wait()
-
-    def injected(prompt: str, scope: str) -> set[str]:
-        agent = TokenConnection(helix.url, helix.token("bench", scope), folder="")
-        context = agent.api("POST", "/hooks", {"prompt": prompt})["context"]
-        return {key for key, memory_id in ids.items() if memory_id in context}
-
-    asked = [(injected(row["query"], row["scope"]), set(row["relevant"])) for row in _rows("recall_queries")]
-    right, shown = sum(len(got & wanted) for got, wanted in asked), sum(len(got) for got, _ in asked)
-    helped = [bool(got & wanted) for got, wanted in asked if wanted]
-    scope = _rows("recall_queries")[0]["scope"]
-    chatter = [bool(injected(row["text"], scope)) for row in _rows("gate") if not row["keep"]]
-    return [
-        Figure("Prompt hook: share of injected memories that are relevant", right / max(shown, 1)),
-        Figure("Prompt hook: share of answerable questions that get an answer", statistics.mean(helped)),
-        Figure("Prompt hook: share of chatter that gets a memory", statistics.mean(chatter)),
-    ]
 
 
 def _rows(name: str) -> list[Any]:
