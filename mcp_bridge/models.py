@@ -18,6 +18,7 @@ class Agent(Limited):
     last_seen = models.DateTimeField(null=True)
     last_used = models.DateTimeField(null=True, help_text="When it last called a tool.")
     revoked = models.BooleanField(default=False)
+    is_local = models.BooleanField(default=False, db_default=False, help_text="It has come by the shim or a hook.")
 
     def __str__(self) -> str:
         return self.name

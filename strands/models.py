@@ -89,6 +89,7 @@ class Channel(models.Model):
     floors = models.JSONField(default=dict, help_text="By device, the number of the last snapshot merged.")
     ran_at = models.DateTimeField(default=timezone.now)
     notices = models.JSONField(default=list)
+    error = models.TextField(blank=True, default="", db_default="", help_text="Why the last run failed, if it did.")
 
     def __str__(self) -> str:
         return self.name
