@@ -9,10 +9,11 @@ class MemoryConfig(AppConfig):
     def ready(self) -> None:
         from memory.anchors import watch
         from memory.core import signals
-        from memory.services import work
+        from memory.services import reply_log, work
         from memory.stats import usage
 
         signals.recalled.connect(usage.on_recalled)
         signals.erasing.connect(work.on_erasing)
         signals.purged.connect(usage.drop)
+        signals.purged.connect(reply_log.erase_naming)
         signals.recalled.connect(watch.on_recalled)

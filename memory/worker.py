@@ -17,7 +17,7 @@ from memory.embedding import download
 from memory.index import backlog, rebuild, vectors
 from memory.jobs import priority, queue
 from memory.learning import consolidation, contradictions
-from memory.services import slices
+from memory.services import reply_log, slices
 from memory.stats import tallies, usage
 from memory.upkeep import daily
 from memory.work import entries
@@ -51,6 +51,8 @@ CHORES = (
     Chore(download.start_if_needed, every_seconds=5),
     Chore(usage.flush, every_seconds=30),
     Chore(tallies.flush, every_seconds=10),
+    Chore(reply_log.flush, every_seconds=5),
+    Chore(reply_log.drop_stale, every_seconds=3600),
     Chore(watch.check_recalled, every_seconds=IDLE_SECONDS),
     Chore(watch.check_those_in_use, every_seconds=60),
     Chore(entries.drop_expired, every_seconds=3600),
@@ -87,6 +89,7 @@ class Worker(threading.Thread):
                 work_waiting.wait(IDLE_SECONDS)
         _guarded(usage.flush)
         _guarded(tallies.flush)
+        _guarded(reply_log.flush)
         connections.close_all()
 
     def stop(self, timeout: float) -> None:

@@ -220,7 +220,17 @@ def _copy_of(path: Path, key: bytes, *, beside: Path) -> Iterator[Path]:
         _copy(path, draft, key)
         if not is_sound(draft, key):
             raise Unavailable("The store is damaged, so it was not copied.", "Run `helix repair`.")
+        _drop_replies(draft, key)
         yield draft
+
+
+def _drop_replies(copy: Path, key: bytes) -> None:
+    """Empty a copy's log of replies, which quotes prompts and memories where no purge would find them."""
+    with disk_faults(_NOT_COPIED), closing(cipher.connect(copy, key)) as connection:
+        if connection.execute("SELECT 1 FROM sqlite_schema WHERE name = 'memory_sentreply'").fetchone():
+            connection.execute("PRAGMA secure_delete = ON")
+            connection.execute("DELETE FROM memory_sentreply")
+            connection.commit()
 
 
 def _copy(source: Path, target: Path, key: bytes) -> None:

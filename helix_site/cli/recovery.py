@@ -100,6 +100,8 @@ def repair(yes: Yes = False) -> None:
     for name, outcome in _REPAIR_LABELS.items():
         if repaired.get(name):
             say(f"{outcome}: {repaired[name]:,}")
+    for place in repaired.get("remaining", ()):
+        say(f"A copy of a purged memory remains: {place}")
     if salvaged.incomplete:
         say(f"These tables lost rows, so check what they held: {', '.join(salvaged.incomplete)}")
 

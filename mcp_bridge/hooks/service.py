@@ -1,6 +1,5 @@
 """Decides what a hook puts into a conversation, and what it takes from one."""
 
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -10,13 +9,17 @@ from mcp_bridge.hooks import prompts, replies
 from mcp_bridge.hooks.conversations import Told, told_in
 from mcp_bridge.hooks.events import Event
 from mcp_bridge.hooks.names import Moment
+from mcp_bridge.hooks.replies import Part
+from mcp_bridge.hooks.sending import is_too_late, send
 from memory.core.caller import Caller
 from memory.core.errors import HelixError
 from memory.extraction.own_text import without_own_text
 from memory.importers.steps import Command, Edit, Prompt, Read, Reply
 from memory.jobs import priority
-from memory.models import Memory
+from memory.models import Memory, Occasion
+from memory.recall.feedback import Trigger
 from memory.scopes.reading import view_for_reading
+from memory.scopes.resolve import View
 from memory.services.capture import Capture, from_prompt
 from memory.work import errors, lessons, reminders, shell
 from memory.work.entries import conversation_key
@@ -29,17 +32,21 @@ _FORGETFUL_STARTS = ("clear", "compact")
 def answer(caller: Caller, event: Event, *, learns: bool, follows_work: bool, expires: float | None = None) -> str:
     """Return the text to add for an event. `learns` captures prompts, and `follows_work` all the rest too."""
     follows_work = follows_work and bool(event.session)
+    if event.agent == "gemini" and event.source == "clear":
+        expires = 0  # Gemini CLI drops what this hook adds after `/clear`, so the next prompt brings the briefing.
+    parts = []
     if event.moment is Moment.START:
-        return _at_start(caller, event, follows_work, expires)
-    if event.moment is Moment.PROMPT:
-        return _at_prompt(caller, event, learns, follows_work, expires)
-    if not follows_work:
-        return ""
-    with priority.caller_waiting():
-        if event.moment is not Moment.TURN_END:
-            return _around_tool(caller, event, expires)
-        _at_turn_end(caller, event)
-    return ""
+        parts = _at_start(caller, event, follows_work, expires)
+    elif event.moment is Moment.PROMPT:
+        parts = _at_prompt(caller, event, learns, follows_work, expires)
+    elif follows_work:
+        with priority.caller_waiting():
+            if event.moment is Moment.TURN_END:
+                _at_turn_end(caller, event)
+            else:
+                parts = _around_tool(caller, event, expires)
+    is_captured = follows_work and not caller.read_only
+    return send(caller, parts, session=event.session, is_captured=is_captured, expires=expires)
 
 
 def context_for(
@@ -52,6 +59,20 @@ def context_for(
     expires: float | None = None,
 ) -> str:
     """Return the text for a start, when `prompt` is None, or for a prompt. A conversation is briefed at its first."""
+    parts = _context(caller, session, prompt, fresh=fresh, learn=learn, expires=expires)
+    return send(caller, parts, session=session, is_captured=False, expires=expires)
+
+
+def capture(caller: Caller, prompt: str) -> None:
+    """Learn from a prompt. A refusal goes only to the activity log, so that the prompt still gets its context."""
+    if prompt.strip():
+        with suppress(HelixError), journal.recording(caller, "hook_capture", writes=True) as call:
+            call.ids = from_prompt(caller, prompt)
+
+
+def _context(
+    caller: Caller, session: str, prompt: str | None, *, fresh: bool = False, learn: bool = False, expires: float | None
+) -> list[Part]:
     told = told_in(caller.agent, session, fresh=fresh)
     with priority.caller_waiting(), _unless_too_late(told, expires):
         parts = []
@@ -62,41 +83,28 @@ def context_for(
         parts.append(_relevant(caller, told, prompt or ""))
         if learn:  # Afterwards, or the prompt would be recalled as its own answer.
             capture(caller, prompt or "")
-    return replies.wrapped(parts)
+    return parts
 
 
-def capture(caller: Caller, prompt: str) -> None:
-    """Learn from a prompt. A refusal goes only to the activity log, so that the prompt still gets its context."""
-    if prompt.strip():
-        with suppress(HelixError), journal.recording(caller, "hook_capture", writes=True) as call:
-            call.ids = from_prompt(caller, prompt)
-
-
-def _at_start(caller: Caller, event: Event, follows_work: bool, expires: float | None) -> str:
-    fresh = event.source in _FORGETFUL_STARTS
-    context = context_for(caller, session=event.session, prompt=None, fresh=fresh, expires=expires)
-    if event.agent == "gemini" and event.source == "clear":
-        # Gemini CLI drops what this hook adds after `/clear`, so the next prompt brings the briefing.
-        told_in(caller.agent, event.session, fresh=True)
+def _at_start(caller: Caller, event: Event, follows_work: bool, expires: float | None) -> list[Part]:
+    parts = _context(caller, event.session, None, fresh=event.source in _FORGETFUL_STARTS, expires=expires)
     if follows_work and event.source in ("resume", "fork"):
         with _capturing(caller, event) as running:
             running.resume()
     if follows_work and event.source == "compact" and not caller.read_only:
-        return context + "\n" + replies.wrapped([replies.AFTER_COMPACTION])
-    return context
+        parts.append(Part(replies.AFTER_COMPACTION))
+    return parts
 
 
-def _at_prompt(caller: Caller, event: Event, learns: bool, follows_work: bool, expires: float | None) -> str:
+def _at_prompt(caller: Caller, event: Event, learns: bool, follows_work: bool, expires: float | None) -> list[Part]:
     learns = learns and not event.subagent  # A subagent's prompt is another model's.
     text = event.prompt[:MAX_PROMPT_CHARS]
-    context = context_for(
-        caller, session=event.session, prompt=text, learn=learns and not follows_work, expires=expires
-    )
+    parts = _context(caller, event.session, text, learn=learns and not follows_work, expires=expires)
     if learns and follows_work and not caller.read_only:
         with priority.caller_waiting(), _capturing(caller, event, "hook_capture") as running:
             running.catch_up()  # No hook reports a refused command or an interruption.
             running.see(Prompt(event.prompt))
-    return context
+    return parts
 
 
 def _at_turn_end(caller: Caller, event: Event) -> None:
@@ -107,10 +115,10 @@ def _at_turn_end(caller: Caller, event: Event) -> None:
             running.hand_off()
 
 
-def _around_tool(caller: Caller, event: Event, expires: float | None) -> str:
+def _around_tool(caller: Caller, event: Event, expires: float | None) -> list[Part]:
     action, is_breakthrough = event.action, False
     if action is None:
-        return ""
+        return []
     # A subagent's commands would interleave with the others', and it is gone by the next turn. Its edits stay.
     is_followed = isinstance(action, Edit) or not (event.subagent or isinstance(action, Read))
     if event.moment is not Moment.BEFORE_TOOL and is_followed and not caller.read_only:
@@ -120,50 +128,56 @@ def _around_tool(caller: Caller, event: Event, expires: float | None) -> str:
             running.see(action)
             is_breakthrough = running.captured.is_breakthrough
     if not event.takes_context:
-        return ""
+        return []
     told = told_in(caller.agent, event.session + event.subagent)
     with _unless_too_late(told, expires):
         parts = list(_reminders(caller, told, replace(event, action=action)))
-        if is_breakthrough and not told.is_asked_to_save:
+        if is_breakthrough and isinstance(action, Command) and not told.is_asked_to_save:
             told.is_asked_to_save = True
-            parts.append(replies.AFTER_STRUGGLE)
-    return replies.wrapped(parts)
+            parts.append(Part(replies.AFTER_STRUGGLE, Trigger(Occasion.COMMAND, shell.parse(action.line).text)))
+    return parts
 
 
-def _reminders(caller: Caller, told: Told, event: Event) -> Iterator[str]:
+def _reminders(caller: Caller, told: Told, event: Event) -> Iterator[Part]:
     view, action = view_for_reading(caller), event.action
     if isinstance(action, Edit | Read):
-        yield _offer(caller, told, "hook_file", replies.FOR_FILE, reminders.for_files(view, action.paths))
+        if notes := reminders.for_files(view, action.paths):
+            files = reminders.files_named(view, action.paths)
+            yield _offer(caller, view, told, Trigger(Occasion.FILE, ", ".join(files), files), notes)
     elif isinstance(action, Command):
         line = shell.parse(action.line)
         error = errors.outcome_of(action, line)[1] if event.moment is not Moment.BEFORE_TOOL else None
         if error:
             # The briefing may have had it as a procedure, but now is when it counts.
             known = lessons.lessons_for(view, error)
-            yield _offer(caller, Told(), "hook_error", replies.FOR_ERROR, known)
-        yield _offer(caller, told, "hook_command", replies.FOR_COMMAND, reminders.for_command(view, line))
+            yield _offer(caller, view, Told(), Trigger(Occasion.ERROR, error.headline, error.marks), known)
+        if notes := reminders.for_command(view, line):
+            yield _offer(
+                caller, view, told, Trigger(Occasion.COMMAND, line.text, reminders.names_in(view, line)), notes
+            )
 
 
-def _offer(caller: Caller, told: Told, action: str, lead: str, memories: Sequence[Memory]) -> str:
+def _offer(caller: Caller, view: View, told: Told, trigger: Trigger, memories: Sequence[Memory]) -> Part:
     """Word what is new. Only a hook that says something is logged, or tools would crowd all else out of the log."""
-    text, ids = replies.unseen(caller, told, lead, memories)
-    if ids:
-        with journal.recording(caller, action) as call:
-            call.ids = ids
-    return text
+    part = replies.unseen(caller, view, told, trigger, memories)
+    if part.cues:
+        with journal.recording(caller, f"hook_{trigger.occasion}") as call:
+            call.ids = list(part.cues)
+    return part
 
 
-def _relevant(caller: Caller, told: Told, prompt: str) -> str:
+def _relevant(caller: Caller, told: Told, prompt: str) -> Part:
     query = without_own_text(prompt).strip()
     if len(query.encode(errors="replace")) < MIN_PROMPT_BYTES:
-        return ""
+        return Part()
     with journal.recording(caller, "hook_prompt") as call:
         view = view_for_reading(caller)
         pasted_error = errors.error_in(query)
         known_fixes = lessons.lessons_for(view, pasted_error) if pasted_error else []
         found = [*known_fixes, *prompts.memories_for(view, query)]
-        text, call.ids = replies.unseen(caller, told, replies.FOR_PROMPT, found)
-    return text
+        part = replies.unseen(caller, view, told, Trigger(Occasion.PROMPT, query), found)
+        call.ids = list(part.cues)
+    return part
 
 
 @contextmanager
@@ -187,5 +201,5 @@ def _unless_too_late(told: Told, expires: float | None) -> Iterator[None]:
     """Take back what the block told the conversation if the hook has given up, so that it is told next time."""
     was_briefed, shown = told.is_briefed, set(told.shown)
     yield
-    if expires is not None and time.time() > expires:
+    if is_too_late(expires):
         told.is_briefed, told.shown = was_briefed, shown

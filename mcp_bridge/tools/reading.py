@@ -15,6 +15,7 @@ from memory.recall import search as searching
 from memory.recall.cards import Card, cards, procedure_cards
 from memory.recall.context import briefing
 from memory.scopes.reading import view_for_reading
+from memory.services import reply_log
 from memory.stats import usage
 from memory.validation import parse_moment, parse_type
 
@@ -61,7 +62,9 @@ def find(
 
 def context(caller: Caller, *, scope: str = "", budget_tokens: int | None = None, task: str = "") -> str:
     view, budget = view_for_reading(caller, scope), allowance_for(caller.agent).budget(budget_tokens)
-    made = briefing(view=view, budget=budget, task=task, preface=work.hand_offs_for(view, budget).text)
+    preface = work.hand_offs_for(view, budget)
+    made = briefing(view=view, budget=budget, task=task, preface=preface.text)
+    reply_log.record(view, made.markdown, reply_log.briefed([*preface.ids, *made.ids]))
     signals.recalled.send_robust(Caller, caller=caller, ids=made.ids, is_briefing=True)
     return made.markdown
 

@@ -2,11 +2,12 @@
 
 from ninja import Router
 
-from memory.api import graph, history, ingest, llm, memories, recall, review, scopes, upkeep, work
+from memory.api import graph, history, ingest, llm, memories, recall, replies, review, scopes, upkeep, work
 
 router = Router()
 router.add_router("/memories", memories.router, tags=["memories"])
 router.add_router("/work", work.router, tags=["work"])
+router.add_router("/replies", replies.router, tags=["replies"])
 router.add_router("", recall.router, tags=["recall"])
 router.add_router("/graph", graph.router, tags=["graph"])
 router.add_router("/scopes", scopes.router, tags=["scopes"])

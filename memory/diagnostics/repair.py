@@ -1,6 +1,6 @@
 """Repairs a salvaged store, by restoring the history from the memories and the memories from the history."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from django.db.models import Count, Min
 
@@ -13,6 +13,7 @@ from memory.history.lineage import Lineage
 from memory.history.state import MemoryState, Origin
 from memory.history.verify import erased_without_a_purge
 from memory.models import Commit, Memory, Revision, Scope
+from memory.services import purge
 
 REPAIR = "repair"
 
@@ -23,11 +24,12 @@ class Repaired:
     from_text: int = 0  # Memories that keep their present state, but lost some of their past.
     lost: int = 0  # Memories of a scope of which nothing is left.
     shortened_versions: int = 0  # They lost revisions.
+    remaining: list[str] = field(default_factory=list)  # Where a copy still is of a purged memory that it erased.
 
 
 def repair_history() -> Repaired:
     """Make the history and the memories agree again. It changes nothing in a sound store."""
-    repaired = Repaired()
+    repaired, erased = Repaired(), []
     with writing():
         _log_missing_versions()
         repaired.shortened_versions = _chain_again()
@@ -35,8 +37,10 @@ def repair_history() -> Repaired:
             _repair_scopes(change)
             logged = timeline.touched(after=0, through=current_version())
             for ids in timeline.batches(dict.fromkeys([*logged, *Memory.objects.values_list("id", flat=True)])):
-                _repair_memories(change, ids, repaired)
-            change.purge(erased_without_a_purge())
+                erased += _repair_memories(change, ids, repaired)
+            change.purge(blank := erased_without_a_purge())
+    if erased or blank:
+        repaired.remaining = purge.erase_copies([*erased, *blank])
     return repaired
 
 
@@ -73,14 +77,16 @@ def _repair_scopes(change: Change) -> None:
         scopes.reproject(lineages, renamed=[])
 
 
-def _repair_memories(change: Change, ids: list[str], repaired: Repaired) -> None:
+def _repair_memories(change: Change, ids: list[str], repaired: Repaired) -> list[str]:
+    """Return the purged memories whose text was still there."""
     states, known_scopes = projection.states_of(ids), projection.survivors()
     heads = dict(Memory.objects.filter(id__in=ids).values_list("id", "heads"))
-    again = []
+    again, erased = [], []
     for memory_id, lineage in timeline.lineages(ids).items():
         state, head = states.get(memory_id), lineage.head()
         if lineage.is_purged and state:
             projection.erase([memory_id])
+            erased.append(memory_id)
         elif state and _has_gap(lineage, heads[memory_id]):
             repaired.from_text += 1
             again.append(_logged_again(change, state, sorted({*heads[memory_id], *lineage.heads})))
@@ -90,6 +96,7 @@ def _repair_memories(change: Change, ids: list[str], repaired: Repaired) -> None
             repaired.from_history += 1
             again.append(head)
     projection.project(again)
+    return erased
 
 
 def _has_gap(lineage: Lineage, stored_heads: list[str]) -> bool:

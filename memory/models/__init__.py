@@ -7,6 +7,7 @@ from memory.models.indexes import IndexEntry, IndexState, Unembedded, Vector
 from memory.models.local import CachedAnswer, ConflictReason, Freshness, Tally, Usage
 from memory.models.memories import Edge, Memory, Provenance, Scope
 from memory.models.queue import Job
+from memory.models.replies import NotUseful, Occasion, SentReply
 from memory.models.team import IndexChange, Member, Membership, WriteCounter
 from memory.models.work import Conversation, WorkEntry
 
@@ -28,12 +29,15 @@ __all__ = [
     "Member",
     "Membership",
     "Memory",
+    "NotUseful",
+    "Occasion",
     "Outdated",
     "Provenance",
     "Revision",
     "SaidInCheckout",
     "Scan",
     "Scope",
+    "SentReply",
     "Strand",
     "Tally",
     "Unembedded",

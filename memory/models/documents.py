@@ -11,6 +11,9 @@ class FollowedPath(models.Model):
     root = models.TextField(help_text="The top of the checkout in which it was imported, or a plain folder.")
     target = models.TextField(blank=True, help_text="From the root. Empty for all of it.")
     tracked_only = models.BooleanField(default=False, help_text="It was another machine's choice, not this user's.")
+    is_stopped = models.BooleanField(
+        default=False, db_default=False, help_text="The target is a file to leave out, whatever else is followed."
+    )
 
     def __str__(self) -> str:
         return f"{self.root}/{self.target}"

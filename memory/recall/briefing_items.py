@@ -11,6 +11,7 @@ from memory.core.vocabulary import MemoryType, Status
 from memory.db.bulk import among
 from memory.importers import Document, Role
 from memory.models import Memory
+from memory.recall.feedback import SEVERAL
 from memory.recall.references import References
 from memory.recall.rows import memories_at
 from memory.scopes.resolve import View
@@ -39,8 +40,11 @@ _GUIDANCE = (MemoryType.CONVENTION, MemoryType.DECISION, MemoryType.PROCEDURE, M
 _ROLES_IN_ORDER = [Role.RULES, Role.MANIFEST, Role.DECISION, Role.GUIDE, Role.SKILL, Role.DOCUMENT]
 
 
-def notes(view: View, most: int) -> list[Memory]:
-    """Return the best note of each section, so that none is crowded out, and then the best of the rest."""
+def notes(view: View, most: int, not_useful: Counter[str]) -> list[Memory]:
+    """Return the best note of each section, so that none is crowded out, and then the best of the rest.
+
+    Those that the user found not useful come after all others.
+    """
     recalls, now = usage.most_recalled(CONSIDERED_PER_TYPE), timezone.now()
     ranked = []
     for scope in view.scopes.values():
@@ -50,11 +54,17 @@ def notes(view: View, most: int) -> list[Memory]:
             for row, memory_id, importance, confidence, said_at in considered[:CONSIDERED_PER_TYPE]:
                 is_own = not scope.is_global or kind == MemoryType.IDENTITY
                 worth = importance * confidence + _recency(said_at, now) + _use(recalls.get(memory_id, 0))
-                ranked.append((worth + OWN_PROJECT * is_own, row, SECTION_OF[kind]))
+                ranked.append((-not_useful[memory_id], worth + OWN_PROJECT * is_own, row, SECTION_OF[kind]))
     ranked.sort(reverse=True)
-    firsts = {section: row for _, row, section in reversed(ranked)}
-    rows = [row for _, row, _ in sorted(ranked, key=lambda each: each[1] != firsts[each[2]])]
+    firsts = set({section: row for marks, _, row, section in reversed(ranked) if not marks}.values())
+    rows = sorted((row for _, _, row, _ in ranked), key=lambda row: row not in firsts)
     return _in_order(rows[:most])
+
+
+def lowered(memories: list[Memory], not_useful: Counter[str]) -> list[Memory]:
+    """Put last what the user found not useful, and leave it out after several times."""
+    kept = (memory for memory in memories if not_useful[memory.id] < SEVERAL)
+    return sorted(kept, key=lambda memory: not_useful[memory.id])
 
 
 def references(view: View, available: References, most: int) -> list[Memory]:

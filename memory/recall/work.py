@@ -16,7 +16,7 @@ from memory.db.raw import fetch
 from memory.db.transactions import until_next_write
 from memory.index.terms import query_terms
 from memory.models import Memory, Provenance, Scope, WorkEntry
-from memory.recall import notices
+from memory.recall import feedback, notices
 from memory.recall.detail import Detail
 from memory.recall.packing import excerpt
 from memory.recall.score import Hit, Score
@@ -135,7 +135,8 @@ def hand_offs_for(view: View, budget: int, *, without: str = "") -> Preface:
     checkout, branch = checkout_of(view)
     recent = entries_in(view).filter(kind=WorkEntry.Kind.HAND_OFF, said_at__gt=timezone.now() - HAND_OFF_SHOWN_FOR)
     here = recent.filter(Q(branch=branch) | Q(branch=""), checkout=checkout).exclude(conversation=without)
-    entries = list(here.order_by("-said_at")[: 1 + MAX_OTHERS])
+    unwanted = feedback.briefing_marks(view)
+    entries = [each for each in here.order_by("-said_at") if each.id not in unwanted][: 1 + MAX_OTHERS]
     room = int(budget * HAND_OFF_SHARE) - count_tokens(_HEADING)
     lines: list[str] = []
     ids: list[str] = []

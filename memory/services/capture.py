@@ -13,7 +13,7 @@ from memory.importers.steps import Command, Edit, Event, Prompt, Step
 from memory.learning import drafts
 from memory.recall.work import checkout_of
 from memory.scopes.resolve import scope_for_writing, view_for
-from memory.services import slices
+from memory.services import reply_log, slices
 from memory.work import entries, lessons, live
 from memory.work.live import LiveConversation
 from memory.work.observer import Candidate, Finding, Notebook, Observer, Rule
@@ -86,7 +86,10 @@ class Capture:
         conversation, notebook = self._conversation, self._conversation.notebook
         with conversation.lock:
             if notebook.is_private:
-                entries.delete(list(filter(None, [entries.hand_off_of(conversation.key)])))
+                if earlier := entries.hand_off_of(conversation.key):
+                    entries.delete([earlier])
+                    reply_log.erase_naming(ids=[earlier.id])
+                reply_log.make_private(conversation.key)
             elif notebook.progress.is_worth_handing_off:
                 occasion = _occasion(self.caller, conversation.key, timezone.now())
                 is_first = entries.hand_off_of(conversation.key) is None

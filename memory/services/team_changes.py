@@ -7,7 +7,7 @@ from memory.db.transactions import writing_locally
 from memory.history import timeline
 from memory.history.commits import current_version
 from memory.models import Commit, Membership, Revision, Scope
-from memory.services import purge
+from memory.services import purge, reply_log
 
 
 def announce() -> None:
@@ -44,6 +44,7 @@ def _follow_purges(seen: int, version: int) -> None:
     purged = set(_between(seen, version).filter(kind=Revision.Kind.TOMBSTONE).values_list("subject", flat=True))
     erased = runtime.get(purge.AlreadyErased)
     if left := purged - erased:
+        reply_log.erase_what_may_quote()
         purge.erase_own_copies(sorted(left))
     erased -= purged
 

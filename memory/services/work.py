@@ -11,8 +11,9 @@ from memory.core.vocabulary import MemoryType, Status
 from memory.history.commits import commit
 from memory.history.state import MemoryState, Origin
 from memory.learning import drafts
-from memory.models import Revision, WorkEntry
+from memory.models import Memory, Revision, WorkEntry
 from memory.recall.work import as_memory, entry_for
+from memory.services import reply_log
 from memory.work import entries, lessons, live
 from memory.work.quotations import Quotations
 
@@ -52,7 +53,9 @@ def set_status(found: Collection[WorkEntry], status: Status) -> list[str]:
 
 def wordings_of(ids: Collection[str]) -> set[str]:
     revisions = Revision.objects.filter(subject__in=ids, kind=Revision.Kind.MEMORY).exclude(payload="")
-    return {MemoryState.from_payload(payload).content for payload in revisions.values_list("payload", flat=True)}
+    logged = {MemoryState.from_payload(payload).content for payload in revisions.values_list("payload", flat=True)}
+    # In a damaged store, a memory's row may be all that is left of it.
+    return logged | set(Memory.objects.filter(id__in=ids).values_list("content", flat=True))
 
 
 def on_erasing(ids: list[str], **_: object) -> None:
@@ -62,7 +65,7 @@ def on_erasing(ids: list[str], **_: object) -> None:
 
 
 def erase(found: Collection[WorkEntry] = ()) -> list[str]:
-    """Delete these entries, and those that quote a purged memory. Returns the ids of both."""
+    """Delete these entries, and the entries and logged replies that quote a purged memory. Returns the entries' ids."""
     pending = runtime.get(PurgedWordings)
     wordings = pending.copy()
     if not (found or wordings):
@@ -70,6 +73,8 @@ def erase(found: Collection[WorkEntry] = ()) -> list[str]:
     quotations = Quotations(wordings)
     every = WorkEntry.objects.all() if wordings else ()
     going = {*found, *(entry for entry in every if quotations.are_in((entry.content, entry.details)))}
+    if wordings:
+        reply_log.erase_quoting(quotations)
     entries.delete(going)
     _start_over(going)
     live.start_over(lambda conversation: quotations.are_in(vars(conversation.notebook.progress)))

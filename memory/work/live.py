@@ -30,6 +30,10 @@ class LiveConversation:
         self.transcript = Transcript(agent, record.position if record else 0)
         self._saved = self._state()
 
+    @property
+    def is_private_now(self) -> bool:
+        return self.notebook.is_private or self.by_hooks.is_private_turn or self.by_transcript.is_private_turn
+
     def save_position(self) -> None:
         if (state := self._state()) != self._saved:
             with writing_locally():

@@ -27,8 +27,7 @@ _FILE = re.compile(r"[^\s-]\S*(?:\.\w{1,8}|file)|\S+/\S*")
 
 def for_files(view: View, paths: Sequence[str]) -> list[Memory]:
     """Return the notes that name these files, something in them or a folder above them, and then their rules."""
-    inside = [path for each in paths[:MAX_FILES] if (path := _from_top(view, each))]
-    if not inside:
+    if not (inside := files_named(view, paths)):
         return []
     folders = {f"{parent}/" for path in inside for parent in PurePosixPath(path).parents[:-1]}
     names = [*inside, *folders]
@@ -45,11 +44,29 @@ def for_files(view: View, paths: Sequence[str]) -> list[Memory]:
 
 def for_command(view: View, line: Line) -> list[Memory]:
     """Return the notes that name a command, and those about the files that it is given."""
-    parts = [part for part in line.parts if not part.only_looks][:MAX_PARTS]
-    found = [note for part in parts for name in _names_of(part) for note in _spelling(view, name)]
-    # Some agents open a file by printing it.
+    found = [note for part in _working_parts(line) for name in _names_of(part) for note in _spelling(view, name)]
+    return [*found, *for_files(view, _files_in(line))]
+
+
+def files_named(view: View, paths: Sequence[str]) -> list[str]:
+    """Name, from the top of the checkout, those files that are in it."""
+    return [path for each in paths[:MAX_FILES] if (path := _from_top(view, each))]
+
+
+def names_in(view: View, line: Line) -> list[str]:
+    """Name the commands and files by which a line brings notes. `make` alone would stand for every target."""
+    commands = [_names_of(part) for part in _working_parts(line)]
+    return [*(" ".join(names[0]) for names in commands if names), *files_named(view, _files_in(line))]
+
+
+def _working_parts(line: Line) -> list[Part]:
+    return [part for part in line.parts if not part.only_looks][:MAX_PARTS]
+
+
+def _files_in(line: Line) -> list[str]:
+    """Look in every part, since some agents open a file by printing it."""
     words = (word.strip("\"'") for part in line.parts for word in part.call[1:])
-    return [*found, *for_files(view, [word for word in words if _FILE.fullmatch(word)])]
+    return [word for word in words if _FILE.fullmatch(word)]
 
 
 def _names_of(part: Part) -> list[tuple[str, ...]]:

@@ -31,6 +31,7 @@ from memory.embedding import onnx, onnx_session
 from memory.embedding.hub import cached_file
 from memory.jobs import tasks
 from memory.models import CachedAnswer
+from memory.services import reply_log
 from memory.stats import usage
 from strands import backups, files, monitor
 from tests.support.daemon import eventually
@@ -41,6 +42,7 @@ DECISION = "We decided to keep VAT in tax.py because it changes every year."
 SMALL = 3
 CAPS = [
     (journal, "MAX_ENTRIES"),
+    (reply_log, "MAX_REPLIES"),
     (conversations, "MAX_CONVERSATIONS"),
     (usage, "MAX_REMEMBERED_SHOWINGS"),
     (signin, "MAX_UNUSED"),

@@ -14,6 +14,7 @@ from memory.core import runtime
 from memory.core.caller import Caller
 from memory.embedding import selection
 from memory.recall.references import DueChecks
+from memory.services import reply_log
 from memory.stats import tallies, usage
 from strands import live
 from tests.support import postgres
@@ -59,6 +60,7 @@ class Store:
             # As the worker does when it stops, so that no count is left over for the next store.
             usage.flush()
             tallies.flush()
+            reply_log.flush()
         disconnect()
 
     def reopen(self):
