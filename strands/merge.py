@@ -8,7 +8,7 @@ from memory.core.caller import Caller
 from memory.core.errors import Conflict
 from memory.history import timeline
 from memory.history.commits import commit
-from memory.history.diff import Diff, DiffBuilder
+from memory.history.diff import SHOWN, Diff, DiffBuilder
 from memory.history.lineage import Lineage
 from memory.history.verify import MERGE
 from memory.jobs.tasks import Progress
@@ -55,12 +55,12 @@ class PurgeGuard:
         return [f"Kept {len(self.spared):,} that the other side purged."] if self.spared else []
 
 
-def preview(*, source: Source, report_progress: Progress = lambda _: None) -> Preview:
+def preview(*, source: Source, limit: int = SHOWN, report_progress: Progress = lambda _: None) -> Preview:
     with opened(source, only_to_look=True) as strand:
         scopes = scopes_in(strand)
         reach = _reach(strand, scopes)
         guard = PurgeGuard("apply", reach)
-        outcome = merge_histories(strand, Merge(None, scopes), vet=guard, report_progress=report_progress)
+        outcome = merge_histories(strand, Merge(None, scopes, limit=limit), vet=guard, report_progress=report_progress)
         author = identity.author(strand.manifest.author)
         return Preview(author, replace(outcome, notices=guard.notices()), _only_here(strand, reach))
 

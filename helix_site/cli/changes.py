@@ -30,10 +30,13 @@ def print_diff(diff: dict[str, Any], *, limit: int | None = None) -> None:
     for scope in diff["scopes"]:
         if scope["merged_into"]:
             say(f"~ {scope['before'] or scope['after']} is merged into {scope['merged_into']}")
-        elif scope["before"] == scope["after"]:
+        elif scope["is_split_off"]:
             say(f"~ {scope['after']} is no longer merged")
-        else:
+        elif scope["before"] != scope["after"]:
             say(f"~ {scope['before']} became {scope['after']}" if scope["before"] else f"+ {scope['after']}")
+        for verb, key in (("gains", "repositories_added"), ("loses", "repositories_removed")):
+            if scope[key]:
+                say(f"~ {scope['after']} {verb} the repository {', '.join(scope[key])}")
     # A new source or link matters least, and must not crowd a forgotten memory out of a preview.
     shown = sorted(diff["changes"], key=lambda change: change["kind"] == "changed")[:limit]
     for change in shown:

@@ -65,14 +65,15 @@ def rollback(
     In a team's strand it takes back only your own changes.
     """
 
-    def run(*, is_preview: bool) -> dict[str, Any]:
-        return dict(follow(api("POST", f"/history/{version}/rollback", dry_run=is_preview), "Rolling back"))
+    def run(**choices: Any) -> dict[str, Any]:
+        return dict(follow(api("POST", f"/history/{version}/rollback", **choices), "Rolling back"))
 
     asks = not (yes or dry_run or as_json) and sys.stdin.isatty()
-    if asks and (preview := run(is_preview=True)["diff"])["total"]:
-        print_diff(preview, limit=PREVIEW_LINES)
-        confirm(f"Roll back to version {version}: {summary(preview)}?", yes=False)
-    done = run(is_preview=dry_run)
+    preview = run(dry_run=True) if asks else {}
+    if preview and (preview["diff"]["total"] or preview["diff"]["scopes"]):
+        print_diff(preview["diff"], limit=PREVIEW_LINES)
+        confirm(f"Roll back to version {version}: {summary(preview['diff'])}?", yes=False)
+    done = run(dry_run=dry_run, previewed=preview.get("fingerprint"))
     if as_json:
         print_json(done)
         return

@@ -7,6 +7,7 @@ from memory.core import signals
 from memory.core.errors import HelixError
 from memory.db.transactions import writers_paused
 from memory.history.commits import current_version
+from memory.history.previews import require_as_previewed, store_fingerprint
 from memory.history.verify import RESTORE
 from memory.models import Commit
 from strands import backups, live, monitor
@@ -14,11 +15,13 @@ from strands.restore_edits import outlast_sync
 from strands.sync import runner
 
 
-def restore_backup(name: str) -> backups.Backup:
+def restore_backup(name: str, *, previewed: str = "") -> backups.Backup:
     """Verify and restore a backup, and return the backup made of the store that it replaced."""
     current = live.current()
     with runner.lock, writers_paused():
         chosen = backups.verified(current.home, name, current.key)
+        if previewed:  # Only then is the store read, since it may be damaged.
+            require_as_previewed(previewed, store_fingerprint())
         earlier = backups.back_up("restore", sparing=chosen)
         connections.close_all()
         backups.put_back(chosen)

@@ -76,6 +76,11 @@ def _on_commit(version: int, action: str, actor: str, **_: Any) -> None:
     runtime.get(Publisher).publish({"type": "changed", "version": version, "action": action, "actor": actor})
 
 
+@receiver(signals.purged)
+def _on_purge(**_: Any) -> None:
+    runtime.get(Publisher).publish({"type": "purged"})
+
+
 @receiver(signals.progressed)
 def _on_progress(**_: Any) -> None:
     runtime.get(Publisher).publish({"type": "progress"})

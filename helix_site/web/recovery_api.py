@@ -8,8 +8,10 @@ from helix_site.daemon import restoring, store
 from helix_site.web.auth import Access
 from memory.api.common import TaskOut
 from memory.diagnostics import repair
+from memory.history.diff import SHOWN
 from memory.jobs import tasks
-from strands import backups, recovery
+from strands import backups, recovery, restore
+from strands.api.strands import ReplacementTask
 
 router = Router(tags=["recovery"])
 
@@ -38,13 +40,20 @@ def start_backup(request: HttpRequest) -> tasks.Task:
     return tasks.start("backup", lambda task: backups.described(backups.back_up("manual")))
 
 
+@router.post("/backups/{name}/preview", response=ReplacementTask)
+def start_restore_preview(request: HttpRequest, name: str, limit: int = SHOWN) -> tasks.Task:
+    """Preview what restoring a backup would do to the memories."""
+    return tasks.start("diff", lambda task: restore.preview_backup(name=name, limit=limit))
+
+
 @router.post("/backups/{name}/restore", response=BackupTask)
-def start_restore(request: HttpRequest, name: str) -> tasks.Task:
+def start_restore(request: HttpRequest, name: str, previewed: str = "") -> tasks.Task:
     """Restore a backup.
 
     The result is the backup made of the store that it replaced. Tokens, sessions and settings go back too.
+    With a preview's `fingerprint` as `previewed`, it is refused if the store has changed since.
     """
-    return tasks.start("restore", lambda task: restoring.restore_backup(name))
+    return tasks.start("restore", lambda task: restoring.restore_backup(name, previewed=previewed))
 
 
 @router.post("/mend", response=RepairTask)

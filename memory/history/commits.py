@@ -4,14 +4,14 @@ import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 
 from django.db import transaction
 from django.utils import timezone
 
 from memory.core import identity, signals
-from memory.db.bulk import fetch_among, insert_rows
+from memory.db.bulk import among, fetch_among, insert_rows
 from memory.db.raw import fetch
 from memory.db.transactions import writing
 from memory.history import link_changes, projection
@@ -29,6 +29,12 @@ class Change:
         self.device, self.member = own_device(), identity.acting().device
         self.revision_ids: list[str] = []
         self.is_kept_empty = False
+        self.part_of: int | None = None
+
+    def follows_from(self, ids: Iterable[str]) -> None:
+        """Count a ruling on these memories as part of an import, if that is what last changed any of them."""
+        latest = Revision.objects.filter(subject__in=among(ids), commit_id__lt=self.version).order_by("commit_id")
+        self.part_of = latest.values_list("commit__part_of", flat=True).last()
 
     def follow_log(self) -> None:
         """Number this version after the last stored one."""
@@ -87,7 +93,23 @@ class Change:
         )
 
 
+@dataclass
+class _Import:
+    first_version: int | None = None
+
+
 _open_change: ContextVar[Change | None] = ContextVar("open_change", default=None)
+_open_import: ContextVar[_Import | None] = ContextVar("open_import", default=None)
+
+
+@contextmanager
+def as_one_import() -> Iterator[None]:
+    """Mark the versions that are written inside the block as parts of one import."""
+    token = _open_import.set(_Import())
+    try:
+        yield
+    finally:
+        _open_import.reset(token)
 
 
 @contextmanager
@@ -146,6 +168,8 @@ def _close(change: Change, actor: str, action: str) -> None:
     chained = commit_hash(
         previous=change.previous_hash, version=version, at=at, actor=actor, action=action, revisions=revisions
     )
-    described = {"version": version, "at": at, "actor": actor, "action": action}
+    if running := _open_import.get():
+        change.part_of = running.first_version = running.first_version or version
+    described = {"version": version, "at": at, "actor": actor, "action": action, "part_of": change.part_of}
     insert_rows(Commit, [{**described, "size": len(revisions), "hash": chained, "member": change.member}])
     transaction.on_commit(partial(signals.committed.send_robust, Commit, version=version, action=action, actor=actor))

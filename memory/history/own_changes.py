@@ -1,9 +1,11 @@
-"""Works out a team strand's state without one member's changes since a version, keeping everyone else's."""
+"""Works out the strand's state without some versions, keeping all others: without one member's, or one import's."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import groupby
+
+from django.db.models import QuerySet
 
 from memory.core.vocabulary import Relation, Status
 from memory.db.bulk import among
@@ -12,49 +14,62 @@ from memory.history.hashing import RevisionRecord
 from memory.history.lineage import Lineage
 from memory.history.projection import states_of
 from memory.history.state import MemoryState
-from memory.models import Memory, Revision
+from memory.models import Commit, Memory, Revision
 
 _LIFECYCLE = ("status", "valid_to", "folded_into")
 _STATEMENT = ("content", "type", "scope", *_LIFECYCLE)
 _FIELDS: tuple[tuple[str, ...], ...] = (_LIFECYCLE, ("pinned",), ("confidence",), ("importance",), ("valid_from",))
 
+History = list[tuple[bool, RevisionRecord]]  # Oldest first, each with whether it is one of those to revert.
+
 
 @dataclass(frozen=True)
 class OwnChanges:
-    member: str
+    """Holds the versions to revert, all of which come after `after`. Every other version is one of the others'."""
+
+    commits: QuerySet[Commit]
     after: int
 
+    @cached_property
+    def _versions(self) -> set[int]:
+        return set(self.commits.values_list("version", flat=True))
+
     def subjects(self, *, scopes: bool = False) -> tuple[list[str], set[str]]:
-        """Return what the member changed, and which of those the others changed too."""
+        """Return what these versions changed, and which of those the others changed too."""
         later = Revision.objects.filter(commit_id__gt=self.after)
         of_kind = (later.filter if scopes else later.exclude)(kind=Revision.Kind.SCOPE)
-        own = of_kind.filter(commit__member=self.member).order_by("row").values_list("subject", flat=True)
-        others = set(of_kind.exclude(commit__member=self.member).values_list("subject", flat=True))
+        own = of_kind.filter(commit__in=self.commits).order_by("row").values_list("subject", flat=True)
+        others = set(of_kind.exclude(commit__in=self.commits).values_list("subject", flat=True))
         ordered = list(dict.fromkeys(own))
         return ordered, others.intersection(ordered)
 
-    def built_on(self, shared: set[str]) -> set[str]:
-        """Return the member's new memories that others have since confirmed, edited or corrected.
+    def histories(self, subjects: Collection[str]) -> dict[str, History]:
+        found: dict[str, History] = {subject: [] for subject in subjects}
+        stored = Revision.objects.filter(subject__in=among(subjects)).order_by("commit_id", "row")
+        for version, *values in stored.values_list("commit_id", *timeline.RECORD_FIELDS):
+            revision = RevisionRecord(*values)
+            found[revision.subject].append((version in self._versions, revision))
+        return found
 
-        A rollback keeps them.
+    def built_on(self, shared: set[str]) -> set[str]:
+        """Return the new memories of these versions that others have since confirmed, edited or corrected.
+
+        They are kept. One that the others forgot, or changed and changed back, does not count.
         """
-        earlier = Revision.objects.filter(subject__in=among(shared), commit_id__lte=self.after)
-        firsts = Revision.objects.filter(subject__in=among(shared)).order_by("-row")
-        authors = dict(firsts.values_list("subject", "commit__member"))
-        new = shared - set(earlier.values_list("subject", flat=True))
-        return set(states_of(memory_id for memory_id in new if authors[memory_id] == self.member))
+        kept = set()
+        for ids in timeline.batches(shared):
+            for memory_id, history in self.histories(ids).items():
+                now = Lineage(revision for _, revision in history).memory
+                if history[0][0] and now and now.status != Status.FORGOTTEN and not _is_undisturbed(history):
+                    kept.add(memory_id)
+        return kept
 
     def steps(self, ids: list[str], retired: set[str]) -> Iterator[tuple[MemoryState, MemoryState]]:
         """Yield each memory's current state and its reverted one. Those in `retired` stay superseded."""
-        histories = defaultdict(list)
-        stored = Revision.objects.filter(subject__in=among(ids)).order_by("commit_id", "row")
-        for version, member, *values in stored.values_list("commit_id", "commit__member", *timeline.RECORD_FIELDS):
-            revision = RevisionRecord(*values)
-            histories[revision.subject].append((version > self.after and member == self.member, revision))
-        for memory_id in ids:
-            if (now := Lineage(revision for _, revision in histories[memory_id]).memory) is None:
+        for memory_id, history in self.histories(ids).items():
+            if (now := Lineage(revision for _, revision in history).memory) is None:
                 continue
-            then = without_own(now, histories[memory_id])
+            then = without_own(now, history)
             if memory_id in retired and now.status == Status.SUPERSEDED:
                 then = replace(then, status=now.status, valid_to=now.valid_to, folded_into=now.folded_into)
             if then != now:
@@ -75,7 +90,7 @@ def retired_by(kept: set[str]) -> set[str]:
     return retired
 
 
-def without_own(now: MemoryState, history: list[tuple[bool, RevisionRecord]]) -> MemoryState:
+def without_own(now: MemoryState, history: History) -> MemoryState:
     """Revert each run of own revisions, newest first."""
     runs, seen = [], list[RevisionRecord]()
     for is_own, run in groupby(history, key=lambda each: each[0]):
@@ -86,6 +101,17 @@ def without_own(now: MemoryState, history: list[tuple[bool, RevisionRecord]]) ->
     for before, after in reversed(runs):
         now = before if now == after else _reverted(now, before, after)
     return now
+
+
+def _is_undisturbed(history: History) -> bool:
+    """Say whether each run of the others' revisions left the memory as it found it."""
+    seen: list[RevisionRecord] = []
+    for is_own, run in groupby(history, key=lambda each: each[0]):
+        before = None if is_own else Lineage(seen).memory
+        seen += [revision for _, revision in run]
+        if not is_own and Lineage(seen).memory != before:
+            return False
+    return True
 
 
 def _reverted(now: MemoryState, before: MemoryState, after: MemoryState) -> MemoryState:

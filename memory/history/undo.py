@@ -13,14 +13,15 @@ from memory.core.vocabulary import Status
 from memory.db import members
 from memory.db.backend import backend
 from memory.db.bulk import among
-from memory.history import scopes, timeline
+from memory.history import imports, scopes, timeline
 from memory.history.commits import Change, commit, current_version
-from memory.history.diff import Diff, DiffBuilder
+from memory.history.diff import SHOWN, Diff, DiffBuilder, scope_names
 from memory.history.own_changes import OwnChanges, retired_by
-from memory.history.projection import survivors
+from memory.history.previews import FingerprintedDiff, require_as_previewed
+from memory.history.projection import scope_state, survivors
 from memory.history.state import MemoryState, ScopeState
 from memory.jobs.tasks import Progress
-from memory.models import Commit, Revision, Scope
+from memory.models import Commit, Memory, Revision, Scope
 
 Step = tuple[MemoryState, MemoryState]  # As it is, and as it is to be.
 
@@ -29,7 +30,16 @@ Step = tuple[MemoryState, MemoryState]  # As it is, and as it is to be.
 class RolledBack:
     version: int | None  # None for a preview, and if nothing had to change.
     diff: Diff
-    kept: int = 0  # In a team strand: the member's new memories that stay, since others have built on them.
+    kept: int  # New memories that stay, since a teammate, or a change after the import, has built on them.
+    fingerprint: str  # Of the whole diff. Passed as `previewed`, it lets exactly this happen and nothing else.
+
+
+@dataclass(frozen=True)
+class _Plan:
+    scopes: list[ScopeState]  # As they are to be.
+    subjects: list[str]
+    steps_of: Callable[[list[str]], Iterator[Step]]
+    kept: int = 0
 
 
 def undo(*, caller: Caller, version: int) -> int:
@@ -38,7 +48,7 @@ def undo(*, caller: Caller, version: int) -> int:
         if not 0 < version <= current_version():
             raise NotFound(f"There is no version {version}.", "`helix log` lists the versions.")
         _require_own(version)
-        _go_back(change, DiffBuilder(limit=0), version - 1, version, lambda _: None)
+        _carry_out(_going_back(version - 1, version), change, DiffBuilder(limit=0), lambda _: None)
         if change.revision_ids:
             return change.version
     if Revision.objects.filter(commit_id=version, kind=Revision.Kind.TOMBSTONE).exists():
@@ -49,21 +59,42 @@ def undo(*, caller: Caller, version: int) -> int:
 
 
 def rollback(
-    *, caller: Caller, version: int, dry_run: bool = False, report_progress: Progress = lambda _: None
+    *,
+    caller: Caller,
+    version: int,
+    dry_run: bool = False,
+    previewed: str = "",
+    limit: int = SHOWN,
+    report_progress: Progress = lambda _: None,
 ) -> RolledBack:
     """Return every memory to its state at `version`, and forget newer ones.
 
     In a team, only this member's changes are reverted.
     """
     timeline.require_version(version)
-    builder = DiffBuilder()
     with nullcontext() if dry_run else commit(actor=caller.agent, action="rollback") as change:
-        kept = 0
         if backend.is_team:
-            kept = _take_back_own(change, builder, version, report_progress)
+            own = Commit.objects.filter(version__gt=version, member=identity.own().device)
+            plan = _taking_back(OwnChanges(own, after=version))
         else:
-            _go_back(change, builder, version, current_version(), report_progress)
-        return RolledBack(change.version if change and change.revision_ids else None, builder.finish(), kept)
+            plan = _going_back(version, current_version())
+        return _as_previewed(plan, change, previewed, limit, report_progress)
+
+
+def undo_import(
+    *,
+    caller: Caller,
+    version: int,
+    dry_run: bool = False,
+    previewed: str = "",
+    limit: int = SHOWN,
+    report_progress: Progress = lambda _: None,
+) -> RolledBack:
+    """Revert the import that began with `version`, with Helix's rulings on it. What was done since stays."""
+    with nullcontext() if dry_run else commit(actor=caller.agent, action="undo") as change:
+        changes = imports.changes_of(version)
+        _require_own(version)
+        return _as_previewed(_taking_back(changes), change, previewed, limit, report_progress)
 
 
 def forgotten_by_going_back(states: Iterable[MemoryState]) -> set[str]:
@@ -88,50 +119,59 @@ def _require_own(version: int) -> None:
         )
 
 
-def _take_back_own(change: Change | None, builder: DiffBuilder, target: int, report: Progress) -> int:
-    own = OwnChanges(identity.own().device, target)
+def _going_back(target: int, through: int) -> _Plan:
+    """Plan to revert what the versions after `target`, up to `through`, did."""
+    uids, subjects = (timeline.touched(after=target, through=through, scopes=each) for each in (True, False))
+    steps_of = partial(_memory_steps, target=target, through=through)
+    return _Plan(list(_scope_steps(uids, target, through)), subjects, steps_of)
+
+
+def _taking_back(own: OwnChanges) -> _Plan:
     uids, shared_uids = own.subjects(scopes=True)
-    _revert_scopes(change, builder, [uid for uid in uids if uid not in shared_uids], target, current_version())
+    reverted = _scope_steps([uid for uid in uids if uid not in shared_uids], own.after, current_version())
     subjects, shared = own.subjects()
     kept = own.built_on(shared)
-    retired = retired_by(kept)
-    _revert_memories(
-        change, builder, [each for each in subjects if each not in kept], partial(own.steps, retired=retired), report
-    )
-    return len(kept)
+    steps_of = partial(own.steps, retired=retired_by(kept))
+    return _Plan(list(reverted), [each for each in subjects if each not in kept], steps_of, len(kept))
 
 
-def _go_back(change: Change | None, builder: DiffBuilder, target: int, through: int, report: Progress) -> None:
-    """Revert what the versions after `target`, up to `through`, did."""
-    _revert_scopes(change, builder, timeline.touched(after=target, through=through, scopes=True), target, through)
-    steps_of = partial(_memory_steps, target=target, through=through)
-    _revert_memories(change, builder, timeline.touched(after=target, through=through), steps_of, report)
+def _as_previewed(plan: _Plan, change: Change | None, previewed: str, limit: int, report: Progress) -> RolledBack:
+    """Carry out a plan, or without a `change` only describe it. A refusal takes the whole transaction back."""
+    planned = {scope.uid: scope for scope in plan.scopes}
+    builder = FingerprintedDiff(scope_names(planned), limit=limit)
+    present = {scope.uid: scope_state(scope) for scope in Scope.objects.all()}
+    # As the table will hold them: a name that another scope has taken since comes back with a suffix.
+    arranged = scopes.arranged(present | planned, renamed=planned)
+    for uid in planned:
+        builder.add_scope(present[uid], arranged[uid])
+    # Found before the scopes change, while the table still says where these are.
+    left = {name for uid, name in builder.names_before.items() if builder.names[uid] != name}
+    followers = list(Memory.objects.filter(scope__name__in=left).order_by("row").values_list("id", flat=True))
+    reverted = _carry_out(plan, change, builder, report)
+    for ids in timeline.batches(each for each in followers if each not in reverted):
+        for lineage in timeline.lineages(ids).values():
+            builder.add(lineage.memory, lineage.memory)
+    require_as_previewed(previewed, builder.fingerprint)
+    version = change.version if change and change.revision_ids else None
+    return RolledBack(version, builder.finish(), plan.kept, builder.fingerprint)
 
 
-def _revert_scopes(change: Change | None, builder: DiffBuilder, uids: list[str], target: int, through: int) -> None:
-    reverted = list(_scope_steps(uids, target, through))
-    for now, then in reverted:
-        builder.add_scope(now, then)
-    if change and reverted:
-        for _, then in reverted:
-            change.log_scope(then)
-        scopes.reproject([], renamed=[then.uid for _, then in reverted])
-
-
-def _revert_memories(
-    change: Change | None,
-    builder: DiffBuilder,
-    subjects: list[str],
-    steps_of: Callable[[list[str]], Iterator[Step]],
-    report: Progress,
-) -> None:
-    for number, ids in enumerate(timeline.batches(subjects)):
-        report(number * timeline.BATCH / len(subjects))
-        steps = list(steps_of(ids))
-        for step in steps:
-            builder.add(*step)
+def _carry_out(plan: _Plan, change: Change | None, builder: DiffBuilder, report: Progress) -> set[str]:
+    """Return the ids of the memories that were reverted."""
+    if change and plan.scopes:
+        for scope in plan.scopes:
+            change.log_scope(scope)
+        scopes.reproject([], renamed=[scope.uid for scope in plan.scopes])
+    reverted = set()
+    for number, ids in enumerate(timeline.batches(plan.subjects)):
+        report(number * timeline.BATCH / len(plan.subjects))
+        steps = list(plan.steps_of(ids))
+        for now, then in steps:
+            builder.add(now, then)
+            reverted.add(now.id)
         if change:
             change.put(*(then for _, then in steps))
+    return reverted
 
 
 def _memory_steps(ids: list[str], target: int, through: int) -> Iterator[Step]:
@@ -149,7 +189,7 @@ def _memory_steps(ids: list[str], target: int, through: int) -> Iterator[Step]:
             yield now, then
 
 
-def _scope_steps(uids: list[str], target: int, through: int) -> Iterator[tuple[ScopeState, ScopeState]]:
+def _scope_steps(uids: list[str], target: int, through: int) -> Iterator[ScopeState]:
     left, present, kept = timeline.scopes_at(uids, through), timeline.scopes_at(uids), survivors()
     for uid, then in timeline.scopes_at(uids, target).items():
         namesake = Scope.objects.filter(name=then.name).exclude(uid=uid).values_list("uid", flat=True).first()
@@ -160,7 +200,7 @@ def _scope_steps(uids: list[str], target: int, through: int) -> Iterator[tuple[S
             raise _changed_since(present[uid].name, through)
         if namesake and namesake not in uids and through < current_version():
             raise Conflict(f"Another scope is now called {then.name}. Nothing was undone.", "Rename that one first.")
-        yield present[uid], then
+        yield then
 
 
 def _changed_since(subject: str, version: int) -> Conflict:

@@ -77,6 +77,7 @@ def _flag(note: Memory, passage: Memory) -> None:
         as_judged = [(note.content, Status.ACTIVE), (passage.content, Status.ACTIVE)]
         now = [(state.content, state.status) for each in (note, passage) if (state := states.get(each.id))]
         if now == as_judged:
+            change.follows_from(states)
             change.put(belief.flagged(states[passage.id], states[note.id], agent=HELIX, at=change.at))
             reason = {"reason": f"{passage.source[-150:]} says otherwise"}
             ConflictReason.objects.update_or_create(memory_id=note.row, other=passage.id, defaults=reason)

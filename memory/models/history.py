@@ -29,6 +29,14 @@ class Commit(models.Model):
     size = models.PositiveIntegerField(help_text="How many revisions it brought.")
     hash = models.CharField(max_length=64)
     member = models.CharField(max_length=12, blank=True, db_default="", help_text="In a team strand, their device.")
+    part_of = models.PositiveBigIntegerField(null=True, help_text="The first version of its import, if any.")
+
+    class Meta:
+        indexes = [
+            models.Index(
+                fields=["part_of", "version"], condition=models.Q(part_of__isnull=False), name="commit_by_import"
+            )
+        ]
 
     def __str__(self) -> str:
         return f"v{self.version} {self.action}"

@@ -7,7 +7,7 @@ from memory.core.vocabulary import Relation, Status
 from memory.db.bulk import among
 from memory.history import projection, scopes, timeline
 from memory.history.commits import Change
-from memory.history.diff import DiffBuilder
+from memory.history.diff import SHOWN, DiffBuilder
 from memory.history.folds import with_folded
 from memory.history.hashing import RevisionRecord
 from memory.history.state import MemoryState
@@ -28,6 +28,7 @@ class Merge:
     change: Change | None
     scope_union: ScopeUnion
     is_logged: bool = False  # Whether the caller logs the new revisions itself, under their original versions.
+    limit: int = SHOWN  # How many changes the diff lists.
     purged: list[str] = field(default_factory=list)
     reworded: list[str] = field(default_factory=list)  # Active, with text that is new here.
     redacted: int = 0
@@ -40,7 +41,7 @@ class Merge:
 
     def __post_init__(self) -> None:
         plan = self.scope_union
-        self.builder = DiffBuilder(plan.names())
+        self.builder = DiffBuilder(plan.names(), limit=self.limit)
         for uid in dict.fromkeys([*(union.subject for union in plan.unions), *plan.joined]):
             before = plan.before.get(uid)
             if (before or not plan.after[uid].merged_into) and before != plan.after[uid]:

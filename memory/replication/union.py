@@ -53,6 +53,11 @@ def unite(theirs: Mapping[str, Sequence[RevisionRecord]], screened: Collection[s
     return [union for union in unions if union.new or union.revealed]
 
 
+def admitted(theirs: Mapping[str, Sequence[RevisionRecord]]) -> dict[str, Lineage]:
+    """Return each history as a store that had none of it would keep it: checked, and without its secrets."""
+    return {subject: _unite(subject, Lineage([]), history, ()).merged for subject, history in theirs.items()}
+
+
 def unite_scopes(unions: Iterable[Union], *, may_join: bool = True) -> ScopeUnion:
     plan = ScopeUnion(list(unions), timeline.scopes_at(list(Scope.objects.values_list("uid", flat=True))))
     states = dict(plan.before)

@@ -12,7 +12,7 @@ from memory.core.vocabulary import GLOBAL
 from memory.documents.dating import dated
 from memory.documents.importing import import_documents
 from memory.documents.scanning import Request
-from memory.history.commits import commit
+from memory.history.commits import as_one_import, commit
 from memory.importers import Skipped, Source, open_source
 from memory.importers.detection import Part
 from memory.importers.source import in_agent_home
@@ -27,6 +27,7 @@ from memory.services.replay import Replay
 BATCH = 200  # Each commits on its own, so that other writers get turns.
 
 
+@as_one_import()
 def ingest(
     *,
     caller: Caller,

@@ -13,7 +13,9 @@ from ninja import Field, Router, Schema
 from memory.api.common import Several, TaskOut, caller_of
 from memory.core.errors import InvalidInput
 from memory.core.paths import chosen_path
+from memory.history.diff import SHOWN
 from memory.jobs import tasks
+from memory.replication.replacement import Replacement
 from strands import export, files, merge, opening, plain, restore
 from strands.dna.manifest import Manifest
 from strands.loading import MergeOutcome
@@ -57,12 +59,17 @@ class SourceIn(FileIn):
         return opening.Source(self.located(), self.passphrase, self.trust)
 
 
+class PreviewIn(SourceIn):
+    limit: int = Field(SHOWN, description="How many changes to list.")
+
+
 class MergeIn(SourceIn):
     purges: merge.Purges = Field("refuse", description="What to do if the file would purge memories that are here.")
 
 
 class ImportIn(SourceIn):
     replace: bool = Field(False, description="Back up a store that has memories, then start it over.")
+    previewed: str = Field("", description="A preview's `fingerprint`. If the store has changed since, it is refused.")
 
 
 class ExportTask(TaskOut):
@@ -79,6 +86,14 @@ class PreviewTask(TaskOut):
 
 class MergeTask(TaskOut):
     result: MergeOutcome | None
+
+
+class ImportTask(TaskOut):
+    result: restore.Imported | None
+
+
+class ReplacementTask(TaskOut):
+    result: Replacement | None
 
 
 @router.post("/export", response=ExportTask)
@@ -108,10 +123,10 @@ def start_verify(request: HttpRequest, body: FileIn) -> tasks.Task:
 
 
 @router.post("/diff", response=PreviewTask)
-def start_preview(request: HttpRequest, body: SourceIn) -> tasks.Task:
+def start_preview(request: HttpRequest, body: PreviewIn) -> tasks.Task:
     """Preview what a merge would change. It changes nothing, and needs no trust."""
     source = body.source()
-    return tasks.start("diff", lambda task: merge.preview(source=source, report_progress=task.report))
+    return tasks.start("diff", lambda task: merge.preview(source=source, limit=body.limit, report_progress=task.report))
 
 
 @router.post("/merge", response=MergeTask)
@@ -122,10 +137,21 @@ def start_merge(request: HttpRequest, body: MergeIn) -> tasks.Task:
     )
 
 
-@router.post("/import", response=MergeTask)
+@router.post("/import/preview", response=ReplacementTask)
+def start_import_preview(request: HttpRequest, body: PreviewIn) -> tasks.Task:
+    """Preview what replacing the store with a file would change. It changes nothing, and needs no trust."""
+    source = body.source()
+    return tasks.start(
+        "diff", lambda task: restore.preview_file(source=source, limit=body.limit, report_progress=task.report)
+    )
+
+
+@router.post("/import", response=ImportTask)
 def start_import(request: HttpRequest, body: ImportIn) -> tasks.Task:
     caller, source = caller_of(request), body.source()
     return tasks.start(
         "import",
-        lambda task: restore.restore(caller=caller, source=source, replacing=body.replace, report_progress=task.report),
+        lambda task: restore.restore(
+            caller=caller, source=source, replacing=body.replace, previewed=body.previewed, report_progress=task.report
+        ),
     )

@@ -3,14 +3,17 @@ from datetime import timedelta
 import pytest
 
 from memory.core.caller import owner
-from memory.core.errors import Forbidden
+from memory.core.errors import Conflict, Forbidden
 from memory.history.commits import current_version
+from memory.history.log import log
+from memory.history.previews import StalePreview
 from memory.history.projection import state_of
-from memory.history.undo import rollback, undo
+from memory.history.undo import rollback, undo, undo_import
 from memory.history.verify import first_broken_version
-from memory.models import Scope
+from memory.models import Memory, Scope
 from memory.services import curate
 from memory.services.scopes import rename_scope
+from tests.support.imports import import_notes
 from tests.support.teammates import as_bob
 
 pytestmark = pytest.mark.postgres_only
@@ -119,3 +122,51 @@ def test_a_teammates_lower_importance_holds(store):
         edit(note, importance=0.2)
     rollback(caller=owner(), version=start)
     assert state_of(note).importance == 0.2
+
+
+def test_a_teammates_write_makes_a_preview_stale_only_if_it_changes_the_result(store):
+    mine = store.note("My mistake")
+    store.note("My other mistake")
+    seen = rollback(caller=owner(), version=0, dry_run=True)
+    with as_bob():
+        edit(mine, pinned=True)
+    with pytest.raises(StalePreview):
+        rollback(caller=owner(), version=0, previewed=seen.fingerprint)
+
+    seen = rollback(caller=owner(), version=0, dry_run=True)
+    with as_bob():
+        store.note("Bob's fact")
+    done = rollback(caller=owner(), version=0, previewed=seen.fingerprint)
+    assert (done.diff, done.kept, sorted(store.listed())) == (seen.diff, 1, ["Bob's fact", "My mistake"])
+
+
+def test_an_undo_is_refused_once_a_teammate_has_built_on_it(store):
+    note = store.note("Deploys run at noon")
+    version = edit(note, content="Deploys run at dawn")
+    with as_bob():
+        edit(note, content="Deploys run at dusk")
+    with pytest.raises(Conflict, match="has changed since"):
+        undo(caller=owner(), version=version)
+    assert store.listed() == ["Deploys run at dusk"]
+
+
+def test_an_import_stays_one_entry_and_its_members_own_whichever_daemon_ruled_on_it(store, tmp_path, monkeypatch):
+    monkeypatch.setattr("memory.jobs.queue.OWN_DAEMON_FIRST", timedelta())
+    monkeypatch.setattr("memory.services.ingest.BATCH", 1)
+    with as_bob():
+        store.note("The request timeout is 30s")
+        store.drain()
+    first = import_notes(tmp_path, "The request timeout is 90s", "Logs go to Loki", "We bill monthly")
+    with as_bob():
+        edit(Memory.objects.get(content="We bill monthly").id, pinned=True)
+        store.drain()
+        with pytest.raises(Forbidden):
+            undo_import(caller=owner(), version=first)
+
+    entries = log(limit=2, grouped=True)
+    assert [(each.action, each.versions, each.member == "bob") for each in entries] == [
+        ("ingest", 4, False),
+        ("edit", 1, True),
+    ]
+    assert undo_import(caller=owner(), version=first).kept == 1
+    assert sorted(store.listed()) == ["The request timeout is 30s", "We bill monthly"]

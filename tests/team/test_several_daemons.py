@@ -9,6 +9,7 @@ from helix_sdk.errors import HelixError
 from tests.support import postgres
 from tests.support.daemon import eventually
 from tests.support.embedding_server import EmbeddingServer
+from tests.support.imports import notes_file
 from tests.support.store import git, make_repository
 
 pytestmark = pytest.mark.postgres_only
@@ -170,3 +171,30 @@ def test_a_member_with_another_model_never_mixes_spaces_until_the_team_is_moved(
         bob.run("reindex", "--change-model")
         assert in_database(ann, sizes) == [(64,), (64,)]
         assert "The team embeds with" in ann.tool("memory_search", query="Redis")["notice"]
+
+
+def test_going_back_on_one_daemon_reaches_a_teammates_search(team, tmp_path):
+    ann, bob, _ = team
+    scope, rollback = "project:going-back", f"/history/{ann.api('GET', '/status')['strand_version']}/rollback"
+
+    def found_by_bob():
+        return sorted(each["content"] for each in bob.api("GET", "/memories", scope=scope, q="quokka")["memories"])
+
+    def run(path, body=None, **query):
+        task = ann.api("POST", path, body, **query)
+        eventually(lambda: ann.api("GET", f"/tasks/{task['id']}")["state"] != "running")
+        return ann.api("GET", f"/tasks/{task['id']}")
+
+    bob.tool("memory_note", text="Bob feeds the quokka", scope=scope)
+    run("/ingest", {"path": str(notes_file(tmp_path, "The quokka linter runs in CI")), "scope": scope, "as_is": True})
+    entry = next(each for each in bob.api("GET", "/history", grouped=True) if each["part_of"])
+    undone = run(f"/history/imports/{entry['part_of']}/undo")["result"]["version"]
+    assert (entry["member"], found_by_bob()) == ("ann", ["Bob feeds the quokka"])
+    ann.api("POST", f"/history/{undone}/undo")
+    assert len(found_by_bob()) == 2
+
+    seen = run(rollback, dry_run=True)["result"]
+    ann.tool("memory_note", text="Written while the dialog was open", scope=scope)
+    assert run(rollback, previewed=seen["fingerprint"])["error"]["code"] == "conflict"
+    assert run(rollback)["result"]["diff"]["counts"] == {"forgotten": 2}
+    assert found_by_bob() == ["Bob feeds the quokka"]

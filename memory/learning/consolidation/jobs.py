@@ -91,6 +91,7 @@ def _consolidate(comparison: Comparison | None, rulings: Rulings) -> set[str]:
         involved = {claim.id: claim for step in steps for claim in (step.old, step.new)}
         with commit(actor=HELIX, action=effects.action_of(steps)) as change:
             if still_fits := claims_of(involved) == involved:
+                change.follows_from(involved)
                 effects.apply(change, steps)
                 changed.update(involved)
         if still_fits and steps[0].act is not planning.Act.FOLD:
