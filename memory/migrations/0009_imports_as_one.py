@@ -19,7 +19,7 @@ def group_earlier_imports(apps: Any, schema_editor: Any) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("memory", "0007_work")]
+    dependencies = [("memory", "0008_replies_and_stopped_files")]
 
     operations = [
         migrations.AddField(
