@@ -8,22 +8,24 @@ from ninja import Field, Query, Router, Schema
 
 from memory.api.common import caller_of
 from memory.api.shapes import MemoryOut, memories_out
-from memory.core.limits import MAX_PAGE
+from memory.core.limits import MAX_BULK
 from memory.core.procedures import parse_procedure
+from memory.core.storable import storable
 from memory.core.vocabulary import MemoryType, Status
 from memory.recall import work
-from memory.recall.browse import browse
+from memory.recall.browse import Brief, browse, everything
 from memory.recall.detail import detail_of
-from memory.recall.listing import Selection
+from memory.recall.listing import MemoryKind, Selection
 from memory.recall.lookup import memory_for
 from memory.redaction import reports_removals
 from memory.scopes.reading import view_for_reading
+from memory.scopes.resolve import View
 from memory.services import curate, linking, remember
 
 router = Router()
 
 
-class ListQuery(Schema):
+class Filters(Schema):
     q: str = ""
     scope: str = Field("", description="`*` is every scope. Empty is the caller's repository, else `global`.")
     only_scope: bool = Field(False, description="Leave out `global` when listing a project.")
@@ -32,6 +34,19 @@ class ListQuery(Schema):
     source: str = ""
     agent: str = ""
     pinned: bool | None = None
+    kind: MemoryKind | None = Field(None, description="Work is hand-offs and lessons. Leave it out for every kind.")
+    path: str = Field("", description="Only the passages of this file, as its repository spells it.")
+
+    def view(self, request: HttpRequest) -> View:
+        view = view_for_reading(caller_of(request), self.scope)
+        return view.without_global() if self.only_scope else view
+
+    def selection(self) -> Selection:
+        status = None if self.status == "any" else self.status
+        return Selection(tuple(self.type), status, self.source, self.agent, self.pinned, self.kind, storable(self.path))
+
+
+class ListQuery(Filters):
     limit: int = 50
     cursor: str = ""
 
@@ -40,6 +55,7 @@ class MemoryPage(Schema):
     scope: str
     memories: list[MemoryOut]
     total: int
+    is_total_known: bool = Field(description="False on the first page of a search with many matches.")
     next_cursor: str | None
     notice: str
 
@@ -62,7 +78,7 @@ class Created(Written):
 
 
 class Ids(Schema):
-    ids: Annotated[list[str], Field(min_length=1, max_length=MAX_PAGE)]
+    ids: Annotated[list[str], Field(min_length=1, max_length=MAX_BULK)]
 
 
 class Forget(Ids):
@@ -88,6 +104,7 @@ class SingleEdit(Changes):
 class Changed(Written):
     ids: list[str]
     version: int | None = Field(description="Pass it to the undo route. Null if nothing had to change.")
+    work_ids: list[str] = Field([], description="The hand-offs and lessons that changed, which are in no version.")
 
 
 class Relationship(Schema):
@@ -158,16 +175,15 @@ class MemoryDetail(MemoryOut):
 @router.get("", response=MemoryPage)
 def list_memories(request: HttpRequest, query: Query[ListQuery]) -> dict[str, Any]:
     """List memories, newest first, or best match first when `q` is given."""
-    view = view_for_reading(caller_of(request), query.scope)
-    status = None if query.status == "any" else query.status
-    found = browse(
-        view=view.without_global() if query.only_scope else view,
-        selection=Selection(tuple(query.type), status, query.source, query.agent, query.pinned),
-        query=query.q,
-        limit=query.limit,
-        cursor=query.cursor,
-    )
+    view = query.view(request)
+    found = browse(view=view, selection=query.selection(), query=query.q, limit=query.limit, cursor=query.cursor)
     return {**vars(found), "scope": view.name, "memories": memories_out(found.memories)}
+
+
+@router.get("/matching", response=list[Brief])
+def list_all_matching(request: HttpRequest, query: Query[Filters]) -> list[Brief]:
+    """List every memory that the same filters find, without pages or text, to change them all at once."""
+    return everything(view=query.view(request), selection=query.selection(), query=query.q)
 
 
 @router.post("", response=Created)

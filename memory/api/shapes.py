@@ -9,6 +9,7 @@ from ninja import Field, Schema
 from memory.core.vocabulary import MemoryType, Status
 from memory.models import Memory
 from memory.recall.cards import warnings
+from memory.recall.listing import MemoryKind
 from memory.services.curate import revision_tag
 
 
@@ -16,6 +17,7 @@ class MemoryOut(Schema):
     id: str
     content: str
     type: MemoryType
+    kind: MemoryKind
     scope: str
     source: str
     status: Status
@@ -39,6 +41,7 @@ def memories_out(memories: Sequence[Memory]) -> list[dict[str, Any]]:
     return [
         {
             **vars(memory),
+            "kind": MemoryKind.of(memory),
             "scope": memory.scope.name,
             "revision": revision_tag(memory),
             "conflicts_with": [],

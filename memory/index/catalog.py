@@ -56,6 +56,7 @@ class Filter:
     as_of: datetime | None = None
     kinds: Collection[Kind] = ()
     since: datetime | None = None  # Only what was said from then on.
+    rows: Collection[int] | None = None  # Only these, for a condition that the catalog has no column for.
 
     def admits(self, memory: Memory) -> bool:
         statuses = (Status.ACTIVE, Status.SUPERSEDED) if self.as_of else (Status.ACTIVE,)
@@ -93,6 +94,8 @@ class Catalog:
             mask &= _is_any(columns["kind"], wanted.kinds)
         if wanted.since:
             mask &= columns["valid_from"] >= microseconds(wanted.since)
+        if wanted.rows is not None:
+            mask &= np.isin(np.arange(len(mask)), list(wanted.rows))
         if wanted.as_of is None:
             mask &= columns["current"]
         else:

@@ -1,9 +1,11 @@
 """Finds one memory by the id that a caller holds."""
 
 import re
+from collections.abc import Sequence
 
 from memory.core.caller import Caller
 from memory.core.errors import InvalidInput, NotFound
+from memory.db.bulk import among
 from memory.models import Memory
 from memory.recall.work import entry_for
 from memory.scopes.reading import view_for_reading
@@ -38,6 +40,19 @@ def memory_for(caller: Caller, memory_id: str, *, field: str = "id", scope: str 
                 f"`{field}` names no memory in {view.name}.", "If it is another project's, pass that `scope`."
             )
     return memory
+
+
+def found_at_once(caller: Caller, ids: Sequence[str], scope: str = "") -> dict[str, Memory]:
+    """Return, in one query, those of the memories that need none of the checks in `memory_for`."""
+    if scope or not caller.is_owner or caller.scopes is not None:
+        return {}
+    memories = Memory.objects.filter(id__in=among(filter(_ID.fullmatch, ids)), folded_into="").select_related("scope")
+    return {memory.id: memory for memory in memories}
+
+
+def memories_for(caller: Caller, ids: Sequence[str], scope: str = "") -> list[Memory]:
+    found = found_at_once(caller, ids, scope)
+    return [found.get(each) or memory_for(caller, each, scope=scope) for each in ids]
 
 
 def memory_anywhere(caller: Caller, memory_id: str, *, field: str = "id") -> Memory:

@@ -1,22 +1,26 @@
 """Edits, forgets and restores stored memories. Each operation returns the version that undoes it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from memory.anchors import placing
 from memory.core.caller import OWNER, Caller
 from memory.core.errors import Conflict
-from memory.core.vocabulary import MemoryType, Status
-from memory.history.commits import commit
-from memory.history.projection import states_of
-from memory.history.references import as_note
+from memory.core.vocabulary import MemoryType, Relation, Status
+from memory.db.bulk import among
+from memory.history.commits import Change, commit
+from memory.history.projection import state_of, states_of
+from memory.history.references import as_note, reference_of
 from memory.history.state import MemoryState, Origin
+from memory.history.timeline import batches
 from memory.learning import belief, consolidation, drafts
-from memory.models import Memory
-from memory.recall.lookup import memory_for
+from memory.models import ConflictReason, Edge, Memory, WorkEntry
+from memory.recall.lookup import found_at_once, memories_for
 from memory.scopes.resolve import scope_for_writing
 from memory.services import work
 from memory.validation import admitted_text
+
+RESTORED = "one was restored after the other had replaced it"
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,7 @@ class Edit:
 class Changed:
     ids: list[str]
     version: int | None  # None if nothing had to change.
+    work_ids: list[str] = field(default_factory=list)  # The hand-offs and lessons that changed, outside any version.
 
 
 def edit(*, caller: Caller, ids: Sequence[str], changes: Edit, seen_revision: str = "") -> Changed:
@@ -42,24 +47,15 @@ def edit(*, caller: Caller, ids: Sequence[str], changes: Edit, seen_revision: st
     if changes.content is not None:
         values["content"] = admitted_text(changes.content, field="content")
     with commit(actor=caller.agent, action="edit") as change:
-        memories = [memory_for(caller, memory_id) for memory_id in ids]
+        memories = memories_for(caller, ids)
         if seen_revision and any(revision_tag(memory) != seen_revision for memory in memories):
             raise Conflict("This memory changed while you were editing it. Nothing was saved.", "Review it and retry.")
         if changes.scope is not None:
             values["scope"] = scope_for_writing(caller, changes.scope).uid
-        editor = Origin.of(caller, OWNER, change.at, belief.EDIT, by_user=caller.is_owner)
-        before = states_of(memory.id for memory in memories)
-        after = [_with_edit_provenance(state, replace(state, **values), editor) for state in before.values()]  # type: ignore[arg-type]
-        # A passage belongs to its file's project, so elsewhere it is a note.
-        after = [state if state.scope == before[state.id].scope else as_note(state) for state in after]
-        rows = change.put(*(state for state in after if state != before[state.id]))
-        reworded = [state for state in after if state.content != before[state.id].content]
-        drafts.embed_edited([(rows[state.id], state) for state in reworded])
-        restated = [state.id for state in after if state in reworded or state.scope != before[state.id].scope]
-        placing.unmark(restated)
-        placing.renew(reworded, caller.folder)
-        consolidation.enqueue(restated)
-        return Changed(list(before), change.version if rows else None)
+        ids, written = _ids_of(memories), len(change.revision_ids)
+        for batch in batches(ids):
+            _edit(change, caller, states_of(batch), values)
+        return Changed(ids, change.version if len(change.revision_ids) > written else None)
 
 
 def revision_tag(memory: Memory) -> str:
@@ -68,22 +64,80 @@ def revision_tag(memory: Memory) -> str:
 
 def forget(*, caller: Caller, ids: Sequence[str], scope: str = "") -> Changed:
     """Hide memories from every recall. Their history stays, so `restore` brings them back."""
-    entries, ids = work.sorted_out(caller, ids, scope)
     with commit(actor=caller.agent, action="forget") as change:
-        states = states_of(memory_for(caller, memory_id, scope=scope).id for memory_id in ids)
-        kept = [state for state in states.values() if state.status != Status.FORGOTTEN]
-        change.put(*(replace(state, status=Status.FORGOTTEN) for state in kept))
-        return Changed([*states, *work.set_status(entries, Status.FORGOTTEN)], change.version if kept else None)
+        entries, memories = sorted_out(caller, ids, scope)
+        kept = _ids_of([memory for memory in memories if memory.status != Status.FORGOTTEN])
+        for batch in batches(kept):
+            change.put(*(replace(state, status=Status.FORGOTTEN) for state in states_of(batch).values()))
+        return _with_work(Changed(_ids_of(memories), change.version if kept else None), entries, Status.FORGOTTEN)
 
 
 def restore(*, caller: Caller, ids: Sequence[str], scope: str = "") -> Changed:
-    """Make forgotten, archived or superseded memories active again."""
-    entries, ids = work.sorted_out(caller, ids, scope)
+    """Make forgotten, archived or superseded memories active again.
+
+    One whose replacement is still active is flagged against it, since nobody has said that both are true.
+    """
     with commit(actor=caller.agent, action="restore") as change:
-        states = states_of(memory_for(caller, memory_id, scope=scope).id for memory_id in ids)
-        retired = [state for state in states.values() if state.status != Status.ACTIVE]
-        change.put(*(replace(state, status=Status.ACTIVE, valid_to=None, folded_into="") for state in retired))
-        return Changed([*states, *work.set_status(entries, Status.ACTIVE)], change.version if retired else None)
+        entries, memories = sorted_out(caller, ids, scope)
+        retired = _ids_of([memory for memory in memories if memory.status != Status.ACTIVE])
+        for batch in batches(retired):
+            states = states_of(batch).values()
+            change.put(*(replace(state, status=Status.ACTIVE, valid_to=None, folded_into="") for state in states))
+        replaced = Edge.objects.filter(target__in=among(retired), relation=Relation.SUPERSEDES)
+        for memory_id in sorted(set(replaced.values_list("target", flat=True))):
+            _flag_against_successors(change, caller, state_of(memory_id))
+        return _with_work(Changed(_ids_of(memories), change.version if retired else None), entries, Status.ACTIVE)
+
+
+def sorted_out(caller: Caller, ids: Sequence[str], scope: str) -> tuple[list[WorkEntry], list[Memory]]:
+    """Return the hand-offs and lessons that the ids name, and the memories."""
+    plain = found_at_once(caller, ids, scope)
+    entries, others = work.sorted_out(caller, [each for each in ids if each not in plain], scope)
+    return entries, [*(plain[each] for each in ids if each in plain), *memories_for(caller, others, scope)]
+
+
+def _ids_of(memories: Sequence[Memory]) -> list[str]:
+    return list(dict.fromkeys(memory.id for memory in memories))
+
+
+def _edit(change: Change, caller: Caller, before: dict[str, MemoryState], values: dict[str, object]) -> None:
+    editor = Origin.of(caller, OWNER, change.at, belief.EDIT, by_user=caller.is_owner)
+    after = [_with_edit_provenance(state, replace(state, **values), editor) for state in before.values()]  # type: ignore[arg-type]
+    # A passage belongs to its file's project, so elsewhere it is a note.
+    after = [state if state.scope == before[state.id].scope else as_note(state) for state in after]
+    rows = change.put(*(state for state in after if state != before[state.id]))
+    reworded = [state for state in after if state.content != before[state.id].content]
+    drafts.embed_edited([(rows[state.id], state) for state in reworded])
+    restated = [state.id for state in after if state in reworded or state.scope != before[state.id].scope]
+    placing.unmark(restated)
+    placing.renew(reworded, caller.folder)
+    consolidation.enqueue(restated)
+
+
+def _with_work(changed: Changed, entries: list[WorkEntry], status: Status) -> Changed:
+    altered = [entry.id for entry in entries if entry.status != status]
+    return Changed([*changed.ids, *work.set_status(entries, status)], changed.version, altered)
+
+
+def _flag_against_successors(change: Change, caller: Caller, old: MemoryState) -> None:
+    is_passage = reference_of(old) is not None
+    for memory in _active_successors(old.id):
+        if memory.scope.uid == old.scope and not (is_passage and memory.path):  # Two passages never conflict.
+            new = state_of(memory.id).unlinked(Relation.SUPERSEDES, old.id)
+            change.put(belief.flagged(old, new, agent=caller.agent, at=change.at))
+            ConflictReason.objects.update_or_create(memory=memory, other=old.id, defaults={"reason": RESTORED})
+
+
+def _active_successors(memory_id: str) -> list[Memory]:
+    """Return what stands in a memory's place today, through any chain of replacements."""
+    seen, latest, active = {memory_id}, [memory_id], []
+    while latest:
+        edges = Edge.objects.filter(target__in=latest, relation=Relation.SUPERSEDES).select_related("memory__scope")
+        newer = {edge.memory for edge in edges if edge.memory.id not in seen}
+        seen.update(memory.id for memory in newer)
+        active += [memory for memory in newer if memory.status == Status.ACTIVE]
+        latest = [memory.id for memory in newer if memory.status != Status.ACTIVE]
+    return active
 
 
 def _with_edit_provenance(before: MemoryState, after: MemoryState, editor: Origin) -> MemoryState:

@@ -201,3 +201,51 @@ def test_the_keys_reach_an_open_memory_that_is_not_in_the_list(dashboard):
 
     dashboard.sees("Pinned 1 memory")
     assert [dashboard.stored(each)["pinned"] for each in (listed, linked)] == [False, True]
+
+
+def test_the_page_opens_on_notes_and_the_address_picks_a_kind_or_a_file(dashboard, tmp_path):
+    (tmp_path / "ops.md").write_text("- Deploys go out through the blue cluster first.\n")
+    (tmp_path / "style.md").write_text("- Money is always held as integer cents.\n")
+    dashboard.helix.run("ingest", tmp_path, "--scope", dashboard.scope)
+    page = dashboard.open_memories()
+    expect(dashboard.rows).to_have_count(2)
+
+    dashboard.note(ERRORS)
+    expect(dashboard.rows).to_contain_text([ERRORS])
+    expect(dashboard.rows).to_have_count(1)
+    page.get_by_role("radio", name="All").click()
+    page.reload()
+    expect(dashboard.rows).to_have_count(3)
+
+    page.goto(f"/memories?kind=reference&path=ops.md&scope={dashboard.scope}")
+    expect(dashboard.rows).to_have_count(1)
+    dashboard.rows.get_by_text("blue cluster").click()
+    dashboard.check_accessibility()
+    dashboard.open_memories(open=page.url.rpartition("open=")[2])
+    expect(dashboard.panel).to_contain_text("blue cluster")
+    expect(dashboard.rows).to_contain_text([ERRORS])
+
+
+def test_select_all_takes_every_match_as_one_change_that_is_undone_as_one(dashboard, tmp_path):
+    def total():
+        return dashboard.helix.api("GET", "/memories", scope=dashboard.scope, only_scope=True)["total"]
+
+    lines = tmp_path / "many.jsonl"
+    lines.write_text("\n".join(json.dumps({"content": f"Rack {n}", "type": "episode"}) for n in range(520)))
+    dashboard.helix.run("ingest", lines, "--as-is", "--scope", dashboard.scope)
+    dashboard.note(ERRORS)
+    page = dashboard.open_memories(q="rack")
+    dashboard.rows.first.get_by_role("checkbox").check()
+    dashboard.button("Select all").click()
+    dashboard.sees("520 selected")
+    dashboard.rows.first.get_by_role("checkbox").uncheck()
+    dashboard.button("Forget").click()
+    dashboard.sees("Forgot 519 memories")
+    assert total() == 2
+
+    dashboard.pick("Status", "Any status")
+    dashboard.sees("520 matches")
+    expect(dashboard.dialog).to_have_count(0)
+    page.keyboard.press("Control+z")
+    expect(page.get_by_text("Undone", exact=True)).to_be_visible()
+    assert total() == 521

@@ -17,6 +17,8 @@ import { words } from "@/ui/format";
 import { PALETTE } from "@/ui/palette";
 
 export type Memory = Schemas["MemoryOut"];
+/** As much of a memory as a bulk change needs. */
+export type Brief = Schemas["Brief"];
 export type MemoryType = Schemas["MemoryType"];
 
 export const TYPES: Record<MemoryType, { icon: LucideIcon; color: string }> = {

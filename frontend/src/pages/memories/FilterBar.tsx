@@ -1,5 +1,5 @@
 import clsx from "clsx";
-import { Pin } from "lucide-react";
+import { FileText, Pin, X } from "lucide-react";
 import { api } from "@/api/client";
 import { OWNER } from "@/memory/actors";
 import { ScopePicker } from "@/memory/scopes";
@@ -9,7 +9,8 @@ import { Button } from "@/ui/Button";
 import { words } from "@/ui/format";
 import { Picker, toggled } from "@/ui/Picker";
 import { SearchBox } from "@/ui/SearchBox";
-import type { Filters } from "./useMemoryList";
+import { Segments } from "@/ui/Segments";
+import { type Filters, KINDS, type Kind } from "./useMemoryList";
 
 const STATUSES = [
   { value: "", label: "Active" },
@@ -19,13 +20,14 @@ const STATUSES = [
 
 type Props = {
   filters: Filters;
+  kind: Kind;
   rows: Memory[];
   onChange: (changes: Partial<Filters>) => void;
   onClear?: () => void;
   onLeave: () => void;
 };
 
-export function FilterBar({ filters, rows, onChange, onClear, onLeave }: Props) {
+export function FilterBar({ filters, kind, rows, onChange, onClear, onLeave }: Props) {
   const agents = api.useQuery("get", "/api/v1/agents").data?.map((agent) => agent.name) ?? [];
   const types = filters.type.split(",").filter(Boolean);
   const toggleType = (type: string) => onChange({ type: toggled(types, type).join(",") });
@@ -42,7 +44,26 @@ export function FilterBar({ filters, rows, onChange, onClear, onLeave }: Props) 
   return (
     <Toolbar>
       <SearchBox label="Search memories" value={filters.q} onChange={(q) => onChange({ q })} onEnter={onLeave} />
+      <Segments
+        label="Kind"
+        value={kind}
+        options={KINDS}
+        onChange={(next) => onChange({ kind: next, path: next === "reference" ? filters.path : "" })}
+      />
       <div className="flex max-w-full gap-1.5 overflow-x-auto [scrollbar-width:none]">
+        {filters.path && (
+          <button
+            type="button"
+            aria-label={`Stop filtering by ${filters.path}`}
+            title={filters.path}
+            onClick={() => onChange({ path: "", kind })}
+            className="inline-flex h-7 max-w-56 shrink-0 items-center gap-1.5 rounded-md border border-accent/30 bg-accent-wash px-2 text-accent"
+          >
+            <FileText className="size-3.5" />
+            <span className="truncate">{filters.path}</span>
+            <X className="size-3 opacity-70" />
+          </button>
+        )}
         <ScopePicker isFilter none="Every scope" value={filters.scope} onChange={(scope) => onChange({ scope })} />
         <Picker isFilter multiple label="Type" choices={TYPE_CHOICES} chosen={types} onChoose={toggleType} />
         {byName(

@@ -17,12 +17,20 @@ import { useCuration } from "./useCuration";
 import { FILTERS, useMemoryList } from "./useMemoryList";
 import { useSelection } from "./useSelection";
 
+const NONE_YET = {
+  all: { title: "Nothing is remembered yet", text: "What your agents learn appears here as they learn it." },
+  note: { title: "No notes yet", text: "What you and your agents say to remember appears here." },
+  reference: { title: "No references yet", text: "They are the passages of the documents that Helix follows." },
+  work: { title: "No work is recorded yet", text: "With capture on, hand-offs and lessons appear here." },
+};
+
 export function MemoriesPage() {
   const openOverlay = useOverlay();
   const [{ open, ...filters }, change] = useUrlState("open", ...FILTERS);
-  const { query, rows, total, key } = useMemoryList(filters);
-  const selection = useSelection(rows);
-  const curation = useCuration();
+  const list = useMemoryList(filters);
+  const { query, rows, lastPage, key } = list;
+  const selection = useSelection(list);
+  const curation = useCuration(selection.onChange);
   const [cursorId, setCursorId] = useState("");
   const [editedId, setEditedId] = useState("");
   const cursor = rows.findIndex((row) => row.id === (open || cursorId));
@@ -30,7 +38,8 @@ export function MemoriesPage() {
   const opened = useMemory(open).data;
   const target = current ?? opened; // A link can open a memory that the list does not hold.
   const targets = selection.selected.length ? selection.selected : target ? [target] : [];
-  const isFiltered = Object.values(filters).some(Boolean);
+  const narrowing = FILTERS.filter((name) => name !== "kind");
+  const isFiltered = narrowing.some((name) => filters[name]);
 
   const show = (id: string) => {
     setCursorId(id || open);
@@ -42,7 +51,7 @@ export function MemoriesPage() {
     (document.activeElement as HTMLElement | null)?.blur(); // Or Enter would open the row last clicked.
     if (next) (open ? show : setCursorId)(next.id);
   };
-  const clearFilters = () => change(Object.fromEntries(FILTERS.map((name) => [name, ""])));
+  const clearFilters = () => change(Object.fromEntries(narrowing.map((name) => [name, ""])));
 
   useHotkeys({
     j: () => step(1),
@@ -64,12 +73,15 @@ export function MemoriesPage() {
       New memory
     </Button>
   );
-  const note = total === undefined ? "" : filters.q ? count(total, "match", "matches") : number(total);
+  const total = lastPage?.is_total_known ? lastPage.total : undefined;
+  const counted = lastPage && (filters.q ? count(lastPage.total, "match", "matches") : number(lastPage.total));
+  const note = lastPage && total === undefined ? `${counted} so far` : counted;
   return (
     <div className="flex min-h-0 flex-1">
       <Page title="Memories" note={note} actions={add}>
         <FilterBar
           filters={filters}
+          kind={list.kind}
           rows={rows}
           onChange={change}
           onClear={isFiltered ? clearFilters : undefined}
@@ -96,15 +108,11 @@ export function MemoriesPage() {
                   <Button onClick={clearFilters}>Clear filters</Button>
                 </Empty>
               ) : (
-                <Empty
-                  icon={Library}
-                  title="Nothing is remembered yet"
-                  text="What your agents learn appears here as they learn it."
-                />
+                <Empty icon={Library} {...NONE_YET[filters.kind ? list.kind : "all"]} />
               );
             }}
           </Loaded>
-          <BulkBar selection={selection} actions={curation.actions(selection.selected)} />
+          <BulkBar selection={selection} total={total} actions={curation.actions(selection.selected)} />
         </div>
       </Page>
       {open && (

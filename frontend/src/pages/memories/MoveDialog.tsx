@@ -4,9 +4,12 @@ import { Choices } from "@/ui/Choices";
 import { Dialog } from "@/ui/Dialog";
 import { memories } from "@/ui/format";
 
-export function MoveDialog({ ids, onClose }: { ids: string[]; onClose: () => void }) {
+type Props = { ids: string[]; onChange: () => void; onClose: () => void };
+
+export function MoveDialog({ ids, onChange, onClose }: Props) {
   const move = (scope: string) => {
     onClose();
+    onChange();
     void edit(ids, { scope }, "Moved");
   };
   return (

@@ -6,7 +6,9 @@ import { memories } from "@/ui/format";
 import { Sentence } from "@/ui/Sentence";
 import { useUrlState } from "@/ui/useUrlState";
 
-export function PurgeDialog({ ids, onClose }: { ids: string[]; onClose: () => void }) {
+type Props = { ids: string[]; onChange: () => void; onClose: () => void };
+
+export function PurgeDialog({ ids, onChange, onClose }: Props) {
   const [{ open }, change] = useUrlState("open");
   const reach = useTeam()
     ? "This erases the text and its history for the whole team, though the database's own logs and backups may keep it."
@@ -14,6 +16,7 @@ export function PurgeDialog({ ids, onClose }: { ids: string[]; onClose: () => vo
   const purge = async () => {
     if (ids.includes(open)) change({ open: "" });
     const { remaining } = await body(client.POST("/api/v1/purge", { body: { ids } }));
+    onChange();
     const warning = { description: <Sentence text={remaining.join(" ")} />, duration: Infinity, closeButton: true };
     toast(`Purged ${memories(ids.length)}`, remaining.length ? warning : {});
   };

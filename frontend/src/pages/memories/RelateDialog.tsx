@@ -3,7 +3,7 @@ import { useState } from "react";
 import { announce, useSubmit } from "@/api/actions";
 import { body, client } from "@/api/client";
 import { MemoryLine } from "@/memory/MemoryLine";
-import type { Memory } from "@/memory/types";
+import type { Brief } from "@/memory/types";
 import { useMatches } from "@/memory/useMatches";
 import { Failure } from "@/ui/Callout";
 import { Dialog } from "@/ui/Dialog";
@@ -15,7 +15,7 @@ const RELATIONS = ["related_to", "depends_on", "about", "supersedes", "contradic
   label: words(value),
 }));
 
-export function RelateDialog({ from, onClose }: { from: Memory[]; onClose: () => void }) {
+export function RelateDialog({ from, onClose }: { from: Brief[]; onClose: () => void }) {
   const [relation, setRelation] = useState("related_to");
   const [typed, setTyped] = useState("");
   const [highlighted, setHighlighted] = useState("");

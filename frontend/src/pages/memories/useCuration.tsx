@@ -1,6 +1,6 @@
 import { ArchiveRestore, Flame, FolderInput, Link2, type LucideIcon, Pin, PinOff, Trash2 } from "lucide-react";
 import { forget, pin, restore } from "@/memory/curate";
-import type { Memory } from "@/memory/types";
+import type { Brief } from "@/memory/types";
 import { useDialog } from "@/ui/useDialog";
 import { MoveDialog } from "./MoveDialog";
 import { PurgeDialog } from "./PurgeDialog";
@@ -9,44 +9,56 @@ import { RelateDialog } from "./RelateDialog";
 export type Action = { label: string; icon: LucideIcon; keys?: string[]; run: () => unknown };
 
 /** What can be done to one memory or many. The panel, the bulk bar and the keyboard all offer this one list. */
-export function useCuration() {
+export function useCuration(onChange: () => void) {
   const { dialog, show, close: onClose } = useDialog();
+  const dialogProps = { onClose, onChange };
+  const now = (change: () => unknown) => () => {
+    onChange();
+    return change();
+  };
 
-  const actions = (targets: Memory[]): Action[] => {
-    const ids = targets.map((memory) => memory.id);
-    const some = (test: (memory: Memory) => boolean, action: Action) => (targets.some(test) ? [action] : []);
-    const toPin = targets.some((memory) => !memory.pinned);
-    const isKept = (memory: Memory) => memory.status !== "forgotten";
+  const actions = (targets: Brief[]): Action[] => {
+    const idsOf = (some: Brief[]) => some.map((memory) => memory.id);
+    const offer = (some: Brief[], action: Action) => (some.length ? [action] : []);
+    const kept = targets.filter((memory) => memory.status !== "forgotten");
+    const retired = targets.filter((memory) => memory.status !== "active");
+    const editable = kept.filter((memory) => memory.kind !== "work"); // A hand-off or a lesson is a record.
+    const toPin = editable.some((memory) => !memory.pinned);
     return [
-      ...some(isKept, {
+      ...offer(editable, {
         label: toPin ? "Pin" : "Unpin",
         icon: toPin ? Pin : PinOff,
         keys: ["p"],
-        run: () => pin(ids, toPin),
+        run: now(() => pin(idsOf(editable), toPin)),
       }),
-      ...some(isKept, {
+      ...offer(editable, {
         label: "Move",
         icon: FolderInput,
         keys: ["m"],
-        run: () => show(<MoveDialog ids={ids} onClose={onClose} />),
+        run: () => show(<MoveDialog ids={idsOf(targets.filter(({ kind }) => kind !== "work"))} {...dialogProps} />),
       }),
-      ...some(isKept, {
+      ...offer(editable, {
         label: "Relate",
         icon: Link2,
         keys: ["r"],
-        run: () => show(<RelateDialog from={targets.filter(isKept)} onClose={onClose} />),
+        run: () => show(<RelateDialog from={editable} onClose={onClose} />),
       }),
-      ...some((memory) => memory.status !== "active", {
-        label: "Restore",
-        icon: ArchiveRestore,
-        run: () => restore(ids),
+      ...offer(retired, { label: "Restore", icon: ArchiveRestore, run: now(() => restore(idsOf(retired))) }),
+      ...offer(kept, {
+        label: "Forget",
+        icon: Trash2,
+        keys: ["Backspace", "Delete"],
+        run: now(() => forget(idsOf(kept))),
       }),
-      ...some(isKept, { label: "Forget", icon: Trash2, keys: ["Backspace", "Delete"], run: () => forget(ids) }),
-      ...some(Boolean, { label: "Purge", icon: Flame, run: () => show(<PurgeDialog ids={ids} onClose={onClose} />) }),
+      ...offer(targets, {
+        label: "Purge",
+        icon: Flame,
+        run: () => show(<PurgeDialog ids={idsOf(targets)} {...dialogProps} />),
+      }),
     ];
   };
 
-  const hotkeys = (targets: Memory[]) =>
+  const hotkeys = (targets: Brief[]) =>
     Object.fromEntries(actions(targets).flatMap(({ keys = [], run }) => keys.map((key) => [key, run])));
 
   return { actions, hotkeys, dialog };

@@ -25,9 +25,9 @@ type Props = {
 
 export function DetailPanel({ id, isEditing, onEdit, onOpen, actionsFor }: Props) {
   const query = useMemory(id);
-  const actions = query.data
-    ? [{ label: "Edit", icon: Pencil, keys: ["e"], run: () => onEdit(true) }, ...actionsFor([query.data])]
-    : [];
+  const isEditable = query.data && query.data.kind !== "work";
+  const editing = isEditable ? [{ label: "Edit", icon: Pencil, keys: ["e"], run: () => onEdit(true) }] : [];
+  const actions = [...editing, ...actionsFor(query.data ? [query.data] : [])];
   return (
     <aside
       aria-label="Memory details"
@@ -47,7 +47,11 @@ export function DetailPanel({ id, isEditing, onEdit, onOpen, actionsFor }: Props
           {(memory) => (
             <div className="divide-y *:p-5">
               <div className="space-y-4">
-                {isEditing ? <Editor memory={memory} onDone={() => onEdit(false)} /> : <MemoryBody memory={memory} />}
+                {isEditing && isEditable ? (
+                  <Editor memory={memory} onDone={() => onEdit(false)} />
+                ) : (
+                  <MemoryBody memory={memory} />
+                )}
                 <CodeMarks memory={memory} />
                 <Properties memory={memory} />
               </div>
