@@ -33,6 +33,7 @@ def test_an_open_page_waits_out_a_restart_and_a_lock_then_catches_up(dashboard_o
     helix.home.port.write_text(port)
     helix.run("status", check=False, HELIX_PASSPHRASE="")
     dashboard.sees("Helix is locked")
+    dashboard.sees("helix recover opens the store with your recovery code")
     helix.run("unlock")
     dashboard.note("Written while the page was away")
     expect(dashboard.rows).to_contain_text(["while the page was away", "before the restart"])

@@ -4,6 +4,7 @@ import { ApiError } from "@/api/errors";
 import { useStatus } from "@/api/status";
 import { Copyable } from "@/ui/Copyable";
 import { Empty } from "@/ui/Empty";
+import { Sentence, Verbatim } from "@/ui/Sentence";
 import { Logo } from "./Logo";
 
 const SIGNED_OUT = {
@@ -18,6 +19,7 @@ const LOCKED = {
   text: "Give Helix its passphrase in a terminal. This page carries on by itself.",
   command: "helix unlock",
 };
+const LOST_PASSPHRASE = "Lost the passphrase? `helix recover` opens the store with your recovery code.";
 
 /** Shows the dashboard once the daemon has answered its owner, and otherwise says what to do. */
 export function Gate({ children }: { children: ReactNode }) {
@@ -37,11 +39,18 @@ export function Gate({ children }: { children: ReactNode }) {
       <h1>
         <Logo />
       </h1>
-      <Empty {...screen}>
-        <div className="w-64">
-          <Copyable text={command} label="Copy the command" />
-        </div>
-      </Empty>
+      <Verbatim value>
+        <Empty {...screen}>
+          <div className="w-64 space-y-4">
+            <Copyable text={command} label="Copy the command" />
+            {known === LOCKED && (
+              <p className="text-muted text-xs leading-5">
+                <Sentence text={LOST_PASSPHRASE} />
+              </p>
+            )}
+          </div>
+        </Empty>
+      </Verbatim>
     </main>
   );
 }

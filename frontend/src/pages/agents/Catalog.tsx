@@ -4,7 +4,7 @@ import { Rows, Section } from "@/ui/Card";
 import { Disclosure } from "@/ui/Disclosure";
 import { Facts } from "@/ui/Facts";
 import { Loaded } from "@/ui/Loaded";
-import { Sentence } from "@/ui/Sentence";
+import { Sentence, Verbatim } from "@/ui/Sentence";
 import { Resources } from "./Resources";
 
 type InputSchema = { properties: Record<string, { type: string; description?: string }>; required?: string[] };
@@ -44,10 +44,13 @@ function Tool({ tool }: { tool: Schemas["CatalogTool"] }) {
   );
   return (
     <Disclosure summary={summary}>
-      <p>
-        <Sentence text={tool.description} />
-      </p>
-      <Facts facts={Object.fromEntries(inputs)} />
+      <Verbatim value>
+        {" "}
+        <p>
+          <Sentence text={tool.description} />
+        </p>
+        <Facts facts={Object.fromEntries(inputs)} />
+      </Verbatim>
     </Disclosure>
   );
 }

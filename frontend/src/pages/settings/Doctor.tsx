@@ -18,7 +18,7 @@ export function Doctor() {
   return (
     <Section
       title="Checks"
-      text="The same as `helix doctor`."
+      text="The store, the models, sync and each connected agent."
       actions={
         <Button icon={RefreshCw} busy={query.isFetching} onClick={() => query.refetch()}>
           Check again
