@@ -95,7 +95,7 @@ def status(as_json: AsJson = False) -> None:
         for member in each["members"]:
             say(f"  {'Owner' if member == each['owner'] else 'Member'}: {who(member)}")
         for notice in each["notices"]:
-            say(f"  {notice}")
+            say(f"  {'The last run failed. ' if notice == each['error'] else ''}{notice}")
 
 
 @app.command()
@@ -149,7 +149,9 @@ def _run(channel: str, *, as_json: bool = False) -> None:
     if as_json:
         print_json(runs)
     for each in [] if as_json else runs:
-        if not each["error"]:
+        if not each["error"] and not each["is_member"]:
+            say(f"{each['channel']}: nothing is synced until its owner adds you.")
+        elif not each["error"]:
             say(f"{each['channel']}: {each['received']:,} changed here; sent {each['sent_bytes']:,} bytes.")
         if each["purged"]:
             say(f"  Another device purged {memories(each['purged'])}, now gone here too.")

@@ -19,6 +19,7 @@ from memory.llm import providers, router
 from memory.modelhost import is_installed
 from memory.models import Job
 from strands import live, monitor
+from strands.sync import runner
 
 
 def check_daemon() -> Iterator[Check]:
@@ -39,6 +40,8 @@ def check_daemon() -> Iterator[Check]:
     yield _full_extra()
     yield from _providers()
     yield _queue(report)
+    for name, failure in runner.failures().items():
+        yield Check("sync", "failed", f"{name}: {failure}", "See `helix sync status`.")
     for name, text in monitor.problems().items():
         cause, _, fix = text.rpartition(". ")
         yield Check(name, "failed", f"{cause}.", fix)

@@ -22,6 +22,7 @@ from memory.index import space
 from memory.jobs import tasks
 from memory.services import membership
 from strands import keys, live, monitor
+from strands.sync import runner
 
 router = Router(tags=["daemon"])
 _even_locked = Access(while_locked=True)
@@ -129,9 +130,10 @@ def _team() -> Team:
 
 def _report() -> dict[str, Any]:
     report = health.report()
+    broken = [f"Sync through {name} is not working: see `helix sync status`." for name in runner.failures()]
     return {
         **asdict(report),
         "state": "degraded" if monitor.problems() else report.state,
         "pending": len(tasks.running()) if monitor.current().is_stuck else report.pending,
-        "notices": report.notices + monitor.notices(),
+        "notices": report.notices + monitor.notices() + broken,
     }

@@ -11,6 +11,7 @@ from memory.db.transactions import writing
 from memory.history.diff import scope_names
 from memory.ids import new_id
 from memory.scopes.resolve import scope_for_writing
+from memory.validation import clean_label
 from strands import identity, public_keys
 from strands.dna.manifest import MAX_RECIPIENTS
 from strands.models import Channel, LeftChannel
@@ -48,6 +49,7 @@ class ChannelStatus:
     is_member: bool
     ran_at: datetime
     notices: list[str]
+    error: str  # Why the last run failed, which is the first of the notices too.
 
 
 def listed() -> list[ChannelStatus]:
@@ -109,7 +111,7 @@ def leave(name: str) -> None:
 
 
 def add_member(name: str, *, key: str, member_name: str = "") -> ChannelStatus:
-    key = public_keys.canonical(key)
+    key, member_name = public_keys.canonical(key), clean_label(member_name, field="name")
     with runner.lock, runner.open_channel(channel := _owned(name)) as opened:
         if key not in channel.members:
             if len(channel.members) >= MAX_RECIPIENTS:
@@ -200,6 +202,7 @@ def _status(channel: Channel) -> ChannelStatus:
     by_uid = scope_names()
     return ChannelStatus(
         **{name: getattr(channel, name) for name in ("name", "location", "every_minutes", "ran_at", "notices")},
+        error=channel.error,
         shares_everything=channel.shares_everything,
         scopes=sorted({by_uid[uid] for uid in channel.scopes if uid in by_uid}),
         owner=identity.author(channel.owner),

@@ -1,5 +1,6 @@
 """Runs a sync: learns who the members are, merges what is new, and sends what is ours."""
 
+import logging
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,7 +9,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from memory.core.errors import Conflict, HelixError
+from memory.core.errors import Conflict, Forbidden, HelixError, explain
 from memory.history.projection import survivors
 from memory.jobs import tasks
 from memory.jobs.tasks import Progress
@@ -23,6 +24,8 @@ from strands.sync.receiving import Received, receive
 from strands.sync.sending import send
 from strands.sync.storage import Storage
 
+logger = logging.getLogger(__name__)
+
 MAX_NOTICES = 20
 lock = threading.RLock()  # Held by whatever reads and then saves a channel.
 
@@ -36,6 +39,7 @@ class SyncRun:
     sent_bytes: int
     notices: list[str]
     error: str
+    is_member: bool = True  # If not, nothing was sent or received.
 
 
 @dataclass(frozen=True)
@@ -57,6 +61,11 @@ def start_if_due() -> None:
     due = [name for name, ran_at, minutes in scheduled if abs(timezone.now() - ran_at) >= timedelta(minutes=minutes)]
     if due and not any(task.kind == "sync" for task in tasks.running()):
         tasks.start("sync", lambda task: [each for name in due for each in sync(name, task.report)])
+
+
+def failures() -> dict[str, str]:
+    """Return why each channel's last run failed, by the channel's name."""
+    return dict(Channel.objects.exclude(error="").order_by("name").values_list("name", "error"))
 
 
 def rewrite_own_files() -> list[str]:
@@ -107,25 +116,34 @@ def _run(name: str, report_progress: Progress) -> SyncRun:
                 tally.notices.append(copied_home.FOUND)
             receive(channel, opened.storage, opened.listing, tally, lambda fraction: report_progress(fraction / 2))
             sent = send(channel, opened.storage, opened.listing, lambda fraction: report_progress((1 + fraction) / 2))
-    except NotAMember as error:
+    except NotYetAMember as error:
         tally.notices.append(str(error))
-    except HelixError as error:
-        failure = str(error)
+    except Exception as error:
+        if not isinstance(error, HelixError):
+            logger.exception("sync failed")
+        failure = str(explain(error))
     finally:
         notices = list(dict.fromkeys(tally.notices))[:MAX_NOTICES]
-        channel.ran_at, channel.notices = timezone.now(), [*filter(None, [failure]), *notices]
+        channel.ran_at, channel.error, channel.notices = timezone.now(), failure, [*filter(None, [failure]), *notices]
         choices.save(channel)
         notices += finish_purges(tally.purged)
-    return SyncRun(name, tally.changes, tally.conflicts, len(tally.purged), sent, notices, failure)
+    is_member = identity.public_key() in channel.members
+    return SyncRun(name, tally.changes, tally.conflicts, len(tally.purged), sent, notices, failure, is_member)
 
 
-class NotAMember(HelixError):
+class NotYetAMember(HelixError):
     pass
 
 
 def _require_member(channel: Channel) -> None:
-    if (key := identity.public_key()) not in channel.members:
-        raise NotAMember("This key is not a member.", f"Ask the channel's owner to run: helix sync add {key}")
+    if (key := identity.public_key()) in channel.members:
+        return
+    if channel.sequence:  # Only a member has ever sent a file.
+        raise Forbidden(
+            "You were removed from this channel, so nothing is sent or received.",
+            f"Run `helix sync leave`, or ask the channel's owner to run: helix sync add {key}",
+        )
+    raise NotYetAMember("This key is not a member.", f"Ask the channel's owner to run: helix sync add {key}")
 
 
 def _has_unmerged_own_files(channel: Channel, listing: dict[Name, int]) -> bool:

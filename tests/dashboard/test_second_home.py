@@ -1,5 +1,7 @@
 """What takes two homes, each with its own dashboard."""
 
+import re
+
 from playwright.sync_api import expect
 
 PASSPHRASE = "a made-up passphrase"
@@ -47,6 +49,9 @@ def test_a_channel_is_joined_and_read_only_while_its_owner_allows(dashboard, das
     page.get_by_label("This is the fingerprint").check()
     join.click()
     guest.sees("You are not a member yet.")
+    sync(guest)
+    expect(page.get_by_text("Received")).to_have_count(0)
+    assert "nothing is synced until" in helix.run("sync").stdout
     expect(guest.button("Add a member")).to_have_count(0)
 
     owner.open("/strands", tab="sync")
@@ -59,13 +64,29 @@ def test_a_channel_is_joined_and_read_only_while_its_owner_allows(dashboard, das
     expect(page.get_by_text("You are not a member yet.")).to_have_count(0)
     assert contents(guest) == ["Invoices are kept for ten years"]
 
+    guest.open("/memories")
+    folder.rename(away := tmp_path / "unmounted")
+    helix.api("POST", "/sync/run", {})  # As its schedule would.
+    notice = page.get_by_role("status").filter(has_text="Sync through default is not working")
+    notice.get_by_role("link", name="Strands › Sync").click()
+    expect(page.get_by_role("alert")).to_contain_text("There is no folder at")
+    guest.check_accessibility()
+    assert "see `helix sync status`" in "".join(helix.json("status")["notices"])
+    away.rename(folder)
+    sync(guest)
+    expect(notice).to_have_count(0)
+
     owner.button("Remove Laptop").click()
     owner.button("Remove").click()
     expect(owner.dialog).to_have_count(0)
     expect(owner.button("Remove Laptop")).to_have_count(0)
     owner.note("Staging lives in Frankfurt")
     sync(owner, guest)
-    guest.sees("You are not a member")
+    expect(page.get_by_role("alert")).to_contain_text("You were removed from this channel")
+    expect(notice).to_be_visible()
+    expect(page.get_by_role("main")).not_to_contain_text(re.compile("Received|helix sync"))
+    told = helix.run("sync", check=False)
+    assert (told.returncode, told.stdout, "You were removed" in told.stderr) == (1, "", True)
     assert contents(guest) == ["Invoices are kept for ten years"]
 
 

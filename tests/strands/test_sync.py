@@ -147,9 +147,28 @@ def test_a_newcomer_gets_all_and_a_removed_member_nothing_more(ann, bob, cat, fo
     for path in files_of(ann, folder):
         with pytest.raises(Refused, match="other people's keys"):
             readable_by(bob, [path])
-    assert "not a member" in sync(bob).notices[0]
+    bob.use()
+    [refused] = runner.sync()
+    assert refused.error.startswith("You were removed")
+    assert runner.failures() == {"team": refused.error}
     admit(ann, Place(str(folder)), cat)
     assert cat.active() == ["After Bob left", "From Bob", "The timeout is 30s"]
+
+
+def test_a_failure_of_any_kind_is_kept_until_a_run_succeeds(ann, team, monkeypatch):
+    with monkeypatch.context() as broken:
+        broken.setattr(runner, "send", lambda *_: 1 / 0)
+        assert "hit a bug" in runner.sync()[0].error
+    assert "hit a bug" in runner.failures()["team"]
+    sync(ann)
+    assert runner.failures() == {}
+
+
+def test_a_member_whose_name_is_refused_is_not_added(ann, cat, team):
+    ann.use()
+    with pytest.raises(InvalidInput):
+        channels.add_member("", key=cat.key, member_name="x" * 5000)
+    assert cat.key not in channels.named("").members
 
 
 def test_an_unknown_signers_files_are_ignored_with_a_notice(ann, bob, cat, folder, team):

@@ -3,6 +3,7 @@ import { act } from "@/api/actions";
 import { client, type Schemas } from "@/api/client";
 import { useTask } from "@/api/useTask";
 import { scopeLabel, useScopeChoices } from "@/memory/scopes";
+import { Badge } from "@/ui/Badge";
 import { Button, IconButton } from "@/ui/Button";
 import { Callout } from "@/ui/Callout";
 import { Confirm } from "@/ui/Confirm";
@@ -14,6 +15,7 @@ import { TaskState } from "@/ui/TaskState";
 import { Time } from "@/ui/Time";
 import { useDialog } from "@/ui/useDialog";
 import { AuthorName } from "./AuthorName";
+import { BucketKeysDialog } from "./BucketKeys";
 import { KeyDialog } from "./KeyDialog";
 
 const INTERVALS = [0, 1, 5, 15, 60];
@@ -22,7 +24,9 @@ export function Channel({ channel: status }: { channel: Schemas["ChannelStatus"]
   const { name: channel, owner, scopes, every_minutes } = status;
   const { dialog, show, close } = useDialog();
   const scopeChoices = useScopeChoices();
-  const sync = useTask(() => client.POST("/api/v1/sync/run", { body: { channel } }));
+  const sync = useTask((credentials?: Schemas["Credentials"]) =>
+    client.POST("/api/v1/sync/run", { body: { channel, credentials } }),
+  );
   const round = sync.data?.[0];
   const change = (changes: Schemas["ChannelChange"]) =>
     act(() => client.POST("/api/v1/sync/change", { body: { channel, ...changes } }));
@@ -56,20 +60,24 @@ export function Channel({ channel: status }: { channel: Schemas["ChannelStatus"]
     value: String(minutes),
     label: minutes ? `Every ${count(minutes, "minute")}` : "Only when asked",
   }));
-  const notices = new Set(
-    [...status.notices, ...(round?.notices ?? []), round?.error].filter((notice) => !!notice) as string[],
-  );
+  const notices = new Set([...status.notices, ...(round?.notices ?? [])].filter((notice) => notice !== status.error));
   return (
     <li className="space-y-3 p-4">
       <div className="flex flex-wrap items-center gap-2">
-        <h3 className="flex-1 font-medium text-[14px]">{channel}</h3>
+        <h3 className="flex flex-1 items-center gap-2 font-medium text-[14px]">
+          {channel}
+          {status.error && <Badge tone="bad">Not syncing</Badge>}
+        </h3>
+        {status.location.startsWith("s3://") && (
+          <Button onClick={() => show(<BucketKeysDialog onGiven={sync.mutate} onClose={close} />)}>Enter keys</Button>
+        )}
         <Button onClick={() => show(leaving)}>Leave</Button>
         {owner.is_own && (
           <Button icon={UserPlus} onClick={() => show(adding)}>
             Add a member
           </Button>
         )}
-        <Button icon={RefreshCw} busy={sync.isPending} onClick={() => sync.mutate()}>
+        <Button icon={RefreshCw} busy={sync.isPending} onClick={() => sync.mutate(undefined)}>
           Sync now
         </Button>
       </div>
@@ -110,17 +118,25 @@ export function Channel({ channel: status }: { channel: Schemas["ChannelStatus"]
           />
         )}
       </div>
-      {!status.is_member && (
-        <Callout>You are not a member yet. Send the owner your public key, from the Keys tab.</Callout>
-      )}
-      {[...notices].map((notice) => (
-        <Callout key={notice} tone="warn">
-          <Sentence text={notice} />
+      {status.error && (
+        <Callout tone="bad">
+          <Sentence text={status.error} />
         </Callout>
-      ))}
+      )}
+      {!status.is_member && !status.error && (
+        <Callout>
+          <Sentence text="You are not a member yet. Send the owner your public key, from `helix keys`." />
+        </Callout>
+      )}
+      {status.is_member &&
+        [...notices].map((notice) => (
+          <Callout key={notice} tone="warn">
+            <Sentence text={notice} />
+          </Callout>
+        ))}
       <TaskState label="Syncing" task={sync} />
-      {round && !round.error && (
-        <Callout tone="good">
+      {round?.is_member && !round.error && !status.error && (
+        <Callout tone={notices.size ? "neutral" : "good"}>
           Received {count(round.received, "change")}, and sent {bytes(round.sent_bytes)}.
         </Callout>
       )}

@@ -8,6 +8,7 @@ import { Field } from "@/ui/Field";
 import { Picker, toggled } from "@/ui/Picker";
 import { Checkbox } from "@/ui/Switch";
 import { AuthorName } from "./AuthorName";
+import { BucketKeys, NO_KEYS } from "./BucketKeys";
 
 export function ChannelDialog({ isJoining, onClose }: { isJoining?: boolean; onClose: () => void }) {
   const [plan, setPlan] = useState({
@@ -18,7 +19,7 @@ export function ChannelDialog({ isJoining, onClose }: { isJoining?: boolean; onC
     scopes: [] as string[],
     everything: false,
   });
-  const [keys, setKeys] = useState({ access_key: "", secret_key: "" });
+  const [keys, setKeys] = useState(NO_KEYS);
   const [owners, setOwners] = useState<Schemas["Author"][]>([]);
   const [trust, setTrust] = useState("");
   const scopeChoices = useScopeChoices();
@@ -66,19 +67,7 @@ export function ChannelDialog({ isJoining, onClose }: { isJoining?: boolean; onC
             onChange={(endpoint) => change({ endpoint })}
           />
           <Field label="Region" value={plan.region} onChange={(region) => change({ region })} />
-          <Field
-            label="Access key"
-            value={keys.access_key}
-            onChange={(access_key) => setKeys({ ...keys, access_key })}
-            hint="Empty: from the environment."
-          />
-          <Field
-            label="Secret key"
-            type="password"
-            value={keys.secret_key}
-            onChange={(secret_key) => setKeys({ ...keys, secret_key })}
-            hint="Held until the daemon stops."
-          />
+          <BucketKeys keys={keys} onChange={setKeys} />
         </div>
       )}
       <Field label="Name" required value={plan.name} onChange={(name) => change({ name })} />

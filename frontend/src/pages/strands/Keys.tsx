@@ -1,6 +1,6 @@
 import { Fingerprint, Plus } from "lucide-react";
-import { act } from "@/api/actions";
-import { api, client } from "@/api/client";
+import { act, offerUndo } from "@/api/actions";
+import { api, client, type Schemas } from "@/api/client";
 import { Button } from "@/ui/Button";
 import { Row, Rows, Section } from "@/ui/Card";
 import { Copyable } from "@/ui/Copyable";
@@ -47,13 +47,7 @@ export function Keys() {
             <Rows empty="You trust only your own key.">
               {trusted.map((author) => (
                 <Row key={author.key} icon={<Fingerprint />} title={<AuthorName author={author} />}>
-                  <Button
-                    onClick={() =>
-                      act(() => client.DELETE("/api/v1/keys/trusted", { params: { query: { key: author.key } } }))
-                    }
-                  >
-                    Stop trusting
-                  </Button>
+                  <Button onClick={() => distrust(author)}>Stop trusting</Button>
                 </Row>
               ))}
             </Rows>
@@ -63,4 +57,11 @@ export function Keys() {
       )}
     </Loaded>
   );
+}
+
+function distrust({ key, name }: Schemas["Author"]) {
+  return act(async () => {
+    await client.DELETE("/api/v1/keys/trusted", { params: { query: { key } } });
+    offerUndo("That key is no longer trusted", () => client.POST("/api/v1/keys/trusted", { body: { key, name } }));
+  });
 }
