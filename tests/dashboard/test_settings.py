@@ -50,9 +50,22 @@ def test_the_key_gets_a_passphrase_and_the_doctor_sees_it(dashboard_of, helix):
     dashboard.button("Save").click()
     dashboard.sees("Locked with a passphrase")
 
+    dashboard.button("Change it").click()
+    page.get_by_label("Current passphrase").fill("a made-up passphrase")
+    page.keyboard.press("Enter")
+    page.keyboard.press("Control+Enter")
+    dashboard.button("Cancel").click()
+
     page.get_by_role("tab", name="Doctor").click()
     expect(page.get_by_role("region", name="Checks")).to_contain_text("passphrase")
     dashboard.check_accessibility()
+    assert helix.api("GET", "/status")["key_protection"] == "passphrase"
+
+    page.get_by_role("tab", name="Security").click()
+    dashboard.button("Remove it").click()
+    page.get_by_label("Current passphrase").fill("a made-up passphrase")
+    dashboard.button("Remove the passphrase").click()
+    dashboard.sees("Kept in a file beside the store")
 
 
 def test_a_personal_strand_shows_nothing_about_a_team(dashboard):

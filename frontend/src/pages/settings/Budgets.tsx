@@ -1,6 +1,6 @@
 import { Plus } from "lucide-react";
 import { useState } from "react";
-import { act, useSubmit } from "@/api/actions";
+import { act, offerUndo, useSubmit } from "@/api/actions";
 import { api, client, type Schemas } from "@/api/client";
 import { Button } from "@/ui/Button";
 import { Row, Rows, Section } from "@/ui/Card";
@@ -37,15 +37,7 @@ export function Budgets() {
                   title={name === EVERYONE ? "Any other agent" : name}
                   detail={`${TIERS[tier]} · ${number(budget_tokens)} tokens · ${count(k, "result")}`}
                 >
-                  {is_set && (
-                    <Button
-                      onClick={() =>
-                        act(() => client.DELETE("/api/v1/agents/budgets", { params: { query: { name } } }))
-                      }
-                    >
-                      Reset
-                    </Button>
-                  )}
+                  {is_set && <Button onClick={() => reset({ name, tier, tokens: budget_tokens })}>Reset</Button>}
                   <Button onClick={() => edit({ name, tier, tokens: budget_tokens })}>Change</Button>
                 </Row>
               ),
@@ -56,6 +48,13 @@ export function Budgets() {
       {dialog}
     </Section>
   );
+}
+
+function reset(budget: Schemas["BudgetIn"]) {
+  return act(async () => {
+    await client.DELETE("/api/v1/agents/budgets", { params: { query: { name: budget.name } } });
+    offerUndo("The budget is reset", () => client.PUT("/api/v1/agents/budgets", { body: budget }));
+  });
 }
 
 function BudgetDialog({ given, onClose }: { given: Schemas["BudgetIn"]; onClose: () => void }) {

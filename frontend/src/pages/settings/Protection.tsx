@@ -40,6 +40,7 @@ export function Protection() {
     <Section {...heading}>
       <Rows>
         <Row icon={<KeyRound />} title={WAYS[way][0]} detail={WAYS[way][1]}>
+          {hasPassphrase && <Button onClick={() => show(<RemovalDialog onClose={close} />)}>Remove it</Button>}
           <Button onClick={() => show(<PassphraseDialog hasOne={hasPassphrase} onClose={close} />)}>
             {hasPassphrase ? "Change it" : "Set a passphrase"}
           </Button>
@@ -64,20 +65,37 @@ function PassphraseDialog({ hasOne, onClose }: { hasOne: boolean; onClose: () =>
   const next = useNewPassphrase();
   const submit = useSubmit(async () => {
     await client.POST("/api/v1/keys/passphrase", { body: { current, new: next.value } });
-    toast(next.value ? "The passphrase is set" : "The passphrase is removed");
+    toast("The passphrase is set");
     onClose();
   });
-  const action = hasOne && !next.value ? "Remove the passphrase" : "Save";
   return (
     <FormDialog
       title="The store's passphrase"
-      action={action}
+      action="Save"
       submit={submit}
-      disabled={!next.isRepeated || !(hasOne || next.value)}
+      disabled={!next.isRepeated || !next.value}
       onClose={onClose}
     >
       {hasOne && <Field label="Current passphrase" type="password" required value={current} onChange={setCurrent} />}
       <NewPassphrase label="New passphrase" state={next} />
+    </FormDialog>
+  );
+}
+
+function RemovalDialog({ onClose }: { onClose: () => void }) {
+  const [current, setCurrent] = useState("");
+  const submit = useSubmit(async () => {
+    await client.POST("/api/v1/keys/passphrase", { body: { current, new: "" } });
+    toast("The passphrase is removed");
+    onClose();
+  });
+  return (
+    <FormDialog danger title="Remove the passphrase?" action="Remove the passphrase" submit={submit} onClose={onClose}>
+      <p className="text-soft">
+        Helix will open without asking. The key goes into the system keychain or, if there is none, into a file beside
+        the store, where a copy of the folder is enough to read it.
+      </p>
+      <Field label="Current passphrase" type="password" required value={current} onChange={setCurrent} />
     </FormDialog>
   );
 }
