@@ -11,9 +11,10 @@ from django.db import DatabaseError
 
 from helix_sdk.credentials import FOLDER_HEADER, agent_of_local_token
 from mcp_bridge import agents, limits
+from mcp_bridge.activity import refusals
 from mcp_bridge.models import Token
 from memory.core.caller import Caller, owner
-from memory.core.errors import HelixError, Unavailable
+from memory.core.errors import Forbidden, HelixError, Unavailable
 from strands import live
 
 DAEMON_SECRET = secrets.token_urlsafe(32)
@@ -29,8 +30,11 @@ class Unauthenticated(HelixError):
         )
 
 
-def caller_from(headers: Mapping[str, str]) -> Caller:
-    """Identify the caller from a request's bearer token. `headers` must ignore case."""
+def caller_from(headers: Mapping[str, str], action: str = "") -> Caller:
+    """Identify the caller from a request's bearer token. `headers` must ignore case.
+
+    A revoked agent or a deleted token goes into the activity log, if the `action` that it came for is given.
+    """
     scheme, _, token = headers.get("Authorization", "").partition(" ")
     if scheme.lower() != "bearer" or not (token := token.strip()):
         raise Unauthenticated
@@ -42,13 +46,20 @@ def caller_from(headers: Mapping[str, str]) -> Caller:
         if not live.is_ready():
             # Enough to list the tools. Every call then fails with the way to unlock.
             return Caller(agents.agent_name(name), folder)
-        agent = agents.enrolled(name)
+        try:
+            agent = agents.enrolled(name)
+        except Forbidden as error:
+            if action:
+                refusals.record(agents.agent_name(name), action, error)
+            raise
     else:
         live.require_ready()
         stored = Token.objects.select_related("agent").filter(digest=agents.token_digest(token)).first()
         if stored is None:
+            if action and token.startswith(agents.TOKEN_PREFIX):
+                refusals.record_stranger(action, Unauthenticated())
             raise Unauthenticated
         agent = stored.agent
     with suppress(DatabaseError, Unavailable):  # A full disk must not stop reads.
-        agents.mark_seen(agent)
+        agents.mark_seen(agent, is_local=stored is None)
     return limits.caller_for(agent, stored, folder)

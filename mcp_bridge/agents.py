@@ -11,7 +11,7 @@ from datetime import timedelta
 from django.utils import timezone
 
 from mcp_bridge.limits import UNLIMITED, Limits
-from mcp_bridge.models import Agent, Token
+from mcp_bridge.models import Agent, Budget, Token
 from memory.core import runtime
 from memory.core.caller import OWNER, Caller
 from memory.core.errors import Forbidden, InvalidInput, NotFound
@@ -22,6 +22,7 @@ from memory.scopes.names import parse_scope
 from memory.validation import clean_label
 
 MAX_NAME_CHARS = 64
+TOKEN_PREFIX = "hx_"
 SEEN_PRECISION = timedelta(minutes=1)
 LISTED_FOR = timedelta(days=400)
 
@@ -43,16 +44,14 @@ def issue_token(
     *, caller: Caller, name: str, default_scope: str = "", label: str = "", limits: Limits = UNLIMITED
 ) -> tuple[Token, str]:
     """Create a token and return it, which is the only time that it exists in clear."""
-    token = f"hx_{secrets.token_urlsafe(32)}"
+    token = f"{TOKEN_PREFIX}{secrets.token_urlsafe(32)}"
     scope = default_scope and parse_scope(default_scope)
-    rights = limits.as_stored(caller)
+    label = clean_label(label, field="label")
+    _unless_revoked(agent_name(name))
+    rights = limits.as_stored(caller)  # Last of the checks, since it creates the scopes that are new.
     with writing_locally():
         stored = Token.objects.create(
-            agent=enrolled(name),
-            digest=token_digest(token),
-            default_scope=scope,
-            label=clean_label(label, field="label"),
-            **rights,
+            agent=enrolled(name), digest=token_digest(token), default_scope=scope, label=label, **rights
         )
     return stored, token
 
@@ -75,14 +74,16 @@ def delete_token(token_id: int) -> None:
             raise NotFound("No token has that number.", "`helix agents` lists them.")
 
 
-def set_limits(*, caller: Caller, name: str, limits: Limits) -> None:
-    """Replace an agent's limits.
+def set_limits(*, caller: Caller, name: str, limits: Limits, budget: Budget | None = None) -> None:
+    """Replace an agent's limits, and with them its budget if one is given.
 
     They bind the agent's shim, its hooks and all of its tokens, and may be set before it first connects.
     """
     name, rights = agent_name(name), limits.as_stored(caller)
     with _changing_rights():
         Agent.objects.update_or_create(name=name, defaults=rights)
+        if budget:
+            budget.save()
 
 
 def on_saving_scope(instance: Scope, **_: object) -> None:
@@ -102,19 +103,25 @@ def token_digest(token: str) -> str:
 
 def enrolled(name: str) -> Agent:
     name = agent_name(name)
-    if (agent := Agent.objects.filter(name=name).first()) is None:
+    if (agent := _unless_revoked(name)) is None:
         with writing_locally():
             agent = Agent.objects.get_or_create(name=name)[0]
-    if agent.revoked:
+    return agent
+
+
+def _unless_revoked(name: str) -> Agent | None:
+    agent = Agent.objects.filter(name=name).first()
+    if agent and agent.revoked:
         raise Forbidden(f"The agent {name} was revoked.", f"The owner can undo that with `helix agents allow {name}`.")
     return agent
 
 
-def mark_seen(agent: Agent) -> None:
-    now = timezone.now()
-    if agent.last_seen is None or now - agent.last_seen > SEEN_PRECISION:
+def mark_seen(agent: Agent, *, is_local: bool = False) -> None:
+    now, is_news = timezone.now(), is_local and not agent.is_local
+    if is_news or agent.last_seen is None or now - agent.last_seen > SEEN_PRECISION:
+        way = {"is_local": True} if is_local else {}
         with writing_locally():
-            Agent.objects.filter(pk=agent.pk).update(first_seen=agent.first_seen or now, last_seen=now)
+            Agent.objects.filter(pk=agent.pk).update(first_seen=agent.first_seen or now, last_seen=now, **way)
 
 
 def drop_long_gone() -> None:

@@ -79,12 +79,18 @@ def allowance_for(agent: str) -> Allowance:
     return max(fitting, key=lambda each: (each.name == agent, len(each.name)), default=BUILT_IN)
 
 
-def set_budget(*, name: str, tier: Tier, tokens: int | None = None) -> None:
+def checked(*, name: str, tier: Tier, tokens: int | None = None) -> Budget:
+    """Return the budget of that name with these values, not yet saved."""
     if tokens is not None and not MIN_TOKENS <= tokens <= MAX_BUDGET_TOKENS:
         raise InvalidInput("`tokens` is out of range.", f"Use {MIN_TOKENS} to {MAX_BUDGET_TOKENS:,}.")
+    budget = Budget.objects.filter(name=_pattern(name)).first() or Budget(name=_pattern(name))
+    budget.tier, budget.tokens = tier, tokens or TIERS[tier].tokens
+    return budget
+
+
+def set_budget(*, name: str, tier: Tier, tokens: int | None = None) -> None:
     with writing_locally():
-        values = {"tier": tier, "tokens": tokens or TIERS[tier].tokens}
-        Budget.objects.update_or_create(name=_pattern(name), defaults=values)
+        checked(name=name, tier=tier, tokens=tokens).save()
 
 
 def clear_budget(name: str) -> None:

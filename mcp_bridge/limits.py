@@ -5,10 +5,11 @@ from typing import Any
 
 from mcp_bridge.models import Agent, Limited, Token
 from memory.core.caller import Caller
-from memory.core.errors import InvalidInput
+from memory.core.errors import Forbidden, InvalidInput
+from memory.core.vocabulary import GLOBAL
 from memory.models import Scope
 from memory.scopes.names import parse_scope
-from memory.scopes.resolve import scope_for_writing
+from memory.scopes.resolve import all_scopes, scope_for_writing, view_for
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,23 @@ def scope_names() -> dict[str, str]:
 def limits_of(limited: Limited, names: dict[str, str]) -> Limits:
     scopes = limited.scopes and [names[uid] for uid in limited.scopes if uid in names]
     return Limits(limited.read_only, scopes)
+
+
+def allowed(agent: Agent, token: Token | None = None) -> Limits:
+    """Return what a call can really do. A limit does not follow its scope into another, so that one is left out."""
+    caller = caller_for(agent, token)
+    if caller.scopes is None:
+        return Limits(caller.read_only)
+    names = {scope.uid: scope.name for scope in all_scopes() if not scope.merged_into}
+    return Limits(caller.read_only, [names[uid] for uid in caller.scopes if uid in names])
+
+
+def starting_scope(token: Token) -> str:
+    """Return where a call with this token goes if it names no scope, even if it would be refused there."""
+    try:
+        return view_for(caller_for(token.agent, token)).name
+    except Forbidden:
+        return token.default_scope or GLOBAL
 
 
 def caller_for(agent: Agent, token: Token | None = None, folder: str = "") -> Caller:

@@ -13,7 +13,7 @@ from helix_sdk.version import VERSION
 from mcp_bridge.resources import RESOURCES, SCHEME, read_resource
 from mcp_bridge.threads import off_loop
 from mcp_bridge.tools.catalog import TOOLS, Tool, instructions
-from mcp_bridge.tools.dispatch import call_tool
+from mcp_bridge.tools.dispatch import call_tool, tool_named
 from memory.core.caller import Caller
 from memory.core.errors import HelixError, NotFound
 from memory.recall.tokens import compact_json
@@ -31,6 +31,12 @@ class _Server(Server[Any]):
     @instructions.setter
     def instructions(self, value: str | None) -> None:
         """Ignore the value that the SDK's constructor assigns."""
+
+
+def action_named(name: str, otherwise: str) -> str:
+    """Return what the activity log calls a tool or a resource. The log takes no text of a caller's own."""
+    name = name.removeprefix(SCHEME).partition("?")[0]
+    return name if name in TOOLS or name in RESOURCES else otherwise
 
 
 def build_server() -> Server[Any]:
@@ -64,13 +70,15 @@ def _published(tool: Tool) -> types.Tool:
 
 
 async def _call_tool(context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
-    if params.name not in TOOLS:
-        raise MCPError(types.INVALID_PARAMS, f"There is no tool of that name. The tools are {', '.join(TOOLS)}.")
     caller, retry_key = _caller(context), context.request.headers.get(RETRY_HEADER, "")  # type: ignore[union-attr]
+    try:
+        tool = tool_named(caller, params.name)
+    except NotFound as error:
+        raise MCPError(types.INVALID_PARAMS, str(error)) from None
     try:
         reply = await off_loop(
             lambda: call_tool(caller, params.name, params.arguments or {}, retry_key=retry_key),
-            writes=TOOLS[params.name].writes,
+            writes=tool.writes,
         )
     except HelixError as error:
         return types.CallToolResult(content=[types.TextContent(text=str(error))], is_error=True)

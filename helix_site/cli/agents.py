@@ -37,9 +37,10 @@ def list_agents(context: typer.Context, as_json: AsJson = False) -> None:
         return
     for agent in known:
         seen = f"last seen {_moment(agent['last_seen'])}" if agent["last_seen"] else "never seen"
-        say(f"{agent['name']}  {'revoked' if agent['revoked'] else seen}  {_rights(agent['limits'])}")
+        rights = _rights(agent["allowed"]) if agent["is_local"] or not agent["tokens"] else "by token only"
+        say(f"{agent['name']}  {'revoked' if agent['revoked'] else seen}  {rights}")
         for each in agent["tokens"]:
-            say(f"  token {each['id']}  {_rights(each['limits'])}  {each['label']}".rstrip())
+            say(f"  token {each['id']}  {_rights(each['allowed'])}  {each['label']}".rstrip())
 
 
 @agents.command()

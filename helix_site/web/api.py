@@ -15,7 +15,7 @@ from helix_sdk.version import VERSION
 from helix_site.doctor import api as doctor
 from helix_site.preferences import api as preferences
 from helix_site.web import daemon_api, recovery_api
-from helix_site.web.auth import Access
+from helix_site.web.auth import Access, record_unreadable
 from helix_site.web.parsing import CleaningParser
 from helix_site.web.replies import problem_body, status_of
 from memory.core.errors import HelixError, InvalidInput, explain
@@ -56,14 +56,19 @@ def _on_error(request: HttpRequest, error: Exception) -> HttpResponse:
 def _on_invalid_field(request: HttpRequest, error: ValidationError) -> HttpResponse:
     problem = error.errors[0]
     names = [part for part in problem["loc"] if isinstance(part, str) and part.isidentifier()]
-    return problem_response(InvalidInput(f"`{names[-1]}` is not valid: {problem['msg']}.", "See /api/v1/docs."))
+    return _unreadable(request, f"`{names[-1]}` is not valid: {problem['msg']}.", "See /api/v1/docs.")
 
 
 @api.exception_handler(TooManyFieldsSent)
 def _on_long_query(request: HttpRequest, error: TooManyFieldsSent) -> HttpResponse:
-    return problem_response(InvalidInput("The address has too many parameters.", "Send at most 1,000."))
+    return _unreadable(request, "The address has too many parameters.", "Send at most 1,000.")
 
 
 @api.exception_handler(HttpError)
 def _on_unreadable_body(request: HttpRequest, error: HttpError) -> HttpResponse:
-    return problem_response(InvalidInput("The request's body is not JSON, or not an object.", "Send one in UTF-8."))
+    return _unreadable(request, "The request's body is not JSON, or not an object.", "Send one in UTF-8.")
+
+
+def _unreadable(request: HttpRequest, message: str, hint: str) -> HttpResponse:
+    record_unreadable(request, error := InvalidInput(message, hint))
+    return problem_response(error)

@@ -17,6 +17,9 @@ from mcp_bridge.threads import off_loop
 from memory.core.errors import HelixError, InvalidInput
 from strands import live
 
+# The hooks around tools would crowd all else out of the log.
+_LOGGED_IF_REFUSED = {names.Moment.START: "hook_start", names.Moment.PROMPT: "hook_prompt"}
+
 
 async def hook_endpoint(scope: Scope, receive: Receive, send: Send) -> None:
     request = Request(scope, receive)
@@ -48,7 +51,8 @@ def _answer(options: str, body: bytes) -> bytes:
     if (event := event_in(body, agent)) is None:
         return b"{}"
     live.require_ready()
-    caller = caller_from({"Authorization": f"Bearer {local_token(DAEMON_SECRET, event.agent)}"})
+    bearer = {"Authorization": f"Bearer {local_token(DAEMON_SECRET, event.agent)}"}
+    caller = caller_from(bearer, _LOGGED_IF_REFUSED.get(event.moment, ""))
     # Capture was chosen for one agent, not for another that borrows its hooks.
     learns = names.CAPTURE in arguments and event.agent == agent
     follows_work = learns and names.WORK in arguments

@@ -12,7 +12,7 @@ from helix_sdk.credentials import FOLDER_HEADER
 from helix_site.web.replies import send_problem
 from mcp_bridge.access import caller_from
 from mcp_bridge.agents import rights_changes
-from mcp_bridge.server import CALLER, build_server
+from mcp_bridge.server import CALLER, action_named, build_server
 from mcp_bridge.threads import off_loop
 from memory.core.caller import Caller
 from memory.core.errors import HelixError
@@ -52,7 +52,8 @@ class McpEndpoint:
             self._checked_at, self._callers = now, {}
         callers, key = self._callers, (headers.get("Authorization"), headers.get(FOLDER_HEADER))
         if key not in callers:
-            callers[key] = await off_loop(lambda: caller_from(headers))
+            action = action_named(headers.get("Mcp-Name", ""), "MCP request")
+            callers[key] = await off_loop(lambda: caller_from(headers, action))
         return callers[key]
 
     async def _run(self) -> None:

@@ -8,8 +8,8 @@ from ninja import Field, Router, Schema
 
 from mcp_bridge import agents, budgets
 from mcp_bridge.activity import journal
-from mcp_bridge.limits import Limits, limits_of, scope_names
-from mcp_bridge.models import Agent
+from mcp_bridge.limits import Limits, allowed, limits_of, scope_names, starting_scope
+from mcp_bridge.models import Agent, Token
 from memory.api.common import Several, caller_of
 
 router = Router(tags=["agents"])
@@ -21,6 +21,8 @@ class TokenSummary(Schema):
     default_scope: str
     created_at: datetime
     limits: Limits
+    allowed: Limits = Field(description="What it can do, under its own limits and its agent's.")
+    scope: str = Field(description="Where a call goes that names no scope.")
 
 
 class AgentOut(Schema):
@@ -29,7 +31,9 @@ class AgentOut(Schema):
     last_seen: datetime | None
     last_used: datetime | None = Field(description="When it last called a tool. Null if it has only ever connected.")
     revoked: bool
+    is_local: bool = Field(description="Whether it has come with no token, by the stdio command or a hook.")
     limits: Limits
+    allowed: Limits = Field(description="What it can do with no token.")
     budget: budgets.Allowance
     tokens: list[TokenSummary]
 
@@ -48,6 +52,7 @@ class TokenIn(LimitsIn):
 class TokenOut(Schema):
     id: int
     token: str
+    scope: str = Field(description="Where a call goes that names no scope.")
 
 
 class Revocation(Schema):
@@ -55,10 +60,17 @@ class Revocation(Schema):
     revoked: bool
 
 
-class BudgetIn(Schema):
-    name: str = Field(description="An agent, a pattern such as `local-*`, or `*` for the fallback.")
+class BudgetSize(Schema):
     tier: budgets.Tier = "A"
     tokens: int | None = Field(None, description="Default: the tier's own.")
+
+
+class BudgetIn(BudgetSize):
+    name: str = Field(description="An agent, a pattern such as `local-*`, or `*` for the fallback.")
+
+
+class AgentLimitsIn(LimitsIn):
+    budget: BudgetSize | None = Field(None, description="Set with the limits, or neither is. Null leaves it as it is.")
 
 
 @router.get("/agents", response=list[AgentOut])
@@ -69,8 +81,9 @@ def list_agents(request: HttpRequest) -> list[dict[str, Any]]:
         {
             **vars(agent),
             "limits": limits_of(agent, names),
+            "allowed": allowed(agent),
             "budget": budgets.allowance_for(agent.name),
-            "tokens": [{**vars(token), "limits": limits_of(token, names)} for token in agent.tokens.all()],
+            "tokens": [_summary(token, names) for token in agent.tokens.all()],
         }
         for agent in Agent.objects.order_by("name").prefetch_related("tokens")
     ]
@@ -84,7 +97,7 @@ def issue_token(request: HttpRequest, body: TokenIn) -> dict[str, Any]:
         limits=Limits(body.read_only, body.scopes),
         **body.dict(include={"name", "default_scope", "label"}),
     )
-    return {"id": stored.pk, "token": token}
+    return {"id": stored.pk, "token": token, "scope": starting_scope(stored)}
 
 
 @router.delete("/agents/tokens/{token_id}", response={204: None})
@@ -93,9 +106,11 @@ def delete_token(request: HttpRequest, token_id: int) -> None:
 
 
 @router.put("/agents/limits", response={204: None})
-def set_limits(request: HttpRequest, body: LimitsIn) -> None:
+def set_limits(request: HttpRequest, body: AgentLimitsIn) -> None:
     """Replace the limits on the agent's shim, hooks and tokens."""
-    agents.set_limits(caller=caller_of(request), name=body.name, limits=Limits(body.read_only, body.scopes))
+    budget = budgets.checked(name=agents.agent_name(body.name), **body.budget.dict()) if body.budget else None
+    limits = Limits(body.read_only, body.scopes)
+    agents.set_limits(caller=caller_of(request), name=body.name, limits=limits, budget=budget)
 
 
 @router.post("/agents/revocation", response={204: None})
@@ -112,3 +127,8 @@ def set_budget(request: HttpRequest, body: BudgetIn) -> None:
 @router.delete("/agents/budgets", response={204: None})
 def clear_budget(request: HttpRequest, name: str) -> None:
     budgets.clear_budget(name)
+
+
+def _summary(token: Token, names: dict[str, str]) -> dict[str, Any]:
+    rights = {"limits": limits_of(token, names), "allowed": allowed(token.agent, token)}
+    return {**vars(token), **rights, "scope": starting_scope(token)}

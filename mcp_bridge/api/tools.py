@@ -9,7 +9,7 @@ from ninja import Body, Router
 from helix_sdk.credentials import RETRY_HEADER
 from mcp_bridge.agents import agent_name
 from mcp_bridge.playground import as_agent
-from mcp_bridge.resources import RESOURCES, SCHEME, own_activity, read_resource
+from mcp_bridge.resources import RESOURCES, SCHEME, own_activity, preview_resource, read_resource
 from mcp_bridge.tools.dispatch import call_tool
 from memory.api.common import caller_of
 from memory.core.caller import Caller
@@ -29,12 +29,15 @@ def run_tool(request: HttpRequest, name: str, arguments: Body[dict[str, Any]]) -
 
 
 def _route_for(name: str) -> Callable[..., dict[str, Any]]:
-    def read(request: HttpRequest, scope: str = "", agent: str = "") -> dict[str, Any]:
+    def read(request: HttpRequest, scope: str = "", agent: str = "", token_id: int | None = None) -> dict[str, Any]:
         caller = _acting_for(request, agent)
-        return read_resource(as_agent(caller, agent) if agent and caller.is_owner else caller, name, scope)
+        if caller.is_owner:
+            return preview_resource(as_agent(caller, agent, token_id) if agent else caller, name, scope)
+        return read_resource(caller, name, scope)
 
     read.__name__ = f"read_{RESOURCES[name].route.replace('-', '_')}_resource"
-    read.__doc__ = f"`{SCHEME}{name}`. {RESOURCES[name].description} The owner may read it as an `agent`."
+    as_another = "The owner may read it as an `agent`, and with that agent's `token_id`."
+    read.__doc__ = f"`{SCHEME}{name}`. {RESOURCES[name].description} {as_another}"
     return read
 
 

@@ -19,6 +19,7 @@ from mcp_bridge.connect.jsonc import Jsonc
 from mcp_bridge.connect.machine import Machine
 from mcp_bridge.connect.owner import Owner, is_same, tree_for, wirings_in
 from mcp_bridge.connect.toml import Toml
+from memory.core.vocabulary import GLOBAL
 
 PLACEHOLDER = "TOKEN"
 
@@ -47,6 +48,7 @@ class Outcome:
     files: list[FileChange] = field(default_factory=list)
     server: str = ""  # The entry's name.
     entry: str = ""  # As it stands in the file, without the token.
+    scope: str = ""  # Over HTTP, where a call that names no scope goes.
     notes: list[str] = field(default_factory=list)
 
 
@@ -89,6 +91,8 @@ class Connector:
             if self.project and (pair := [self.client.name, str(self.project)]) not in self._ledger.projects:
                 self._ledger.projects.append(pair)
             self._remember(choices.name)
+        if choices.http:
+            self.outcome.notes.append(f"Over HTTP, a call that names no scope goes to `{self.outcome.scope}`.")
         if self._owner.is_team:
             self.outcome.notes.append(f"All that is saved through `{self.outcome.server}` is shared with the team.")
         if self.project:
@@ -254,6 +258,7 @@ class Connector:
             raise _refusal(f"{place.file} may be committed, so it must hold no token.", "Leave out --http.")
         if scope is None:
             scope = tokens.default_scope(self._ledger, place.file)
+        self.outcome.scope = scope or GLOBAL
         terms, home = {"name": self.client.name, "default_scope": scope}, self.daemon.home
         if by_variable != tokens.is_variable(written) or not tokens.still_serves(
             self.daemon, self._ledger, place.file, terms, written

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from helix_sdk.home import Home
-from mcp_bridge.connect import hook_entries, ledger
+from mcp_bridge.connect import hook_entries, ledger, tokens
 from mcp_bridge.connect.clients import CLIENTS, Client, Place
 from mcp_bridge.connect.config_file import ConfigFile, Unreadable
 from mcp_bridge.connect.entries import Wiring
@@ -35,6 +35,7 @@ class FoundAgent:
     connected: bool  # At user level.
     server: str  # The name of this home's entry, or the one that it would get.
     transport: Literal["stdio", "http"] | None
+    scope: str  # Over HTTP, its token's default.
     hooks: bool
     capture: bool
     captures_work: bool  # False for a capture that was turned on when it covered only prompts.
@@ -83,6 +84,7 @@ def _found(client: Client, home: Home, machine: Machine) -> FoundAgent:
         connected=own is not None,
         server=own.server if own else Owner.of(home, machine, ledger.read(home)).usual_name,
         transport=transport,
+        scope=tokens.default_scope(ledger.read(home), own.file) if own else "",
         hooks=bool(own and own.hooks),
         capture=capture is not Capture.OFF,
         captures_work=capture is Capture.WORK,

@@ -1,5 +1,5 @@
 """Provides the MCP resources."""
 
-from mcp_bridge.resources.catalog import RESOURCES, SCHEME, read_resource
+from mcp_bridge.resources.catalog import RESOURCES, SCHEME, preview_resource, read_resource
 
-__all__ = ["RESOURCES", "SCHEME", "read_resource"]
+__all__ = ["RESOURCES", "SCHEME", "preview_resource", "read_resource"]

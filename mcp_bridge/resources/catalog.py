@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from mcp_bridge.activity import journal
+from mcp_bridge.activity import journal, refusals
 from mcp_bridge.resources import installation, own_activity, routing, shapes
 from memory.core.caller import Caller
 from memory.core.errors import NotFound
@@ -23,14 +23,7 @@ class Resource:
     route: str  # Its REST route, under `/api/v1/memory/`.
     shape: type
     read: Callable[[Caller, str], Mapping[str, Any]]  # Takes the caller and a scope, which may be empty.
-
-
-def _graph(caller: Caller, scope: str) -> dict[str, Any]:
-    with journal.recording(caller, "graph") as call:
-        call.arguments = {"scope": scope}
-        found = graph.overview(view_for(caller, scope), limit=GRAPH_MEMORIES)
-        call.ids = [node["id"] for node in found["nodes"]]
-    return found
+    ids_in: Callable[[Mapping[str, Any]], list[str]] = lambda _: []  # The memories that a reply shows.
 
 
 RESOURCES = {
@@ -38,7 +31,8 @@ RESOURCES = {
         "The newest memories in scope, the entities that they share, and the edges between them.",
         "graph",
         shapes.GraphResource,
-        _graph,
+        lambda caller, scope: graph.overview(view_for(caller, scope), limit=GRAPH_MEMORIES),
+        lambda found: [node["id"] for node in found["nodes"]],
     ),
     "strand/manifest": Resource(
         "The strand's schema, embedding space, counts and version.",
@@ -78,6 +72,7 @@ RESOURCES = {
         "categories",
         shapes.CategoriesResource,
         own_activity.categories,
+        lambda found: [key for category in found["categories"] for key in category["recent_keys"]],
     ),
     "my-defaults": Resource(
         "The tools that this agent uses most here, with their usual inputs.",
@@ -95,7 +90,19 @@ RESOURCES = {
 
 
 def read_resource(caller: Caller, name: str, scope: str = "") -> dict[str, Any]:
+    """Read a resource as an agent's own call, which goes into the activity log."""
     if name not in RESOURCES:
-        raise NotFound("There is no such resource.", f"There are {', '.join(SCHEME + each for each in RESOURCES)}.")
+        error = NotFound("There is no such resource.", f"There are {', '.join(SCHEME + each for each in RESOURCES)}.")
+        refusals.record(caller.agent, refusals.UNKNOWN_RESOURCE, error)
+        raise error
+    with journal.recording(caller, name) as call:
+        call.arguments = {"scope": scope}
+        found = preview_resource(caller, name, scope)
+        call.ids = RESOURCES[name].ids_in(found)
+    return found
+
+
+def preview_resource(caller: Caller, name: str, scope: str) -> dict[str, Any]:
+    """Read a resource for the owner, whose looking is no call of an agent's."""
     live.require_ready()
     return dict(RESOURCES[name].read(caller, scope))

@@ -26,17 +26,14 @@ COMMON_SHARE = 0.25  # Of a tool's calls.
 
 
 def categories(caller: Caller, scope: str) -> shapes.CategoriesResource:
-    with journal.recording(caller, "my-memory") as call:
-        call.arguments = {"scope": scope}
-        view = view_for(caller, scope)
-        newest = _newest_of_each_type(caller.agent, view)
-        memories = Memory.objects.in_bulk([row for _, _, row in newest])
-        found = []
-        for (kind, count), group in groupby(newest, key=lambda each: each[:2]):
-            recent = [memories[row] for _, _, row in group if row in memories]
-            keys, previews = [each.id for each in recent], [reports.preview(each.content) for each in recent]
-            found.append(shapes.Category(name=kind, count=count, recent_keys=keys, recent_previews=previews))
-        call.ids = [key for category in found for key in category["recent_keys"]]
+    view = view_for(caller, scope)
+    newest = _newest_of_each_type(caller.agent, view)
+    memories = Memory.objects.in_bulk([row for _, _, row in newest])
+    found = []
+    for (kind, count), group in groupby(newest, key=lambda each: each[:2]):
+        recent = [memories[row] for _, _, row in group if row in memories]
+        keys, previews = [each.id for each in recent], [reports.preview(each.content) for each in recent]
+        found.append(shapes.Category(name=kind, count=count, recent_keys=keys, recent_previews=previews))
     note = f"{caller.agent} has saved nothing in {view.name} yet."
     return {"categories": found} if found else {"categories": [], "note": note}
 

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-from mcp_bridge.activity import journal
+from mcp_bridge.activity import journal, refusals
 from mcp_bridge.tools import receipts
 from mcp_bridge.tools.arguments import coerce
-from mcp_bridge.tools.catalog import TOOLS
+from mcp_bridge.tools.catalog import TOOLS, Tool
 from memory.core.caller import Caller
 from memory.core.errors import NotFound
 from memory.jobs import priority
@@ -18,12 +18,20 @@ from strands import live
 _CITED = re.compile(r"\[([0-9a-z]{12}) · ")
 
 
-def call_tool(caller: Caller, name: str, arguments: Mapping[str, Any], *, retry_key: str = "") -> dict[str, Any] | str:
+def tool_named(caller: Caller, name: str) -> Tool:
     if name not in TOOLS:
-        raise NotFound("There is no tool of that name.", f"The tools are {', '.join(TOOLS)}.")
-    live.require_ready()
-    tool = TOOLS[name]
+        error = NotFound("There is no tool of that name.", f"The tools are {', '.join(TOOLS)}.")
+        refusals.record(caller.agent, refusals.UNKNOWN_TOOL, error)
+        raise error
+    return TOOLS[name]
+
+
+def call_tool(caller: Caller, name: str, arguments: Mapping[str, Any], *, retry_key: str = "") -> dict[str, Any] | str:
+    tool = tool_named(caller, name)
     with priority.caller_waiting(), journal.recording(caller, name, writes=tool.writes) as call:
+        if isinstance(scope := arguments.get("scope"), str):  # So that a refused call is logged where it was aimed.
+            call.arguments = {"scope": scope}
+        live.require_ready()
         if tool.writes:
             caller.require_writer()
         call.arguments = coerce(tool.parameters, arguments)

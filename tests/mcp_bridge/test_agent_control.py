@@ -32,7 +32,7 @@ def test_the_commands_set_and_show_limits_budgets_tokens_and_activity(shared_hel
     run("token", "commanded", "--read-only")
     [agent] = [each for each in shared_helix.json("agents") if each["name"] == "commanded"]
     assert agent["limits"]["scopes"] == [scope, "global"]
-    assert f"token {agent['tokens'][0]['id']}  reads every scope" in run("agents").stdout
+    assert f"token {agent['tokens'][0]['id']}  reads {scope}, global" in run("agents").stdout
     run("agents", "delete-token", agent["tokens"][0]["id"])
     assert "No token" in run("agents", "delete-token", agent["tokens"][0]["id"], check=False).stderr
 
@@ -53,3 +53,22 @@ def test_a_limit_says_when_its_agent_or_scope_may_be_misspelt(shared_helix):
     assert limit("splet", "project:spelt").startswith("No agent has connected as splet")
     assert limit("spelt", "project:splet").startswith("project:splet is a new, empty scope")
     assert limit("spelt", "spelt").endswith("characters).\n")  # To leave it out would lift the limit.
+
+
+def test_a_refused_form_stores_none_of_its_fields(shared_helix):
+    api, limits = shared_helix.api, {"name": "halved", "read_only": True, "scopes": ["project:halved"]}
+    with pytest.raises(HelixError, match="out of range"):
+        api("PUT", "/agents/limits", {**limits, "budget": {"tokens": 5}})
+    with pytest.raises(HelixError, match="`name`"):
+        api("POST", "/agents/tokens", {**limits, "name": "user"})
+    names = [each["name"] for route in ("/agents", "/scopes") for each in api("GET", route)]
+    assert [name for name in names if "halved" in name] == []
+
+
+def test_a_token_is_said_to_allow_only_what_its_agent_may_do_too(shared_helix):
+    api, (kept, merged, other) = shared_helix.api, (f"project:both-{name}" for name in "abc")
+    api("PUT", "/agents/limits", {"name": "both", "read_only": True, "scopes": [kept, merged]})
+    api("POST", "/agents/tokens", {"name": "both", "scopes": [kept, merged, other]})
+    shared_helix.run("scopes", "merge", merged, other)
+    [agent] = [each for each in api("GET", "/agents") if each["name"] == "both"]
+    assert (agent["is_local"], agent["tokens"][0]["allowed"]) == (False, {"read_only": True, "scopes": [kept]})

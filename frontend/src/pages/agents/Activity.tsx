@@ -18,6 +18,7 @@ import { useDialog } from "@/ui/useDialog";
 import { useUrlState } from "@/ui/useUrlState";
 
 const SHOWN = 3;
+const ERRORS: Record<string, string> = { forbidden: "Refused", unauthenticated: "Refused", error: "Failed" };
 
 export function Activity() {
   const [{ agent }, change] = useUrlState("agent");
@@ -52,7 +53,11 @@ export function Activity() {
     </>
   );
   return (
-    <Section title="What agents read and wrote" actions={actions}>
+    <Section
+      title="What agents read and wrote"
+      text="Refused and empty calls too. A hook around a tool is listed when it adds something."
+      actions={actions}
+    >
       <Loaded query={query}>
         {({ pages }) => (
           <Rows empty="No calls yet.">
@@ -78,9 +83,12 @@ function Entry({ entry }: { entry: Schemas["ActivityEntry"] }) {
         <p className="flex flex-wrap items-baseline gap-x-2">
           <span className="font-medium">{actorName(entry.agent)}</span>
           <span className="font-mono text-soft text-xs">{entry.action}</span>
-          {entry.error && <Badge tone="bad">{words(entry.error)}</Badge>}
+          {entry.error && <Badge tone="bad">{ERRORS[entry.error] ?? words(entry.error)}</Badge>}
           <span className="text-muted text-xs">
-            {[scopeLabel(entry.scope), memories(entry.memory_count), `${Math.round(entry.milliseconds)} ms`]
+            {[
+              scopeLabel(entry.scope),
+              ...(entry.error ? [] : [memories(entry.memory_count), `${Math.round(entry.milliseconds)} ms`]),
+            ]
               .filter(Boolean)
               .join(" · ")}
           </span>

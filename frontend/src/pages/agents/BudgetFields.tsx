@@ -1,5 +1,6 @@
 import type { Schemas } from "@/api/client";
 import { Field } from "@/ui/Field";
+import { Labelled } from "@/ui/Labelled";
 import { Segments } from "@/ui/Segments";
 
 type Budget = Schemas["BudgetIn"];
@@ -9,15 +10,14 @@ export const TIERS = { A: "Full", B: "Trimmed", C: "Minimal" };
 export function BudgetFields({ budget, onChange }: { budget: Budget; onChange: (budget: Budget) => void }) {
   return (
     <div className="flex flex-wrap gap-4">
-      <div>
-        <p className="mb-1.5 font-medium text-soft text-xs">Detail of a recall</p>
+      <Labelled label="Detail of a recall">
         <Segments
           label="Detail of a recall"
           value={budget.tier ?? "A"}
           options={TIERS}
           onChange={(tier) => onChange({ ...budget, tier, tokens: null })}
         />
-      </div>
+      </Labelled>
       <Field
         label="Tokens a recall"
         type="number"

@@ -9,12 +9,14 @@ import { Field } from "@/ui/Field";
 import { Sentence } from "@/ui/Sentence";
 import { Checkbox } from "@/ui/Switch";
 import { useWhatIsKept } from "../settings/Capture";
+import { DefaultScope } from "./DefaultScope";
 
 export function ConnectDialog({ agent, onClose }: { agent: Schemas["FoundAgent"]; onClose: () => void }) {
   const [choices, setChoices] = useState({
     name: "",
     project: "",
     http: agent.transport === "http",
+    scope: agent.scope,
     hooks: agent.hooks || !agent.connected,
     capture: agent.captures_work,
   });
@@ -23,7 +25,8 @@ export function ConnectDialog({ agent, onClose }: { agent: Schemas["FoundAgent"]
     // An untouched box leaves a capture of prompts alone as it is.
     const isChosen = choices.capture || agent.captures_work;
     const capture = agent.supports_hooks && choices.hooks && isChosen ? choices.capture : null;
-    const request = { body: { ...choices, capture, agent: agent.name, dry_run: action === "preview" } };
+    const scope = choices.http ? choices.scope : "";
+    const request = { body: { ...choices, capture, scope, agent: agent.name, dry_run: action === "preview" } };
     return body(
       client.POST(action === "disconnect" ? "/api/v1/connections/disconnect" : "/api/v1/connections/connect", request),
     );
@@ -56,6 +59,11 @@ export function ConnectDialog({ agent, onClose }: { agent: Schemas["FoundAgent"]
           isOn={choices.http}
           onChange={(http) => choose({ http })}
         />
+        {choices.http && (
+          <div className="pb-1 pl-5.5">
+            <DefaultScope value={choices.scope} onChange={(scope) => choose({ scope })} />
+          </div>
+        )}
         {agent.supports_hooks && (
           <>
             <Checkbox
@@ -75,7 +83,7 @@ export function ConnectDialog({ agent, onClose }: { agent: Schemas["FoundAgent"]
       </div>
       {submit.data && <Outcome outcome={submit.data} />}
       <Failure error={submit.error} />
-      <div className="flex justify-end gap-2">
+      <div className="flex flex-wrap justify-end gap-2">
         {agent.projects.includes(choices.project) && (
           <Button onClick={() => submit.mutate("disconnect")}>Disconnect</Button>
         )}

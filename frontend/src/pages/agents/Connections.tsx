@@ -3,6 +3,7 @@ import { useState } from "react";
 import { toast } from "sonner";
 import { act } from "@/api/actions";
 import { api, body, client, type Schemas } from "@/api/client";
+import { scopeLabel } from "@/memory/scopes";
 import { Badge } from "@/ui/Badge";
 import { Button, IconButton } from "@/ui/Button";
 import { Row, Rows, Section } from "@/ui/Card";
@@ -75,6 +76,7 @@ function describe(agent: Found): string {
     agent.problem || agent.files[0],
     agent.connected && agent.server !== "helix" && `as \`${agent.server}\``,
     agent.transport,
+    agent.transport === "http" && `starts in ${scopeLabel(agent.scope || "global")}`,
     agent.hooks && "hooks",
     agent.capture && (agent.captures_work ? "learns from its work" : "learns from prompts"),
     agent.projects.length && `also in ${agent.projects.join(", ")}`,

@@ -9,12 +9,14 @@ export function LimitsDialog({ agent, onClose }: { agent: Schemas["AgentOut"]; o
   const [limits, setLimits] = useState(agent.limits);
   const [budget, setBudget] = useState<Schemas["BudgetIn"]>(agent.budget);
   const submit = useSubmit(async () => {
-    await client.PUT("/api/v1/agents/limits", { body: { ...limits, name: agent.name } });
-    if (budget !== agent.budget) await client.PUT("/api/v1/agents/budgets", { body: { ...budget, name: agent.name } });
+    // An untouched budget may be a pattern's, which must go on applying.
+    const body = { ...limits, name: agent.name, budget: budget === agent.budget ? null : budget };
+    await client.PUT("/api/v1/agents/limits", { body });
     onClose();
   });
   return (
     <FormDialog title={`Limits for ${agent.name}`} action="Save" submit={submit} onClose={onClose}>
+      <p className="text-soft">These hold however it connects. A token's own limits can only narrow them.</p>
       <LimitsFields limits={limits} onChange={setLimits} />
       <BudgetFields budget={budget} onChange={setBudget} />
     </FormDialog>

@@ -1,11 +1,14 @@
 import { useState } from "react";
-import { act } from "@/api/actions";
 import { api, client } from "@/api/client";
 import { ScopePicker } from "@/memory/scopes";
 import { Button } from "@/ui/Button";
 import { Section } from "@/ui/Card";
+import { Confirm } from "@/ui/Confirm";
 import { Loaded } from "@/ui/Loaded";
 import { Picker } from "@/ui/Picker";
+import { useDialog } from "@/ui/useDialog";
+import { scopeToTry } from "./rights";
+import { useWay } from "./useWay";
 
 const ROUTES = {
   "strand/manifest": "/api/v1/memory/manifest",
@@ -24,11 +27,21 @@ type Name = keyof typeof ROUTES;
 
 export function Resources() {
   const [name, setName] = useState<Name>("strand/manifest");
-  const [agent, setAgent] = useState("");
-  const [scope, setScope] = useState("global");
-  const agents =
-    api.useQuery("get", "/api/v1/agents").data?.map((each) => ({ value: each.name, label: `As ${each.name}` })) ?? [];
-  const query = api.useQuery("get", ROUTES[name], { params: { query: { agent, scope } } });
+  const { way, picker } = useWay("Reader", "Yourself");
+  const [chosenScope, setScope] = useState("");
+  const { dialog, show, close } = useDialog();
+  const agent = way?.agent.name ?? "";
+  const scope = chosenScope || (way && scopeToTry(way)) || "global";
+  const query = api.useQuery("get", ROUTES[name], { params: { query: { agent, scope, token_id: way?.token?.id } } });
+  const clearing = (learned: "my-defaults" | "my-plans") => (
+    <Confirm
+      title={`Clear ${learned} for ${agent || "every agent"}?`}
+      text="Helix learns them again from later calls. Memories are not touched."
+      action="Clear"
+      run={() => client.DELETE(ROUTES[learned], { params: { query: { agent } } })}
+      onClose={close}
+    />
+  );
   return (
     <Section title="Resources" text="Read-only JSON, as an agent would get it.">
       <div className="flex flex-wrap gap-2">
@@ -38,17 +51,10 @@ export function Resources() {
           chosen={[name]}
           onChoose={(value) => setName(value as Name)}
         />
-        <Picker
-          label="Reader"
-          choices={[{ value: "", label: "As yourself" }, ...agents]}
-          chosen={[agent]}
-          onChoose={setAgent}
-        />
+        {picker}
         <ScopePicker value={scope} onChange={setScope} />
         {(name === "my-defaults" || name === "my-plans") && (
-          <Button onClick={() => act(() => client.DELETE(ROUTES[name], { params: { query: { agent } } }))}>
-            Clear for {agent || "every agent"}
-          </Button>
+          <Button onClick={() => show(clearing(name))}>Clear for {agent || "every agent"}</Button>
         )}
       </div>
       <Loaded<unknown> query={query}>
@@ -58,6 +64,7 @@ export function Resources() {
           </pre>
         )}
       </Loaded>
+      {dialog}
     </Section>
   );
 }

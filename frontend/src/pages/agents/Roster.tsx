@@ -8,11 +8,12 @@ import { Badge } from "@/ui/Badge";
 import { Button, IconButton } from "@/ui/Button";
 import { Row, Rows, Section } from "@/ui/Card";
 import { Confirm } from "@/ui/Confirm";
-import { number } from "@/ui/format";
+import { count, number } from "@/ui/format";
 import { Loaded } from "@/ui/Loaded";
 import { Time } from "@/ui/Time";
 import { useDialog } from "@/ui/useDialog";
 import { LimitsDialog } from "./LimitsDialog";
+import { reach, rightsOf } from "./rights";
 
 type Agent = Schemas["AgentOut"];
 
@@ -29,6 +30,16 @@ export function Roster() {
         action="Delete"
         onClose={close}
         run={() => client.DELETE("/api/v1/agents/tokens/{token_id}", { params: { path: { token_id } } })}
+      />,
+    );
+  const confirmRevocation = (agent: Agent) =>
+    show(
+      <Confirm
+        title={`Revoke ${agent.name}?`}
+        text={costOfRevoking(agent)}
+        action="Revoke"
+        onClose={close}
+        run={() => setRevoked(agent, true)}
       />,
     );
   return (
@@ -50,7 +61,7 @@ export function Roster() {
                         {agent.name}
                       </Link>
                       {agent.revoked && <Badge tone="bad">Revoked</Badge>}
-                      {isActive(agent) && <Badge tone="good">Active</Badge>}
+                      {!agent.revoked && isActive(agent) && <Badge tone="good">Active</Badge>}
                     </>
                   }
                   detail={
@@ -62,12 +73,16 @@ export function Roster() {
                       ) : (
                         "Has not called a tool yet"
                       )}{" "}
-                      · {reach(agent.limits)} · {number(agent.budget.tokens)} tokens a recall
+                      · {rightsOf(agent)} · {number(agent.budget.tokens)} tokens a recall
                     </>
                   }
                 >
                   <Button onClick={() => show(<LimitsDialog agent={agent} onClose={close} />)}>Limits</Button>
-                  <Button onClick={() => toggleRevoked(agent)}>{agent.revoked ? "Let back in" : "Revoke"}</Button>
+                  {agent.revoked ? (
+                    <Button onClick={() => act(() => setRevoked(agent, false))}>Let back in</Button>
+                  ) : (
+                    <Button onClick={() => confirmRevocation(agent)}>Revoke</Button>
+                  )}
                 </Row>
               ))}
             </Rows>
@@ -82,7 +97,7 @@ export function Roster() {
                     title={[agent.name, token.label].filter(Boolean).join(" · ")}
                     detail={
                       <>
-                        Made <Time at={token.created_at} /> · {reach(token.limits)}
+                        Made <Time at={token.created_at} /> · {reach(token.allowed)}
                         {token.default_scope && ` · starts in ${scopeLabel(token.default_scope)}`}
                       </>
                     }
@@ -104,10 +119,11 @@ export function Roster() {
   );
 }
 
-function reach({ read_only, scopes }: Schemas["Limits"]): string {
-  return `${read_only ? "only reads" : "reads and writes"} ${scopes ? scopes.map(scopeLabel).join(", ") : "any scope"}`;
+function costOfRevoking({ tokens }: Agent): string {
+  const deleted = `This also deletes its ${count(tokens.length, "token")} for good, even if you let it back in.`;
+  return `It can no longer read or write, from its next call on. What it saved stays. ${tokens.length ? deleted : "You can let it back in."}`;
 }
 
-function toggleRevoked({ name, revoked }: Agent) {
-  return act(() => client.POST("/api/v1/agents/revocation", { body: { name, revoked: !revoked } }));
+function setRevoked({ name }: Agent, revoked: boolean) {
+  return client.POST("/api/v1/agents/revocation", { body: { name, revoked } });
 }

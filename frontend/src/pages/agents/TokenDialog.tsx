@@ -1,11 +1,11 @@
 import { useState } from "react";
 import { useSubmit } from "@/api/actions";
 import { body, client, type Schemas } from "@/api/client";
-import { ScopePicker } from "@/memory/scopes";
 import { Copyable } from "@/ui/Copyable";
 import { Dialog, FormDialog } from "@/ui/Dialog";
 import { Field } from "@/ui/Field";
 import { Sentence } from "@/ui/Sentence";
+import { DefaultScope } from "./DefaultScope";
 import { LimitsFields } from "./LimitsFields";
 
 export function TokenDialog({ onClose }: { onClose: () => void }) {
@@ -21,6 +21,10 @@ export function TokenDialog({ onClose }: { onClose: () => void }) {
           />
         </p>
         <Copyable text={submit.data.token} label="Copy the token" />
+        <p className="text-soft">
+          <Sentence text={`A call that names no scope goes to \`${submit.data.scope}\`. An MCP client's entry:`} />
+        </p>
+        <Copyable text={entryFor(submit.data.token)} label="Copy the entry" />
       </Dialog>
     );
   }
@@ -36,12 +40,13 @@ export function TokenDialog({ onClose }: { onClose: () => void }) {
         />
         <Field label="Label" placeholder="Optional" value={wanted.label} onChange={(label) => change({ label })} />
       </div>
-      <ScopePicker
-        none="No default scope"
-        value={wanted.default_scope ?? ""}
-        onChange={(default_scope) => change({ default_scope })}
-      />
+      <DefaultScope value={wanted.default_scope ?? ""} onChange={(default_scope) => change({ default_scope })} />
       <LimitsFields limits={wanted} onChange={change} />
     </FormDialog>
   );
+}
+
+function entryFor(token: string): string {
+  const helix = { type: "http", url: `${location.origin}/mcp`, headers: { Authorization: `Bearer ${token}` } };
+  return JSON.stringify({ mcpServers: { helix } }, null, 2);
 }

@@ -5,41 +5,44 @@ import { ScopePicker } from "@/memory/scopes";
 import { Column, Page, Toolbar } from "@/shell/Page";
 import { Empty } from "@/ui/Empty";
 import { Loaded } from "@/ui/Loaded";
-import { Picker } from "@/ui/Picker";
 import { SearchBox } from "@/ui/SearchBox";
 import { Segments } from "@/ui/Segments";
 import { useDebounced } from "@/ui/useDebounced";
 import { useUrlState } from "@/ui/useUrlState";
+import { reach, scopeToTry } from "../agents/rights";
+import { useWay } from "../agents/useWay";
 import { Rehearsal } from "./Rehearsal";
 
 const NEW_AGENT = "new-agent";
 
 export default function PlaygroundPage() {
-  const [given, change] = useUrlState("q", "tool", "agent", "scope", "budget", "date");
-  const agents = api.useQuery("get", "/api/v1/agents").data?.filter((agent) => !agent.revoked) ?? [];
+  const [given, change] = useUrlState("q", "tool", "scope", "budget", "date");
+  const { way, picker, isKnown } = useWay("Agent", "A new agent");
   const scopes = api.useQuery("get", "/api/v1/scopes").data;
   const largest = scopes
     ?.filter(({ name }) => name !== "global")
     .sort((one, other) => other.memories - one.memories)[0];
   const isBriefing = given.tool === "context";
   const call = {
-    agent: given.agent || NEW_AGENT,
+    agent: way?.agent.name ?? NEW_AGENT,
+    token_id: way?.token?.id,
     tool: isBriefing ? ("memory_context" as const) : ("memory_search" as const),
     query: useDebounced(given.q.trim()),
-    scope: given.scope || largest?.name || "global",
+    scope: given.scope || (way && scopeToTry(way)) || largest?.name || "global",
     budget_tokens: Number(useDebounced(given.budget)) || null,
-    as_of: given.date && new Date(`${given.date}T23:59:59`).toJSON(),
+    as_of: given.date && new Date(`${given.date}T23:59:59.999`).toJSON(),
   };
   const isAsked = isBriefing || call.query !== "";
   const query = api.useQuery(
     "post",
     "/api/v1/agents/playground",
     { body: call },
-    { enabled: isAsked, placeholderData: keepPreviousData },
+    { enabled: isAsked && isKnown, placeholderData: keepPreviousData },
   );
   return (
     <Page
       title="Playground"
+      note={way && `${way.agent.name} ${reach((way.token ?? way.agent).allowed)}`}
       actions={
         <Segments
           label="Tool"
@@ -55,12 +58,7 @@ export default function PlaygroundPage() {
           value={given.q}
           onChange={(q) => change({ q })}
         />
-        <Picker
-          label="Agent"
-          choices={[{ value: "", label: "A new agent" }, ...agents.map(({ name }) => ({ value: name, label: name }))]}
-          chosen={[given.agent]}
-          onChoose={(agent) => change({ agent })}
-        />
+        {picker}
         <ScopePicker value={call.scope} onChange={(scope) => change({ scope })} />
         <input
           type="number"
