@@ -9,7 +9,7 @@ from memory.api.common import caller_of
 from memory.api.shapes import MemoryOut, memories_out
 from memory.recall import connections
 from memory.recall.graph import overview
-from memory.recall.neighbourhood import neighbourhood
+from memory.recall.neighbourhood import NEIGHBOURS, neighbourhood
 from memory.scopes.resolve import view_for
 from memory.validation import checked_text
 
@@ -37,6 +37,7 @@ class GraphOut(Schema):
     nodes: list[GraphNode]
     edges: list[GraphEdge]
     note: str = ""
+    left_out: list[str] = Field([], description="Around a node: the ids of the memories that a higher `limit` would bring.")
 
 
 class Cluster(Schema):
@@ -56,9 +57,9 @@ def get_graph(request: HttpRequest, scope: str = "", limit: int = 300) -> dict[s
 
 
 @router.get("/around", response=GraphOut)
-def expand_node(request: HttpRequest, node: str, scope: str = "") -> dict[str, Any]:
+def expand_node(request: HttpRequest, node: str, scope: str = "", limit: int = NEIGHBOURS) -> dict[str, Any]:
     """Return one node and its neighbours, however old they are."""
-    return neighbourhood(view_for(caller_of(request), scope), node)
+    return neighbourhood(view_for(caller_of(request), scope), node, limit=min(max(limit, 1), MAX_DRAWN))
 
 
 @router.get("/clusters", response=list[Cluster])

@@ -28,16 +28,19 @@ class DayOut(Schema):
 
 class QueuedKindOut(Schema):
     kind: str
-    waiting: int
+    waiting: int = Field(description="Jobs that have not failed.")
     failing: int
     oldest: datetime
 
 
 class FailedJobOut(Schema):
+    id: int
     kind: str
     attempts: int
     error: str
     run_after: datetime = Field(description="When it is tried again.")
+    text: str = Field(description="The start of the text that it was to learn from, if any.")
+    is_own: bool = Field(description="False for a teammate's job, which only they may discard.")
 
 
 class InsightsOut(Schema):
@@ -62,6 +65,18 @@ def start_upkeep(request: HttpRequest) -> None:
     """Archive what has faded and compacts the store now, in the background, and tries failed jobs again."""
     queue.retry_failed()
     daily.start(compact=True)
+
+
+@router.post("/jobs/retry", response={204: None})
+def retry_jobs(request: HttpRequest) -> None:
+    """Try every failed job again now."""
+    queue.retry_failed()
+
+
+@router.delete("/jobs/{int:job}", response={204: None})
+def discard_job(request: HttpRequest, job: int) -> None:
+    """Drop a failed job for good, with any text that it holds. `/insights` lists them."""
+    queue.discard_failed(job)
 
 
 @router.post("/anchors/check", response={204: None})

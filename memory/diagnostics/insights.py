@@ -14,6 +14,7 @@ from memory.stats import tallies
 from memory.stats.tallies import Counted
 
 MAX_FAILURES = 20
+EXCERPT_CHARS = 300
 
 
 @dataclass(frozen=True)
@@ -34,10 +35,13 @@ class QueuedKind:
 
 @dataclass(frozen=True)
 class FailedJob:
+    id: int
     kind: str
     attempts: int
     error: str
     run_after: datetime
+    text: str
+    is_own: bool
 
 
 @dataclass(frozen=True)
@@ -73,10 +77,7 @@ def insights(*, days: int) -> Insights:
         redacted=tallies.by_name(counts, Counted.REDACTED),
         learned=dict(own_changes.values_list("action").annotate(Count("version"))),
         queue=_queue(),
-        failures=[
-            FailedJob(job.kind, job.attempts, job.error, job.run_after)
-            for job in Job.objects.filter(attempts__gt=0).defer("payload").order_by("-attempts")[:MAX_FAILURES]
-        ],
+        failures=list(map(_failure, Job.objects.filter(attempts__gt=0).order_by("-attempts", "pk")[:MAX_FAILURES])),
     )
 
 
@@ -95,7 +96,12 @@ def _by_day(counts: list[Tally], counter: Counted) -> Counter[date]:
     return totals
 
 
+def _failure(job: Job) -> FailedJob:
+    text = job.payload.get("text", "")[:EXCERPT_CHARS] if job.is_ours else ""  # A teammate's conversation is theirs.
+    return FailedJob(job.pk, job.kind, job.attempts, job.error, job.run_after, text, job.is_ours)
+
+
 def _queue() -> list[QueuedKind]:
-    failing = Count("pk", filter=Q(attempts__gt=0))
-    kinds = Job.objects.values_list("kind").annotate(Count("pk"), failing=failing, oldest=Min("created_at"))
+    waiting, failing = Count("pk", filter=Q(attempts=0)), Count("pk", filter=Q(attempts__gt=0))
+    kinds = Job.objects.values_list("kind").annotate(waiting=waiting, failing=failing, oldest=Min("created_at"))
     return [QueuedKind(*values) for values in kinds.order_by("kind")]

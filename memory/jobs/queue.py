@@ -11,7 +11,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from memory.core import identity, wakeup
-from memory.core.errors import HelixError
+from memory.core.errors import HelixError, NotFound
 from memory.core.outages import is_outage
 from memory.db import members
 from memory.db.backend import backend
@@ -61,6 +61,14 @@ def retry_failed() -> None:
     with writing():
         Job.objects.filter(attempts__gt=0).update(attempts=0, run_after=timezone.now())
         transaction.on_commit(wakeup.wake_worker)
+
+
+def discard_failed(job_id: int) -> None:
+    """Drop one of this member's failed jobs."""
+    with writing():
+        deleted, _ = Job.objects.filter(pk=job_id, attempts__gt=0, member=identity.own().device).delete()
+    if not deleted:
+        raise NotFound("You have no such failed job.", "It may have been tried again since.")
 
 
 def run_next(kind: str, handler: Handler) -> bool:

@@ -29,6 +29,9 @@ def test_a_file_is_previewed_then_learned_then_asked_about(dashboard, tmp_path):
     dashboard.sees("Learned 1 memory.")
     page.get_by_role("textbox", name="Question").fill("which linter before committing?")
     expect(page.get_by_role("link", name="quokka linter")).to_be_visible()
+    expect(page.get_by_text("No memory clearly answers this")).to_have_count(0)
+    page.get_by_role("textbox", name="Question").fill("who pays for the linter's licence in Peru?")
+    dashboard.sees("No memory clearly answers this")
 
 
 def test_the_models_download_shows_a_bar_until_it_is_done(dashboard_of, new_helix, hub, tmp_path):

@@ -21,7 +21,7 @@ def test_insights_count_what_really_happened(dashboard):
     dashboard.check_accessibility()
 
 
-def test_writes_that_the_extractor_failed_on_are_shown_and_retried(store, new_helix, dashboard_of, monkeypatch):
+def test_failed_jobs_are_counted_once_and_discarded_or_retried(store, new_helix, dashboard_of, monkeypatch):
     monkeypatch.setattr(slices, "extract", lambda *_, **__: 1 / 0)
     for number in range(10):
         store.tool("memory_write", content="We never deploy on Fridays.", scope=f"project:p{number}")
@@ -35,6 +35,12 @@ def test_writes_that_the_extractor_failed_on_are_shown_and_retried(store, new_he
     queue = dashboard.open("/insights").get_by_role("region", name="The queue")
 
     expect(queue).to_contain_text("failed 1 time: ZeroDivisionError")
+    expect(queue).to_contain_text("10 jobs failed. Nothing else is waiting.")
+    expect(queue).to_contain_text("We never deploy on Fridays.")
+    dashboard.check_accessibility()
+    dashboard.button("Discard").first.click()
+    dashboard.button("Discard the job").click()
+    expect(queue).to_contain_text("9 jobs failed.")
     dashboard.button("Retry now").click()
     expect(queue).to_contain_text("Nothing has failed")
-    assert helix.api("GET", "/status")["memories"] == 10
+    assert helix.api("GET", "/status")["memories"] == 9

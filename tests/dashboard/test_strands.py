@@ -33,9 +33,36 @@ def test_a_strand_is_exported_then_verified_previewed_and_merged_elsewhere(dashb
     arrived = helix.api("GET", "/memories", scope="*")["memories"]
     assert [memory["content"] for memory in arrived] == ["Tax rates come from the ibex service"]
 
+    _check_replacing(other, strand)
     page.get_by_role("tab", name="Keys").click()
     other.button("Stop trusting").click()
     other.sees("You trust only your own key.")
+
+
+def _check_replacing(dashboard, strand):
+    """It lists its losses, takes nothing that was written meanwhile, and can be undone."""
+    page, api = dashboard.page, dashboard.helix.api
+    dashboard.note("Only this store knows about the heron")
+    page.get_by_label("Drop a .dna file").set_input_files(strand)
+    page.get_by_label("The file's passphrase").fill(PASSPHRASE)
+    dashboard.button("Preview the merge").click()
+    dashboard.button("Replace my store").click()
+    expect(dashboard.dialog.get_by_role("listitem").filter(has_text="the heron")).to_contain_text("Removed")
+    dashboard.note("Written while the dialog was open")
+    dashboard.helix.wait()
+    dashboard.button("Replace").click()
+    expect(dashboard.dialog).to_contain_text("The store changed while this was open")
+    expect(dashboard.dialog).to_contain_text("2 removed")
+    dashboard.check_accessibility()
+
+    dashboard.button("Replace").click()
+    dashboard.sees("Replaced. The store as it was is kept as a backup.")
+    assert api("GET", "/status")["memories"] == 1
+    page.get_by_role("main").get_by_role("button", name="Undo").click()
+    expect(dashboard.dialog).to_contain_text("2 added")
+    dashboard.button("Restore this backup").click()
+    expect(dashboard.page.get_by_text("Undone", exact=True)).to_be_visible()
+    assert api("GET", "/status")["memories"] == 3
 
 
 def test_plain_exports_come_with_a_warning_and_hold_only_the_chosen_scope(dashboard):
@@ -89,7 +116,9 @@ def test_a_backup_is_made_and_restored(dashboard):
     expect(made).to_have_count(1)
     dashboard.note("A mistake made afterwards")
 
+    dashboard.helix.wait()
     made.get_by_role("button", name="Restore").click()
+    expect(dashboard.dialog.get_by_role("listitem").filter(has_text="A mistake")).to_contain_text("Removed")
     dashboard.button("Restore this backup").click()
 
     expect(dashboard.dialog).to_have_count(0)

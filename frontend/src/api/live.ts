@@ -5,7 +5,7 @@ import { queryClient } from "./client";
 const PAUSE_MS = 400;
 const LONGEST_RETRY_MS = 4000;
 
-/** Marks a query that is too costly, or too disruptive, to run again on every change. */
+/** Marks a query that is too costly, or too disruptive, to run again on every change. A purge still runs it. */
 export const NOT_LIVE = { meta: { live: false }, refetchOnWindowFocus: false };
 
 /** For what changes without an event: an agent's reads are not announced. */
@@ -32,6 +32,12 @@ function refresher(predicate: (query: Query) => boolean) {
 export const refreshAll = refresher((query) => query.meta?.live !== false);
 const refreshStatus = refresher((query) => query.queryKey[1] === "/api/v1/status");
 
+/** No purged text may stay on screen or in a cache, so this spares no query. */
+function dropPurged(): void {
+  queryClient.removeQueries({ type: "inactive" });
+  void queryClient.invalidateQueries({ predicate: (query) => query.meta?.live === false });
+}
+
 /** Keeps every query current, and returns whether the daemon is in touch. Each `hello` catches up on what was missed. */
 export function useLiveUpdates(): boolean {
   const [isConnected, setConnected] = useState(true);
@@ -43,9 +49,12 @@ export function useLiveUpdates(): boolean {
     const connect = () => {
       socket = new WebSocket(`ws://${location.host}/ws`);
       socket.onmessage = (message) => {
+        const { type } = JSON.parse(message.data);
+        // A purge may also have happened while the connection was lost.
+        if (type === "purged" || failures > 0) dropPurged();
         failures = 0;
         setConnected(true);
-        if (JSON.parse(message.data).type !== "progress") return void refreshAll();
+        if (type !== "progress") return void refreshAll();
         void refreshStatus();
         // Background work changes things that are not versions, such as outdated marks and the queue.
         clearTimeout(lull);

@@ -5,7 +5,7 @@ import { ApiError } from "./errors";
 
 const POLL_MS = 250;
 
-type Started<Result> = Promise<{ data?: Omit<Schemas["TaskOut"], "result"> & { result: Result | null } }>;
+export type Started<Result> = Promise<{ data?: Omit<Schemas["TaskOut"], "result"> & { result: Result | null } }>;
 
 /** Waits for one of the daemon's long operations to end. */
 export async function finished<Result>(started: Started<Result>, onProgress?: (fraction: number) => void) {

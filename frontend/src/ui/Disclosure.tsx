@@ -1,3 +1,4 @@
+import clsx from "clsx";
 import { ChevronRight } from "lucide-react";
 import { type ReactNode, useState } from "react";
 
@@ -6,9 +7,9 @@ export function Disclosure({ summary, children }: { summary: ReactNode; children
   const [isOpen, setOpen] = useState(false);
   return (
     <li>
-      <details className="group" onToggle={(event) => setOpen(event.currentTarget.open)}>
+      <details onToggle={(event) => setOpen(event.currentTarget.open)}>
         <summary className="flex min-h-10 list-none items-center gap-2.5 px-3 py-2 hover:bg-hover/60">
-          <ChevronRight className="size-3.5 text-muted transition-transform group-open:rotate-90" />
+          <ChevronRight className={clsx("size-3.5 text-muted transition-transform", isOpen && "rotate-90")} />
           {summary}
         </summary>
         {isOpen && <div className="space-y-3 px-4 pt-1 pb-4 sm:pl-9">{children}</div>}

@@ -21,7 +21,7 @@ export default function GraphPage() {
   const [{ scope, limit, by }, change] = useUrlState("scope", "limit", "by");
   const size = limit || "300";
   const clusterBy = by === "type" || (!by && scope) ? "type" : "scope";
-  const { query, graph, expand, isExpanding } = useGraph(scope || "*", Number(size));
+  const { query, graph, expand, isExpanding, leftOut } = useGraph(scope || "*", Number(size));
   const [selected, select] = useState("");
   const node = graph.nodes.find(({ id }) => id === selected);
   useHotkeys({ Escape: () => select("") });
@@ -61,6 +61,7 @@ export default function GraphPage() {
                 <NodeCard
                   node={node}
                   graph={graph}
+                  leftOut={leftOut(node.id)}
                   isExpanding={isExpanding}
                   onSelect={select}
                   onExpand={() => expand(node.id)}

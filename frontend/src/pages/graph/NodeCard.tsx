@@ -5,21 +5,21 @@ import { relationName } from "@/memory/relations";
 import { scopeLabel } from "@/memory/scopes";
 import { TypeIcon } from "@/memory/types";
 import { Button, buttonClass, IconButton } from "@/ui/Button";
-import { words } from "@/ui/format";
-import type { GraphData, GraphNode } from "./useGraph";
-
-const SHOWN = 50;
+import { count, number, words } from "@/ui/format";
+import { type GraphData, type GraphNode, MORE_NEIGHBOURS } from "./useGraph";
 
 type Props = {
   node: GraphNode;
   graph: GraphData;
+  leftOut: number;
   isExpanding: boolean;
   onSelect: (id: string) => void;
   onExpand: () => void;
 };
 
-export function NodeCard({ node, graph, isExpanding, onSelect, onExpand }: Props) {
-  const edges = graph.edges.filter(({ start, end }) => start === node.id || end === node.id).slice(0, SHOWN);
+export function NodeCard({ node, graph, leftOut, isExpanding, onSelect, onExpand }: Props) {
+  const edges = graph.edges.filter(({ start, end }) => start === node.id || end === node.id);
+  const labels = new Map(graph.nodes.map(({ id, label }) => [id, label]));
   const isMemory = node.kind === "memory";
   return (
     <aside
@@ -36,9 +36,13 @@ export function NodeCard({ node, graph, isExpanding, onSelect, onExpand }: Props
           <IconButton label="Close" icon={X} onClick={() => onSelect("")} className="-mr-2" />
         </div>
         <h2 className="wrap-anywhere font-medium text-[14px]">{node.label}</h2>
+        <p className="text-muted text-xs">
+          {count(edges.length, "connection")} drawn
+          {leftOut > 0 && `. ${count(leftOut, "related memory is", "related memories are")} not drawn yet.`}
+        </p>
         <div className="flex gap-2 pt-1">
           <Button icon={Expand} busy={isExpanding} onClick={onExpand}>
-            Expand
+            {leftOut ? `Show ${number(Math.min(leftOut, MORE_NEIGHBOURS))} more` : "Expand"}
           </Button>
           {isMemory && (
             <Link href={memoryPath(node.id)} className={`${buttonClass()} px-2.5`}>
@@ -58,9 +62,7 @@ export function NodeCard({ node, graph, isExpanding, onSelect, onExpand }: Props
                 className="w-full rounded-md px-2.5 py-1.5 text-left hover:bg-chosen"
               >
                 <span className="block text-muted text-xs">{relationName(relation, start === node.id)}</span>
-                <span className="wrap-anywhere line-clamp-2">
-                  {graph.nodes.find((each) => each.id === other)?.label}
-                </span>
+                <span className="wrap-anywhere line-clamp-2">{labels.get(other)}</span>
               </button>
             </li>
           );

@@ -1,7 +1,7 @@
 import { ShieldCheck } from "lucide-react";
 import { useState } from "react";
 import { client, type Schemas } from "@/api/client";
-import { useTask } from "@/api/useTask";
+import { usePreview } from "@/api/usePreview";
 import { Button } from "@/ui/Button";
 import { Card } from "@/ui/Card";
 import { Facts } from "@/ui/Facts";
@@ -12,12 +12,20 @@ import { TaskState } from "@/ui/TaskState";
 import { AuthorName } from "./AuthorName";
 import { MergeChoice } from "./MergeChoice";
 
-type Props = { file: string; name: string; inspection: Schemas["Inspection"]; onDone: () => void };
+type Props = {
+  file: string;
+  name: string;
+  inspection: Schemas["Inspection"];
+  onDone: (earlier: Schemas["Backup"] | null) => void;
+};
 
 /** A file whose signature holds, on its way to a preview. */
 export function Arrived({ file, name, inspection: { manifest, author, needs_passphrase }, onDone }: Props) {
   const [passphrase, setPassphrase] = useState("");
-  const preview = useTask(() => client.POST("/api/v1/strands/diff", { body: { file, passphrase } }));
+  const [isAsked, setAsked] = useState(false);
+  const preview = usePreview((limit) => client.POST("/api/v1/strands/diff", { body: { file, passphrase, limit } }), {
+    enabled: isAsked,
+  });
   return (
     <Card className="divide-y *:p-4">
       <div className="space-y-3">
@@ -26,7 +34,7 @@ export function Arrived({ file, name, inspection: { manifest, author, needs_pass
           <h3 className="wrap-anywhere flex-1 font-medium">
             {name} <span className="font-normal text-muted">is intact</span>
           </h3>
-          <Button onClick={onDone}>Discard</Button>
+          <Button onClick={() => onDone(null)}>Discard</Button>
         </div>
         <Facts
           facts={{
@@ -37,9 +45,9 @@ export function Arrived({ file, name, inspection: { manifest, author, needs_pass
         />
       </div>
       {preview.data ? (
-        <MergeChoice source={{ file, passphrase }} preview={preview.data} onDone={onDone} />
+        <MergeChoice source={{ file, passphrase }} preview={preview.data} onMore={preview.showMore} onDone={onDone} />
       ) : (
-        <Form className="space-y-3" onSubmit={preview.mutate}>
+        <Form className="space-y-3" onSubmit={() => (isAsked ? preview.refetch() : setAsked(true))}>
           {needs_passphrase && (
             <Field
               autoFocus

@@ -1,43 +1,50 @@
 import { useState } from "react";
 import { toast } from "sonner";
+import { announce } from "@/api/actions";
 import { client, type Schemas } from "@/api/client";
 import { useTeam } from "@/api/status";
-import { finished, useTask } from "@/api/useTask";
+import { useTask } from "@/api/useTask";
 import { Changes } from "@/memory/Changes";
 import { Button } from "@/ui/Button";
 import { Callout } from "@/ui/Callout";
-import { Confirm } from "@/ui/Confirm";
 import { count, memories } from "@/ui/format";
 import { Checkbox } from "@/ui/Switch";
 import { TaskState } from "@/ui/TaskState";
 import { useDialog } from "@/ui/useDialog";
+import { ReplaceDialog } from "./ReplaceDialogs";
 
-type Props = { source: Schemas["SourceIn"]; preview: Schemas["Preview"]; onDone: () => void };
+type Props = {
+  source: { file: string; passphrase: string };
+  preview: Schemas["Preview"];
+  onMore: () => void;
+  /** With the backup of the store, if the file replaced it. */
+  onDone: (earlier: Schemas["Backup"] | null) => void;
+};
 
-export function MergeChoice({ source, preview: { author, merge: outcome, only_here }, onDone }: Props) {
+export function MergeChoice({ source, preview: { author, merge: outcome, only_here }, onMore, onDone }: Props) {
   const team = useTeam();
   const isStranger = !author.is_own && !author.is_trusted;
   const [trusts, setTrusts] = useState(false);
   const [appliesPurges, setAppliesPurges] = useState(false);
   const { dialog, show, close } = useDialog();
   const trusted = { ...source, trust: trusts ? author.fingerprint : "" };
-  const report =
-    (done: string) =>
-    ({ diff, notices = [] }: typeof outcome) => {
-      toast.success(`${done}: ${count(diff.total, "change")}`, { description: notices.join(" ") });
-      onDone();
-    };
   const merge = useTask(
     () => client.POST("/api/v1/strands/merge", { body: { ...trusted, purges: appliesPurges ? "apply" : "skip" } }),
-    report("Merged"),
+    (merged) => {
+      announce(`Merged: ${count(merged.diff.total, "change")}`, merged);
+      if (merged.notices.length) toast(merged.notices.join(" "));
+      onDone(null);
+    },
   );
-  const replace = () =>
-    finished(client.POST("/api/v1/strands/import", { body: { ...trusted, replace: true } })).then(report("Imported"));
+  const replaced = (earlier: Schemas["Backup"] | null) => {
+    if (!earlier) toast.success("Imported");
+    onDone(earlier);
+  };
   const purged = outcome.diff.counts.purged ?? 0;
   const isBarred = isStranger && !trusts;
   return (
     <div className="space-y-3">
-      <Changes diff={outcome.diff} none="This store already has everything in the file." />
+      <Changes diff={outcome.diff} none="This store already has everything in the file." onMore={onMore} />
       {only_here.total > 0 && (
         <p className="text-muted">A merge keeps the {count(only_here.total, "change")} that only this store has.</p>
       )}
@@ -46,7 +53,7 @@ export function MergeChoice({ source, preview: { author, merge: outcome, only_he
       )}
       {purged > 0 && (
         <Checkbox
-          label={`Also purge ${memories(purged)} here, as the file did. This cannot be undone.`}
+          label={`Also purge ${memories(purged)} here, as the file did. This cannot be undone, and deletes the backups that hold ${purged === 1 ? "it" : "them"}.`}
           isOn={appliesPurges}
           onChange={setAppliesPurges}
         />
@@ -67,17 +74,7 @@ export function MergeChoice({ source, preview: { author, merge: outcome, only_he
         {!team && (
           <Button
             disabled={isBarred || merge.isPending}
-            onClick={() =>
-              show(
-                <Confirm
-                  title="Replace this store?"
-                  text="Helix makes a backup, then starts over from the file."
-                  action="Replace"
-                  run={replace}
-                  onClose={close}
-                />,
-              )
-            }
+            onClick={() => show(<ReplaceDialog source={trusted} onDone={replaced} onClose={close} />)}
           >
             Replace my store
           </Button>

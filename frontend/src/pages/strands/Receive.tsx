@@ -2,15 +2,17 @@ import clsx from "clsx";
 import { FileUp } from "lucide-react";
 import { useState } from "react";
 import { useSubmit } from "@/api/actions";
-import { body, client } from "@/api/client";
+import { body, client, type Schemas } from "@/api/client";
 import { finished } from "@/api/useTask";
 import { Section } from "@/ui/Card";
 import { TaskState } from "@/ui/TaskState";
 import { Arrived } from "./Arrived";
+import { Replaced } from "./Replaced";
 
 export function Receive() {
   const [fraction, setFraction] = useState(0);
   const [isOver, setOver] = useState(false);
+  const [earlier, setEarlier] = useState<Schemas["Backup"] | null>(null);
   const receive = useSubmit(async (chosen: File) => {
     const file = await upload(chosen, setFraction);
     return {
@@ -30,8 +32,15 @@ export function Receive() {
       title="Bring one in"
       text="Helix checks its signature and shows what it would change. Nothing is stored until you say so."
     >
+      {earlier && <Replaced what="Replaced." earlier={earlier} onUndone={() => setEarlier(null)} />}
       {arrived ? (
-        <Arrived {...arrived} onDone={() => discard(arrived.file)} />
+        <Arrived
+          {...arrived}
+          onDone={(backup) => {
+            setEarlier(backup);
+            discard(arrived.file);
+          }}
+        />
       ) : (
         <label
           className={clsx(

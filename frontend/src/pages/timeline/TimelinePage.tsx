@@ -1,37 +1,26 @@
-import { useInfiniteQuery } from "@tanstack/react-query";
-import { History, ShieldCheck } from "lucide-react";
+import { Flag, History, ShieldCheck } from "lucide-react";
 import { toast } from "sonner";
 import { useSubmit } from "@/api/actions";
 import { body, client, type Schemas } from "@/api/client";
 import { Column, Page } from "@/shell/Page";
 import { Button } from "@/ui/Button";
 import { Failure } from "@/ui/Callout";
-import { Rows, Section } from "@/ui/Card";
+import { Row, Rows, Section } from "@/ui/Card";
 import { Empty } from "@/ui/Empty";
 import { count } from "@/ui/format";
 import { Loaded } from "@/ui/Loaded";
-import { useDialog } from "@/ui/useDialog";
-import { RollbackDialog } from "./RollbackDialog";
+import { RollBack } from "./Actions";
+import { Import } from "./Import";
+import { useHistory } from "./useHistory";
 import { Version } from "./Version";
 
-const PAGE = 50;
-
 export default function TimelinePage() {
-  const { dialog, show, close } = useDialog();
-  const query = useInfiniteQuery({
-    queryKey: ["history"],
-    queryFn: ({ pageParam: before }) =>
-      body(client.GET("/api/v1/history", { params: { query: { before, limit: PAGE } } })),
-    initialPageParam: undefined as number | undefined,
-    getNextPageParam: (page) => page[PAGE - 1]?.version,
-    gcTime: 0,
-  });
+  const { query, entries } = useHistory({ grouped: true });
   const verify = useSubmit(async () => {
     const { first_broken_version: broken } = await body(client.GET("/api/v1/history/verify"));
     if (broken === null) toast.success("The history's hash chain is intact");
     else toast.error(`The history was altered at version ${broken}`, { duration: Infinity, closeButton: true });
   });
-  const entries = query.data?.pages.flat() ?? [];
   const latest = entries[0]?.version;
   return (
     <Page
@@ -51,17 +40,13 @@ export default function TimelinePage() {
               {[...Map.groupBy(entries, dayOf)].map(([day, versions]) => (
                 <Section key={day} title={day}>
                   <Rows>
-                    {versions.map((entry) => (
-                      <Version
-                        key={entry.version}
-                        entry={entry}
-                        onRollBack={
-                          entry.version === latest
-                            ? undefined
-                            : () => show(<RollbackDialog version={entry.version} onClose={close} />)
-                        }
-                      />
-                    ))}
+                    {versions.map((entry) =>
+                      entry.part_of ? (
+                        <Import key={`import ${entry.part_of}`} entry={entry} first={entry.part_of} />
+                      ) : (
+                        <Version key={entry.version} entry={entry} />
+                      ),
+                    )}
                   </Rows>
                 </Section>
               ))}
@@ -70,6 +55,11 @@ export default function TimelinePage() {
                   Show older
                 </Button>
               )}
+              <Rows>
+                <Row icon={<Flag />} title="The beginning" detail="The empty store, before version 1">
+                  <RollBack version={0} label="Roll back to the beginning" />
+                </Row>
+              </Rows>
             </Column>
           ) : (
             <Empty
@@ -80,7 +70,6 @@ export default function TimelinePage() {
           )
         }
       </Loaded>
-      {dialog}
     </Page>
   );
 }
