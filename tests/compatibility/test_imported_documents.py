@@ -13,6 +13,9 @@ def test_a_passage_purged_before_its_file_was_followed_does_not_come_back_unaske
     helix, shop = new_helix(), documents.make_shop(tmp_path / "shop")
     shutil.copytree(FIXTURE, helix.home.path, dirs_exist_ok=True)
     helix.start().wait()
+    batches = [each for each in helix.api("GET", "/history") if each["action"] == "ingest"]
+    imports = [each for each in helix.api("GET", "/history", grouped=True) if each["part_of"]]
+    assert 0 < len(imports) < len(batches)
     ids = {each["content"]: each["id"] for each in helix.api("GET", "/memories", scope="*")["memories"]}
     helix.api("POST", "/purge", {"ids": [ids["Squash before merging"]]})
     helix.tool("memory_list", folder=shop)

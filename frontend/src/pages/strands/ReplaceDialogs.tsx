@@ -14,7 +14,11 @@ const RESTORES = {
 /** `onDone` gets the backup of the store that was replaced, if it held anything. */
 type Props = { onDone: (earlier: Schemas["Backup"] | null) => void; onClose: () => void };
 
-export function ReplaceDialog({ source, onDone, onClose }: Props & { source: Pick<Schemas["ImportIn"], "file" | "passphrase" | "trust"> }) {
+export function ReplaceDialog({
+  source,
+  onDone,
+  onClose,
+}: Props & { source: Pick<Schemas["ImportIn"], "file" | "passphrase" | "trust"> }) {
   return (
     <PreviewDialog
       replacesStore
