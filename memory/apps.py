@@ -9,9 +9,10 @@ class MemoryConfig(AppConfig):
     def ready(self) -> None:
         from memory.anchors import watch
         from memory.core import signals
-        from memory.services import reply_log, work
+        from memory.services import reply_log, undone, work
         from memory.stats import usage
 
+        signals.committed.connect(undone.on_committed)
         signals.recalled.connect(usage.on_recalled)
         signals.erasing.connect(work.on_erasing)
         signals.purged.connect(usage.drop)

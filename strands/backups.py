@@ -182,17 +182,24 @@ def erase(ids: Collection[str]) -> list[str]:
             for name, holds in verdicts.items()
             if holds is None
         ]
-        if holding := [store.home.backups / name for name, holds in verdicts.items() if holds]:
+        if doomed := [store.home.backups / name for name, holds in verdicts.items() if holds]:
             try:
-                back_up(AUTOMATIC)
+                _take(AUTOMATIC)  # Without rotating, which could cost a backup that never held them.
             except Unavailable as error:
                 return [
                     *remaining,
-                    *(f"{path} was kept, since no new backup could be made. {error}" for path in holding),
+                    *(f"{path} was kept, since no new backup could be made. {error}" for path in doomed),
                 ]
-            for path in holding:
+            for path in doomed:
                 path.unlink(missing_ok=True)
         return remaining
+
+
+def holding(ids: Collection[str]) -> list[Backup]:
+    """List the backups that `erase` would delete."""
+    store = live.current()
+    with _copying:
+        return [each for each in listed(store.home) if _holds(store.home.backups / each.name, store.key, ids)]
 
 
 def _holds(path: Path, key: bytes, ids: Collection[str]) -> bool | None:

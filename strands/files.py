@@ -47,12 +47,17 @@ def add_part(file_id: str, *, offset: int, data: bytes) -> int:
         return max(size, file.tell())
 
 
+def exports() -> list[Path]:
+    """List the exports that are held for a browser to download."""
+    return list(_folder().glob(f"{_EXPORT}*"))
+
+
 def drop_exports() -> list[Path]:
     """Delete the held exports, and return those that remain, as one does on Windows while it is being downloaded."""
-    for path in _folder().glob(f"{_EXPORT}*"):
+    for path in exports():
         with suppress(OSError):
             path.unlink()
-    return list(_folder().glob(f"{_EXPORT}*"))
+    return exports()
 
 
 def drop_stale() -> None:

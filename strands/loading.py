@@ -16,7 +16,7 @@ from memory.models import Revision
 from memory.replication.merging import Merge
 from memory.replication.screening import Screened, screener
 from memory.replication.union import ScopeUnion, unite, unite_scopes
-from strands import identity
+from strands import authors, identity
 from strands.dna.snapshot import History
 from strands.embeddings import VectorImporter
 from strands.models import Parent
@@ -52,6 +52,8 @@ def merge_histories(
         vector_importer.import_batch(written, {history.subject: history.number for history in batch})
     merger.purge_duplicates(lambda ids: vet({memory_id: [_tombstone(memory_id, strand)] for memory_id in ids}).keys())
     merger.finish()
+    if merger.change:
+        authors.note_signer(strand.manifest)
     return outcome(merger, vector_importer)
 
 
@@ -133,6 +135,7 @@ def remember_author(strand: Opened) -> None:
     """
     manifest = strand.manifest
     backend.with_the_commit(lambda: identity.trust(manifest.author))
+    authors.note_signer(manifest)
     is_newer = not Parent.objects.filter(device=manifest.device, version__gte=manifest.version).exists()
     if manifest.kind == "whole" and is_newer:
         values = manifest.model_dump(include={"strand_id", "version", "history_head"})

@@ -25,6 +25,16 @@ class TrustedKey(models.Model):
         return self.name or self.key
 
 
+class DeviceKey(models.Model):
+    """Records which key signed the first file that came from a device, to say whose its revisions are."""
+
+    device = models.CharField(max_length=12, primary_key=True)
+    key = models.CharField(max_length=70)
+
+    def __str__(self) -> str:
+        return self.device
+
+
 class Parent(models.Model):
     """Records the latest whole strand that came from each other device."""
 

@@ -75,6 +75,8 @@ def purge(
     `forget` is the one that can be undone."""
     if not yes and sys.stdin.isatty():
         print_memories([api("GET", f"/memories/{memory_id}") for memory_id in ids])
+        for line in api("POST", "/purge/preview", {"ids": ids, "scope": scope})["erased"]:
+            say(f"Also erased: {line}")
         typer.confirm("Erase for good?", abort=True)
     before = _backup_names()
     reply = api("POST", "/purge", {"ids": ids, "scope": scope})

@@ -4,7 +4,7 @@ import typer
 
 from helix_site.cli.common import AsJson, api, print_json, say
 
-app = typer.Typer(help="List, rename and merge scopes.")
+app = typer.Typer(help="List, rename, merge and delete scopes.")
 
 
 @app.callback(invoke_without_command=True)
@@ -31,3 +31,10 @@ def merge(scope: str, into: str) -> None:
     """Move every memory of one project into another."""
     reply = api("POST", "/scopes/merge", {"scope": scope, "into": into})
     say(f"Merged {scope} into {into}. To undo: helix undo {reply['version']}")
+
+
+@app.command()
+def delete(scope: str) -> None:
+    """Delete an empty project. Writing to it brings it back."""
+    reply = api("POST", "/scopes/delete", {"scope": scope})
+    say(f"Deleted {scope}. To undo: helix undo {reply['version']}")

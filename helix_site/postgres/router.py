@@ -13,6 +13,7 @@ SHARED = {
         # These must go when a memory is purged, whichever member purges it.
         *(
             "anchor",
+            "earlieranchors",
             "outdated",
             "codechange",
             "saidincheckout",

@@ -47,6 +47,14 @@ def renew(states: Sequence[MemoryState], folder: str) -> None:
         place_new(states, folder)
 
 
+def withdraw(ids: set[str]) -> None:
+    """Take memories out of the waiting jobs, which would anchor them for a change that has been undone."""
+    for job in Job.objects.filter(kind=JOB):
+        if not ids.isdisjoint(job.payload["ids"]):
+            rest = [each for each in job.payload["ids"] if each not in ids]
+            Job.objects.filter(pk=job.pk).update(payload={**job.payload, "ids": rest})
+
+
 def said_again(states: Sequence[MemoryState], folder: str, *, only_recalled: Container[str]) -> None:
     """Take an exact repeat as a confirmation.
 

@@ -105,6 +105,7 @@ class Changed(Written):
     ids: list[str]
     version: int | None = Field(description="Pass it to the undo route. Null if nothing had to change.")
     work_ids: list[str] = Field([], description="The hand-offs and lessons that changed, which are in no version.")
+    flagged: int = Field(0, description="After a restore, how many now wait in review beside their replacements.")
 
 
 class Relationship(Schema):
@@ -128,7 +129,7 @@ class OriginOut(Schema):
     said_at: datetime
     extractor: str
     by_user: bool
-    member: str = Field(description="In a team strand, whose agent it was.")
+    member: str = Field(description="Whose words or agent it was. Empty for the user's own, outside a team.")
 
 
 class LinkOut(Schema):
@@ -143,7 +144,8 @@ class RevisionOut(Schema):
     version: int
     at: datetime
     actor: str
-    member: str = Field(description="In a team strand, whose change it is.")
+    member: str = Field(description="Whose change it is. Empty for the user's own, outside a team.")
+    sender: str = Field(description="Who wrote it, if a sync or a merge brought it from someone else.")
     action: str
     content: str
     status: Status

@@ -10,6 +10,7 @@ from memory.core.vocabulary import MemoryType, Status
 from memory.models import Memory
 from memory.recall.cards import warnings
 from memory.recall.listing import MemoryKind
+from memory.recall.speakers import provenance_of
 from memory.services.curate import revision_tag
 
 
@@ -20,6 +21,7 @@ class MemoryOut(Schema):
     kind: MemoryKind
     scope: str
     source: str
+    member: str = Field(description="Who first said it. Empty for the user and their agents, outside a team.")
     status: Status
     pinned: bool
     confidence: float
@@ -37,11 +39,12 @@ class MemoryOut(Schema):
 
 
 def memories_out(memories: Sequence[Memory]) -> list[dict[str, Any]]:
-    marks = warnings(memories)
+    marks, provenance = warnings(memories), provenance_of(memories)
     return [
         {
             **vars(memory),
             "kind": MemoryKind.of(memory),
+            "member": next((said.member for said in provenance[memory.id]), ""),
             "scope": memory.scope.name,
             "revision": revision_tag(memory),
             "conflicts_with": [],

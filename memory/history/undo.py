@@ -13,7 +13,7 @@ from memory.core.vocabulary import Status
 from memory.db import members
 from memory.db.backend import backend
 from memory.db.bulk import among
-from memory.history import imports, scopes, timeline
+from memory.history import imports, rulings, scopes, timeline
 from memory.history.commits import Change, commit, current_version
 from memory.history.diff import SHOWN, Diff, DiffBuilder, scope_names
 from memory.history.own_changes import OwnChanges, retired_by
@@ -48,7 +48,7 @@ def undo(*, caller: Caller, version: int) -> int:
         if not 0 < version <= current_version():
             raise NotFound(f"There is no version {version}.", "`helix log` lists the versions.")
         _require_own(version)
-        _carry_out(_going_back(version - 1, version), change, DiffBuilder(limit=0), lambda _: None)
+        _carry_out(_undoing(version), change, DiffBuilder(limit=0), lambda _: None)
         if change.revision_ids:
             return change.version
     if Revision.objects.filter(commit_id=version, kind=Revision.Kind.TOMBSTONE).exists():
@@ -117,6 +117,33 @@ def _require_own(version: int) -> None:
             f"Version {version} is {members.identity_of(member).name}'s change. Nothing was undone.",
             "Ask them to undo it, or edit the memory directly.",
         )
+
+
+def _undoing(version: int) -> _Plan:
+    """Plan to revert one version. An edit, a move or a merge of scopes takes the rulings that it led to with it.
+
+    A merge moves too many memories for one later change to block it, so such changes stay.
+    """
+    action = Commit.objects.get(version=version).action
+    following = rulings.caused_by(version) if action in ("edit", "merge scopes") else []
+    if following or action == "merge scopes":
+        own = OwnChanges(Commit.objects.filter(version__in=[version, *following]), after=version - 1)
+        if not own.subjects(scopes=True)[1]:
+            plan = _taking_back(own)
+            return plan if action == "edit" else replace(plan, steps_of=partial(_moving_back, version, plan.steps_of))
+    return _going_back(version - 1, version)
+
+
+def _moving_back(merge: int, steps_of: Callable[[list[str]], Iterator[Step]], ids: list[str]) -> Iterator[Step]:
+    """Yield the steps that undo a merge of scopes, so that even a memory that was reworded since goes back."""
+    reverted = {then.id: then for _, then in steps_of(ids)}
+    lineages = [timeline.lineages(ids, at=at) for at in (merge - 1, merge, None)]
+    for memory_id in ids:
+        before, merged, now = (each[memory_id].memory for each in lineages)
+        if before and merged and now:
+            then = replace(reverted.get(memory_id, now), scope=before.scope if now.scope == merged.scope else now.scope)
+            if then != now:
+                yield now, then
 
 
 def _going_back(target: int, through: int) -> _Plan:

@@ -1,6 +1,6 @@
 """Defines the app's database tables."""
 
-from memory.models.anchors import Anchor, Checkout, CodeChange, Outdated, SaidInCheckout
+from memory.models.anchors import Anchor, Checkout, CodeChange, EarlierAnchors, Outdated, SaidInCheckout
 from memory.models.documents import FollowedPath, Scan
 from memory.models.history import Commit, Revision, Strand
 from memory.models.indexes import IndexEntry, IndexState, Unembedded, Vector
@@ -19,6 +19,7 @@ __all__ = [
     "Commit",
     "ConflictReason",
     "Conversation",
+    "EarlierAnchors",
     "Edge",
     "FollowedPath",
     "Freshness",

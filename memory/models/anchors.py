@@ -115,3 +115,18 @@ class CodeChange(models.Model):
 
     def __str__(self) -> str:
         return str(self.pk)
+
+
+class EarlierAnchors(models.Model):
+    """Holds a memory's anchors and marks as they were before a change replaced them, for when that is undone."""
+
+    memory = models.ForeignKey(Memory, models.CASCADE, related_name="+")
+    state = models.CharField(max_length=64, help_text="A hash of the memory's text, scope and latest saying then.")
+    rows = models.JSONField(help_text="By model.")
+    at = models.DateTimeField(db_index=True)
+
+    class Meta:
+        verbose_name_plural = "earlier anchors"
+
+    def __str__(self) -> str:
+        return str(self.pk)

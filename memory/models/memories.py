@@ -19,6 +19,11 @@ class Scope(models.Model):
     def is_global(self) -> bool:
         return self.uid == GLOBAL
 
+    @property
+    def is_deleted(self) -> bool:
+        """A deleted project is recorded as merged into itself, which an earlier Helix reads as an empty project."""
+        return self.merged_into == self.uid
+
 
 class Memory(models.Model):
     row = models.BigAutoField(primary_key=True, help_text="Local and dense, so that the indexes can be arrays.")

@@ -5,8 +5,10 @@ from datetime import datetime
 
 from memory.db import members
 from memory.history.state import MemoryState
+from memory.history.verify import MERGE, SYNC
 from memory.index.entities import entities_in
 from memory.models import Anchor, Edge, Memory, Provenance, Revision
+from memory.recall.speakers import Devices, provenance_of
 
 MAX_LISTED = 100
 
@@ -26,6 +28,7 @@ class Revised:
     at: datetime
     actor: str
     member: str
+    sender: str
     action: str
     content: str
     status: str
@@ -45,7 +48,7 @@ def detail_of(memory: Memory) -> Detail:
     anchors = [
         anchor for anchor in Anchor.objects.made_in(memory.scope).filter(memory=memory) if anchor.name in memory.content
     ]
-    return Detail(list(memory.provenance.all()), _links(memory), _revisions(memory), entities, anchors)
+    return Detail(provenance_of([memory])[memory.id], _links(memory), _revisions(memory), entities, anchors)
 
 
 def _links(memory: Memory) -> list[Linked]:
@@ -61,11 +64,14 @@ def _links(memory: Memory) -> list[Linked]:
 
 def _revisions(memory: Memory) -> list[Revised]:
     revisions = Revision.objects.filter(subject=memory.id).exclude(payload="").select_related("commit")
-    names, found = members.names(), []
+    names, devices, found = members.names(), Devices(), []
     for revision in revisions.order_by("-row")[:MAX_LISTED]:
         state, entry = MemoryState.from_payload(revision.payload), revision.commit
-        member = names.get(entry.member, "")
+        author = devices.owner(revision.device, entry.action)
+        # The version of a merge or a sync is this store's own, whoever wrote what it brought.
+        sender = author if entry.action in (MERGE, SYNC) else ""
+        member = names.get(entry.member, "" if sender else author)
         found.append(
-            Revised(entry.version, revision.at, entry.actor, member, entry.action, state.content, state.status)
+            Revised(entry.version, revision.at, entry.actor, member, sender, entry.action, state.content, state.status)
         )
     return found

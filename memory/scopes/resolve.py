@@ -114,10 +114,13 @@ def scope_for_writing(caller: Caller, scope: str = "") -> Scope:
         marks = target.repository.marks if target.repository else ()
         if target.scope is None:
             return change.put_scope(_new_scope(target.name, marks, scopes))
-        if set(marks) <= set(target.scope.repositories):
-            return target.scope
-        lasting = {mark for mark in target.scope.repositories if not mark.startswith("path:")}
-        return change.put_scope(replace(scope_state(target.scope), repositories=tuple(sorted({*lasting, *marks}))))
+        found = target.scope
+        if found.is_deleted:
+            found = change.put_scope(replace(scope_state(found), merged_into=""))
+        if set(marks) <= set(found.repositories):
+            return found
+        lasting = {mark for mark in found.repositories if not mark.startswith("path:")}
+        return change.put_scope(replace(scope_state(found), repositories=tuple(sorted({*lasting, *marks}))))
 
 
 def surviving(scope: Scope | None, scopes: list[Scope]) -> Scope | None:

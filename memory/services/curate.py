@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from memory.anchors import placing
+from memory.anchors import earlier, placing
 from memory.core.caller import OWNER, Caller
 from memory.core.errors import Conflict
 from memory.core.vocabulary import MemoryType, Relation, Status
@@ -39,6 +39,7 @@ class Changed:
     ids: list[str]
     version: int | None  # None if nothing had to change.
     work_ids: list[str] = field(default_factory=list)  # The hand-offs and lessons that changed, outside any version.
+    flagged: int = 0
 
 
 def edit(*, caller: Caller, ids: Sequence[str], changes: Edit, seen_revision: str = "") -> Changed:
@@ -84,9 +85,10 @@ def restore(*, caller: Caller, ids: Sequence[str], scope: str = "") -> Changed:
             states = states_of(batch).values()
             change.put(*(replace(state, status=Status.ACTIVE, valid_to=None, folded_into="") for state in states))
         replaced = Edge.objects.filter(target__in=among(retired), relation=Relation.SUPERSEDES)
-        for memory_id in sorted(set(replaced.values_list("target", flat=True))):
-            _flag_against_successors(change, caller, state_of(memory_id))
-        return _with_work(Changed(_ids_of(memories), change.version if retired else None), entries, Status.ACTIVE)
+        olds = sorted(set(replaced.values_list("target", flat=True)))
+        flagged = sum(_flag_against_successors(change, caller, state_of(memory_id)) for memory_id in olds)
+        changed = Changed(_ids_of(memories), change.version if retired else None, flagged=flagged)
+        return _with_work(changed, entries, Status.ACTIVE)
 
 
 def sorted_out(caller: Caller, ids: Sequence[str], scope: str) -> tuple[list[WorkEntry], list[Memory]]:
@@ -105,10 +107,11 @@ def _edit(change: Change, caller: Caller, before: dict[str, MemoryState], values
     after = [_with_edit_provenance(state, replace(state, **values), editor) for state in before.values()]  # type: ignore[arg-type]
     # A passage belongs to its file's project, so elsewhere it is a note.
     after = [state if state.scope == before[state.id].scope else as_note(state) for state in after]
-    rows = change.put(*(state for state in after if state != before[state.id]))
     reworded = [state for state in after if state.content != before[state.id].content]
-    drafts.embed_edited([(rows[state.id], state) for state in reworded])
     restated = [state.id for state in after if state in reworded or state.scope != before[state.id].scope]
+    earlier.set_aside(restated)
+    rows = change.put(*(state for state in after if state != before[state.id]))
+    drafts.embed_edited([(rows[state.id], state) for state in reworded])
     placing.unmark(restated)
     placing.renew(reworded, caller.folder)
     consolidation.enqueue(restated)
@@ -116,16 +119,17 @@ def _edit(change: Change, caller: Caller, before: dict[str, MemoryState], values
 
 def _with_work(changed: Changed, entries: list[WorkEntry], status: Status) -> Changed:
     altered = [entry.id for entry in entries if entry.status != status]
-    return Changed([*changed.ids, *work.set_status(entries, status)], changed.version, altered)
+    return replace(changed, ids=[*changed.ids, *work.set_status(entries, status)], work_ids=altered)
 
 
-def _flag_against_successors(change: Change, caller: Caller, old: MemoryState) -> None:
-    is_passage = reference_of(old) is not None
-    for memory in _active_successors(old.id):
-        if memory.scope.uid == old.scope and not (is_passage and memory.path):  # Two passages never conflict.
-            new = state_of(memory.id).unlinked(Relation.SUPERSEDES, old.id)
-            change.put(belief.flagged(old, new, agent=caller.agent, at=change.at))
-            ConflictReason.objects.update_or_create(memory=memory, other=old.id, defaults={"reason": RESTORED})
+def _flag_against_successors(change: Change, caller: Caller, old: MemoryState) -> bool:
+    is_passage = reference_of(old) is not None  # Two passages never conflict.
+    rivals = [new for new in _active_successors(old.id) if new.scope.uid == old.scope and not (is_passage and new.path)]
+    for memory in rivals:
+        new = state_of(memory.id).unlinked(Relation.SUPERSEDES, old.id)
+        change.put(belief.flagged(old, new, agent=caller.agent, at=change.at))
+        ConflictReason.objects.update_or_create(memory=memory, other=old.id, defaults={"reason": RESTORED})
+    return bool(rivals)
 
 
 def _active_successors(memory_id: str) -> list[Memory]:

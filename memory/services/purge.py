@@ -3,19 +3,23 @@
 import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from memory.core import runtime, signals
 from memory.core.caller import Caller
 from memory.core.errors import Forbidden, explain
 from memory.core.fingerprints import fingerprint
+from memory.core.phrasing import counted
 from memory.db.backend import backend
+from memory.db.bulk import among
 from memory.history.commits import commit, current_version
 from memory.history.folds import with_folded
+from memory.history.timeline import batches
 from memory.index import rebuild
 from memory.jobs import tasks
-from memory.models import Memory
-from memory.recall.lookup import memory_for
-from memory.services import slices, work
+from memory.models import Memory, WorkEntry
+from memory.services import curate, slices, work
+from memory.work.quotations import Quotations
 
 logger = logging.getLogger(__name__)
 
@@ -34,18 +38,45 @@ class Purged:
     remaining: list[str]  # Each says where a copy still is.
 
 
+@dataclass(frozen=True)
+class PurgePreview:
+    ids: list[str]  # As the purge would return them.
+    erased: list[str]  # Each says what else would go, besides the memories that were named and their history.
+    remaining: list[str]  # Each says where a copy would stay.
+
+
 class AlreadyErased(set[str]):
     """Holds the purged ids whose copies a team member erased at once, until it has followed the log past them."""
 
 
+def preview(*, caller: Caller, ids: Sequence[str], scope: str = "") -> PurgePreview:
+    _require_owner(caller)
+    entries, memories = curate.sorted_out(caller, ids, scope)
+    named = {memory.id for memory in memories}
+    purged_ids = with_folded(named)
+    wordings = _wordings_of(purged_ids)
+    quotations, others = Quotations(wordings), WorkEntry.objects.exclude(id__in=among(each.id for each in entries))
+    quoting = [each.id for each in (others if wordings else ()) if quotations.are_in((each.content, each.details))]
+    every_id = [*purged_ids, *(entry.id for entry in entries), *quoting]
+    erased = []
+    if folded := len(purged_ids) - len(named):
+        erased.append(f"{counted(folded, 'duplicate')} that Helix had folded in.")
+    if quoting:
+        erased.append(f"{counted(len(quoting), 'hand-off or lesson', 'hand-offs or lessons')} with the same words.")
+    erased.append("Every mention in the logs of what agents asked and were told.")
+    erased += [line for _, lines in signals.previewing_purge.send(Memory, ids=every_id) for line in lines or ()]
+    remaining = [*_exact_duplicates(wordings, besides=purged_ids)]
+    return PurgePreview(every_id, erased, [*remaining, IN_POSTGRES] if backend.is_team and purged_ids else remaining)
+
+
 def purge(*, caller: Caller, ids: Sequence[str], scope: str = "") -> Purged:
-    if not caller.is_owner:
-        raise Forbidden("Only the owner can purge.", "Use memory_forget, or ask the user to run `helix purge`.")
+    _require_owner(caller)
     with commit(actor=caller.agent, action="purge") as change:
-        entries, ids = work.sorted_out(caller, ids, scope)
-        purged_ids = with_folded([memory_for(caller, memory_id, scope=scope).id for memory_id in ids])
-        wordings = work.wordings_of(purged_ids)
-        change.purge(purged_ids)
+        entries, memories = curate.sorted_out(caller, ids, scope)
+        purged_ids = with_folded([memory.id for memory in memories])
+        wordings = _wordings_of(purged_ids)
+        for batch in batches(purged_ids):
+            change.purge(batch)
         slices.remove_from_queue(wordings)
     every_id = [*purged_ids, *work.erase(entries)]
     if not purged_ids:  # Hand-offs and lessons are in no version, and never left this home.
@@ -75,9 +106,19 @@ def erase_own_copies(ids: list[str]) -> list[str]:
     return [*_notify_other_apps(ids), *_compact()]
 
 
-def _exact_duplicates(wordings: set[str]) -> Iterator[str]:
-    same = Memory.objects.filter(fingerprint__in=[fingerprint(text) for text in wordings]).select_related("scope")
-    for duplicate in same[:MAX_NAMED]:
+def _require_owner(caller: Caller) -> None:
+    if not caller.is_owner:
+        raise Forbidden("Only the owner can purge.", "Use memory_forget, or ask the user to run `helix purge`.")
+
+
+def _wordings_of(ids: list[str]) -> set[str]:
+    return {text for batch in batches(ids) for text in work.wordings_of(batch)}
+
+
+def _exact_duplicates(wordings: set[str], besides: Sequence[str] = ()) -> Iterator[str]:
+    others = Memory.objects.exclude(id__in=among(besides)).select_related("scope")
+    same = (each for batch in batches(map(fingerprint, wordings)) for each in others.filter(fingerprint__in=batch))
+    for duplicate in islice(same, MAX_NAMED):
         yield f"Memory {duplicate.id} ({duplicate.status}, in {duplicate.scope.name}) has the same text. Purge it too."
 
 

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
-from memory.anchors import placing
-from memory.core.caller import OWNER, Caller
+from django.utils import timezone
+
+from memory.anchors import earlier, placing
+from memory.core.caller import HELIX, OWNER, Caller
 from memory.core.errors import Conflict, NotFound
 from memory.core.limits import MAX_PAGE
 from memory.core.vocabulary import Relation, Status
@@ -15,11 +17,13 @@ from memory.db.raw import fetch
 from memory.history.commits import commit
 from memory.history.projection import state_of, states_of
 from memory.history.state import Link, MemoryState, Origin
+from memory.history.timeline import batches
 from memory.learning import belief
 from memory.models import ConflictReason, Edge, Memory, Outdated
 from memory.models.local import ForgetRequest
 from memory.recall.cards import warnings
-from memory.recall.lookup import memory_for
+from memory.recall.lookup import memories_for, memory_for
+from memory.recall.replaced import SHOWN_FOR
 from memory.scopes.resolve import View
 from memory.services import work
 from memory.services.curate import Changed, forget
@@ -42,6 +46,13 @@ class OpenConflict:
 
 
 @dataclass(frozen=True)
+class Replacement:
+    older: Memory
+    newer: Memory
+    since: datetime
+
+
+@dataclass(frozen=True)
 class Queue:
     conflicts: list[OpenConflict]
     outdated: list[Outdated | ForgetRequest]
@@ -55,9 +66,22 @@ def waiting(view: View, *, limit: int) -> Queue:
     flags, rows = _open_flags(view), _rows_outdated(view)
     edges = Edge.objects.filter(id__in=flags[:limit]).select_related("memory__scope").order_by("-id")
     marks = Outdated.objects.filter(memory__in=rows[:limit]).select_related("memory__scope").order_by("-since")
-    requests = _forget_requests(view)
+    requests = [each for each in _open_requests() if each.memory.scope_id in view.scopes]
     doubted: list[Outdated | ForgetRequest] = [*requests, *marks]
     return Queue(_described(list(edges)), doubted[:limit], len(flags), len(requests) + len(rows))
+
+
+def replaced_lately(view: View) -> list[Replacement]:
+    """Return the notes that the judge retired in the last two weeks and that are still retired, newest first."""
+    rulings = Edge.objects.filter(relation=Relation.SUPERSEDES, agent=HELIX, at__gt=timezone.now() - SHOWN_FOR)
+    retired = Memory.objects.filter(id__in=rulings.values("target"), status=Status.SUPERSEDED, folded_into="", path="")
+    olds = {memory.id: memory for memory in retired.select_related("scope") if memory.scope_id in view.scopes}
+    return [
+        Replacement(old, edge.memory, edge.at)
+        for edge in rulings.select_related("memory__scope").order_by("-at", "-id")
+        if (old := olds.get(edge.target)) and old.scope_id == edge.memory.scope_id
+        if edge.memory.status != Status.FORGOTTEN and not edge.memory.folded_into
+    ]
 
 
 def settle(*, caller: Caller, older: str, newer: str, keep: Keep) -> Changed:
@@ -82,18 +106,29 @@ def settle(*, caller: Caller, older: str, newer: str, keep: Keep) -> Changed:
         return Changed([state.id for state in before], change.version)
 
 
+def keep_all(*, caller: Caller, view: View, flagged_by: datetime) -> Changed:
+    """Keep both sides of every conflict that was open at that time, as one version."""
+    with commit(actor=caller.agent, action=REVIEW) as change:
+        ids: list[str] = []
+        for flags in batches(_open_flags(view)):
+            for pair in _described(list(Edge.objects.filter(id__in=flags).select_related("memory__scope"))):
+                if pair.since <= flagged_by:
+                    ids += settle(caller=caller, older=pair.older.id, newer=pair.newer.id, keep=Keep.BOTH).ids
+        return Changed(list(dict.fromkeys(ids)), change.version if ids else None)
+
+
 def confirm(*, caller: Caller, ids: list[str]) -> Changed:
     """Record that memories marked as outdated or changed still hold, and anchor them to the code as it is today."""
     with commit(actor=caller.agent, action=REVIEW) as change:
-        memories = [memory_for(caller, memory_id) for memory_id in ids]
-        marks = warnings(memories)
-        requests = ForgetRequest.objects.filter(memory__in=memories)
-        doubted = [each for each in marks if marks[each].keys() & {"outdated", "code_changed"}]
-        states = states_of([*doubted, *requests.values_list("memory__id", flat=True)])
-        requests.delete()
-        placing.renew(list(states.values()), caller.folder)
-        change.put(*(_confirmed_by(state, caller, change.at) for state in states.values()))
-        return Changed([memory.id for memory in memories], change.version if states else None)
+        memories, confirmed = memories_for(caller, ids), list[str]()
+        asked_about = {request.memory.id for request in _open_requests()}
+        for batch in batches(memories):
+            marked = [each for each, marks in warnings(batch).items() if marks.keys() & {"outdated", "code_changed"}]
+            states = states_of([*marked, *(memory.id for memory in batch if memory.id in asked_about)])
+            earlier.set_aside(states.keys())
+            placing.renew(list(states.values()), caller.folder)
+            confirmed += change.put(*(_confirmed_by(state, caller, change.at) for state in states.values()))
+        return Changed([memory.id for memory in memories], change.version if confirmed else None)
 
 
 def forget_or_ask(*, caller: Caller, ids: Sequence[str], scope: str = "") -> tuple[list[str], list[str]]:
@@ -137,14 +172,10 @@ def _open_flags(view: View) -> list[int]:
     return [edge for edge, scope in found if scope in view.scopes]
 
 
-def _forget_requests(view: View) -> list[ForgetRequest]:
-    """Return the requests to forget a memory that the owner has not answered by forgetting, editing or unpinning it."""
+def _open_requests() -> list[ForgetRequest]:
+    """Return the requests to forget a memory that the owner has not answered by changing it in any way."""
     requests = ForgetRequest.objects.select_related("memory__scope").order_by("-since")
-    return [
-        each
-        for each in requests
-        if each.memory.scope_id in view.scopes and each.memory.pinned and each.memory.updated_at <= each.since
-    ]
+    return [each for each in requests if each.memory.pinned and each.memory.updated_at <= each.since]
 
 
 def _rows_outdated(view: View) -> list[int]:

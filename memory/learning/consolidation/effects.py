@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from memory.anchors import placing
+from memory.anchors import earlier, placing
 from memory.core.caller import HELIX
 from memory.core.vocabulary import Relation
 from memory.history.commits import Change
@@ -47,6 +47,7 @@ def _fold(change: Change, step: Step) -> None:
     kept, gone = sorted((step.old, step.new), key=lambda claim: claim.id)
     pointing = set(Edge.objects.filter(target=gone.id).values_list("memory__id", flat=True)) - {kept.id}
     redirected = [folding.redirected(state, gone.id, kept.id) for state in states_of(pointing).values()]
+    earlier.set_aside([kept.id, gone.id])
     change.put(*folding.folded(kept.state, gone.state, at=change.at), *redirected)
     usage.move_to_survivor(from_row=gone.row, to_row=kept.row)
     if Outdated.objects.filter(memory_id=step.old.row).exists():

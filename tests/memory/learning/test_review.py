@@ -1,4 +1,5 @@
 import pytest
+from django.utils import timezone
 
 from memory.core.caller import owner
 from memory.core.errors import Conflict
@@ -83,3 +84,19 @@ def test_a_pair_has_one_reason_on_record_however_often_it_is_weighed(store, pair
         store.drain()
 
     assert ConflictReason.objects.count() == 1
+
+
+def test_keeping_both_in_all_settles_what_was_open_as_one_version(store):
+    def conflict(subject):
+        ids = [store.tool("memory_write", content=f"{subject} {n}", type="episode")["ids"][0] for n in ("one", "two")]
+        store.tool("memory_relate", from_id=ids[1], to_id=ids[0], relation="contradicts")
+
+    conflict("Outage")
+    conflict("Launch")
+    read_at = timezone.now()
+    conflict("Audit")
+    kept = review.keep_all(caller=owner(), view=view_for(owner(), "*"), flagged_by=read_at)
+    assert [pair.older.content for pair in review_queue().conflicts] == ["Audit one"]
+    assert len(store.listed()) == 6
+    undo(caller=owner(), version=kept.version)
+    assert review_queue().conflict_count == 3

@@ -1,10 +1,10 @@
 import pytest
 
-from memory.core.caller import owner
+from memory.core.caller import Caller, owner
 from memory.recall.browse import browse, everything
 from memory.recall.listing import MemoryKind, Selection
 from memory.scopes.resolve import view_for
-from memory.services import curate
+from memory.services import curate, remember
 from tests.support.documents import Project
 from tests.support.memories import ingest_lines, judged_by_rules
 
@@ -39,7 +39,7 @@ def test_a_search_with_any_status_finds_by_meaning_and_finds_the_retired(store):
 
 
 def test_a_filter_holds_with_a_search_however_many_others_match_better(store, tmp_path):
-    wanted = store.note(POSTGRES, agent="cursor", source="standup")
+    wanted = remember.remember(caller=Caller("cursor"), text=POSTGRES, source="standup").id
     ingest_lines(tmp_path, [f"Postgres shard {number}" for number in range(140)], as_is=True)
     curate.edit(caller=owner(), ids=[wanted], changes=curate.Edit(pinned=True))
     for filters in ({"agent": "cursor"}, {"source": "standup"}, {"pinned": True}, {"pinned": True, "status": None}):
