@@ -180,12 +180,26 @@ def test_a_long_list_loads_as_it_scrolls_and_draws_only_what_shows(dashboard, tm
     assert dashboard.rows.count() < 50
 
 
-def test_a_purge_asks_first_and_leaves_nothing_to_restore(dashboard):
+def test_a_purge_says_first_which_backups_go_and_leaves_nothing_to_restore(dashboard):
+    def backups():
+        return {backup["name"] for backup in dashboard.helix.api("GET", "/backups")}
+
     page = dashboard.open_memories(status="any", open=dashboard.note("The door code is on the wombat mug"))
+    dashboard.helix.run("backups", "make")
     dashboard.button("Purge").click()
     expect(dashboard.dialog).to_contain_text("cannot be undone")
+    expect(dashboard.dialog).to_contain_text("backup")
+    dashboard.check_accessibility()
+    dashboard.helix.run("backups", "make")
+    dashboard.button("Purge for good").click()
+    dashboard.sees("The list changed while this was open")
+    before = backups()
+    announced = {name for name in before if name in dashboard.dialog.inner_text()}
     dashboard.button("Purge for good").click()
 
+    dashboard.sees("Purged 1 memory")
+    assert len(announced) >= 2
+    assert before - backups() == announced
     dashboard.sees("No memories match")
     expect(page.get_by_text("wombat")).to_have_count(0)
     assert "wombat" not in str(dashboard.helix.api("GET", "/history"))
@@ -249,3 +263,43 @@ def test_select_all_takes_every_match_as_one_change_that_is_undone_as_one(dashbo
     page.keyboard.press("Control+z")
     expect(page.get_by_text("Undone", exact=True)).to_be_visible()
     assert total() == 521
+
+
+def test_drafts_outlast_other_pages_other_memories_and_live_updates(dashboard):
+    dashboard.note(ERRORS)
+    page = dashboard.open_memories(open=dashboard.note(POSTGRES))
+    text = page.get_by_role("textbox", name="Memory", exact=True)
+    dashboard.button("Edit").click()
+    text.fill("We picked Postgres for reporting")
+    dashboard.rows.get_by_text(ERRORS).click()
+    dashboard.button("New memory").click()
+    text.fill("Half a thought")
+    dashboard.note("Logs are kept for a month")
+    page.keyboard.press("Escape")
+    page.get_by_role("link", name="Projects").click()
+    page.go_back()
+
+    expect(dashboard.rows).to_have_count(3)
+    dashboard.button("New memory").click()
+    expect(text).to_have_value("Half a thought")
+    dashboard.button("Discard this draft").click()
+    expect(text).to_have_value("")
+    dashboard.button("Cancel").click()
+    dashboard.rows.get_by_text("Unsaved edit").click()
+    expect(text).to_have_value("We picked Postgres for reporting")
+    dashboard.button("Save").click()
+    expect(text).to_have_count(0)
+    dashboard.sees("for reporting")
+
+
+def test_a_memory_from_someone_elses_file_is_not_shown_as_yours(dashboard, new_helix, tmp_path):
+    bob, file, sealed = new_helix("bob"), tmp_path / "bob.dna", {"HELIX_STRAND_PASSPHRASE": "a long enough phrase"}
+    memory_id = bob.json("note", "Pallets are counted on Fridays", "--scope", dashboard.scope)["id"]
+    bob.run("export", file, **sealed)
+    dashboard.helix.run("merge", file, "--yes", **sealed)
+
+    dashboard.open_memories(open=memory_id)
+    origins = dashboard.panel.get_by_role("region", name="Where it came from")
+    expect(origins).to_contain_text(re.compile("key .*Their own words"))
+    expect(origins).not_to_contain_text("You")
+    expect(dashboard.panel.get_by_role("region", name="Revisions")).to_contain_text("Merge from key")

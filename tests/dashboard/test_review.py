@@ -59,6 +59,12 @@ def test_a_memory_that_the_code_left_behind_gives_its_reason_and_is_confirmed(da
     dashboard.sees("Nothing to review")
     assert dashboard.stored(memory_id)["outdated"] is None
 
+    dashboard.helix.wait()
+    page.keyboard.press("Control+z")
+    expect(page.get_by_role("article").get_by_role("heading")).to_contain_text("billing/tax.py")
+    dashboard.button("Forget it").click()
+    dashboard.sees("Nothing to review")
+
 
 def test_a_change_to_the_code_shows_in_the_panel_and_is_confirmed_there(dashboard, tmp_path):
     project = Project(None, make_repository(tmp_path / "panel"))
@@ -73,3 +79,38 @@ def test_a_change_to_the_code_shows_in_the_panel_and_is_confirmed_there(dashboar
     dashboard.panel.get_by_role("button", name="Still true").click()
     expect(dashboard.panel).not_to_contain_text("Since it was said")
     expect(dashboard.panel).to_contain_text("billing/tax.py is now money/vat.py")
+
+
+def test_one_click_answers_any_card_and_keep_both_answers_them_all(dashboard):
+    pairs = [conflict(dashboard, f"The {job} ran early", f"The {job} ran late") for job in ("audit", "backup", "crawl")]
+    page = dashboard.open("/review")
+    cards = page.get_by_role("article")
+    # Near its left edge, which is what a shift between press and release would take away.
+    cards.filter(has_text="audit").get_by_role("button", name="Keep newer").click(position={"x": 3, "y": 9}, delay=80)
+    dashboard.sees("Kept the newer one")
+    assert dashboard.stored(pairs[0][0])["status"] == "superseded"
+
+    dashboard.button("Keep both in all 2").click()
+    dashboard.sees("Kept both in every conflict")
+    expect(cards).to_have_count(0)
+
+    dashboard.open_memories(open=pairs[0][0])
+    dashboard.button("Restore").click()
+    expect(dashboard.rows.filter(has_text="audit")).to_contain_text(["Conflict", "Conflict"])
+    dashboard.sees("Review asks whether")
+    page.keyboard.press("Control+z")
+    expect(dashboard.rows.filter(has_text="audit")).to_have_count(1)
+
+
+def test_what_the_judge_replaced_is_shown_and_brought_back_in_one_step(dashboard):
+    old = dashboard.note("The request timeout is 30 seconds")
+    dashboard.note("The request timeout is now 90 seconds")
+    dashboard.helix.wait()
+    page = dashboard.open("/review")
+    pair = page.get_by_role("region", name="Replaced lately").get_by_role("listitem").filter(has_text="30 seconds")
+    expect(pair).to_contain_text("now 90 seconds")
+    dashboard.check_accessibility()
+
+    pair.get_by_role("button", name="Bring it back").click()
+    expect(pair).to_have_count(0)
+    assert [dashboard.stored(old)[name] for name in ("status", "conflicts_with")] == ["active", []]

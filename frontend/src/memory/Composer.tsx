@@ -3,8 +3,10 @@ import { toast } from "sonner";
 import { useSearchParams } from "wouter";
 import { announceRemovals, offerUndo, useSubmit } from "@/api/actions";
 import { body, client } from "@/api/client";
+import { Button } from "@/ui/Button";
 import { FormDialog } from "@/ui/Dialog";
 import { Picker } from "@/ui/Picker";
+import { type NewDraft, setNewDraft, useNewDraft } from "./drafts";
 import { ScopePicker } from "./scopes";
 import { type MemoryType, TYPE_CHOICES } from "./types";
 
@@ -15,9 +17,19 @@ const PLACEHOLDERS: Record<string, string> = {
 
 export function Composer({ onClose }: { onClose: () => void }) {
   const [params] = useSearchParams();
-  const [content, setContent] = useState("");
-  const [type, setType] = useState("");
-  const [scope, setScope] = useState(params.get("scope") || "global");
+  const kept = useNewDraft();
+  const [isResumed, setResumed] = useState(Boolean(kept?.content.trim()));
+  const draft = kept ?? { content: "", type: "", scope: params.get("scope") || "global" };
+  const { content, type, scope } = draft;
+  const change = (changes: Partial<NewDraft>) => setNewDraft({ ...draft, ...changes });
+  const close = () => {
+    if (!content.trim()) setNewDraft();
+    onClose();
+  };
+  const discard = () => {
+    setNewDraft();
+    setResumed(false);
+  };
   const submit = useSubmit(async () => {
     const memory = { content, scope, type: (type as MemoryType) || null };
     const created = await body(client.POST("/api/v1/memories", { body: memory }));
@@ -25,26 +37,32 @@ export function Composer({ onClose }: { onClose: () => void }) {
     announceRemovals(created);
     if (created.is_new) offerUndo("Remembered", forget);
     else toast("Helix already knew that");
+    setNewDraft();
     onClose();
   });
   return (
-    <FormDialog title="New memory" action="Save" submit={submit} disabled={!content.trim()} onClose={onClose}>
+    <FormDialog title="New memory" action="Save" submit={submit} disabled={!content.trim()} onClose={close}>
       <textarea
         aria-label="Memory"
         rows={5}
         value={content}
-        onChange={(event) => setContent(event.target.value)}
+        onChange={(event) => change({ content: event.target.value })}
         placeholder={PLACEHOLDERS[type] ?? "What should your agents know? One fact, decision or convention works best."}
         className="control block py-2 text-[14px]"
       />
       <div className="flex flex-wrap gap-2">
-        <ScopePicker value={scope} onChange={setScope} canCreate />
+        <ScopePicker value={scope} onChange={(scope) => change({ scope })} canCreate />
         <Picker
           label="Type"
           choices={[{ value: "", label: "Infer the type" }, ...TYPE_CHOICES]}
           chosen={[type]}
-          onChoose={setType}
+          onChoose={(type) => change({ type })}
         />
+        {isResumed && (
+          <Button look="quiet" className="ml-auto" onClick={discard}>
+            Discard this draft
+          </Button>
+        )}
       </div>
     </FormDialog>
   );

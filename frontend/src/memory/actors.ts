@@ -1,7 +1,12 @@
 export const OWNER = "user";
 
-/** Only a team's strand has members, and there the owner of a change may be any of them. */
+/** `member` names a member of a team, or someone whose memories came by sync or in a file. */
 export function actorName(actor: string, member = ""): string {
   if (actor === OWNER) return member || "you";
   return member ? `${member}'s ${actor}` : actor;
+}
+
+/** A revision that a sync or a merge brought is its sender's, whoever ran the merge. */
+export function authorOf({ actor, member, sender }: { actor: string; member: string; sender: string }): string {
+  return sender ? `from ${sender}` : `by ${actorName(actor, member)}`;
 }

@@ -32,7 +32,8 @@ function setStatus(ids: string[], action: keyof typeof STATUS_CHANGES) {
   const { done, opposite } = STATUS_CHANGES[action];
   return act(async () => {
     const changed = await body(client.POST(`/api/v1/memories/${action}`, { body: { ids } }));
-    const message = `${done} ${memories(changed.ids.length)}`;
+    const flagged = changed.flagged ? ". Review asks whether it or its replacement holds" : "";
+    const message = `${done} ${memories(changed.ids.length)}${flagged}`;
     const { work_ids = [] } = changed;
     if (!work_ids.length) return announce(message, changed);
     offerUndo(message, async () => {

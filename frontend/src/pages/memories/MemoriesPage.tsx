@@ -1,5 +1,6 @@
 import { Library, Plus, SearchX } from "lucide-react";
 import { useState } from "react";
+import { dropEdits, isUnsaved, startEdit, useNewDraft } from "@/memory/drafts";
 import { useOverlay } from "@/shell/overlays";
 import { Page } from "@/shell/Page";
 import { Button } from "@/ui/Button";
@@ -26,13 +27,13 @@ const NONE_YET = {
 
 export function MemoriesPage() {
   const openOverlay = useOverlay();
+  const hasDraft = Boolean(useNewDraft()?.content.trim());
   const [{ open, ...filters }, change] = useUrlState("open", ...FILTERS);
   const list = useMemoryList(filters);
   const { query, rows, lastPage, key } = list;
   const selection = useSelection(list);
   const curation = useCuration(selection.onChange);
   const [cursorId, setCursorId] = useState("");
-  const [editedId, setEditedId] = useState("");
   const cursor = rows.findIndex((row) => row.id === (open || cursorId));
   const current = rows[cursor];
   const opened = useMemory(open).data;
@@ -43,7 +44,7 @@ export function MemoriesPage() {
 
   const show = (id: string) => {
     setCursorId(id || open);
-    setEditedId("");
+    dropEdits((each, draft) => each !== id && !isUnsaved(draft));
     change({ open: id });
   };
   const step = (by: number) => {
@@ -61,8 +62,9 @@ export function MemoriesPage() {
     Enter: () => current && show(current.id),
     x: () => current && selection.toggle(current.id),
     e: () => {
-      show(current?.id ?? open);
-      setEditedId(current?.id ?? open);
+      const id = current?.id ?? open;
+      show(id);
+      if (target && target.kind !== "work") startEdit(id, target);
     },
     Escape: () => (selection.selected.length ? selection.clear() : show("")),
     ...curation.hotkeys(targets),
@@ -71,6 +73,11 @@ export function MemoriesPage() {
   const add = (
     <Button look="primary" icon={Plus} onClick={() => openOverlay("composer")}>
       New memory
+      {hasDraft && (
+        <span aria-hidden className="font-normal">
+          · draft
+        </span>
+      )}
     </Button>
   );
   const total = lastPage?.is_total_known ? lastPage.total : undefined;
@@ -115,16 +122,7 @@ export function MemoriesPage() {
           <BulkBar selection={selection} total={total} actions={curation.actions(selection.selected)} />
         </div>
       </Page>
-      {open && (
-        <DetailPanel
-          key={open}
-          id={open}
-          isEditing={editedId === open}
-          onEdit={(isOn) => setEditedId(isOn ? open : "")}
-          onOpen={show}
-          actionsFor={curation.actions}
-        />
-      )}
+      {open && <DetailPanel key={open} id={open} onOpen={show} actionsFor={curation.actions} />}
       {curation.dialog}
     </div>
   );

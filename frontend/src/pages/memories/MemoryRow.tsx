@@ -1,9 +1,12 @@
 import clsx from "clsx";
 import { Pin } from "lucide-react";
+import { OWNER } from "@/memory/actors";
+import { isUnsaved, useEditDraft } from "@/memory/drafts";
 import { Marks } from "@/memory/Marks";
 import { withoutFences } from "@/memory/MemoryBody";
 import { ScopeIcon, scopeLabel } from "@/memory/scopes";
 import { type Memory, TypeIcon } from "@/memory/types";
+import { Badge } from "@/ui/Badge";
 import { words } from "@/ui/format";
 import { Time } from "@/ui/Time";
 
@@ -19,6 +22,7 @@ type Props = {
 
 export function MemoryRow({ memory, isCurrent, isSelected, onOpen, onToggle }: Props) {
   const [first, ...rest] = withoutFences(memory.content).slice(0, SHOWN_CHARS).split("\n");
+  const hasDraft = isUnsaved(useEditDraft(memory.id));
   return (
     <div
       className={clsx(
@@ -52,13 +56,16 @@ export function MemoryRow({ memory, isCurrent, isSelected, onOpen, onToggle }: P
           {first} {rest.length > 0 && <span className="text-muted">{rest.join(" ")}</span>}
         </span>
         {memory.pinned && <Pin role="img" aria-label="Pinned" aria-hidden={false} className="size-3.5 text-accent" />}
+        {hasDraft && <Badge tone="accent">Unsaved edit</Badge>}
         <Marks memory={memory} />
         <span className="@3xl:block hidden w-20 text-muted text-xs">{words(memory.type)}</span>
         <span className="@lg:flex hidden w-28 items-center gap-1.5 text-muted text-xs">
           <ScopeIcon scope={memory.scope} />
           <span className="truncate">{scopeLabel(memory.scope)}</span>
         </span>
-        <span className="@4xl:block hidden w-24 truncate text-muted text-xs">{memory.source}</span>
+        <span className="@4xl:block hidden w-24 truncate text-muted text-xs">
+          {(memory.source === OWNER && memory.member) || memory.source}
+        </span>
         <Time at={memory.updated_at} className="@md:block hidden w-14 text-right text-muted text-xs" />
       </button>
     </div>

@@ -1,6 +1,7 @@
-import { GitMerge, Pencil } from "lucide-react";
+import { GitMerge, Pencil, Trash2 } from "lucide-react";
 import { Link } from "wouter";
-import { api, type Schemas } from "@/api/client";
+import { act, announce } from "@/api/actions";
+import { api, body, client, type Schemas } from "@/api/client";
 import { listPath } from "@/memory/paths";
 import { ScopeIcon, scopeLabel } from "@/memory/scopes";
 import { Column, Page } from "@/shell/Page";
@@ -11,6 +12,8 @@ import { Loaded } from "@/ui/Loaded";
 import { useDialog } from "@/ui/useDialog";
 import { MergeDialog } from "./MergeDialog";
 import { RenameDialog } from "./RenameDialog";
+
+const NOT_EMPTY = "Only a project with no memories, hand-offs or lessons can be deleted";
 
 export default function ProjectsPage() {
   const query = api.useQuery("get", "/api/v1/scopes");
@@ -59,6 +62,13 @@ export default function ProjectsPage() {
                           disabled={projects.length < 2}
                           onClick={() => show(<MergeDialog project={project} onClose={close} />)}
                         />
+                        <IconButton
+                          label={`Delete ${scopeLabel(project.name)}`}
+                          icon={Trash2}
+                          disabled={!project.is_empty}
+                          {...(project.is_empty ? {} : { title: NOT_EMPTY })}
+                          onClick={() => remove(project.name)}
+                        />
                       </Row>
                     ))}
                   </Rows>
@@ -79,6 +89,11 @@ function ScopeLink({ scope }: { scope: string }) {
       {scopeLabel(scope)}
     </Link>
   );
+}
+
+function remove(scope: string) {
+  const reply = client.POST("/api/v1/scopes/delete", { body: { scope } });
+  return act(async () => announce(`Deleted ${scopeLabel(scope)}`, await body(reply)));
 }
 
 function repositoryOf(project: Schemas["ScopeOut"]): string {

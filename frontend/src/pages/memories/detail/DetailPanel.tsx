@@ -1,8 +1,10 @@
 import { Pencil, X } from "lucide-react";
+import { ApiError } from "@/api/errors";
+import { isUnsaved, setEditDraft, startEdit, useEditDraft } from "@/memory/drafts";
 import { MemoryBody } from "@/memory/MemoryBody";
 import type { Memory } from "@/memory/types";
-import { IconButton } from "@/ui/Button";
-import { CopyButton } from "@/ui/Copyable";
+import { Button, IconButton } from "@/ui/Button";
+import { Copyable, CopyButton } from "@/ui/Copyable";
 import { Loaded } from "@/ui/Loaded";
 import type { Action } from "../useCuration";
 import { Anchors } from "./Anchors";
@@ -17,16 +19,15 @@ import { useMemory } from "./useMemory";
 
 type Props = {
   id: string;
-  isEditing: boolean;
-  onEdit: (isOn: boolean) => void;
   onOpen: (id: string) => void;
   actionsFor: (targets: Memory[]) => Action[];
 };
 
-export function DetailPanel({ id, isEditing, onEdit, onOpen, actionsFor }: Props) {
+export function DetailPanel({ id, onOpen, actionsFor }: Props) {
   const query = useMemory(id);
-  const isEditable = query.data && query.data.kind !== "work";
-  const editing = isEditable ? [{ label: "Edit", icon: Pencil, keys: ["e"], run: () => onEdit(true) }] : [];
+  const draft = useEditDraft(id);
+  const editable = query.data?.kind === "work" ? undefined : query.data;
+  const editing = editable ? [{ label: "Edit", icon: Pencil, keys: ["e"], run: () => startEdit(id, editable) }] : [];
   const actions = [...editing, ...actionsFor(query.data ? [query.data] : [])];
   return (
     <aside
@@ -43,15 +44,18 @@ export function DetailPanel({ id, isEditing, onEdit, onOpen, actionsFor }: Props
         <IconButton label="Close" hotkey="Esc" icon={X} onClick={() => onOpen("")} />
       </div>
       <div className="relative min-h-0 flex-1 overflow-y-auto">
+        {draft && isUnsaved(draft) && ApiError.of(query.error).code === "not_found" && (
+          <div className="space-y-2 border-b p-5">
+            <p className="text-muted">This memory is gone, so your edit cannot be saved to it.</p>
+            <Copyable text={draft.content} label="Copy your text" />
+            <Button onClick={() => setEditDraft(id)}>Discard it</Button>
+          </div>
+        )}
         <Loaded query={query}>
           {(memory) => (
             <div className="divide-y *:p-5">
               <div className="space-y-4">
-                {isEditing && isEditable ? (
-                  <Editor memory={memory} onDone={() => onEdit(false)} />
-                ) : (
-                  <MemoryBody memory={memory} />
-                )}
+                {draft ? <Editor id={id} memory={memory} draft={draft} /> : <MemoryBody memory={memory} />}
                 <CodeMarks memory={memory} />
                 <Properties memory={memory} />
               </div>

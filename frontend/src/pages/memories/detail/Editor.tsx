@@ -1,16 +1,20 @@
-import { useState } from "react";
 import { announce, useSubmit } from "@/api/actions";
 import { body, client, type Schemas } from "@/api/client";
 import { ApiError } from "@/api/errors";
-import { actorName } from "@/memory/actors";
+import { authorOf } from "@/memory/actors";
+import { type EditDraft, isUnsaved, setEditDraft } from "@/memory/drafts";
 import { Button } from "@/ui/Button";
 import { Callout, Failure } from "@/ui/Callout";
 import { Form } from "@/ui/Form";
 import { WordDiff } from "@/ui/WordDiff";
 
-export function Editor({ memory, onDone }: { memory: Schemas["MemoryDetail"]; onDone: () => void }) {
-  const [seen, setSeen] = useState(memory);
-  const [content, setContent] = useState(memory.content);
+type Props = { id: string; memory: Schemas["MemoryDetail"]; draft: EditDraft };
+
+/** `id` is the one that was opened, which stays the draft's even if Helix folds that memory into another. */
+export function Editor({ id, memory, draft }: Props) {
+  const { content, seen } = draft;
+  const [latest] = memory.revisions;
+  const onDone = () => setEditDraft(id);
   const hasCollided = memory.content !== seen.content || memory.status !== seen.status;
   const save = useSubmit(async () => {
     // The daemon refuses this if the memory changed after the copy on screen was read.
@@ -19,7 +23,7 @@ export function Editor({ memory, onDone }: { memory: Schemas["MemoryDetail"]; on
     onDone();
   });
   const acceptChange = () => {
-    setSeen(memory);
+    setEditDraft(id, { content, seen: memory });
     save.reset();
   };
   return (
@@ -28,16 +32,16 @@ export function Editor({ memory, onDone }: { memory: Schemas["MemoryDetail"]; on
         autoFocus
         aria-label="Memory"
         value={content}
-        onChange={(event) => setContent(event.target.value)}
+        onChange={(event) => setEditDraft(id, { content: event.target.value, seen })}
         onFocus={(event) => event.target.setSelectionRange(content.length, content.length)}
-        onKeyDown={(event) => event.key === "Escape" && onDone()}
+        onKeyDown={(event) => event.key === "Escape" && (isUnsaved(draft) ? event.currentTarget.blur() : onDone())}
         className="control field-sizing-content block min-h-24 py-2 text-[14px] leading-6"
       />
       {hasCollided && (
         <Callout tone="warn">
           <p className="font-medium">This memory changed while you were editing it.</p>
           <p>
-            The last change was by {actorName(memory.revisions[0]?.actor ?? "", memory.revisions[0]?.member)}.
+            {latest && `The last change was ${authorOf(latest)}.`}
             {memory.status !== seen.status && ` It is now ${memory.status}.`} Your text is not saved yet.
           </p>
           {memory.content !== seen.content && (

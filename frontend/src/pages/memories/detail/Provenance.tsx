@@ -14,7 +14,7 @@ export function Provenance({ origins }: { origins: Schemas["OriginOut"][] }) {
             {source === OWNER ? member || "You" : source}
             {member && source !== OWNER && <span className="text-muted"> · {member}</span>}
             <p className="text-muted text-xs">
-              {by_user ? `${member ? `${member}'s` : "Your"} own words` : "Inferred"}
+              {by_user ? `${member ? "Their" : "Your"} own words` : "Inferred"}
               {agent !== source && ` · stored by ${actorName(agent, member)}`} · {extractor}
             </p>
           </div>

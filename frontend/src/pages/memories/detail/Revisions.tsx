@@ -1,5 +1,5 @@
 import type { Schemas } from "@/api/client";
-import { actorName } from "@/memory/actors";
+import { authorOf } from "@/memory/actors";
 import { words } from "@/ui/format";
 import { Time } from "@/ui/Time";
 import { WordDiff } from "@/ui/WordDiff";
@@ -17,8 +17,7 @@ export function Revisions({ revisions }: { revisions: Schemas["RevisionOut"][] }
             <p className="flex items-baseline gap-2">
               <span className="font-mono text-muted text-xs">v{revision.version}</span>
               <span className="flex-1">
-                {words(revision.action)}{" "}
-                <span className="text-muted">by {actorName(revision.actor, revision.member)}</span>
+                {words(revision.action)} <span className="text-muted">{authorOf(revision)}</span>
                 {earlier && earlier.status !== revision.status && (
                   <span className="text-muted"> · now {revision.status}</span>
                 )}
