@@ -1,7 +1,7 @@
 """`python -m benchmarks.multiply HOME SIZE`: grows an embedded store without the hours that embedding would take.
 
 Each added memory joins two stored sentences. Its vector is the sum of theirs plus a little noise, not the model's own.
-Everything else goes through the real write path.
+Everything else goes through the real write path. `stores` runs the last release's copy of this file.
 """
 
 import os

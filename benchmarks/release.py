@@ -1,20 +1,15 @@
 """Search and write times beside the last release's, in one run, through the official MCP client."""
 
 import asyncio
-import io
-import shutil
-import subprocess
-import tarfile
-from contextlib import AsyncExitStack
-from pathlib import Path
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
 from typing import Any
 
 from benchmarks import corpus, stores
 from benchmarks.figures import Figure
 from benchmarks.timing import BATCH, milliseconds, noter, p50, p95, searcher, side_by_side
 
-RELEASE = "a3564ed"
-SIZE = 5000
+SMALL, LARGE = 5000, 1_000_000
 QUERIES = 820
 WRITES = 420
 MAX_SLOWDOWN = 1.05
@@ -24,41 +19,33 @@ def run() -> list[Figure]:
     return asyncio.run(_measure())
 
 
-def release_source() -> Path:
-    """Return a folder that, on `PYTHONPATH`, makes this environment's commands run the release's code."""
-    folder, top = corpus.CACHE.resolve() / f"release-{RELEASE}", Path(__file__).parents[1]
-    if not folder.exists():
-        archive = subprocess.run(["git", "-C", top, "archive", RELEASE], check=True, capture_output=True).stdout
-        with tarfile.open(fileobj=io.BytesIO(archive)) as files:
-            files.extractall(folder, filter="data")
-        shutil.move(folder / "sdks/python/helix_sdk", folder)
-        shutil.copytree(top / "helix_site/assets", folder / "helix_site/assets")
-    return folder
-
-
 async def _measure() -> list[Figure]:
-    sides = {"release": {"PYTHONPATH": str(release_source())}, "now": {}}
+    async with _both(SMALL) as (daemons, clients):
+        searches, writes = await _searches(clients, SMALL), await _writes(daemons, clients)
+    async with _both(LARGE) as (_, clients):
+        large = await _searches(clients, stores.LARGEST_EMBEDDED)
+    return [
+        *_compared(f"Search at {SMALL:,}", searches, p50=MAX_SLOWDOWN),
+        *_compared(f"Write at {SMALL:,}", writes, p50=MAX_SLOWDOWN),
+        *_compared(f"Search at {LARGE:,}", large, p95=1.0),
+    ]
+
+
+@asynccontextmanager
+async def _both(size: int) -> AsyncIterator[tuple[dict[str, Any], dict[str, Any]]]:
+    """Run the release and today's code on the same memories. Yields their daemons and their clients."""
     async with AsyncExitStack() as stack:
         # The judge works after a write's reply, and would only make the wait between turns longer.
         daemons = {
-            name: stack.enter_context(stores.running(0, HELIX_JUDGE_MODEL="false", **environment))
-            for name, environment in sides.items()
+            name: stack.enter_context(stores.running(size, as_released=name == "release", HELIX_JUDGE_MODEL="false"))
+            for name in ("release", "now")
         }
-        for helix in daemons.values():
-            _fill(helix)
-        clients = {name: await stack.enter_async_context(helix.mcp()) for name, helix in daemons.items()}
-        searches = await side_by_side(
-            {name: searcher(client) for name, client in clients.items()}, corpus.queries(QUERIES, store_size=SIZE)
-        )
-        writes = await _writes(daemons, clients)
-    return [*_compared("Search", searches), *_compared("Write acknowledgement", writes)]
+        yield daemons, {name: await stack.enter_async_context(helix.mcp()) for name, helix in daemons.items()}
 
 
-def _fill(helix: Any) -> None:
-    lines = helix.home.path.with_suffix(".jsonl")
-    corpus.write_json_lines(lines, corpus.sentences()[:SIZE], stores.SCOPE)
-    helix.run("ingest", lines, "--as-is")
-    helix.wait()
+async def _searches(clients: dict[str, Any], store_size: int) -> dict[str, list[float]]:
+    searchers = {name: searcher(client) for name, client in clients.items()}
+    return await side_by_side(searchers, corpus.queries(QUERIES, store_size=store_size))
 
 
 async def _writes(daemons: dict[str, Any], clients: dict[str, Any]) -> dict[str, list[float]]:
@@ -71,10 +58,12 @@ async def _writes(daemons: dict[str, Any], clients: dict[str, Any]) -> dict[str,
     return {name: taken[BATCH:] for name, taken in times.items()}
 
 
-def _compared(action: str, times: dict[str, list[float]]) -> list[Figure]:
-    now, release = times["now"], times["release"]
-    return [
-        Figure(f"{action} p50 at {SIZE:,}, in the release", p50(release), "ms"),
-        Figure(f"{action} p50, against the release", p50(now) / p50(release), "times", at_most=MAX_SLOWDOWN),
-        Figure(f"{action} p95, against the release", p95(now) / p95(release), "times"),
-    ]
+def _compared(action: str, times: dict[str, list[float]], **at_most: float) -> list[Figure]:
+    figures = []
+    for percentile in (p50, p95):
+        name, now, release = percentile.__name__, percentile(times["now"]), percentile(times["release"])
+        figures += [
+            Figure(f"{action}, {name} in the release", release, "ms"),
+            Figure("  now, against that", now / release, "times", at_most=at_most.get(name)),
+        ]
+    return figures

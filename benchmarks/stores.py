@@ -1,5 +1,6 @@
 """Provides large stores, all in one scope, built once and kept under `.cache/bench`."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -11,7 +12,7 @@ from typing import Any
 
 from filelock import FileLock
 
-from benchmarks import corpus
+from benchmarks import corpus, last_release
 from tests.support import postgres
 from tests.support.daemon import Helix
 
@@ -19,30 +20,33 @@ SCOPE = "project:bench"
 LARGEST_EMBEDDED = 100_000
 
 
-def cached_home(size: int) -> Path:
-    """Return a stopped home with that many memories. Do not change it: `running` works on a copy."""
-    path = corpus.CACHE / f"store-{size}"
+def cached_home(size: int, *, as_released: bool = False) -> Path:
+    """Return a stopped home with that many memories. Do not change it: `running` works on a copy.
+
+    The last release writes it and today's code upgrades a copy, so that the two can be compared on the same memories.
+    """
+    path = corpus.CACHE / f"{last_release.COMMIT if as_released else 'store'}-{size}"
     corpus.CACHE.mkdir(parents=True, exist_ok=True)
     with FileLock(f"{path}.lock"):
         if not path.exists():
             draft = path.with_suffix(".draft")
             shutil.rmtree(draft, ignore_errors=True)
             print(f"Building a store of {size:,} memories, once.", file=sys.stderr)
-            build = _ingest if size <= LARGEST_EMBEDDED else _multiply
-            build(draft, size)
+            write = _ingest if size <= LARGEST_EMBEDDED else _multiply
+            (write if as_released else _upgrade)(draft, size)
             draft.rename(path)
     return path
 
 
 @contextmanager
-def running(size: int = 0, **environment: str) -> Iterator[Any]:
+def running(size: int = 0, *, as_released: bool = False, **environment: str) -> Iterator[Any]:
     """Run a daemon on a scratch copy of the cached store, or on an empty one."""
     corpus.CACHE.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=corpus.CACHE) as folder:
         home = Path(folder).resolve() / "home"
         if size:
-            shutil.copytree(cached_home(size), home)
-        helix = Helix(home, **environment)
+            shutil.copytree(cached_home(size, as_released=as_released), home)
+        helix = Helix(home, **environment, **(last_release.environment() if as_released else {}))
         try:
             helix.run("wait")
             yield helix
@@ -66,7 +70,7 @@ def on_each_database() -> Iterator[tuple[str, Any]]:
 
 
 def _ingest(home: Path, size: int) -> None:
-    helix, lines = Helix(home.resolve()), home.with_suffix(".jsonl").resolve()
+    helix, lines = Helix(home.resolve(), **last_release.environment()), home.with_suffix(".jsonl").resolve()
     corpus.write_json_lines(lines, corpus.sentences()[:size], SCOPE)
     try:
         helix.run("wait")
@@ -77,5 +81,16 @@ def _ingest(home: Path, size: int) -> None:
 
 
 def _multiply(home: Path, size: int) -> None:
-    shutil.copytree(cached_home(LARGEST_EMBEDDED), home)
-    subprocess.run([sys.executable, "-m", "benchmarks.multiply", str(home), str(size)], check=True)
+    shutil.copytree(cached_home(LARGEST_EMBEDDED, as_released=True), home)
+    command = [sys.executable, "-m", "benchmarks.multiply", str(home.resolve()), str(size)]
+    subprocess.run(command, check=True, cwd=last_release.source(), env=os.environ | last_release.environment())
+
+
+def _upgrade(home: Path, size: int) -> None:
+    shutil.copytree(cached_home(size, as_released=True), home)
+    helix = Helix(home.resolve())
+    try:
+        helix.run("wait")
+    finally:
+        helix.stop()
+    shutil.rmtree(helix.home.backups, ignore_errors=True)  # The copy from before the upgrade would double its size.
