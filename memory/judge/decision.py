@@ -24,6 +24,9 @@ RETIRE_NEAR_IDENTICAL_FROM = 0.93
 RETIRE_BACKWARDS_FROM = 0.8
 NEAR_IDENTICAL_FROM = 0.4
 FLAG_FROM = 0.3
+# The model has seen few pairs on unrelated subjects, so a doubt about texts that share fewer words must be strong.
+SAME_SUBJECT_FROM = 0.2
+FLAG_UNRELATED_FROM = 0.9
 LIKELY = 0.5
 
 TextPair = tuple[str, str]
@@ -66,6 +69,9 @@ def decide(
         if guards.are_numbered_apart(old, new):
             return Ruling(Verdict.CONFLICT, "they disagree, but may be about two numbered things", is_sure=False)
         return Ruling(Verdict.SUPERSEDES, "the newer corrects the older")
+    doubt = max(probabilities.supersede, probabilities.partial)
+    if old.containment(new) < SAME_SUBJECT_FROM and doubt < FLAG_UNRELATED_FROM:
+        return Ruling(Verdict.DISTINCT, "they are about different things")
     if probabilities.partial > LIKELY:
         return Ruling(Verdict.CONFLICT, "the newer corrects only part of the older")
     if probabilities.supersede + probabilities.partial >= FLAG_FROM:

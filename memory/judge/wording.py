@@ -77,6 +77,11 @@ class Wording:
         mine, theirs = set(self.stems), set(other.stems)
         return len(mine & theirs) / max(len(mine | theirs), 1)
 
+    def containment(self, other: Self) -> float:
+        """Return the share of the shorter one's words that both have."""
+        mine, theirs = set(self.stems), set(other.stems)
+        return len(mine & theirs) / max(min(len(mine), len(theirs)), 1)
+
     def names(self, identifier: str) -> bool:
         """Tell whether the text has an identifier, by itself or as a whole part of a longer one."""
         return bool(re.search(rf"(?<![A-Za-z0-9_]){re.escape(identifier)}(?![A-Za-z0-9_])", self.text))

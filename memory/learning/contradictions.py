@@ -12,7 +12,7 @@ from memory.history.projection import states_of
 from memory.index import cache, damage, vectors
 from memory.index.catalog import REFERENCES, Filter, Kind
 from memory.jobs import priority, queue
-from memory.judge import Verdict, rule_on
+from memory.judge import Ruling, Verdict, rule_on
 from memory.learning import belief
 from memory.learning.earlier_rulings import was_ruled_on
 from memory.models import ConflictReason, Job, Memory, Scope
@@ -49,9 +49,15 @@ def check(ids: Collection[str]) -> None:
             pairs += [(other, memory) if memory.path else (memory, other) for other in nearest]
     rulings = rule_on([(own_words(passage), note.content) for note, passage in pairs])
     for (note, passage), ruling in zip(pairs, rulings, strict=True):
-        is_contradicted = ruling.is_sure and ruling.verdict in (Verdict.SUPERSEDES, Verdict.CONFLICT)
-        if is_contradicted and not _was_ruled_on(note, passage):
+        if _is_contradiction(note, passage, ruling) and not _was_ruled_on(note, passage):
             _flag(note, passage)
+
+
+def _is_contradiction(note: Memory, passage: Memory, ruling: Ruling) -> bool:
+    """A note that adds to a long passage often reads as a partial correction of it, but then only in that order."""
+    if ruling.verdict is Verdict.CONFLICT and ruling.is_sure:
+        return rule_on([(note.content, own_words(passage))])[0].verdict in (Verdict.SUPERSEDES, Verdict.CONFLICT)
+    return ruling.verdict is Verdict.SUPERSEDES
 
 
 def _nearest_of_the_other_kind(memory: Memory) -> list[Memory]:

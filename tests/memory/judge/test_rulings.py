@@ -50,6 +50,14 @@ COMPATIBLE = [
     ("Run tests before committing.", "Run tests before releasing."),
     ("The service is stateless.", "The library is stateless."),
 ]
+UNRELATED = [
+    ("any unsafe goes past Hana first", "no tokio. threads are fine"),
+    (
+        "no dark mode before 1.0, decided with Marco. too many plugins hardcode colours",
+        "black stays pinned, Marco bumps it in a separate PR",
+    ),
+    ("features target the next branch, fixes go to main", "never bump version or run release, Yusuke does that"),
+]
 DOUBTFUL = [
     ("api uses Redis", "api uses Postgres"),
     ("CI runs bandit.", "CI runs pylint."),
@@ -70,6 +78,7 @@ KINDS = {
     "hard corrections": (HARD_CORRECTIONS, {Verdict.SUPERSEDES, Verdict.CONFLICT}),
     "partial corrections": (PARTIAL, {Verdict.CONFLICT}),
     "compatible notes": (COMPATIBLE, {Verdict.DISTINCT}),
+    "unrelated notes": (UNRELATED, {Verdict.DISTINCT}),
     "doubtful pairs": (DOUBTFUL, KEEPS_BOTH),
 }
 
