@@ -189,6 +189,7 @@ def _capturing(caller: Caller, event: Event, action: str = "hook_lesson") -> Ite
         yield running
     except HelixError as error:
         refusal = error
+    told_in(caller.agent, event.session).shown.update(running.captured.ids)  # It was said in this conversation.
     if running.captured.ids or refusal:
         with suppress(HelixError), journal.recording(caller, action, writes=True) as call:
             call.ids = running.captured.ids

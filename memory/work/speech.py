@@ -26,8 +26,10 @@ _NOTICE = phrases(
     |this session is being continued|base directory for this skill|# AGENTS\.md instructions|\{"\w+":)"""
 )
 _FENCED = re.compile(r'(```|~~~|""").*?(?:\1|\Z)', re.DOTALL)
+# A straight quote opens only where a word could, or the text between two short quotations would count as one.
 _QUOTED = re.compile(
-    r'"[^"]{30,2000}"|“[^”]{30,2000}”|«[^»]{30,2000}»|「[^」]{10,2000}」|(?<!\w)\'[^\'\n]{30,2000}\'(?!\w)'
+    r'(?:(?<![^\s:(])"|(?<![A-Za-z0-9])"(?![\s.,;:)]))[^"]{30,2000}"'
+    r"|“[^”]{30,2000}”|«[^»]{30,2000}»|「[^」]{10,2000}」|(?<!\w)\'[^\'\n]{30,2000}\'(?!\w)"
 )
 _PLACEHOLDER = re.compile(r"\[(?:Pasted (?:text|content)|Image)\b[^\]\n]{0,60}\]", re.IGNORECASE)
 _QUOTED_LINE = re.compile(r"\s*>")

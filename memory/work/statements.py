@@ -31,7 +31,7 @@ _IMPERATIVE = phrases(
 )
 _AT_HAND = phrases(
     r"""\b(?:(?:can|could|would) you|please|let['’]s|I(?:['’]d| would)|I (?:just|\w+ed) (?:an?|the|it|them)
-    |we (?:should|could|might)
+    |we (?:should|could|might)|(?:(?:could|should|would)(?:n['’]?t)?|can(?:['’]?t)?|shall|don['’]?t) (?:we|I)|why not
     |we (?:lost|got|had|broke|didn['’]t)|(?<=, )(?:is|was|does|did) (?:it|that|this|we)|(?<=, )(?:why|how come)|somehow
     |you|I (?:mean|see|guess|think)|we can|for example|bug|feature|(?:does|is)n['’]t (?:that|it|this)
     |maybe|still|failed|broken|(?:does|did|is)n['’]?t work\w*|not working)\b|^(?:so|but|\*\*|#)\W|(?<!\w)[@#][\w.]"""

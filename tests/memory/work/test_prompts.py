@@ -243,3 +243,30 @@ def test_a_prohibition_that_is_standing_or_names_another_way_is_kept(prompt):
 def test_a_request_for_privacy_is_told_from_a_task(prompt, is_private, ends_capture):
     speech = speech_in(prompt)
     assert (speech.is_private, speech.ends_capture) == (is_private, ends_capture)
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "getPath looks way overcomplicated, cant we just use new URL(req.url).pathname",
+        "shouldnt we use Redis for the sessions",
+        "why not use one bucket for all the tenants",
+    ],
+)
+def test_a_question_without_its_mark_is_not_kept(store, chat, lasting, prompt):
+    chat.prompt(prompt)
+    store.drain()
+    assert lasting() == []
+
+
+def test_the_words_between_two_short_quotations_are_the_users():
+    said = 'Never start a test name with "should", always use the plain present tense, as in "returns 404".'
+    assert speech_in(said).sentences == [said]
+
+
+def test_a_correction_does_not_come_back_to_the_conversation_that_made_it(store, shop, chat):
+    chat.works("npm install dayjs")
+    chat.prompt("No, we use pnpm here, not npm.")
+    store.drain()
+    assert chat.before("Bash", command="npm install zod") == ""
+    assert "pnpm" in Chat(shop).before("Bash", command="npm install zod")
