@@ -14,6 +14,7 @@ from memory.recall.references import rules_for
 from memory.recall.rows import memories_at
 from memory.scopes.resolve import View
 from memory.work import lessons
+from memory.work.patterns import phrases
 from memory.work.shell import Line, Part
 
 MAX_CANDIDATES = 40
@@ -21,6 +22,12 @@ MAX_FILES = 8
 MAX_PARTS = 4
 _RUNNERS = {"run", "exec", "x", "-m"}
 _LAUNCHERS = {"npx", "bunx", "uvx", "python", "python3", "node", "bash", "sh"}
+# People write of these commands in words. Each has the term to look up, and the ways of putting it.
+_IN_WORDS: dict[tuple[str, ...], tuple[str, re.Pattern[str]]] = {
+    ("git", "commit"): ("commit", phrases(r"\bcommit (?:message|subject|title)|\b(?:before|when) committing")),
+    ("git", "push"): ("push", phrases(r"\b(?:don['’]?t|do not|never|no|before) (?:force[- ])?push")),
+    ("gh", "pr"): ("PR", phrases(r"\bPR (?:description|title|body|template)|\bbefore opening a PR")),
+}
 _NAME = re.compile(r"[\w./:@-]{2,80}")
 _FILE = re.compile(r"[^\s-]\S*(?:\.\w{1,8}|file)|\S+/\S*")
 
@@ -44,7 +51,8 @@ def for_files(view: View, paths: Sequence[str]) -> list[Memory]:
 
 def for_command(view: View, line: Line) -> list[Memory]:
     """Return the notes that name a command, and those about the files that it is given."""
-    found = [note for part in _working_parts(line) for name in _names_of(part) for note in _spelling(view, name)]
+    names = [name for part in _working_parts(line) for name in _names_of(part)]
+    found = [note for name in names for note in (*_spelling(view, name), *_speaking_of(view, name))]
     return [*found, *for_files(view, _files_in(line))]
 
 
@@ -84,6 +92,13 @@ def _names_of(part: Part) -> list[tuple[str, ...]]:
 
 def _spelling(view: View, name: tuple[str, ...]) -> list[Memory]:
     return [note for note in _notes(view, _rows_with(view, name)) if _pattern(name).search(note.content)]
+
+
+def _speaking_of(view: View, name: tuple[str, ...]) -> list[Memory]:
+    if name not in _IN_WORDS:
+        return []
+    term, ways = _IN_WORDS[name]
+    return [note for note in _notes(view, _rows_with(view, (term,))) if ways.search(note.content)]
 
 
 def _pattern(name: tuple[str, ...]) -> re.Pattern[str]:
