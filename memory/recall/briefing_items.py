@@ -86,7 +86,8 @@ def references(view: View, available: References, most: int) -> list[Memory]:
     for memory in _in_order(sorted(rows)):
         document = available.document_of(memory)
         if _is_offered(document, available, in_checkout=memory.in_checkout):
-            of_file = by_rank[bool(document.applies_to), _ROLES_IN_ORDER.index(document.role)][memory.path]
+            is_for_a_part = bool(document.applies_to) or (document.role == Role.MANIFEST and "/" in memory.path)
+            of_file = by_rank[is_for_a_part, _ROLES_IN_ORDER.index(document.role)][memory.path]
             if _is_worth_a_line(memory, document, len(of_file)):
                 of_file.append(memory)
     turns = (zip_longest(*by_rank[rank].values()) for rank in sorted(by_rank))

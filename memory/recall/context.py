@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from memory.core.phrasing import counted
 from memory.core.vocabulary import Status
+from memory.importers import Role
 from memory.index.catalog import REFERENCES, Filter, Kind
 from memory.models import Memory
 from memory.recall import briefing_items, feedback
@@ -62,11 +63,13 @@ def briefing(*, view: View, budget: int, task: str = "", preface: str = "") -> B
 
     notes = lowered(available.unloaded(briefing_items.notes(view, most, not_useful)), not_useful)
     passages = lowered(briefing_items.references(view, available, most), not_useful)
-    without_notes = deepcopy(page) if passages else None
+    # An agent sees the stack as soon as it looks around, so that takes no note's place.
+    guidance = [passage for passage in passages if available.document_of(passage).role != Role.MANIFEST]
+    without_notes = deepcopy(page) if guidance else None
     if not page.fill(notes) and without_notes:
         page = without_notes
         page.fill(notes, allowance=page.room - int(budget * FILES_SHARE))
-        page.fill(passages, title=FILES, most=len(page.shown) // 5)
+        page.fill(guidance, title=FILES, most=len(page.shown) // 5)
         page.fill(notes)
     else:
         page.fill(passages, title=FILES)

@@ -95,3 +95,14 @@ def test_a_rule_file_of_another_folder_is_given_even_to_the_agent_that_it_is_nam
     (rules / "CLAUDE.md").write_text("- Name branches after their ticket\n")
     ingest(caller=owner(), path=rules / "CLAUDE.md", scope="global")
     assert "Name branches" in project.tool("memory_context", agent="claude-code")
+
+
+def test_the_stack_takes_no_notes_place_and_the_top_manifest_comes_first(store, tmp_path):
+    options.apply(options.Options(judge_model=False))
+    nested = {f"examples/app{number}/package.json": "{}" for number in range(30)}
+    project = Project(store, tmp_path / "shop", {**nested, "package.json": '{"dependencies": {"react": "19"}}'})
+    project.ingest()
+    assert "npm packages react" in "".join(lines_for(project, "codex", budget_tokens=250))
+    for number in range(60):
+        project.tool("memory_note", text=f"Shard {number} lives in rack {number}")
+    assert all("Shard" in line for line in lines_for(project, "codex", budget_tokens=1000))
