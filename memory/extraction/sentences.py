@@ -38,7 +38,7 @@ _QUESTION = re.compile(r"""[?？]["'”)*!]{0,4}$|^¿|[吗呢]。?$|[でま]す�
 # A question typed without its mark still inverts its verb.
 _INVERTED = wording(
     r"""(?:(?:wait|so|hm+|um|actually|quick question|question)[,:]? )?(?:(?:is|are|does|did|was|were|isn'?t|aren'?t
-    |doesn'?t) |(?:(?:do|should|could|would|have)(?:n'?t)?|can(?:'?t)?|shall|will|has) (?:we|i)\b|why not 
+    |doesn'?t) |(?:(?:do|should|could|would|have)(?:n'?t)?|can(?:'?t)?|shall|will|has) (?:we|i)\b|why not\b
     |(?:do|can|could|would|will|have) you\b|what'?s |who |how (?:many|much|long|often|come|about)\b
     |(?:what|which|why|how|where|when) (?:(?!we\b|i\b|you\b)\w+ )?(?:do|does|did|should) (?!not\b)
     |(?:what|why|how|where|when) (?:is|are|was|can|would) )"""
