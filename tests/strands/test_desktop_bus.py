@@ -1,27 +1,20 @@
 import shutil
-import subprocess
 import sys
-import tempfile
 from contextlib import closing
-from pathlib import Path
 
 import keyring
 import pytest
 
 from strands import keychain
+from tests.support.secret_service import session_bus
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux" or not shutil.which("dbus-daemon"), reason="needs D-Bus")
 
 
 @pytest.fixture
 def runtime_folder():
-    """Holds a real session bus. It is not under `tmp_path`, since a socket's path must be short."""
-    with tempfile.TemporaryDirectory() as folder:
-        command = ["dbus-daemon", "--session", "--nofork", "--print-address", f"--address=unix:path={folder}/bus"]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as bus:
-            bus.stdout.readline()
-            yield Path(folder)
-            bus.kill()
+    with session_bus() as folder:
+        yield folder
 
 
 def password_once_on_the_bus(service, account):
