@@ -86,4 +86,5 @@ STATIC_ROOT = Path(__file__).parent / "assets"
 USE_I18N = False
 USE_TZ = True
 TIME_ZONE = "UTC"
+MACHINE_TZ = os.environ.get("TZ")  # Django overwrites the variable, and the preferences app puts it back.
 LOGGING_CONFIG = None  # See `helix_site.daemon.logs`.

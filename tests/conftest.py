@@ -26,6 +26,7 @@ os.environ.update(
     HELIX_HOME=f"{_SCRATCH_HOME}/helix",
     PYTHON_KEYRING_BACKEND="keyring.backends.null.Keyring",
     BROWSER="true",
+    TZ="UTC",
     DJANGO_SETTINGS_MODULE="helix_site.settings",
     DJANGO_ALLOW_ASYNC_UNSAFE="1",  # Playwright keeps an event loop running in the main thread.
 )

@@ -1,5 +1,6 @@
 """Defines commands about agents: their tokens, limits, budgets and activity."""
 
+from datetime import datetime
 from typing import Annotated, Any
 
 import typer
@@ -130,7 +131,7 @@ def _names(route: str) -> set[str]:
 
 
 def _moment(iso: str) -> str:
-    return f"{iso[:16].replace('T', ' ')} UTC"
+    return f"{datetime.fromisoformat(iso).astimezone():%Y-%m-%d %H:%M}"
 
 
 def _rights(limits: dict[str, Any]) -> str:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from dataclasses import replace
+from datetime import datetime
 from typing import Any
 
 from helix_sdk.connection import Connection
@@ -95,4 +96,6 @@ def _flags_of(link: Link) -> str:
 
 def _last_use(agent: dict[str, Any]) -> str:
     moment = agent.get("last_used")
-    return f"Last used {moment[:16].replace('T', ' ')} UTC." if moment else "It has never called a tool."
+    if not moment:
+        return "It has never called a tool."
+    return f"Last used {datetime.fromisoformat(moment).astimezone():%Y-%m-%d %H:%M}."

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 
 from django.db.models import Count, Max
-from django.utils import timezone
 
 from mcp_bridge.activity import journal
 from mcp_bridge.limits import scope_names
 from mcp_bridge.models import Activity, Touch
+from memory.core.days import day_of, today
 from memory.core.limits import MAX_PAGE
 from memory.db.transactions import writing_locally
 from memory.models import Memory
@@ -111,13 +111,13 @@ def recallers(memory_id: str) -> list[Recaller]:
 
 
 def recall_by_day(days: int) -> list[DayOfRecall]:
-    """Return recall latency for days in UTC, oldest first, without those on which nothing was recalled."""
+    """Return recall latency by day, oldest first, without those on which nothing was recalled."""
     journal.flush()
-    first = timezone.now().date() - timedelta(days=days - 1)
+    first = today() - timedelta(days=days - 1)
     times = defaultdict(list)
     for at, milliseconds in Activity.objects.filter(action__in=RECALLS, error="").values_list("at", "milliseconds"):
-        if at.date() >= first:
-            times[at.date()].append(milliseconds)
+        if (day := day_of(at)) >= first:
+            times[day].append(milliseconds)
     return [DayOfRecall(day, len(ms), _percentile(ms, 0.5), _percentile(ms, 0.95)) for day, ms in sorted(times.items())]
 
 

@@ -33,6 +33,6 @@ def list_recallers(request: HttpRequest, memory_id: str) -> list[reports.Recalle
 def get_recall_latency(request: HttpRequest, days: int = 30) -> list[reports.DayOfRecall]:
     """Get each day's recall latency, measured inside the daemon.
 
-    Days are in UTC; those without a recall are left out.
+    Days are the machine's own; those without a recall are left out.
     """
     return reports.recall_by_day(min(max(days, 1), MAX_DAYS))

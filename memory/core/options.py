@@ -44,7 +44,7 @@ class Options(BaseModel):
         f"redacted memories to them. Empty: none. {GEMINI_WARNING}",
     )
     llm_daily_cap: int = Field(
-        default=200, ge=0, le=10**9, description="The most calls in a day (UTC). Then rules work alone."
+        default=200, ge=0, le=10**9, description="The most calls in a day. Then rules work alone."
     )
     gemini_model: str = Field(default="gemini-3.5-flash-lite", description="Its key comes from GEMINI_API_KEY.")
     gemini_url: str = Field(

@@ -6,9 +6,7 @@ from collections.abc import Sequence
 from textwrap import shorten
 from typing import Any
 
-from django.utils import timezone
-
-from memory.core import identity
+from memory.core import days, identity
 from memory.core.packages import PACKAGES, packages_in
 from memory.core.procedures import parse_procedure
 from memory.core.vocabulary import Relation, Status
@@ -36,7 +34,7 @@ def cards(memories: Sequence[Memory]) -> list[Card]:
             "scope": memory.scope.name,
             "source": memory.source,
             "confidence": round(memory.confidence, 2),
-            "updated": memory.updated_at.date().isoformat(),
+            "updated": days.day_of(memory.updated_at).isoformat(),
             **marks.get(memory.id, {}),
         }
         for memory in memories
@@ -61,7 +59,7 @@ def warnings_for_agents(memories: Sequence[Memory], tool: str = "memory_note") -
     """Return the warnings, with the day said and the way to confirm a memory whose code has changed."""
     marks = warnings(memories)
     for memory in memories:
-        if (said := memory.valid_from.date()) != memory.updated_at.date():
+        if (said := days.day_of(memory.valid_from)) != days.day_of(memory.updated_at):
             marks.setdefault(memory.id, {})["said"] = said.isoformat()
         if "code_changed" in (mark := marks.get(memory.id, {})):
             mark["code_changed"] += f". If still true, {tool} it again"
@@ -79,7 +77,7 @@ def warnings(memories: Sequence[Memory]) -> dict[str, Card]:
                 f"{passage.source}: {shorten(passage.content, QUOTED_CHARS, placeholder='…')}"
             )
     rows = [memory.row for memory in memories]
-    reasons, changes, today = outdated_reasons(rows), _code_changes(rows), timezone.now().date()
+    reasons, changes, today = outdated_reasons(rows), _code_changes(rows), days.today()
     for memory in memories:
         if ended := ended_on(memory, today):
             marks.setdefault(memory.id, {})["ended"] = ended.isoformat()

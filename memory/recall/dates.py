@@ -1,4 +1,4 @@
-"""Reads the days that English text names, such as "3 June", "May 2026" or "last week". Days are in UTC."""
+"""Reads the days that English text names, such as "3 June", "May 2026" or "last week"."""
 
 import re
 from dataclasses import dataclass

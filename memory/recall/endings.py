@@ -3,6 +3,7 @@
 import re
 from datetime import date
 
+from memory.core.days import day_of
 from memory.core.vocabulary import MemoryType
 from memory.models import Memory
 from memory.recall.dates import DAYS, days_named
@@ -25,11 +26,11 @@ _STAYS_TRUE = re.compile(
 def ended_on(memory: Memory, today: date) -> date | None:
     """Return the day that a memory was replaced, or the last day that it gives itself, once that has passed."""
     if memory.valid_to:
-        return memory.valid_to.date()
+        return day_of(memory.valid_to)
     text = memory.content.casefold()
     if memory.type == MemoryType.EPISODE or memory.path or not any(cue in text for cue in _CUES):
         return None
     sentences = (sentence for sentence in _SENTENCE.split(text) if not _STAYS_TRUE.search(sentence))
     phrases = (match["end"] for sentence in sentences for match in _STATED_END.finditer(sentence))
-    ends = [days.last for phrase in phrases if (days := days_named(phrase, memory.valid_from.date(), ahead=True))]
+    ends = [days.last for phrase in phrases if (days := days_named(phrase, day_of(memory.valid_from), ahead=True))]
     return max(ends) if ends and max(ends) < today else None

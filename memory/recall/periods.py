@@ -2,8 +2,9 @@
 
 import re
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import date, datetime, timedelta
 
+from memory.core.days import day_of, end_of, start_of
 from memory.index.terms import query_terms
 from memory.models import Memory
 from memory.recall.dates import CLEAR_DAYS, DAYS, Days, days_named
@@ -29,11 +30,11 @@ class Period:
 
     @property
     def start(self) -> datetime:
-        return datetime.combine(self.days.first, time.min, UTC)
+        return start_of(self.days.first)
 
     @property
     def end(self) -> datetime:
-        return datetime.combine(self.days.last, time.max, UTC)
+        return end_of(self.days.last)
 
     def __str__(self) -> str:
         first, last = self.days.first, self.days.last
@@ -43,7 +44,7 @@ class Period:
 
     def is_named_by(self, memory: Memory) -> bool:
         """Say whether a memory speaks of this period, whenever it was said."""
-        named = (_days_of(match, memory.valid_from.date()) for match in _PERIOD.finditer(memory.content))
+        named = (_days_of(match, day_of(memory.valid_from)) for match in _PERIOD.finditer(memory.content))
         return any(days and days.first != BEGINNING and days.overlaps(self.days) for days in named)
 
 

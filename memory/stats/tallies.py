@@ -6,9 +6,8 @@ from datetime import date, timedelta
 from enum import StrEnum
 
 from django.db.models import F
-from django.utils import timezone
 
-from memory.core import runtime
+from memory.core import days, runtime
 from memory.db.transactions import local_writers_paused, writing_locally
 from memory.models import Tally
 
@@ -34,7 +33,7 @@ class Unsaved:
 
 
 def today() -> date:
-    return timezone.now().date()
+    return days.today()
 
 
 def count(counter: Counted, name: str, amount: int = 1) -> None:

@@ -1,8 +1,10 @@
 import json
 import time
+from datetime import UTC, datetime
 from email.utils import formatdate
 
 import pytest
+from django.utils import timezone
 
 from helix_site.doctor.daemon import check_daemon
 from helix_site.preferences import services as preferences
@@ -96,6 +98,22 @@ def test_past_the_daily_cap_rules_take_over_and_the_status_says_so(store, turn_o
     assert learn(store)["status"] == "stored"
     assert (len(server.received), health.report().memories, Job.objects.count()) == (2, 41, 0)
     assert router.CAPPED in health.report().notices
+
+
+@pytest.mark.skipif(not hasattr(time, "tzset"), reason="the zone cannot be changed")
+def test_the_daily_cap_starts_again_at_the_users_midnight(store, monkeypatch, request):
+    preferences.change({"llm_daily_cap": 1})
+    request.addfinalizer(lambda: (monkeypatch.undo(), time.tzset()))
+    monkeypatch.setenv("TZ", "AEST-10")
+    time.tzset()
+
+    def is_capped_at(moment):
+        monkeypatch.setattr(timezone, "now", lambda: datetime.fromisoformat(f"2026-03-{moment}+10:00").astimezone(UTC))
+        return meter.is_capped()
+
+    assert not is_capped_at("14T09:00")
+    meter.count_call("openai/any")
+    assert [is_capped_at(moment) for moment in ("14T11:00", "14T23:59", "15T00:01")] == [True, True, False]
 
 
 def test_providers_are_tried_in_order_and_rules_come_last(store, turn_on):
