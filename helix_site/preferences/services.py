@@ -56,8 +56,9 @@ def change(values: Mapping[str, Any]) -> None:
         raise InvalidInput("There is no setting of that name.", "`helix config` lists them.")
     if any(isinstance(value, str) and redact(value).kinds for value in values.values()):
         raise InvalidInput("That looks like a secret, and Helix stores none.", "Keys come from the environment.")
-    if name := values.get("member_name"):  # First, since another member may have it.
-        membership.rename(_validated({"member_name": name}).member_name)
+    if values.get("member_name"):  # First, since another member may have it.
+        given = {setting: value for setting, value in values.items() if value is not None}
+        membership.rename(_validated(given).member_name)
     with local_writers_paused():
         with writing_locally():
             wanted = {name: value for name, value in {**_stored(), **values}.items() if value is not None}

@@ -135,7 +135,7 @@ def test_an_agent_on_this_machine_is_connected_with_a_click(dashboard):
 
     dashboard.button("Options for Cursor").click()
     dashboard.dialog.get_by_role("button", name="Preview").click()
-    dashboard.sees("Would change")
+    expect(page.get_by_text("Would change").first).to_be_in_viewport()
     assert "helix" not in config.read_text()
 
     page.get_by_label("Connect over HTTP").check()

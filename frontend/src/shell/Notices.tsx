@@ -1,7 +1,7 @@
 import { useOutage, useStatus } from "@/api/status";
 import { percent } from "@/ui/format";
 import { Progress } from "@/ui/Progress";
-import { Sentence } from "@/ui/Sentence";
+import { Sentence, Verbatim } from "@/ui/Sentence";
 
 const OUT_OF_TOUCH = "Helix is not answering, so this may be out of date. Run `helix` if it does not come back.";
 
@@ -14,7 +14,9 @@ export function Notices({ isConnected }: { isConnected: boolean }) {
   return (
     <div role="status" className="flex items-center gap-3 border-b bg-warn-wash px-4 py-1.5 text-warn text-xs">
       <p className="flex-1">
-        <Sentence text={text} />
+        <Verbatim value={!!outage}>
+          <Sentence text={text} />
+        </Verbatim>
       </p>
       {isConnected && download != null && (
         <>

@@ -25,7 +25,9 @@ export function ConnectDialog({ agent, onClose }: { agent: Schemas["FoundAgent"]
     // An untouched box leaves a capture of prompts alone as it is.
     const isChosen = choices.capture || agent.captures_work;
     const capture = agent.supports_hooks && choices.hooks && isChosen ? choices.capture : null;
-    const scope = choices.http ? choices.scope : "";
+    // A project that is already connected keeps its own token's scope, unless another is chosen.
+    const keepsScope = agent.projects.includes(choices.project) && choices.scope === agent.scope;
+    const scope = choices.http && !keepsScope ? choices.scope : null;
     const request = { body: { ...choices, capture, scope, agent: agent.name, dry_run: action === "preview" } };
     return body(
       client.POST(action === "disconnect" ? "/api/v1/connections/disconnect" : "/api/v1/connections/connect", request),
@@ -47,7 +49,7 @@ export function ConnectDialog({ agent, onClose }: { agent: Schemas["FoundAgent"]
       {agent.supports_project && (
         <Field
           label="Only in this project"
-          placeholder="Empty: everywhere"
+          placeholder="The full path of its folder. Empty: everywhere"
           value={choices.project}
           onChange={(project) => choose({ project })}
         />
@@ -77,7 +79,7 @@ export function ConnectDialog({ agent, onClose }: { agent: Schemas["FoundAgent"]
               isOn={choices.capture}
               onChange={(capture) => choose({ capture })}
             />
-            <p className="text-muted text-xs">{whatIsKept}</p>
+            <p className="pl-5.5 text-muted text-xs">{whatIsKept}</p>
           </>
         )}
       </div>
@@ -96,12 +98,17 @@ export function ConnectDialog({ agent, onClose }: { agent: Schemas["FoundAgent"]
   );
 }
 
+/** The form is tall, so what it did would be out of sight. */
+function reveal(element: HTMLElement | null) {
+  element?.scrollIntoView({ block: "start" });
+}
+
 function Outcome({ outcome: { files = [], notes = [], entry, dry_run } }: { outcome: Schemas["Outcome"] }) {
   const changes = files.map(
     ({ path, changed }) => `${changed ? (dry_run ? "Would change" : "Changed") : "No change to"} \`${path}\`.`,
   );
   return (
-    <>
+    <div ref={reveal} className="space-y-4">
       <Callout tone={dry_run ? "neutral" : "good"}>
         {[...changes, ...notes].map((line) => (
           <p key={line}>
@@ -110,6 +117,6 @@ function Outcome({ outcome: { files = [], notes = [], entry, dry_run } }: { outc
         ))}
       </Callout>
       {entry && <Copyable text={entry} label="Copy the entry" />}
-    </>
+    </div>
   );
 }

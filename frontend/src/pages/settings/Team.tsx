@@ -1,4 +1,5 @@
 import { UserMinus } from "lucide-react";
+import { offerUndo } from "@/api/actions";
 import { client } from "@/api/client";
 import { useTeam } from "@/api/status";
 import { IconButton } from "@/ui/Button";
@@ -17,7 +18,7 @@ export function Team() {
       title={`Remove ${name}?`}
       text="What they wrote stays. They can still read the database until its administrator drops their role."
       action="Remove"
-      run={() => client.POST("/api/v1/team/remove", { body: { name } })}
+      run={() => remove(name)}
       onClose={close}
     />
   );
@@ -38,4 +39,9 @@ export function Team() {
       {dialog}
     </Section>
   );
+}
+
+async function remove(name: string) {
+  await client.POST("/api/v1/team/remove", { body: { name } });
+  offerUndo(`Removed ${name}`, () => client.POST("/api/v1/team/readmit", { body: { name } }));
 }

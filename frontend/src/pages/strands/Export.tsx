@@ -63,7 +63,7 @@ export function Export() {
             <>
               <div className="space-y-1">
                 <Checkbox label="Include the history" isOn={history} onChange={setHistory} />
-                <p className="text-muted">
+                <p className="pl-5.5 text-muted text-xs">
                   The history holds earlier wordings and the text of forgotten memories. Include it for your own
                   machines and backups, and leave it out for someone else.
                 </p>
@@ -79,7 +79,11 @@ export function Export() {
               Export
             </Button>
             <p role="status" className="text-muted">
-              {isStrand && task.data && `Exported ${memories(task.data.memories)}, ${bytes(task.data.size)}.`}
+              {!isReady && !passphrase.value && `Give it a passphrase${trusted.length ? " or a recipient" : ""}.`}
+              {isReady &&
+                isStrand &&
+                task.data &&
+                `Exported ${memories(task.data.memories)}, ${bytes(task.data.size)}.`}
             </p>
           </div>
         </Form>
