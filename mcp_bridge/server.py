@@ -8,9 +8,9 @@ from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 from mcp.shared.exceptions import MCPError
 
-from helix_sdk.credentials import RETRY_HEADER
+from helix_sdk.credentials import PROBE_URI, RETRY_HEADER
 from helix_sdk.version import VERSION
-from mcp_bridge.resources import RESOURCES, SCHEME, read_resource
+from mcp_bridge.resources import RESOURCES, SCHEME, preview_resource, read_resource
 from mcp_bridge.threads import off_loop
 from mcp_bridge.tools.catalog import TOOLS, Tool, instructions
 from mcp_bridge.tools.dispatch import call_tool, tool_named
@@ -103,8 +103,9 @@ async def _list_templates(context: Context, params: object) -> types.ListResourc
 async def _read_resource(context: Context, params: types.ReadResourceRequestParams) -> types.ReadResourceResult:
     name, _, query = str(params.uri).removeprefix(SCHEME).partition("?")
     caller, scope = _caller(context), parse_qs(query).get("scope", [""])[0]
+    read = preview_resource if str(params.uri) == PROBE_URI else read_resource
     try:
-        data = await off_loop(lambda: read_resource(caller, name.rstrip("/"), scope))
+        data = await off_loop(lambda: read(caller, name.rstrip("/"), scope))
     except HelixError as error:
         raise MCPError(
             types.INVALID_PARAMS if isinstance(error, NotFound) else types.INTERNAL_ERROR, str(error)

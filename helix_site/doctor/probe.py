@@ -9,6 +9,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from helix_sdk.connection import Reply, error_in
+from helix_sdk.credentials import PROBE_URI
 from helix_sdk.errors import HelixError
 from mcp_bridge.connect.entries import Wiring
 from memory.core.subprocesses import NO_WINDOW
@@ -17,7 +18,11 @@ TIMEOUT_SECONDS = 60
 _VERSION = "2025-11-25"
 _HELLO = {"protocolVersion": _VERSION, "capabilities": {}, "clientInfo": {"name": "helix-doctor", "version": "1"}}
 # The manifest passes through the token, the limits and the store, names the store, and does not count as use.
-_CALLS = [("initialize", _HELLO), ("tools/list", {}), ("resources/read", {"uri": "helix://strand/manifest"})]
+_CALLS: list[tuple[str, dict[str, Any]]] = [
+    ("initialize", _HELLO),
+    ("tools/list", {}),
+    ("resources/read", {"uri": PROBE_URI}),
+]
 _REQUESTS = [
     json.dumps({"jsonrpc": "2.0", "id": number, "method": method, "params": params})
     for number, (method, params) in enumerate(_CALLS)
@@ -66,8 +71,9 @@ def _over_http(wiring: Wiring) -> list[bytes]:
     }
     http, bodies = HTTPConnection(urlsplit(wiring.url).netloc, timeout=TIMEOUT_SECONDS), []
     try:
-        for request in _REQUESTS:
-            http.request("POST", "/mcp", request, headers)
+        for request, (method, params) in zip(_REQUESTS, _CALLS, strict=True):
+            name = {"Mcp-Name": PROBE_URI} if "uri" in params else {}
+            http.request("POST", "/mcp", request, {**headers, "Mcp-Method": method, **name})
             response = http.getresponse()
             reply = Reply(response.status, response.read())
             if reply.status >= 400:

@@ -8,7 +8,7 @@ from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.datastructures import Headers
 from starlette.types import Receive, Scope, Send
 
-from helix_sdk.credentials import FOLDER_HEADER
+from helix_sdk.credentials import FOLDER_HEADER, PROBE_URI
 from helix_site.web.replies import send_problem
 from mcp_bridge.access import caller_from
 from mcp_bridge.agents import rights_changes
@@ -52,11 +52,17 @@ class McpEndpoint:
             self._checked_at, self._callers = now, {}
         callers, key = self._callers, (headers.get("Authorization"), headers.get(FOLDER_HEADER))
         if key not in callers:
-            action = action_named(headers.get("Mcp-Name", ""), "MCP request")
-            callers[key] = await off_loop(lambda: caller_from(headers, action))
+            callers[key] = await off_loop(lambda: caller_from(headers, _action_of(headers)))
         return callers[key]
 
     async def _run(self) -> None:
         async with self._manager.run():
             self._started.set()
             await asyncio.Future()
+
+
+def _action_of(headers: Headers) -> str:
+    """Name a call for the activity log. A greeting is none, but an older client's headers do not say which it is."""
+    method, name = headers.get("Mcp-Method", ""), headers.get("Mcp-Name", "")
+    is_call = method in ("", "tools/call", "resources/read") and name != PROBE_URI
+    return action_named(name, "MCP request") if is_call else ""

@@ -37,9 +37,7 @@ class GraphOut(Schema):
     nodes: list[GraphNode]
     edges: list[GraphEdge]
     note: str = ""
-    left_out: list[str] = Field(
-        [], description="Around a node: the ids that a higher `limit` would bring."
-    )
+    left_out: list[str] = Field([], description="Around a node: the ids that a higher `limit` would bring.")
 
 
 class Cluster(Schema):

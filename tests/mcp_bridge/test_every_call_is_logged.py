@@ -33,7 +33,10 @@ async def test_over_mcp(shared_helix, transport):
             await client.call_tool("memory_walrus", {})
         with pytest.raises(MCPError):
             await client.read_resource("helix://walrus")
-    shared_helix.api("GET", "/memory/graph", agent=agent)  # The owner's look is not the agent's call.
+        shared_helix.api("GET", "/memory/graph", agent=agent)  # The owner's look is not the agent's call.
+        if transport == "stdio":
+            shared_helix.api("POST", "/agents/revocation", {"name": agent, "revoked": True})
+            await client.call_tool("memory_list", {})
     assert logged(shared_helix, agent) == [
         ("memory_search", ""),
         ("memory_note", "forbidden"),
@@ -41,6 +44,7 @@ async def test_over_mcp(shared_helix, transport):
         ("tools", ""),
         ("unknown tool", "not_found"),
         ("unknown resource", "not_found"),
+        *([("memory_list", "forbidden")] if transport == "stdio" else []),
     ]
 
 

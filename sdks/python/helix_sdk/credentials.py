@@ -6,6 +6,7 @@ from urllib.parse import quote, unquote
 FOLDER_HEADER = "X-Helix-Folder"
 RETRY_HEADER = "Idempotency-Key"
 HELLO_PATH = "/hello"
+PROBE_URI = "helix://strand/manifest?probe"  # The doctor reads it in each agent's name, so it is not logged.
 _LOCAL_TOKEN = "hxl_"
 
 
