@@ -2,10 +2,11 @@
 
 from ninja import Router
 
-from memory.api import graph, history, ingest, llm, memories, recall, replies, review, scopes, upkeep, work
+from memory.api import documents, graph, history, ingest, llm, memories, recall, replies, review, scopes, upkeep, work
 
 router = Router()
 router.add_router("/memories", memories.router, tags=["memories"])
+router.add_router("/documents", documents.router, tags=["documents"])
 router.add_router("/work", work.router, tags=["work"])
 router.add_router("/replies", replies.router, tags=["replies"])
 router.add_router("", recall.router, tags=["recall"])

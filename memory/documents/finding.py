@@ -8,7 +8,7 @@ from memory.core.git import tracked_paths
 from memory.core.stamps import git_folder, stamp_of
 from memory.core.storable import storable
 from memory.documents.passages import FoundFile
-from memory.documents.places import Place
+from memory.documents.places import Place, is_within
 from memory.importers import Skipped, Source, open_source
 from memory.models import FollowedPath
 
@@ -22,10 +22,6 @@ class Listing:
 
     def is_unreadable(self, path: str) -> bool:
         return any(is_within(path, each) for each in self.unreadable)
-
-
-def is_within(path: str, target: str) -> bool:
-    return not target or path == target or path.startswith(f"{target}/")
 
 
 def list_documents(place: Place, followed: list[FollowedPath], opened: Mapping[str, Source]) -> Listing:
@@ -49,6 +45,8 @@ def list_documents(place: Place, followed: list[FollowedPath], opened: Mapping[s
             continue
         if source.root and source.root.resolve() == place.root:
             _add(listing, source, each, tracked)
+    for stop in place.stopped():
+        listing.files = {path: file for path, file in listing.files.items() if not is_within(path, stop.target)}
     return listing
 
 

@@ -42,6 +42,13 @@ def pending() -> int:
     return due + runtime.get(Following).is_checking
 
 
+def check_if_changed(scope: Scope, scans: list[Scan]) -> None:
+    """Ask for a check only when one would find something, for a reader that comes back every few seconds."""
+    if any(scan.is_current and stamp_of(scan.root) and _has_changed(scan) for scan in scans):
+        runtime.get(DueChecks).places.add((scope.pk, None))
+        wakeup.wake_worker()
+
+
 def step() -> bool:
     """Check the places that were read from. Return whether any had changed."""
     due, state = runtime.get(DueChecks).places, runtime.get(Following)

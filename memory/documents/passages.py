@@ -52,7 +52,8 @@ class Reader:
 
     def __init__(self, on_skip: Callable[[Skipped], None], *, counts_secrets: bool) -> None:
         self.links: list[Link] = []
-        self.unreadable: set[str] = set()
+        self.unreadable: dict[str, str] = {}  # The reason, by path.
+        self.left_out: dict[str, str] = {}  # The same for sound files that gave no passage.
         self._on_skip, self._counts_secrets = on_skip, counts_secrets
 
     def passages(self, files: Sequence[FoundFile]) -> Passages:
@@ -77,13 +78,13 @@ class Reader:
         if len(file.path) > MAX_PATH_CHARS:
             self._on_skip(Skipped(f"a path of over {MAX_PATH_CHARS} characters", file.path, is_file=True))
             return
-        has_problem = has_passage = False
+        problem, reason, has_passage = "", "", False
         for record in file.source.read(file.part):
             priority.yield_to_callers()
             if isinstance(record, Link):
                 self.links.append(record)
             elif isinstance(record, Skipped):
-                has_problem |= record.problem
+                problem, reason = record.reason if record.problem else problem, record.reason
                 self._on_skip(record)
             elif isinstance(record, Fact):
                 has_passage = True
@@ -92,5 +93,7 @@ class Reader:
                     yield Passage(replace(fact, heading=clean_label(fact.heading[:200], field="heading")), file)
                 except InvalidInput as error:
                     self._on_skip(Skipped(str(error), record.where, problem=True))
-        if has_problem and not has_passage:
-            self.unreadable.add(file.path)
+        if problem and not has_passage:
+            self.unreadable[file.path] = problem
+        elif reason and not has_passage:
+            self.left_out[file.path] = reason

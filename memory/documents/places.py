@@ -47,8 +47,13 @@ class Place:
 
     def followed(self) -> list[FollowedPath]:
         """Return what is followed here. The whole repository comes first, as it knows best what each file is."""
-        paths = FollowedPath.objects.filter(scope_uid__in=self.scope_uids).order_by("target")
+        paths = FollowedPath.objects.filter(scope_uid__in=self.scope_uids, is_stopped=False).order_by("target")
         return [each for each in paths if self.is_same_project(each)]
+
+    def stopped(self) -> list[FollowedPath]:
+        """Return what the user has stopped following, here or in another checkout."""
+        paths = FollowedPath.objects.filter(scope_uid__in=self.scope_uids, is_stopped=True)
+        return [each for each in paths if self.is_same_project(each) or each.root == str(self.root)]
 
     def is_same_project(self, other: FollowedPath | Scan) -> bool:
         if self.repository and other.repository:
@@ -71,6 +76,10 @@ class Place:
         """Say whether what the trunk drops is dropped from this scan too, since nobody has it checked out."""
         is_checked_out = scan.is_current and scan.root != str(self.root) and not is_idle(scan)
         return self.is_trunk and self.is_same_project(scan) and not is_checked_out
+
+
+def is_within(path: str, target: str) -> bool:
+    return not target or path == target or path.startswith(f"{target}/")
 
 
 def is_idle(scan: Scan) -> bool:

@@ -11,13 +11,14 @@ from django.utils import timezone
 from memory.core import runtime
 from memory.core.caller import HELIX, Caller
 from memory.core.stamps import checksum_of, stamp_of
+from memory.core.storable import storable
 from memory.db.backend import backend
 from memory.db.transactions import writing_locally
 from memory.documents import adoption, revising
-from memory.documents.finding import Listing, is_within, list_documents
+from memory.documents.finding import Listing, list_documents
 from memory.documents.matching import Matcher
 from memory.documents.passages import FoundFile, Passage, Reader
-from memory.documents.places import Place, ids_in
+from memory.documents.places import Place, ids_in, is_within
 from memory.history.commits import commit, current_version
 from memory.ids import new_id
 from memory.importers import Role, Skipped, Source
@@ -53,10 +54,10 @@ class Request:
         return {part.file.name for part in self.source.found if isinstance(part, Part)}
 
 
-def scan(place: Place, request: Request | None = None, *, read_all: bool = False) -> dict[str, str]:
-    """Return the texts of the passages that were archived, by id."""
+def scan(place: Place, request: Request | None = None, *, read_all: bool = False, resumed: str = "") -> dict[str, str]:
+    """Return the texts of the passages that were archived, by id. `resumed` is a file that is no longer stopped."""
     with runtime.get(Scanning).lock:
-        return _Scanner(place, request, read_all).run()
+        return _Scanner(place, request, read_all, resumed).run()
 
 
 def store_once(place: Place, request: Request, files: Sequence[FoundFile]) -> None:
@@ -73,6 +74,7 @@ class _Scanner:
     place: Place
     request: Request | None
     read_all: bool
+    resumed: str = ""
     files: dict[str, ScannedFile] = field(default_factory=dict)  # The new scan.
     earlier_names: set[str] = field(default_factory=set)
     ids_by_key: dict[str, str] = field(default_factory=dict)
@@ -109,8 +111,11 @@ class _Scanner:
         gone = {path: file for path, file in missing.items() if path not in kept}
         self.files |= kept
         self.store(self._changed(listing, gone), gone)
-        for path in self.reader.unreadable:  # Such as a manifest in the middle of a merge.
+        for path, reason in self.reader.unreadable.items():  # Such as a manifest in the middle of a merge.
+            listing.skipped[path] = storable(reason)
             self.files[path].passages |= self.earlier[path].passages if path in self.earlier else {}
+        for path, reason in self.reader.left_out.items():
+            self.files[path].left_out = storable(reason)
 
         with commit(actor=self.caller.agent, action=self.action) as change:
             self.reviser.link(change, self.links())
@@ -167,7 +172,7 @@ class _Scanner:
             checksum = earlier.checksum if earlier and earlier.checksum and earlier.stamp == stamp else ""
             now = self.files[file.path] = ScannedFile(file.part.document, stamp, checksum or checksum_of(on_disk))
             if earlier and self.own and not self.read_all and not self._is_requested(file.path) and _same(earlier, now):
-                now.passages = dict(earlier.passages)
+                now.passages, now.left_out = dict(earlier.passages), earlier.left_out
             else:
                 changed.add(file.path)
         # Decision records supersede one another, so they are read together.
@@ -175,7 +180,7 @@ class _Scanner:
         if decisions & changed or any(file.document.role == Role.DECISION for file in gone.values()):
             changed |= decisions
         for path in changed:
-            self.files[path].passages = {}
+            self.files[path].passages, self.files[path].left_out = {}, ""
         return [file for file in found if file.path in changed]
 
     def _wanted(self, listing: Listing) -> list[FoundFile]:
@@ -183,7 +188,7 @@ class _Scanner:
         return [
             file
             for path, file in listing.files.items()
-            if self.place.repository or path in self.earlier or self._is_requested(path)
+            if self.place.repository or path in self.earlier or path == self.resumed or self._is_requested(path)
         ]
 
     def _keeps_missing(self, path: str, listing: Listing) -> bool:

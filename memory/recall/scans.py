@@ -30,6 +30,7 @@ class ScannedFile:
     stamp: str = ""
     checksum: str = ""  # Empty until its passages are known to be in the store.
     passages: dict[str, str] = field(default_factory=dict)  # Each one's id, by its digest.
+    left_out: str = ""  # Why it gave no passage, if it was read and its reader said.
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Self:
