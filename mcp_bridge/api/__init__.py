@@ -2,12 +2,12 @@
 
 from ninja import Router
 
-from mcp_bridge.api import activity, agents, connections, hooks, playground, tools
+from mcp_bridge.api import activity, agents, capture, connections, hooks, playground, tools
 
 for_agents = Router()
 for_agents.add_router("", tools.router)
 for_agents.add_router("", hooks.router)
 
 for_owner = Router()
-for module in (agents, connections, activity, playground):
+for module in (agents, connections, capture, activity, playground):
     for_owner.add_router("", module.router)

@@ -322,7 +322,8 @@ def what_is_kept(*, is_team: bool) -> str:
     return (
         f"{'The whole team can read' if is_team else 'Helix keeps'} {lasting}. On this machine only, Helix keeps a"
         " hand-off for each conversation (the task, files edited, open to-dos and the agent's last words), and commands"
-        " that failed, with one error and the fix. Secrets are removed first. `helix work` lists these."
+        " that failed, with one error and the fix; `helix work` lists these. Its log of what it said also keeps the"
+        " start of each prompt or command that it answered. Secrets are removed first."
     )
 
 

@@ -11,8 +11,8 @@ from memory.api.shapes import MemoryOut, memories_out
 from memory.core.limits import MAX_PAGE
 from memory.core.vocabulary import Status
 from memory.recall.lookup import memory_for
-from memory.recall.work import as_memory, entries_in
-from memory.scopes.resolve import view_for
+from memory.recall.work import entries_in
+from memory.scopes.resolve import scope_keys, view_for
 from memory.services import work
 
 router = Router()
@@ -44,6 +44,7 @@ class WorkOut(Schema):
 class WorkPage(Schema):
     entries: list[WorkOut]
     total: int
+    agents: list[str] = Field(description="All that have an entry in the scope, whatever was asked for.")
 
 
 @router.get("", response=WorkPage)
@@ -52,9 +53,10 @@ def list_work(request: HttpRequest, query: Query[WorkQuery]) -> dict[str, Any]:
     view = view_for(caller_of(request), query.scope)
     wanted = {name: value for name in ("kind", "agent", "conversation") if (value := getattr(query, name))}
     entries = entries_in(view, None if query.status == "any" else query.status).filter(**wanted)
-    latest = entries.order_by("-said_at")[: query.limit]
+    latest, keys = entries.order_by("-said_at")[: query.limit], scope_keys()
     return {
-        "entries": [{**vars(each), "scope": as_memory(each).scope.name} for each in latest],
+        "entries": [{**vars(each), "scope": view.scopes[keys[each.scope_uid]].name} for each in latest],
+        "agents": sorted(entries_in(view, None).values_list("agent", flat=True).distinct()),
         "total": entries.count(),
     }
 

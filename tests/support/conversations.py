@@ -1,9 +1,10 @@
 """Plays an agent's part in a conversation, by sending the events that its hooks would."""
 
 import json
+import subprocess
 from uuid import uuid4
 
-from mcp_bridge.hooks import service
+from mcp_bridge.hooks import names, service
 from mcp_bridge.hooks.events import event_in
 from memory.core.caller import Caller
 
@@ -17,8 +18,10 @@ class Chat:
 
     def send(self, name, **fields):
         common = {"session_id": self.session, "cwd": str(self.folder), "transcript_path": str(self.transcript or "")}
-        event = event_in(json.dumps({"hook_event_name": name, **common, **fields}).encode(), self.caller.agent)
-        return service.answer(self.caller, event, learns=True, follows_work=self.work)
+        return self.answer(json.dumps({"hook_event_name": name, **common, **fields}).encode())
+
+    def answer(self, body):
+        return service.answer(self.caller, event_in(body, self.caller.agent), learns=True, follows_work=self.work)
 
     def start(self, source="startup"):
         return self.send("SessionStart", source=source)
@@ -44,6 +47,21 @@ class Chat:
     def fails(self, command, output):
         failure = {"tool_input": {"command": command}, "error": f"Exit code 1\n{output}", "tool_use_id": uuid4().hex}
         return self.send("PostToolUseFailure", tool_name="Bash", **failure)
+
+
+class HookedChat(Chat):
+    """One conversation with a daemon, through the hook's own command. Without `work`, capture is off."""
+
+    def __init__(self, helix, *arguments, **options):
+        super().__init__(*arguments, **options)
+        self.helix = helix
+
+    def answer(self, body):
+        command = [self.helix.programs / "helix-mcp", "hook", "--agent", self.caller.agent]
+        flags = ["--home", self.helix.home.path, *([names.WORK, names.CAPTURE] if self.work else [])]
+        environment = {**self.helix.environment, "HELIX_HOOK_SECONDS": "30"}
+        printed = subprocess.run([*command, *flags], input=body, env=environment, capture_output=True, check=True)
+        return json.loads(printed.stdout).get("hookSpecificOutput", {}).get("additionalContext", "")
 
 
 class ClaudeTranscript:

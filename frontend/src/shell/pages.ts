@@ -2,20 +2,23 @@ import {
   Bot,
   ChartColumn,
   Dna,
+  FileText,
   FlaskConical,
   FolderGit2,
+  Footprints,
   History,
   Inbox,
   Library,
   type LucideIcon,
+  MessageSquareQuote,
   Settings,
   Waypoints,
 } from "lucide-react";
 import { type ComponentType, lazy } from "react";
 import { MemoriesPage } from "@/pages/memories/MemoriesPage";
 
-function page(title: string, key: string, icon: LucideIcon, group: string, view: ComponentType) {
-  return { title, key, icon, group, view, path: `/${title.toLowerCase()}` };
+function page(title: string, key: string, icon: LucideIcon, group: string, view: ComponentType, name = title) {
+  return { title, key, icon, group, view, path: `/${name.toLowerCase()}` };
 }
 
 /** The sidebar, the palette, the routes and the `g` shortcuts all come from this list. */
@@ -23,7 +26,10 @@ function page(title: string, key: string, icon: LucideIcon, group: string, view:
 export const PAGES = [
   page("Memories", "m", Library, "", MemoriesPage),
   page("Review", "r", Inbox, "", lazy(() => import("@/pages/review/ReviewPage"))),
+  page("Documents", "o", FileText, "", lazy(() => import("@/pages/documents/DocumentsPage"))),
+  page("Work", "w", Footprints, "", lazy(() => import("@/pages/work/WorkPage"))),
   page("Projects", "p", FolderGit2, "", lazy(() => import("@/pages/projects/ProjectsPage"))),
+  page("What Helix said", "e", MessageSquareQuote, "Explore", lazy(() => import("@/pages/said/SaidPage")), "said"),
   page("Playground", "l", FlaskConical, "Explore", lazy(() => import("@/pages/playground/PlaygroundPage"))),
   page("Graph", "h", Waypoints, "Explore", lazy(() => import("@/pages/graph/GraphPage"))),
   page("Timeline", "t", History, "Explore", lazy(() => import("@/pages/timeline/TimelinePage"))),
