@@ -4,11 +4,11 @@ from typing import Literal
 
 from django.http import HttpRequest
 from ninja import Field, Query, Router, Schema
-from pydantic import AwareDatetime
 
 from memory.core.storable import storable
 from memory.models import Occasion
 from memory.services import replies, reply_log
+from memory.validation import parse_moment
 
 router = Router()
 
@@ -19,14 +19,15 @@ class ReplyQuery(Schema):
     scope: str = Field("", description="Empty is every scope.")
     agent: str = ""
     occasion: Occasion | Literal[""] = ""
-    before: AwareDatetime | None = Field(None, description="The `at` of the last reply of the page before.")
+    before: str = Field("", description="The `at` of the last reply of the page before.")
     limit: int = Field(30, ge=1, le=MAX_LISTED)
 
 
 @router.get("", response=replies.ReplyPage)
 def list_replies(request: HttpRequest, query: Query[ReplyQuery]) -> replies.ReplyPage:
     """List the briefings, and the hooks' replies that said something, the latest first."""
-    return replies.page(**query.dict())
+    before = parse_moment(query.before, field="before") if query.before else None
+    return replies.page(**query.dict(exclude={"before"}), before=before)
 
 
 @router.delete("", response={204: None})
