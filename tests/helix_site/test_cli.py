@@ -6,6 +6,7 @@ from typer.testing import CliRunner
 
 from helix_site.cli.changes import print_diff
 from helix_site.cli.main import app
+from memory.history.diff import ScopeDifference
 from tests.support.store import make_repository
 from tests.support.wire import http
 
@@ -155,7 +156,7 @@ def test_the_log_says_when_it_lists_part_of_a_version_and_that_it_verified(share
 
 
 def test_a_scope_whose_merge_was_taken_back_is_not_shown_as_renamed(capsys):
-    scope = {"before": "project:api", "after": "project:api", "merged_into": ""}
+    scope = vars(ScopeDifference("project:api", "project:api", "", is_split_off=True))
     print_diff({"scopes": [scope], "changes": [], "total": 0})
     assert capsys.readouterr().out == "~ project:api is no longer merged\n"
 
