@@ -71,6 +71,12 @@ def _check_strands(dashboard, file):
 
 def _check_settings(dashboard):
     expect(dashboard.open("/settings").get_by_label("Member name")).to_have_value("ann")
+    dashboard.button("Remove bob").click()
+    dashboard.button("Remove").click()
+    dashboard.sees("Removed bob")
+    assert dashboard.helix.api("GET", "/status")["team"]["members"] == ["ann"]
+    dashboard.button("Undo").click()
+    dashboard.sees("Undone")
     expect(dashboard.button("Remove bob")).to_be_visible()
     dashboard.open("/settings", tab="security")
     dashboard.sees("in Postgres as clear text")
