@@ -65,7 +65,7 @@ def test_an_error_links_to_the_page_that_helps(dashboard):
 
 
 def test_every_place_that_advice_names_exists(dashboard):
-    places = {place for _, advice in REWORDINGS for place in re.findall(r"\[(.+?)\]", advice)} - {"Get started", "Work"}
+    places = {place for _, advice in REWORDINGS for place in re.findall(r"\[(.+?)\]", advice)} - {"Get started"}
     page = dashboard.open("/settings")
     for title, _, tab in sorted(place.partition(" › ") for place in places):
         link = page.get_by_role("navigation").get_by_role("link", name=title)
