@@ -3,6 +3,9 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.support.conversations import HookedChat
+from tests.support.store import make_repository
+
 POSTGRES = "We picked Postgres for billing because invoices need ACID transactions"
 ERRORS = "All API errors use RFC-7807 problem+json"
 
@@ -303,3 +306,19 @@ def test_a_memory_from_someone_elses_file_is_not_shown_as_yours(dashboard, new_h
     expect(origins).to_contain_text(re.compile("key .*Their own words"))
     expect(origins).not_to_contain_text("You")
     expect(dashboard.panel.get_by_role("region", name="Revisions")).to_contain_text("Merge from key")
+
+
+def test_a_link_opens_a_hand_off_and_forgetting_it_can_be_undone(dashboard, tmp_path):
+    chat = HookedChat(dashboard.helix, make_repository(tmp_path / "throttle"))
+    chat.prompt("Add throttling to the search endpoint")
+    chat.stop("The throttle is in.")
+    page = dashboard.open("/memories", scope="project:throttle", kind="work", q="throttling")
+    dashboard.rows.get_by_text("throttling").click()
+    dashboard.open("/memories", open=page.url.rpartition("open=")[2])
+    expect(dashboard.panel).to_contain_text("Add throttling")
+    expect(dashboard.button("Edit")).to_have_count(0)
+
+    dashboard.button("Forget").click()
+    expect(dashboard.panel).to_contain_text("Forgotten")
+    dashboard.button("Undo").click()
+    expect(dashboard.panel).not_to_contain_text("Forgotten")

@@ -36,7 +36,7 @@ export function QuestionCard({ question, isCurrent, onFocus }: Props) {
         {question.answers.map(({ label, key, run }) => (
           <Button key={key} onClick={run} aria-keyshortcuts={isCurrent ? key : undefined}>
             {label}
-            <span className={clsx("flex", !isCurrent && "invisible")}>
+            <span className={clsx("flex", !isCurrent && "opacity-35")}>
               <Kbd keys={words(key)} />
             </span>
           </Button>
