@@ -15,6 +15,7 @@ from memory.models import Memory, Occasion
 from memory.recall import feedback, packing, work
 from memory.recall.cards import cards
 from memory.recall.context import briefing
+from memory.recall.disputes import later_words
 from memory.recall.feedback import Trigger
 from memory.recall.tokens import compact_json
 from memory.scopes.reading import view_for_reading
@@ -62,7 +63,8 @@ def unseen(caller: Caller, view: View, told: Told, trigger: Trigger, memories: S
     if not (wanted := feedback.wanted(view, trigger, list(new.values()))):
         return Part()
     allowance = allowance_for(caller.agent)
-    packed = packing.pack(allowance.trimmed(cards(wanted)), [], min(allowance.tokens, UNASKED_TOKENS))
+    marked = [card | later_words(memory, card) for memory, card in zip(wanted, cards(wanted), strict=True)]
+    packed = packing.pack(allowance.trimmed(marked), [], min(allowance.tokens, UNASKED_TOKENS))
     cues = {card["id"]: trigger.cues_for(new[card["id"]]) for card in packed.cards}
     _note_shown(caller, told, list(cues))
     return Part(f"{LEADS[trigger.occasion]}\n{compact_json(packed.reply())}", trigger, cues) if cues else Part()

@@ -13,6 +13,7 @@ from memory.models import Memory
 from memory.recall import briefing_items, feedback
 from memory.recall.briefing_items import CONSIDERED_PER_TYPE, SECTION_OF, SECTIONS, lowered
 from memory.recall.cards import Card, warnings_for_agents
+from memory.recall.disputes import LATER, later_words
 from memory.recall.duplicates import words_of
 from memory.recall.packing import excerpt
 from memory.recall.references import References
@@ -123,7 +124,8 @@ class _Page:
                 continue
             if self.room - floor < MIN_ITEM_TOKENS or len(self.shown) >= limit:
                 return False
-            section, line = title or SECTION_OF[memory.type], _line(memory, marks.get(memory.id, {}))
+            own_marks = marks.get(memory.id, {})
+            section, line = title or SECTION_OF[memory.type], _line(memory, own_marks | later_words(memory, own_marks))
             cost = count_tokens(line) + 1 + (0 if section in self._lines else count_tokens(f"\n## {section}\n"))
             if cost > self.room - floor:
                 has_all = False
@@ -153,6 +155,8 @@ def _line(memory: Memory, marks: Card) -> str:
     if text.count("```") % 2:
         text += "\n  ```"
     caveats = [f"conflicts with {', '.join(marks['conflicts_with'])}"] if "conflicts_with" in marks else []
+    if LATER in marks:
+        caveats.append(f"a later note says: {marks[LATER]}")
     if "packages" in marks:
         caveats.append(" ".join(f"in {', '.join(marks['packages'])}".split()))
     if "ended" in marks:

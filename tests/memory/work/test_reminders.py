@@ -103,3 +103,13 @@ def test_a_note_that_the_briefing_had_or_that_is_forgotten_does_not_come(store, 
     assert chat.before("Bash", command="make deploy") == ""
     store.tool("memory_forget", folder=shop, id=[memory_id])
     assert Chat(shop).before("Bash", command="make deploy") == ""
+
+
+def test_a_disputed_note_never_comes_without_the_later_words(store, shop, chat, noted):
+    older = noted("billing/tax.py rounds half up. Finance reviews each change to it.")
+    later = noted("Tax is now rounded half to even.")
+    store.tool("memory_relate", from_id=later, to_id=older, relation="contradicts", folder=shop)
+    assert '"later_note_says":"Tax is now rounded half to even."' in chat.edit("billing/tax.py")
+    lines = {line[-22:-10]: line for line in store.tool("memory_context", folder=shop).splitlines()}
+    assert "(a later note says: Tax is now rounded half to even.)" in lines[older]
+    assert "a later note" not in lines[later]
