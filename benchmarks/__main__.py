@@ -15,6 +15,7 @@ SUITES = [
     "learning",
     "redaction",
     "work",
+    "trial",
     "speed",
     "release",
     "peers",
