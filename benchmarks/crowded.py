@@ -10,12 +10,13 @@ from typing import Any
 from benchmarks import stores
 from benchmarks.figures import Figure
 from benchmarks.recall_sets import EVALS, halves, json_lines
-from benchmarks.repositories import SDK, SDK_COMMIT, clone
+from benchmarks.repositories import SDK, SDK_COMMIT, clone, git
 from helix_sdk.connection import Connection
 
 AGENT = "claude-code"
 # The other repositories' sets were tuned on whole.
 TUNING_REPOSITORIES = {"govuk": "alphagov/govuk-aws", "openedx": "openedx/openedx-events"}
+INVENTED_PROJECTS = ("payments", "saas", "cli")  # These have notes and prompts, and no documents.
 
 Rows = list[dict[str, Any]]
 
@@ -37,6 +38,11 @@ def run() -> list[Figure]:
                 project = _Project(helix, name, checkout)
                 figures += project.notes(f"{database}, {name}, tuned on", json_lines(EVALS / name / "questions.jsonl"))
                 figures += project.prompts(json_lines(EVALS / name / "prompts.jsonl"))
+            for name in INVENTED_PROJECTS if database == "SQLite" else ():
+                git(Path(scratch), "init", "--quiet", name)
+                project = _Project(helix, name, Path(scratch, name).resolve())
+                figures.append(Figure(f"{name}, tuned on: notes", len(project.keys)))
+                figures += project.prompts(json_lines(EVALS / name / "prompts.jsonl"))
             figures += _procedures(database, helix)
     return figures
 
@@ -46,7 +52,8 @@ class _Project:
         self.helix, self.checkout, self.has_targets = helix, checkout, name == "sdk"
         notes = json_lines(EVALS / name / "notes.jsonl")
         self.keys = {self._tool("memory_note", text=note["text"])["id"]: note["key"] for note in notes}
-        helix.run("ingest", ".", "docs", cwd=checkout)
+        if name not in INVENTED_PROJECTS:
+            helix.run("ingest", ".", "docs", cwd=checkout)
         helix.wait()
 
     def notes(self, label: str, questions: Rows) -> Iterator[Figure]:

@@ -32,9 +32,10 @@ def run() -> list[Figure]:
         figures += _developer(f"{database}, blind developer set", answers, at_least=max(0.94, cosine))
     tuned = recall_sets.developer()
     tuned.questions += recall_sets.developer(questions="recall_queries_extra").questions
-    figures.append(Figure("Tuning developer set: R@5 of plain cosine", _plain_cosine(tuned, k=5)))
-    for database, [answers] in _ask([tuned], k=5):
-        figures += _developer(f"{database}, tuning developer set", answers)
+    for name, given in {"first": tuned, **{name: recall_sets.developer(name) for name in ("second", "third")}}.items():
+        figures.append(Figure(f"The {name} tuning set: R@5 of plain cosine", _plain_cosine(given, k=5)))
+        for database, [answers] in _ask([given], k=5):
+            figures += _developer(f"{database}, the {name} tuning set", answers)
     if not (files := recall_sets.locomo_files()):
         print(f"LoCoMo is not measured: set {recall_sets.LOCOMO_VARIABLE} to its folder.", file=sys.stderr)
         return figures

@@ -13,7 +13,7 @@ from memory.models import Memory
 from memory.recall.endings import ended_on
 from memory.recall.references import References
 from memory.recall.search import Hit, Search
-from memory.recall.weights import WEIGHTS, Weights
+from memory.recall.weights import FOR_PROMPTS, Weights
 from memory.scopes.resolve import View
 from memory.validation import clean_text
 
@@ -29,7 +29,7 @@ _NUMBER = re.compile(r"\d+")
 _FAILURE = re.compile(r"error|exception|fail|fatal|denied|refused|timed? ?out|cannot|not found", re.IGNORECASE)
 
 
-def memories_for(view: View, prompt: str, weights: Weights = WEIGHTS) -> list[Memory]:
+def memories_for(view: View, prompt: str, weights: Weights = FOR_PROMPTS) -> list[Memory]:
     """Return the memories that clearly bear on a prompt, best first.
 
     Chat, a pasted log or a second question dilutes the whole, so each sentence or line may also bring its best note.

@@ -43,10 +43,12 @@ class OnnxEmbedder:
             states.update(zip(positions, means, strict=True))
         return unit_rows(np.stack([states[position] for position in range(len(texts))]))
 
+    def token_ids(self, text: str) -> list[int]:
+        return list(self._load()[1].encode(text).ids)
+
     def token_states(self, text: str) -> Vectors:
         """Return one row per token. Their mean, which is the text's embedding, keeps its topic but loses its mood."""
-        session, tokenizer = self._load()
-        states: Vectors = _states(session, [tokenizer.encode(text).ids])[0]
+        states: Vectors = _states(self._load()[0], [self.token_ids(text)])[0]
         return states
 
     def release_if_idle(self) -> None:

@@ -12,7 +12,7 @@ from memory.index import damage, vectors
 from memory.index.terms import index_terms, query_terms
 from memory.recall import notices
 from memory.recall.search import Hit, Recall, search
-from memory.recall.weights import WEIGHTS
+from memory.recall.weights import FOR_PROCEDURES
 from memory.scopes.resolve import View
 
 MAX_BEHIND = 0.2  # In strength, behind the best fit.
@@ -22,12 +22,19 @@ TRIGGER_CHARS = 80
 
 def how(*, view: View, situation: str, k: int) -> Recall:
     """Return the procedures that fit. An agent follows the steps that it is given, so a poor fit is only named."""
-    recall = search(view=view, query=situation, k=MAX_RESULTS, types=[MemoryType.PROCEDURE], field="situation")
+    recall = search(
+        view=view,
+        query=situation,
+        k=MAX_RESULTS,
+        types=[MemoryType.PROCEDURE],
+        field="situation",
+        weights=FOR_PROCEDURES,
+    )
     terms, cosines = set(query_terms(situation)), _trigger_cosines(recall)
     loss = {hit.memory.row: _owed_to_steps(hit, terms, cosines.get(hit.memory.row)) for hit in recall.hits}
     ranked = sorted(recall.hits, key=lambda hit: loss[hit.memory.row] - hit.score.total)
     fits = {hit.memory.row: hit.score.strength - loss[hit.memory.row] for hit in ranked}
-    least = max(WEIGHTS.answer, max(fits.values(), default=0.0) - MAX_BEHIND)
+    least = max(FOR_PROCEDURES.answer, max(fits.values(), default=0.0) - MAX_BEHIND)
     fitting = [hit for hit in ranked if fits[hit.memory.row] >= least or terms <= index_terms(_trigger(hit))]
     remarks = [notice for notice in recall.notices if notice not in (notices.WEAK, notices.NOTHING)]
     if fitting:

@@ -16,7 +16,7 @@ from memory.index import cache, damage
 from memory.index.catalog import REFERENCES, Filter, Kind
 from memory.index.engine import Mask
 from memory.index.terms import query_terms, terms_in_order
-from memory.recall import by_keyword, by_meaning, conversations, expansion, fusion, merging, notices
+from memory.recall import by_keyword, by_meaning, by_token, conversations, expansion, fusion, merging, notices
 from memory.recall.background import background
 from memory.recall.references import References
 from memory.recall.rows import memories_at
@@ -40,6 +40,7 @@ class Pool:
         # On another core, while this one reads the keywords.
         embedding = selection.aside.submit(selection.embed, [query])
         self.view, self.wanted, self.weights, self.index = view, wanted, weights, cache.get()
+        self.query = query
         self.references = References(view)
         # A team's index may have been loaded afresh in between, at another size.
         self.mask = self.references.visible(wanted)[: len(self.index.catalog.columns["kind"])]
@@ -87,6 +88,9 @@ class Pool:
                     score.subject += self.weights.speaker
                 hits.append(Hit(memory, score))
         for group in self.groups:
+            if group.kinds != REFERENCES and group.population <= by_token.MAX_NOTES and self.vector is not None:
+                notes = [hit for hit in hits if not hit.memory.path and hit.memory.row not in self.turns]
+                by_token.rescore(self.query, notes, self.weights)
             self._set_background(group)
         return hits
 

@@ -21,6 +21,11 @@ class Weights:
     own_project: float = 0.08  # Over `global`, when asked in a project.
     period: float = 1.0  # For being of the period that the query names, which puts it first.
 
+    # Late interaction
+    by_token: int = 12  # How many of the best notes it reorders.
+    token_cosine: float = 0.4  # The shares of the cosine and of the keyword score that it repeats.
+    token_keywords: float = 0.5
+
     # References
     same_file: float = 0.3  # The share that a file's best passage gains of how its next two stand out.
     repeated_file: float = 0.15  # What the file's other passages lose.
@@ -53,9 +58,9 @@ class Weights:
     population: float = 0.025  # What the background gains for each natural log of the number of memories.
     answer: float = 0.2  # If nothing is this strong, the results are guesses.
     long_shot: float = 0.1  # If nothing is this strong, there are only a few.
-    unasked: float = 0.27  # For a note to come with a prompt.
-    unasked_by_part: float = 0.32  # The same, by one sentence of it: each is another chance of a false match.
-    unasked_reference: float = 0.4
+    unasked: float = 0.28  # For a note to come with a prompt.
+    unasked_by_part: float = 0.36  # The same, by one sentence of it: each is another chance of a false match.
+    unasked_reference: float = 0.46
     unasked_behind: float = 0.12  # How far behind the best the others may be.
 
     # The cut
@@ -66,3 +71,7 @@ class Weights:
 
 
 WEIGHTS = Weights()
+# A prompt is no query: few of its words name the subject, so each shared one says more, and having them all says less.
+FOR_PROMPTS = Weights(rare_word=0.1, whole_query=0.1, by_token=0)
+# Tokens would match a procedure's steps, where only its trigger should count.
+FOR_PROCEDURES = Weights(by_token=0)

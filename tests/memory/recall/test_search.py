@@ -6,7 +6,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from memory.core.caller import owner
-from memory.recall import notices
+from memory.recall import by_token, notices
 from memory.recall.search import search
 from memory.scopes.resolve import view_for
 from memory.services import curate
@@ -47,6 +47,18 @@ def test_the_parts_of_a_score_add_up(store, facts):
     assert score.meaning > 0.3
     assert score.coverage == pytest.approx(1)
     assert score.total == pytest.approx(score.meaning + score.keywords + score.subject + score.graph + score.standing)
+
+
+def test_tokens_find_the_detail_that_one_vector_blurs_unless_there_are_too_many_notes(store, monkeypatch):
+    waf = "Priyanka owns the WAF rules and wants to be told before any change to the rate limit, even in staging."
+    other = (
+        "Decision: the NAT gateways keep their Elastic IPs for ever."
+        " Three outside suppliers allowlist those addresses and the slowest takes six weeks to update."
+    )
+    store.note(waf), store.note(other)
+    assert store.found("who to tell about firewall changes")[0] == waf
+    monkeypatch.setattr(by_token, "MAX_NOTES", 1)
+    assert store.found("who to tell about firewall changes")[0] == other
 
 
 def test_pinning_breaks_a_tie_but_does_not_beat_relevance(store, facts):
