@@ -2,8 +2,7 @@
 
 import re
 
-from django.utils import timezone
-
+from memory.core.days import today
 from memory.core.limits import MAX_SLICE_BYTES
 from memory.embedding import selection
 from memory.importers import Role
@@ -73,6 +72,6 @@ def _may_come(hit: Hit, references: References, weights: Weights) -> bool:
     """Of a repository's files only the rules come unasked, since the agent can search or open the rest."""
     memory = hit.memory
     if not memory.path:
-        return ended_on(memory, timezone.now().date()) is None
+        return ended_on(memory, today()) is None
     is_offered = not memory.in_checkout or references.document_of(memory).role == Role.RULES
     return is_offered and hit.score.strength >= weights.unasked_reference

@@ -44,7 +44,7 @@ class FailedJobOut(Schema):
 
 
 class InsightsOut(Schema):
-    days: list[DayOut] = Field(description="Every day of the period, in UTC, oldest first.")
+    days: list[DayOut] = Field(description="Every day of the period, in the machine's time zone, oldest first.")
     by_type: dict[str, int] = Field(description="Active memories, of any age.")
     by_status: dict[str, int]
     dropped: dict[str, int] = Field(description="By the gate's reason.")

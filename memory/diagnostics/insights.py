@@ -2,11 +2,12 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import date, datetime, timedelta
 
 from django.db.models import Count, Min, Q
 
 from memory.core.caller import HELIX
+from memory.core.days import day_of, start_of, today
 from memory.core.vocabulary import Status
 from memory.db.raw import fetch
 from memory.models import Commit, Job, Memory, Tally
@@ -57,9 +58,9 @@ class Insights:
 
 
 def insights(*, days: int) -> Insights:
-    """Summarise the last `days` across every scope. Days are in UTC, and the last is today."""
-    period = [tallies.today() - timedelta(days=back) for back in reversed(range(days))]
-    start, counts = datetime.combine(period[0], time.min, UTC), tallies.since(period[0])
+    """Summarise the last `days` across every scope. The last is today."""
+    period = [today() - timedelta(days=back) for back in reversed(range(days))]
+    start, counts = start_of(period[0]), tallies.since(period[0])
     added = _added_by_day(start)
     dropped, redacted = (_by_day(counts, counter) for counter in (Counted.DROPPED, Counted.REDACTED))
     by_type: Counter[str] = Counter()
@@ -70,7 +71,7 @@ def insights(*, days: int) -> Insights:
             by_type[kind] += count
     own_changes = Commit.objects.filter(actor=HELIX, at__gte=start)
     return Insights(
-        days=[Day(day, added.get(day.isoformat(), 0), dropped[day], redacted[day]) for day in period],
+        days=[Day(day, added[day], dropped[day], redacted[day]) for day in period],
         by_type=dict(by_type.most_common()),
         by_status=dict(by_status),
         dropped=tallies.by_name(counts, Counted.DROPPED),
@@ -81,11 +82,14 @@ def insights(*, days: int) -> Insights:
     )
 
 
-def _added_by_day(start: datetime) -> dict[str, int]:
-    # In SQL, since the ORM would call back into Python for the date of each of a million rows.
-    day = "substr(CAST(recorded_at AS text), 1, 10)"
-    sql = f"SELECT {day}, count(*) FROM {Memory._meta.db_table} WHERE recorded_at >= %s GROUP BY 1"
-    return dict(fetch(sql, [start.date().isoformat()]))
+def _added_by_day(start: datetime) -> Counter[date]:
+    # By the minute in SQL, since the ORM would call back into Python for the date of each of a million rows.
+    minute = "substr(CAST(recorded_at AS text), 1, 16)"
+    sql = f"SELECT {minute}, count(*) FROM {Memory._meta.db_table} WHERE recorded_at >= %s GROUP BY 1"
+    added: Counter[date] = Counter()
+    for at, count in fetch(sql, [start.date().isoformat()]):
+        added[day_of(datetime.fromisoformat(f"{at}:30+00:00"))] += count
+    return added
 
 
 def _by_day(counts: list[Tally], counter: Counted) -> Counter[date]:

@@ -7,6 +7,7 @@ from itertools import islice
 
 from django.utils import timezone
 
+from memory.core.days import day_of
 from memory.core.limits import MAX_RESULTS
 from memory.core.vectors import Vectors
 from memory.core.vocabulary import MemoryType
@@ -51,7 +52,7 @@ def search(
     query, wanted = clean_text(query, field=field), Filter(view.scopes, types, as_of)
     searching = Search(view, min(max(k, 1), MAX_RESULTS), keep_duplicates, as_you_type, weights)
     with priority.caller_waiting():
-        period = period_in(query, (as_of or timezone.now()).date()) if by_time else None
+        period = period_in(query, day_of(as_of or timezone.now())) if by_time else None
         recall = searching.in_period(query, wanted, period) if period else searching.run(query, wanted)
         return replace(recall, notices=[*filter(None, [view.notice]), *notices.about_index(), *recall.notices])
 

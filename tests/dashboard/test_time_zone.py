@@ -43,6 +43,17 @@ def test_replies_give_and_take_the_users_days(helix):
     assert [card["said"] for card in found] == [str(MONDAY)] * 2
 
 
+def test_yesterday_and_last_week_count_from_the_users_day(helix):
+    def notice(period, **arguments):
+        return helix.tool("memory_search", query=f"what did the deploy break {period}", **arguments)["notice"]
+
+    assert str(TODAY - timedelta(1)) in notice("yesterday")
+    # In one of the two zones, each of these moments is in another week in UTC.
+    for weekday, clock in ((0, EARLY), (6, LATE)):
+        as_of = datetime.combine(MONDAY + timedelta(21 + weekday), clock, ZONE).isoformat()
+        assert f"from {TODAY - timedelta(TODAY.weekday())} to" in notice("last week", as_of=as_of)
+
+
 def test_the_playgrounds_date_ends_at_the_users_midnight(helix, dashboard_of):
     page = dashboard_of(helix, timezone_id=ZONE.key).open("/playground", q="the deploy broke", date=MONDAY)
     expect(page.locator("pre")).to_contain_text("React")
@@ -54,4 +65,4 @@ def test_daily_counts_start_at_the_users_midnight(helix):
     helix.tool("memory_write", content="ok, thanks")
     assert helix.api("GET", "/activity/latency")[-1]["day"] == str(TODAY)
     today = helix.api("GET", "/insights")["days"][-1]
-    assert (today["day"], today["dropped"]) == (str(TODAY), 1)
+    assert (today["day"], today["dropped"], today["added"]) == (str(TODAY), 1, len(SAID))
