@@ -57,9 +57,11 @@ def _check_replacing(dashboard, strand):
 
     dashboard.button("Replace").click()
     dashboard.sees("Replaced. The store as it was is kept as a backup.")
-    assert api("GET", "/status")["memories"] == 1
+    # The merge's undo names a version of the history that is gone.
+    page.keyboard.press("ControlOrMeta+z")
     page.get_by_role("main").get_by_role("button", name="Undo").click()
     expect(dashboard.dialog).to_contain_text("2 added")
+    assert api("GET", "/status")["memories"] == 1
     dashboard.button("Restore this backup").click()
     expect(dashboard.page.get_by_text("Undone", exact=True)).to_be_visible()
     assert api("GET", "/status")["memories"] == 3

@@ -50,6 +50,11 @@ export function undoLatest(): void {
   takeBack(undoable.at(-1)?.toastId);
 }
 
+/** For when another history has taken this one's place: the same version numbers now name other changes. */
+export function withdrawUndos(): void {
+  for (const { toastId } of undoable.splice(0)) toast.dismiss(toastId);
+}
+
 function takeBack(toastId: string | number | undefined): void {
   const index = undoable.findIndex((entry) => entry.toastId === toastId);
   const [entry] = index < 0 ? [] : undoable.splice(index, 1);

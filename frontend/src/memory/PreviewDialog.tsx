@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from "react";
+import { withdrawUndos } from "@/api/actions";
 import type { Schemas } from "@/api/client";
 import { ApiError } from "@/api/errors";
 import { usePreview } from "@/api/usePreview";
@@ -36,6 +37,7 @@ export function PreviewDialog<Preview extends { diff: Schemas["Diff"]; fingerpri
   const [first, setFirst] = useState<string>();
   if (shown && first === undefined) setFirst(shown.fingerprint);
   const task = useTask(run, (result) => {
+    if (replacesStore) withdrawUndos();
     onDone(result);
     dialog.onClose();
   });
