@@ -37,8 +37,8 @@ async def _both(size: int) -> AsyncIterator[tuple[dict[str, Any], dict[str, Any]
     async with AsyncExitStack() as stack:
         # The judge works after a write's reply, and would only make the wait between turns longer.
         daemons = {
-            name: stack.enter_context(stores.running(size, as_released=name == "release", HELIX_JUDGE_MODEL="false"))
-            for name in ("release", "now")
+            name: stack.enter_context(running(size, HELIX_JUDGE_MODEL="false"))
+            for name, running in (("release", stores.running_release), ("now", stores.running))
         }
         yield daemons, {name: await stack.enter_async_context(helix.mcp()) for name, helix in daemons.items()}
 

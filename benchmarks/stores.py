@@ -6,7 +6,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -38,15 +38,23 @@ def cached_home(size: int, *, as_released: bool = False) -> Path:
     return path
 
 
-@contextmanager
-def running(size: int = 0, *, as_released: bool = False, **environment: str) -> Iterator[Any]:
+def running(size: int = 0, **environment: str) -> AbstractContextManager[Any]:
     """Run a daemon on a scratch copy of the cached store, or on an empty one."""
+    return _running(cached_home(size) if size else None, environment)
+
+
+def running_release(size: int, **environment: str) -> AbstractContextManager[Any]:
+    return _running(cached_home(size, as_released=True), environment | last_release.environment())
+
+
+@contextmanager
+def _running(cached: Path | None, environment: dict[str, str]) -> Iterator[Any]:
     corpus.CACHE.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=corpus.CACHE) as folder:
         home = Path(folder).resolve() / "home"
-        if size:
-            shutil.copytree(cached_home(size, as_released=as_released), home)
-        helix = Helix(home, **environment, **(last_release.environment() if as_released else {}))
+        if cached:
+            shutil.copytree(cached, home)
+        helix = Helix(home, **environment)
         try:
             helix.run("wait")
             yield helix

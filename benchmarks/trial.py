@@ -42,7 +42,7 @@ def _running(user_folder: Path) -> Any:
     """The agents' configs go into a scratch folder, and the models stay where they are."""
     models = os.environ.get("HF_HOME") or str(Path.home() / ".cache" / "huggingface")
     moved = dict.fromkeys(("CODEX_HOME", "CLAUDE_CONFIG_DIR", "XDG_CONFIG_HOME"), "")
-    return stores.running(HOME=str(user_folder), USERPROFILE=str(user_folder), HF_HOME=models, **moved)
+    return stores.running(0, HOME=str(user_folder), USERPROFILE=str(user_folder), HF_HOME=models, **moved)
 
 
 def _figures(part: str, counts: Counter[str]) -> list[Figure]:
@@ -85,7 +85,7 @@ class _Trial:
             if step["do"] in ("note", "checkout", "reply"):
                 self.helix.wait()
             if "teaches" in step:
-                self.keys |= dict.fromkeys(self._learned() - known, step["teaches"])
+                self.keys |= dict.fromkeys(self._learned() - known, str(step["teaches"]))
         return self.counts
 
     def _take(self, step: Step) -> None:
