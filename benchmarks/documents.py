@@ -67,7 +67,7 @@ def _briefing(scratch: Path) -> list[Figure]:
         Figure("Claude Code's briefing: notes", notes, at_least=12),
         Figure("Claude Code's briefing: share of its lines that are notes", notes / len(paths), at_least=0.8),
         Figure("Claude Code's briefing: lines from a file that it loads", loaded, at_most=0),
-        Figure("True notes flagged against a passage, of 70", len(flagged)),
+        Figure("True notes flagged against a passage, of 70", len(flagged), at_most=3),
     ]
 
 

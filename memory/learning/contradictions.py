@@ -1,5 +1,6 @@
 """Flags a note that a passage of a file contradicts. Neither is ever retired for it, and passages are not compared."""
 
+import re
 from collections.abc import Collection, Iterable
 
 import numpy as np
@@ -25,6 +26,7 @@ SHORTLIST = 16
 COMPARED = 2
 MIN_COSINE = 0.55
 
+_TELLS_OF_THE_PAST = re.compile(r"(?:^|/)(?:change(?:log|s)|history|news|release[-_ ]?notes)[./]", re.IGNORECASE)
 _LASTING_TYPES = [kind for kind in MemoryType if kind != MemoryType.EPISODE]
 
 
@@ -47,6 +49,7 @@ def check(ids: Collection[str]) -> None:
         if memory.status == Status.ACTIVE and memory.type != MemoryType.EPISODE:
             nearest = _nearest_of_the_other_kind(memory)
             pairs += [(other, memory) if memory.path else (memory, other) for other in nearest]
+    pairs = [(note, passage) for note, passage in pairs if not _TELLS_OF_THE_PAST.search(passage.path)]
     rulings = rule_on([(own_words(passage), note.content) for note, passage in pairs])
     for (note, passage), ruling in zip(pairs, rulings, strict=True):
         if _is_contradiction(note, passage, ruling) and not _was_ruled_on(note, passage):
@@ -56,7 +59,8 @@ def check(ids: Collection[str]) -> None:
 def _is_contradiction(note: Memory, passage: Memory, ruling: Ruling) -> bool:
     """A note that adds to a long passage often reads as a partial correction of it, but then only in that order."""
     if ruling.verdict is Verdict.CONFLICT and ruling.is_sure:
-        return rule_on([(note.content, own_words(passage))])[0].verdict in (Verdict.SUPERSEDES, Verdict.CONFLICT)
+        [backwards] = rule_on([(note.content, own_words(passage))])
+        return backwards.is_sure and backwards.verdict in (Verdict.SUPERSEDES, Verdict.CONFLICT)
     return ruling.verdict is Verdict.SUPERSEDES
 
 

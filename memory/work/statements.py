@@ -34,6 +34,7 @@ _AT_HAND = phrases(
     |we (?:should|could|might)|(?:(?:could|should|would)(?:n['’]?t)?|can(?:['’]?t)?|shall|don['’]?t) (?:we|I)|why not
     |we (?:lost|got|had|broke|didn['’]t)|(?<=, )(?:is|was|does|did) (?:it|that|this|we)|(?<=, )(?:why|how come)|somehow
     |you|I (?:mean|see|guess|think)|we can|for example|bug|feature|(?:does|is)n['’]t (?:that|it|this)
+    |(?:is|are) (?:getting|being) \w+(?:ed|en)
     |maybe|still|failed|broken|(?:does|did|is)n['’]?t work\w*|not working)\b|^(?:so|but|\*\*|#)\W|(?<!\w)[@#][\w.]"""
 )
 # "We" with a verb in the plain present tense tells of a habit.

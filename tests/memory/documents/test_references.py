@@ -35,3 +35,22 @@ def test_a_note_that_a_file_contradicts_is_flagged_whichever_came_first(store, t
 
     project.write({"CLAUDE.md": None, "AGENTS.md": ["Sign every tag"]}).follow()
     assert conflicts() == []
+
+
+def test_a_note_is_flagged_against_part_of_a_passage_but_not_for_adding_to_it_or_against_a_changelog(store, tmp_path):
+    files = {
+        "AGENTS.md": [
+            "The request timeout is 30 seconds, and logs go to Loki.",
+            "Two branches ship, and the package version comes from the git tag. A release starts the upload.",
+        ],
+        "docs/changelog.md": ["The upload cap is 25 MB."],
+    }
+    project = Project(store, tmp_path / "shop", files)
+    project.ingest()
+    project.ingest("docs/changelog.md")
+    contradicted = project.tool("memory_note", text="The request timeout is 90 seconds.")["id"]
+    project.tool("memory_note", text="i don't cut releases or push tags, that's whoever is on the release rota")
+    project.tool("memory_note", text="The upload cap is 10 MB.")
+    project.follow()
+    assert len(project.cards()) == 6
+    assert [card["id"] for card in project.cards() if "file_says" in card] == [contradicted]

@@ -251,9 +251,10 @@ def test_a_request_for_privacy_is_told_from_a_task(prompt, is_private, ends_capt
         "getPath looks way overcomplicated, cant we just use new URL(req.url).pathname",
         "shouldnt we use Redis for the sessions",
         "why not use one bucket for all the tenants",
+        "the timestamp label is getting overridden by the table styles, force it grey",
     ],
 )
-def test_a_question_without_its_mark_is_not_kept(store, chat, lasting, prompt):
+def test_a_question_without_its_mark_or_a_symptom_is_not_kept(store, chat, lasting, prompt):
     chat.prompt(prompt)
     store.drain()
     assert lasting() == []
