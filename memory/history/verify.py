@@ -1,5 +1,6 @@
 """Checks the history's hash chain, and finds payloads that were erased without a purge."""
 
+from memory.db import members
 from memory.history.hashing import RevisionRecord, commit_hash
 from memory.history.timeline import RECORD_FIELDS
 from memory.models import Commit, Revision, Strand
@@ -33,6 +34,7 @@ def erased_without_a_purge() -> list[str]:
     """Return the memories whose own revisions are blank but that have no tombstone."""
     imported = Commit.objects.filter(action=IMPORT).values_list("version", flat=True).last() or 0
     blank = Revision.objects.filter(kind=Revision.Kind.MEMORY, payload="", commit_id__gt=imported)
-    own = blank.filter(device=Strand.get().device).exclude(commit__action__in=(MERGE, SYNC, RESTORE))
+    writers = [Strand.get().device, *members.names()]  # In a team, each member writes as its own device.
+    own = blank.filter(device__in=writers).exclude(commit__action__in=(MERGE, SYNC, RESTORE))
     tombstoned = Revision.objects.filter(kind=Revision.Kind.TOMBSTONE).values("subject")
     return list(own.exclude(subject__in=tombstoned).values_list("subject", flat=True).distinct())

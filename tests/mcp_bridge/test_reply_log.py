@@ -231,7 +231,7 @@ def purged_by_a_teammate(note):
     [
         purged_here,
         purged_by_sync,
-        pytest.param(purged_by_a_repair, marks=pytest.mark.sqlite_only),  # `helix repair` never mends a team.
+        purged_by_a_repair,
         pytest.param(purged_by_a_teammate, marks=pytest.mark.postgres_only),
     ],
 )
