@@ -2,13 +2,14 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, date, datetime, time, timedelta
 from enum import IntEnum
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from memory.core.days import start_of
 from memory.core.vocabulary import MemoryType, Status
 from memory.index.engine import Mask, Rows
 from memory.models import Memory
@@ -55,7 +56,7 @@ class Filter:
     types: Collection[MemoryType] = ()
     as_of: datetime | None = None
     kinds: Collection[Kind] = ()
-    since: datetime | None = None  # Only what was said from then on.
+    said_in: tuple[date, date] | None = None  # The first and last of the user's days. `as_of` gives the time to end.
     rows: Collection[int] | None = None  # Only these, for a condition that the catalog has no column for.
 
     def admits(self, memory: Memory) -> bool:
@@ -92,8 +93,8 @@ class Catalog:
             mask &= _is_any(columns["type"], [TYPE_CODES[kind] for kind in wanted.types])
         if wanted.kinds:
             mask &= _is_any(columns["kind"], wanted.kinds)
-        if wanted.since:
-            mask &= columns["valid_from"] >= microseconds(wanted.since)
+        if wanted.said_in:
+            mask &= _is_said_in(columns["valid_from"], *wanted.said_in)
         if wanted.rows is not None:
             mask &= np.isin(np.arange(len(mask)), list(wanted.rows))
         if wanted.as_of is None:
@@ -115,3 +116,11 @@ def _is_any(column: NDArray[Any], values: Collection[int]) -> Mask:
     for value in values:
         mask |= column == int(value)  # An enum would make numpy widen the whole column.
     return mask
+
+
+def _is_said_in(said: NDArray[np.int64], first: date, last: date) -> Mask:
+    """A date with no time is stored as midnight in UTC. It keeps its day, though to the west that is the day before."""
+    opening, closing = (microseconds(datetime.combine(day, time.min, UTC)) for day in (first, last))
+    day_after = closing + timedelta(days=1) // timedelta(microseconds=1)
+    inside: Mask = ((said >= microseconds(start_of(first))) | (said == opening)) & (said != day_after)
+    return inside

@@ -86,7 +86,7 @@ def gather(terms: Sequence[str], wanted: Filter, mask: Mask, weights: Weights, *
     partitions = partitions_for(wanted)
     population = int(np.count_nonzero(mask))
     # A cut by age alone is safe only when the partitions hold nothing that the filter hides.
-    limit = NO_LIMIT if wanted.types or wanted.as_of or wanted.since else weights.common_term_rows
+    limit = NO_LIMIT if wanted.types or wanted.as_of or wanted.said_in else weights.common_term_rows
     evidence = KeywordEvidence(len(mask))
     for term, found in zip(terms, keywords.rows_with_each(terms, partitions, limit=limit), strict=True):
         rows = keep_visible(found, mask)

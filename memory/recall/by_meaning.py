@@ -47,7 +47,7 @@ def centre_of(index: IndexCache, wanted: Filter, kinds: tuple[Kind, ...], popula
     `population` is how many of them pass the filter.
     """
     key, every = (frozenset(wanted.scopes), kinds), Filter(wanted.scopes, kinds=kinds)
-    if wanted.types or wanted.as_of or wanted.since:
+    if wanted.types or wanted.as_of or wanted.said_in:
         population = int(np.count_nonzero(index.catalog.visible(every)))
     if (kept := index.centres.get(key)) and abs(population - kept[0]) <= kept[0] // 4:
         return kept[1]

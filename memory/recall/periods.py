@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 
-from memory.core.days import day_of, end_of, start_of
+from memory.core.days import day_of, end_of
 from memory.index.terms import query_terms
 from memory.models import Memory
 from memory.recall.dates import CLEAR_DAYS, DAYS, Days, days_named
@@ -27,10 +27,6 @@ _MAY_HAVE_ONE = re.compile(
 class Period:
     days: Days
     rest: str  # The question without the period.
-
-    @property
-    def start(self) -> datetime:
-        return start_of(self.days.first)
 
     @property
     def end(self) -> datetime:

@@ -1,4 +1,5 @@
 import json
+import time
 from datetime import UTC, date, datetime, timedelta
 
 import pytest
@@ -146,3 +147,17 @@ def test_a_plan_does_not_replace_what_holds_today(store):
     store.note("Next March we will move billing to Postgres 17")
     store.drain()
     assert "Billing runs on Postgres 15" in store.found("which Postgres does billing run on?")
+
+
+@pytest.mark.skipif(not hasattr(time, "tzset"), reason="the zone cannot be changed")
+@pytest.mark.parametrize("zone", ["PST8", "AEST-10"])
+def test_a_date_with_no_time_is_found_on_that_day_in_any_zone(store, tmp_path, monkeypatch, request, zone):
+    request.addfinalizer(lambda: (monkeypatch.undo(), time.tzset()))
+    monkeypatch.setenv("TZ", zone)
+    time.tzset()
+    said = {"We upgraded Django.": "2025-03-13", "We upgraded React.": "2025-03-14", "We upgraded Redis.": "2025-03-15"}
+    lines = [json.dumps({"content": text, "said_at": day}) for text, day in said.items()]
+    (tmp_path / "said.jsonl").write_text("\n".join(lines))
+    ingest(caller=owner(), path=tmp_path / "said.jsonl")
+    store.drain()
+    assert {store.found(f"what did we upgrade on {day}")[0]: day for day in said.values()} == said
