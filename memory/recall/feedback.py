@@ -42,9 +42,10 @@ def wanted(view: View, trigger: Trigger, memories: Sequence[Memory]) -> list[Mem
     """Drop the memories that were not useful on a like occasion, or too often for so slight a match."""
     if not memories:
         return []
-    marks = defaultdict(list)
-    for mark in NotUseful.objects.filter(memory_id__in=[each.id for each in memories]):
-        if mark.occasion != Occasion.BRIEFING and _holds_in(view, mark.scope_uid):
+    found = NotUseful.objects.filter(memory_id__in=[each.id for each in memories]).exclude(occasion=Occasion.BRIEFING)
+    marks, uids = defaultdict(list), _uids_in(view) if found else ()
+    for mark in found:
+        if mark.scope_uid in uids:
             marks[mark.memory_id].append(mark)
     return [each for each in memories if each.id not in marks or _is_wanted(each, trigger, marks[each.id])]
 
@@ -53,11 +54,13 @@ def briefing_marks(view: View) -> Counter[str]:
     """Count how often each memory was not useful in a briefing."""
     sql = f"SELECT memory_id, scope_uid FROM {NotUseful._meta.db_table} WHERE occasion = %s"
     marks = fetch(sql, [Occasion.BRIEFING.value], using=backend.local)
-    return Counter(memory_id for memory_id, scope_uid in marks if _holds_in(view, scope_uid))
+    uids = _uids_in(view) if marks else ()
+    return Counter(memory_id for memory_id, scope_uid in marks if scope_uid in uids)
 
 
-def _holds_in(view: View, scope_uid: str) -> bool:
-    return scope_keys().get(scope_uid) in view.scopes
+def _uids_in(view: View) -> set[str]:
+    """In a team this is a query, so ask once for all marks."""
+    return {uid for uid, key in scope_keys().items() if key in view.scopes}
 
 
 def _is_wanted(memory: Memory, trigger: Trigger, marks: list[NotUseful]) -> bool:

@@ -135,8 +135,8 @@ def hand_offs_for(view: View, budget: int, *, without: str = "") -> Preface:
     checkout, branch = checkout_of(view)
     recent = entries_in(view).filter(kind=WorkEntry.Kind.HAND_OFF, said_at__gt=timezone.now() - HAND_OFF_SHOWN_FOR)
     here = recent.filter(Q(branch=branch) | Q(branch=""), checkout=checkout).exclude(conversation=without)
-    unwanted = feedback.briefing_marks(view)
-    entries = [each for each in here.order_by("-said_at") if each.id not in unwanted][: 1 + MAX_OTHERS]
+    wanted = here.exclude(id__in=list(feedback.briefing_marks(view)))
+    entries = list(wanted.order_by("-said_at")[: 1 + MAX_OTHERS])
     room = int(budget * HAND_OFF_SHARE) - count_tokens(_HEADING)
     lines: list[str] = []
     ids: list[str] = []
