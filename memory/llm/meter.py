@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from memory.core import options
+from memory.core.days import today
 from memory.stats import tallies
 from memory.stats.tallies import Counted
 
@@ -37,7 +38,7 @@ class ModelUse:
 
 
 def use(*, days: int) -> list[ModelUse]:
-    counts = tallies.since(tallies.today() - timedelta(days=days - 1))
+    counts = tallies.since(today() - timedelta(days=days - 1))
     columns = [tallies.by_name(counts, counter) for counter in _COLUMNS]
     models = sorted({model for column in columns for model in column})
     return [ModelUse(model, *(column.get(model, 0) for column in columns)) for model in models]

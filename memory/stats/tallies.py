@@ -7,7 +7,8 @@ from enum import StrEnum
 
 from django.db.models import F
 
-from memory.core import days, runtime
+from memory.core import runtime
+from memory.core.days import today
 from memory.db.transactions import local_writers_paused, writing_locally
 from memory.models import Tally
 
@@ -30,10 +31,6 @@ class Unsaved:
     def __init__(self) -> None:
         self.lock = threading.Lock()
         self.counts: Counter[tuple[date, Counted, str]] = Counter()
-
-
-def today() -> date:
-    return days.today()
 
 
 def count(counter: Counted, name: str, amount: int = 1) -> None:

@@ -5,6 +5,7 @@ from datetime import timedelta
 from django.utils import timezone
 
 from memory.core import options
+from memory.core.days import today
 from memory.db import maintenance
 from memory.db.transactions import writing
 from memory.index import rebuild
@@ -33,7 +34,7 @@ def start_if_due() -> None:
 
     The last run is on record, so a daemon that is often restarted neither skips nor repeats it.
     """
-    if not any(tally.counter == Counted.UPKEEP for tally in tallies.since(tallies.today())):
+    if not any(tally.counter == Counted.UPKEEP for tally in tallies.since(today())):
         tallies.count(Counted.UPKEEP, "rounds")
         start(compact=False)
 
