@@ -54,10 +54,10 @@ class Request:
         return {part.file.name for part in self.source.found if isinstance(part, Part)}
 
 
-def scan(place: Place, request: Request | None = None, *, read_all: bool = False, resumed: str = "") -> dict[str, str]:
-    """Return the texts of the passages that were archived, by id. `resumed` is a file that is no longer stopped."""
+def scan(place: Place, request: Request | None = None, *, read_all: bool = False) -> dict[str, str]:
+    """Return the texts of the passages that were archived, by id."""
     with runtime.get(Scanning).lock:
-        return _Scanner(place, request, read_all, resumed).run()
+        return _Scanner(place, request, read_all).run()
 
 
 def store_once(place: Place, request: Request, files: Sequence[FoundFile]) -> None:
@@ -74,7 +74,6 @@ class _Scanner:
     place: Place
     request: Request | None
     read_all: bool
-    resumed: str = ""
     files: dict[str, ScannedFile] = field(default_factory=dict)  # The new scan.
     earlier_names: set[str] = field(default_factory=set)
     ids_by_key: dict[str, str] = field(default_factory=dict)
@@ -188,7 +187,7 @@ class _Scanner:
         return [
             file
             for path, file in listing.files.items()
-            if self.place.repository or path in self.earlier or path == self.resumed or self._is_requested(path)
+            if self.place.repository or path in self.earlier or self._is_requested(path)
         ]
 
     def _keeps_missing(self, path: str, listing: Listing) -> bool:

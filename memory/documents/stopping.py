@@ -1,20 +1,24 @@
 """Stops following a file, and takes that back. The choice is this machine's, and holds in all of its checkouts."""
 
-from dataclasses import replace
+from dataclasses import asdict, replace
+
+from django.db.models import QuerySet
 
 from memory.core import runtime
 from memory.core.caller import Caller
 from memory.core.vocabulary import Status
 from memory.db.backend import backend
 from memory.db.transactions import writing_locally
-from memory.documents import scanning
+from memory.documents import following, overview, scanning
 from memory.documents.places import Place, ids_in, is_within
 from memory.history import timeline
 from memory.history.commits import Change, commit
 from memory.history.projection import states_of
 from memory.history.references import reference_of
 from memory.ids import new_id
-from memory.models import FollowedPath, Scan
+from memory.importers import document_named
+from memory.models import FollowedPath, Memory, Revision, Scan, Scope
+from memory.recall.scans import ScannedFile
 
 ACTION = "stop following"
 
@@ -49,7 +53,23 @@ def lift(place: Place, target: str) -> None:
             FollowedPath.objects.filter(pk__in=stops).delete()
             # Nothing on disk has changed, so the other checkouts get a stamp that calls for a new scan.
             for scan in filter(place.is_same_project, Scan.objects.filter(scope_uid__in=place.scope_uids)):
-                Scan.objects.filter(pk=scan.pk).update(watched={scan.root: ""})
+                if not place.repository and (place.root / target).is_file():  # There, only a listed file is read.
+                    scan.files[target] = asdict(ScannedFile(document_named(target)))
+                Scan.objects.filter(pk=scan.pk).update(watched={scan.root: ""}, files=scan.files, token=new_id())
+
+
+def follow_again(memories: QuerySet[Memory]) -> None:
+    """Lift the stop on each file whose passages an undo has brought back. The worker then reads it."""
+    if not FollowedPath.objects.filter(is_stopped=True).exists():
+        return
+    once_stopped = Revision.objects.filter(commit__action=ACTION).values("subject")
+    back = memories.filter(status=Status.ACTIVE, id__in=once_stopped)
+    for scope in Scope.objects.filter(pk__in=back.values("scope_id")):
+        paths = set(back.filter(scope=scope).values_list("path", flat=True))
+        for place in [overview.place_of(scope, scan) for scan in overview.scans_of(scope) if scan.is_current]:
+            for path in paths:
+                lift(place, path)
+        following.check_if_changed(scope, overview.scans_of(scope))
 
 
 def _archive(change: Change, ids: set[str]) -> int:

@@ -78,7 +78,7 @@ def _resume(view: View, path: Path) -> int:
 def _read_again(place: Place, target: str) -> int:
     open_source(place.root / target)  # It stays stopped if it is gone or cannot be read.
     stopping.lift(place, target)
-    scanning.scan(place, resumed=target)
+    scanning.scan(place)
     return len(_scan(place.scope, str(place.root)).files.get(target, {}).get("passages", ()))
 
 

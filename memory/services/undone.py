@@ -5,6 +5,7 @@ from django.utils import timezone
 
 from memory.anchors import checking, earlier
 from memory.db.transactions import writing
+from memory.documents import stopping
 from memory.history import timeline
 from memory.models import Commit, Memory, Revision
 from memory.models.local import ForgetRequest
@@ -16,6 +17,7 @@ def on_committed(*, version: int, action: str, **_: object) -> None:
         with writing():
             earlier.put_back(memories)
             _reopen_requests(memories)
+            stopping.follow_again(memories)
             checking.check_soon(set(memories.values_list("scope_id", flat=True).distinct()))
 
 

@@ -5,6 +5,8 @@ import pytest
 from memory.core.caller import owner
 from memory.core.errors import InvalidInput, NotFound
 from memory.documents import following
+from memory.history.commits import current_version
+from memory.history.undo import undo
 from memory.models import Memory, Scan
 from memory.services import curate, documents
 from memory.services.ingest import ingest
@@ -103,6 +105,21 @@ def test_a_file_in_a_plain_folder_or_a_deleted_checkout_can_be_stopped(store, sh
     with pytest.raises(NotFound):
         follow(shop.folder / "AGENTS.md")
     assert states()["AGENTS.md"] == ("stopped", 0)
+
+
+def test_undoing_a_stop_follows_the_file_again(store, shop, tmp_path):
+    notes = Project(store, tmp_path / "notes").write({"ops/backup.md": ["Backups run at midnight"]})
+    ingest(caller=owner(), path=notes.folder)
+    before, versions = shop.follow(), []
+    for file in ((shop.folder, "AGENTS.md"), (notes.folder, "ops/backup.md", "global")):
+        stop(*file)
+        versions.append(current_version())
+    undo(caller=owner(), version=versions[0])
+    store.drain()
+    assert states() == {"ops/backup.md": ("stopped", 0), "AGENTS.md": ("current", 2)}
+    undo(caller=owner(), version=versions[1])
+    store.drain()
+    assert (states()["ops/backup.md"], shop.follow()) == (("current", 1), before)
 
 
 def test_only_a_followed_file_is_stopped_and_only_a_document_followed(store, shop):
