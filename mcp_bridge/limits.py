@@ -48,7 +48,7 @@ def allowed(agent: Agent, token: Token | None = None) -> Limits:
     caller = caller_for(agent, token)
     if caller.scopes is None:
         return Limits(caller.read_only)
-    names = {scope.uid: scope.name for scope in all_scopes() if not scope.merged_into}
+    names = {scope.uid: scope.name for scope in all_scopes() if not scope.is_merged}
     return Limits(caller.read_only, [names[uid] for uid in caller.scopes if uid in names])
 
 

@@ -30,6 +30,10 @@ def print_diff(diff: dict[str, Any], *, limit: int | None = None) -> None:
     for scope in diff["scopes"]:
         if scope["merged_into"]:
             say(f"~ {scope['before'] or scope['after']} is merged into {scope['merged_into']}")
+        elif scope["is_deleted"]:
+            say(f"- {scope['after']} is deleted")
+        elif scope["is_brought_back"]:
+            say(f"+ {scope['after']} is back")
         elif scope["is_split_off"]:
             say(f"~ {scope['after']} is no longer merged")
         elif scope["before"] != scope["after"]:

@@ -61,7 +61,9 @@ class ScopeDifference:
     after: str
     merged_into: str
     is_split_off: bool = False  # It is no longer merged.
-    is_removed: bool = False
+    is_deleted: bool = False
+    is_brought_back: bool = False  # It is no longer deleted.
+    is_removed: bool = False  # The store that takes this one's place never had it.
     repositories_added: list[str] = field(default_factory=list)
     repositories_removed: list[str] = field(default_factory=list)
 
@@ -103,16 +105,24 @@ class DiffBuilder:
         self._count(memory_id, "purged", before, None)
 
     def add_scope(self, before: ScopeState | None, after: ScopeState) -> None:
-        joined = self.names.get(after.merged_into, "")
+        joined = "" if after.is_deleted else self.names.get(after.merged_into, "")
         if before is None:
-            self.diff.scopes.append(ScopeDifference(None, after.name, joined))
+            self.diff.scopes.append(ScopeDifference(None, after.name, joined, is_deleted=after.is_deleted))
             return
         added = sorted({*after.repositories} - {*before.repositories})
         removed = sorted({*before.repositories} - {*after.repositories})
         if added or removed or (before.name, before.merged_into) != (after.name, after.merged_into):
-            is_split_off = bool(before.merged_into and not after.merged_into)
-            change = ScopeDifference(before.name, after.name, joined, is_split_off)
-            self.diff.scopes.append(replace(change, repositories_added=added, repositories_removed=removed))
+            change = ScopeDifference(
+                before.name,
+                after.name,
+                joined,
+                is_split_off=bool(before.merged_into) and not (before.is_deleted or after.merged_into),
+                is_deleted=after.is_deleted and not before.is_deleted,
+                is_brought_back=before.is_deleted and not after.merged_into,
+                repositories_added=added,
+                repositories_removed=removed,
+            )
+            self.diff.scopes.append(change)
 
     def add_removed_scope(self, name: str) -> None:
         self.diff.scopes.append(ScopeDifference(name, name, "", is_removed=True))

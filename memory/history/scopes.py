@@ -42,7 +42,7 @@ def arranged(states: Mapping[str, ScopeState], renamed: Collection[str]) -> dict
         state, is_merged = states[uid], kept[uid] != uid
         name = state.name if uid in renamed else here.get(uid, state.name)
         name = f"{name[:100]}@{uid}" if is_merged and name in taken else name
-        merged_into = state.merged_into if is_merged or state.merged_into == uid else ""  # See `Scope.is_deleted`.
+        merged_into = state.merged_into if is_merged or state.is_deleted else ""
         rows[uid] = replace(state, name=unused_name(name, taken), merged_into=merged_into)
         taken.add(rows[uid].name)
     return rows

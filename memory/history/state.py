@@ -107,6 +107,11 @@ class ScopeState:
     repositories: tuple[str, ...] = ()
     merged_into: str = ""
 
+    @property
+    def is_deleted(self) -> bool:
+        """See `Scope.is_deleted`."""
+        return self.merged_into == self.uid
+
     def to_payload(self) -> str:
         return _canonical(self)
 

@@ -24,6 +24,11 @@ class Scope(models.Model):
         """A deleted project is recorded as merged into itself, which an earlier Helix reads as an empty project."""
         return self.merged_into == self.uid
 
+    @property
+    def is_merged(self) -> bool:
+        """A deleted project is not: it can still be reached, and may hold memories again."""
+        return bool(self.merged_into) and not self.is_deleted
+
 
 class Memory(models.Model):
     row = models.BigAutoField(primary_key=True, help_text="Local and dense, so that the indexes can be arrays.")

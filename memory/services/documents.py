@@ -23,7 +23,7 @@ def folders(*, caller: Caller, scope: str = "") -> list[DocumentFolder]:
     """Describe one scope's folders, or every scope's. As any recall does, this has the worker read what changed."""
     view = view_for(caller, scope or EVERY_SCOPE).without_global()
     found = []
-    for each in sorted((each for each in view.scopes.values() if not each.merged_into), key=lambda each: each.name):
+    for each in sorted(filter(_is_listed, view.scopes.values()), key=lambda each: each.name):
         scans = overview.scans_of(each)
         found += overview.folders_of(each, scans)
         following.check_if_changed(each, scans)
@@ -62,6 +62,11 @@ def stop_following(*, caller: Caller, scope: str, root: str, path: str) -> int:
     if not path or path not in {*scan.files, *(each.target for each in (*place.followed(), *place.stopped()))}:
         raise NotFound("That file is not followed in this folder.", "List the documents again.")
     return stopping.stop(caller, place, path)
+
+
+def _is_listed(scope: Scope) -> bool:
+    """A deleted project is back once it holds a memory, such as a new passage of a file that it followed."""
+    return scope.memories.filter(status=Status.ACTIVE).exists() if scope.is_deleted else not scope.is_merged
 
 
 def _resume(view: View, path: Path) -> int:

@@ -72,7 +72,7 @@ def merge_scopes(*, caller: Caller, scope: str, into: str) -> int:
     """Move every memory to another scope. The old name and its repositories lead to that scope from then on."""
     with commit(actor=caller.agent, action="merge scopes") as change:
         old, kept = scope_named(scope), scope_named(into, field="into")
-        if old == kept or old.is_global or kept.is_global or (kept.merged_into and not kept.is_deleted):
+        if old == kept or old.is_global or kept.is_global or kept.is_merged:
             raise InvalidInput("A merge takes two different projects.", "`helix scopes` lists them.")
         while ids := list(old.memories.values_list("id", flat=True)[:MOVE_BATCH]):
             earlier.set_aside(ids)

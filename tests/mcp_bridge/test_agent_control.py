@@ -70,5 +70,6 @@ def test_a_token_is_said_to_allow_only_what_its_agent_may_do_too(shared_helix):
     api("PUT", "/agents/limits", {"name": "both", "read_only": True, "scopes": [kept, merged]})
     api("POST", "/agents/tokens", {"name": "both", "scopes": [kept, merged, other]})
     shared_helix.run("scopes", "merge", merged, other)
+    api("POST", "/scopes/delete", {"scope": kept})  # The limit still reaches it.
     [agent] = [each for each in api("GET", "/agents") if each["name"] == "both"]
     assert (agent["is_local"], agent["tokens"][0]["allowed"]) == (False, {"read_only": True, "scopes": [kept]})

@@ -1,6 +1,10 @@
+from dataclasses import asdict
+
 import pytest
 
+from helix_site.cli.changes import print_diff
 from memory.core.errors import Conflict, InvalidInput
+from memory.history import diff
 from memory.history.undo import undo
 from memory.services import scopes
 from strands.sync.channels import Place
@@ -40,6 +44,14 @@ def test_only_an_empty_project_is_deleted_and_an_undo_or_a_write_brings_it_back(
     ann.note("Returns take a week", scope="project:store")
     scopes.rename_scope(caller=OWNER, scope="project:store", name=SHOP)
     assert (listed(ann), ann.listed(scope=SHOP)[0]) == (["global", SHOP], "Returns take a week")
+
+
+def test_a_diff_calls_a_deletion_and_its_undo_by_their_names(ann, capsys):
+    ann.forget(ann.note("Orders ship on Mondays"))
+    deleted = delete(ann)
+    for version in (deleted, undo(caller=OWNER, version=deleted)):
+        print_diff(asdict(diff.between(version - 1, version)))
+    assert capsys.readouterr().out == f"- {SHOP} is deleted\n+ {SHOP} is back\n"
 
 
 def test_a_deletion_travels_and_loses_nothing_that_was_written_meanwhile(ann, bob, cat, folder):

@@ -77,10 +77,11 @@ function Details({ change: { fields, links }, before, after }: DetailsProps) {
 export function ScopeChange({ change }: { change: Schemas["ScopeDifference"] }) {
   const { before, after, merged_into, repositories_added = [], repositories_removed = [] } = change;
   const name = scopeLabel(after);
-  if (merged_into === after) return <p className="wrap-anywhere min-w-0 flex-1">{name} is deleted</p>;
+  if (change.is_deleted) return <p className="wrap-anywhere min-w-0 flex-1">{name} is deleted</p>;
   return (
     <div className="wrap-anywhere min-w-0 flex-1">
       {!before && <p>{name} is new</p>}
+      {change.is_brought_back && <p>{name} is back</p>}
       {change.is_removed && <p>{name} is removed</p>}
       {change.is_split_off && <p>{name} is no longer merged</p>}
       {before && (merged_into || before !== after) && (

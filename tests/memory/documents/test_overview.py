@@ -8,7 +8,7 @@ from memory.documents import following
 from memory.history.commits import current_version
 from memory.history.undo import undo
 from memory.models import Memory, Scan
-from memory.services import curate, documents
+from memory.services import curate, documents, scopes
 from memory.services.ingest import ingest
 from tests.support.daemon import eventually
 from tests.support.documents import Project
@@ -120,6 +120,14 @@ def test_undoing_a_stop_follows_the_file_again(store, shop, tmp_path):
     undo(caller=owner(), version=versions[1])
     store.drain()
     assert (states()["ops/backup.md"], shop.follow()) == (("current", 1), before)
+
+
+def test_a_deleted_project_shows_its_files_again_once_they_say_something_new(store, shop):
+    curate.forget(caller=owner(), ids=list(shop.follow().values()))
+    scopes.delete_scope(caller=owner(), scope=SCOPE)
+    assert states() == {}
+    shop.commit({"AGENTS.md": ["Deploy only from the release branch"]}).follow()
+    assert states() == {"AGENTS.md": ("current", 1)}
 
 
 def test_only_a_followed_file_is_stopped_and_only_a_document_followed(store, shop):
