@@ -12,6 +12,7 @@ import { Rows, Section } from "@/ui/Card";
 import { Confirm } from "@/ui/Confirm";
 import { memories, words } from "@/ui/format";
 import { Loaded } from "@/ui/Loaded";
+import { NextPage } from "@/ui/NextPage";
 import { Picker } from "@/ui/Picker";
 import { Time } from "@/ui/Time";
 import { useDialog } from "@/ui/useDialog";
@@ -65,11 +66,7 @@ export function Activity() {
           </Rows>
         )}
       </Loaded>
-      {query.hasNextPage && (
-        <Button busy={query.isFetchingNextPage} onClick={() => query.fetchNextPage()}>
-          Show older
-        </Button>
-      )}
+      <NextPage query={query} />
       {dialog}
     </Section>
   );

@@ -8,6 +8,7 @@ import { Rows, Section } from "@/ui/Card";
 import { Confirm } from "@/ui/Confirm";
 import { count } from "@/ui/format";
 import { Loaded } from "@/ui/Loaded";
+import { NextPage } from "@/ui/NextPage";
 import { Picker } from "@/ui/Picker";
 import { useDialog } from "@/ui/useDialog";
 import { useUrlState } from "@/ui/useUrlState";
@@ -76,11 +77,7 @@ export function Replies() {
           </Rows>
         )}
       </Loaded>
-      {query.hasNextPage && (
-        <Button busy={query.isFetchingNextPage} onClick={() => query.fetchNextPage()}>
-          Show older
-        </Button>
-      )}
+      <NextPage query={query} />
       {dialog}
     </Section>
   );

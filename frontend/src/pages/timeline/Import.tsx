@@ -10,6 +10,7 @@ import { Rows } from "@/ui/Card";
 import { Disclosure } from "@/ui/Disclosure";
 import { count } from "@/ui/format";
 import { Loaded } from "@/ui/Loaded";
+import { NextPage } from "@/ui/NextPage";
 import { Actions } from "./Actions";
 import { Summary } from "./Summary";
 import { UndoImportDialog } from "./UndoImportDialog";
@@ -70,11 +71,7 @@ function ImportVersions({ first }: { first: number }) {
               <Version key={entry.version} entry={entry} />
             ))}
           </Rows>
-          {query.hasNextPage && (
-            <Button busy={query.isFetchingNextPage} onClick={() => query.fetchNextPage()}>
-              Show its older versions
-            </Button>
-          )}
+          <NextPage query={query} label="Show its older versions" />
         </>
       )}
     </Loaded>

@@ -9,6 +9,7 @@ import { Row, Rows, Section } from "@/ui/Card";
 import { Empty } from "@/ui/Empty";
 import { count } from "@/ui/format";
 import { Loaded } from "@/ui/Loaded";
+import { NextPage } from "@/ui/NextPage";
 import { RollBack } from "./Actions";
 import { Import } from "./Import";
 import { useHistory } from "./useHistory";
@@ -50,11 +51,7 @@ export default function TimelinePage() {
                   </Rows>
                 </Section>
               ))}
-              {query.hasNextPage && (
-                <Button busy={query.isFetchingNextPage} onClick={() => query.fetchNextPage()}>
-                  Show older
-                </Button>
-              )}
+              <NextPage query={query} />
               <Rows>
                 <Row icon={<Flag />} title="The beginning" detail="The empty store, before version 1">
                   <RollBack version={0} label="Roll back to the beginning" />
