@@ -43,6 +43,7 @@ class DaemonStatus(Schema):
     key_protection: keys.Protection
     state: Literal["ok", "degraded", "locked"]
     memories: int | None = Field(None, description="Active ones, in every scope. Null while locked.")
+    notes: int | None = Field(None, description="Those of them that are no passage of a file.")
     pending: int = Field(0, description="Background work that will finish by itself.")
     unembedded: int = 0
     failed_jobs: int = 0

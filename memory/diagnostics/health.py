@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from django.db.models import Count, Exists, OuterRef
+from django.db.models import Count, Exists, OuterRef, Q
 
 from memory import judge
 from memory.core import outages, runtime
@@ -26,6 +26,7 @@ SCHEMA_VERSION = 1
 class Health:
     state: Literal["ok", "degraded"]
     memories: int
+    notes: int  # Those of them that are no passage of a file.
     pending: int  # Work that will finish by itself; `helix wait` waits for this to reach 0.
     unembedded: int
     failed_jobs: int
@@ -65,9 +66,10 @@ def report() -> Health:
     running = len(tasks.running())
     is_changing_model = IndexState.get().space != own_space and not mismatch
     under_way = [fetching is not None, rebuilding, is_changing_model, vectors.needs_building()]
+    active = Memory.objects.filter(status=Status.ACTIVE)
     return Health(
         state="degraded" if notices else "ok",
-        memories=Memory.objects.filter(status=Status.ACTIVE).count(),
+        **active.aggregate(memories=Count("*"), notes=Count("row", filter=Q(path=""))),
         pending=queued + embeddable + running + under_way.count(True),
         unembedded=unembedded,
         failed_jobs=failed,

@@ -3,10 +3,13 @@ import { ApiError } from "./errors";
 
 const RETRY_MS = 2000;
 
-/** While the daemon is down, locked or signed out there is no socket to say when that ends, so this polls. */
+/**
+ * While the daemon is down, locked or signed out there is no socket to say when that ends, so this polls. It does so
+ * while work is pending too, since a check of files that finds no change ends without an event.
+ */
 export function useStatus() {
   return api.useQuery("get", "/api/v1/status", undefined, {
-    refetchInterval: (query) => (query.state.status === "error" ? RETRY_MS : false),
+    refetchInterval: ({ state }) => (state.status === "error" || state.data?.pending ? RETRY_MS : false),
     retryOnMount: false,
     staleTime: RETRY_MS,
   });

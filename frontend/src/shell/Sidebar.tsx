@@ -20,7 +20,7 @@ export function Sidebar({ isConnected }: { isConnected: boolean }) {
   const isLive = isConnected && !outage;
   const review = api.useQuery("get", "/api/v1/review", { params: { query: { limit: 0 } } }).data;
   const counts: Record<string, number | null | undefined> = {
-    "/memories": status?.memories,
+    "/memories": status?.notes, // What the page opens on.
     "/review": review && review.conflict_count + review.outdated_count,
   };
   const activity = status?.pending ? `Working on ${number(status.pending)}` : "Live";
