@@ -1,6 +1,7 @@
 """Makes a retried write happen once."""
 
 import hashlib
+import json
 from collections.abc import Callable
 from datetime import timedelta
 from typing import Any
@@ -10,6 +11,7 @@ from django.utils import timezone
 from mcp_bridge.models import Receipt
 from memory.core import identity
 from memory.core.caller import Caller
+from memory.db.bulk import fetch_among, insert_rows
 from memory.db.transactions import writing
 from memory.index import cache
 
@@ -25,10 +27,11 @@ def once(caller: Caller, retry_key: str, write: Callable[[], Any]) -> Any:
     ).hexdigest()
     cache.get()  # Loaded inside a transaction, it would have to be thrown away again.
     with writing():
-        if receipt := Receipt.objects.filter(key=key).first():
-            return receipt.reply
+        if stored := fetch_among(Receipt, "reply", "key", [key]):
+            return json.loads(stored[0][0])
         reply = write()
-        Receipt.objects.create(key=key, reply={name: reply[name] for name in reply if name not in _QUOTES_MEMORIES})
+        kept = {name: reply[name] for name in reply if name not in _QUOTES_MEMORIES}
+        insert_rows(Receipt, [{"key": key, "reply": kept, "created_at": timezone.now()}])
         return reply
 
 

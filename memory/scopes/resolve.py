@@ -3,15 +3,19 @@
 An explicit one wins; then the caller's repository, its default, and `global`.
 """
 
+import json
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+
+from django.db import DEFAULT_DB_ALIAS
 
 from memory.core.caller import Caller
 from memory.core.errors import Forbidden
 from memory.core.naming import unused_name
 from memory.core.storable import storable
 from memory.core.vocabulary import GLOBAL
+from memory.db.raw import fetch
 from memory.db.transactions import until_next_write
 from memory.history.commits import commit
 from memory.history.projection import follow_merges, scope_state
@@ -73,7 +77,13 @@ class _Target:
 
 @until_next_write
 def all_scopes() -> list[Scope]:
-    return list(Scope.objects.order_by("pk"))
+    """Load them by plain SQL, since every write does."""
+    names = [field.attname for field in Scope._meta.concrete_fields]
+    rows = fetch(f"SELECT {', '.join(names)} FROM {Scope._meta.db_table} ORDER BY id")
+    scopes = [Scope.from_db(DEFAULT_DB_ALIAS, names, values) for values in rows]
+    for scope in scopes:
+        scope.repositories, scope.heads = json.loads(scope.repositories), json.loads(scope.heads)
+    return scopes
 
 
 @until_next_write
