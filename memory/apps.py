@@ -9,6 +9,7 @@ class MemoryConfig(AppConfig):
     def ready(self) -> None:
         from memory.anchors import watch
         from memory.core import signals
+        from memory.recall import by_token
         from memory.services import reply_log, undone, work
         from memory.stats import usage
 
@@ -17,4 +18,5 @@ class MemoryConfig(AppConfig):
         signals.erasing.connect(work.on_erasing)
         signals.purged.connect(usage.drop)
         signals.purged.connect(reply_log.erase_naming)
+        signals.purged.connect(by_token.on_purged)
         signals.recalled.connect(watch.on_recalled)

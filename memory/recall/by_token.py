@@ -6,7 +6,7 @@ One vector for a whole note blurs the detail that a question turns on.
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,6 +32,10 @@ class _Tokens(NamedTuple):
 class TokenCache:
     def __init__(self) -> None:
         self.read: Callable[[OnnxEmbedder, str], _Tokens] = lru_cache(MAX_NOTES)(_read)
+
+
+def on_purged(**_: Any) -> None:
+    runtime.put(TokenCache())  # Its keys are the notes' texts.
 
 
 def rescore(query: str, notes: Sequence[Hit], weights: Weights) -> None:
