@@ -119,7 +119,7 @@ def test_an_identity_and_a_store_move_to_a_new_home(dashboard, dashboard_of, hel
     new.button("Preview the merge").click()
     new.button("Replace my store").click()
     new.button("Replace").click()
-    new.sees("Imported: 1 change")
+    new.sees("Replaced. The store as it was is kept as a backup.")
     assert contents(new) == ["Refunds need two approvals"]
     page.get_by_role("tab", name="Backups").click()
     expect(new.button("Restore").first).to_be_visible()
