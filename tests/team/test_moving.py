@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from tests.support import postgres
@@ -10,8 +12,8 @@ def everything(helix):
     memories = [memory for page in pages for memory in page["memories"]]
     assert len(memories) >= 4
     details = [helix.api("GET", f"/memories/{memory['id']}") for memory in memories]
-    for revision in (each for detail in details for each in detail["revisions"]):
-        del revision["member"]  # Whose a version is holds only within one team. Provenance keeps the names.
+    # What one home shows as its own, another credits to the key that signed the file.
+    details = json.loads(json.dumps(details), object_hook=lambda fields: {**fields, "member": ""})
     log = [(entry["version"], entry["hash"]) for entry in helix.api("GET", "/history")]
     return sorted(details, key=str), log, helix.api("GET", "/scopes")
 
@@ -35,6 +37,7 @@ def test_a_strand_moves_into_postgres_and_out_again_whole(new_helix, new_member,
     assert ann.json("status")["unembedded"] == 0
     ann.wait()
     assert everything(ann) == everything(before)
+    assert all(each["member"].startswith("key ") for each in ann.api("GET", "/memories", **shop)["memories"])
     assert "队列" in ann.tool("memory_search", query="队列", **shop)["memories"][0]["content"]
     refused = ann.run("import", tmp_path / "in.dna", "--yes", "--replace", check=False)
     assert "no one member may replace" in refused.stderr
