@@ -4,23 +4,10 @@ from memory.core.caller import owner
 from memory.history.undo import undo
 from memory.models import Anchor
 from memory.services import curate, review, scopes
-from tests.memory.anchors.project import ABOUT_TAX, FILES, Project
-from tests.support.memories import cards, judged_by_rules, review_queue
-from tests.support.store import make_repository
+from tests.memory.anchors.project import ABOUT_TAX
+from tests.support.memories import cards, review_queue
 
 OWNER = owner()
-
-
-@pytest.fixture
-def store(store):
-    return judged_by_rules(store)
-
-
-@pytest.fixture
-def project(store, tmp_path):
-    made = Project(store, make_repository(tmp_path / "shop"))
-    made.commit(FILES)
-    return made
 
 
 def anchors_of(memory_id):
