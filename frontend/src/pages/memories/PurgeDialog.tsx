@@ -1,7 +1,6 @@
 import { toast } from "sonner";
 import { useSubmit } from "@/api/actions";
 import { api, body, client } from "@/api/client";
-import { NOT_LIVE } from "@/api/live";
 import { useTeam } from "@/api/status";
 import { dropEdits } from "@/memory/drafts";
 import { Callout, Failure } from "@/ui/Callout";
@@ -16,7 +15,8 @@ type Props = { ids: string[]; onChange: () => void; onClose: () => void };
 export function PurgeDialog({ ids, onChange, onClose }: Props) {
   const [{ open }, change] = useUrlState("open");
   const reach = useTeam() ? ", for the whole team" : "";
-  const preview = api.useQuery("post", "/api/v1/purge/preview", { body: { ids } }, { ...NOT_LIVE, gcTime: 0 });
+  // Static, or the purge's own event would ask again for what it has just erased.
+  const preview = api.useQuery("post", "/api/v1/purge/preview", { body: { ids } }, { staleTime: "static", gcTime: 0 });
   const submit = useSubmit(async () => {
     // Nothing announces a backup, and one that was made since the dialog opened would go too.
     const now = await preview.refetch({ throwOnError: true });
