@@ -17,9 +17,9 @@ def browser():
         yield launched
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def dashboard_helix(tmp_path_factory):
-    """Apart from `shared_helix`, since these tests change settings and roll back."""
+    """One for each file, since pages show every scope and the order of the files varies."""
     folder = tmp_path_factory.mktemp("dashboard")
     running = Helix(folder / "helix", HOME=str(folder), USERPROFILE=str(folder)).start()
     yield running
