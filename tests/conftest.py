@@ -72,11 +72,22 @@ def _backend():
     return {"HELIX_DATABASE_URL": postgres.shared().new_database()} if postgres.IS_BACKEND else {}
 
 
+def _fresh_runtime():
+    """Only the model process is carried over from other tests, since it takes seconds to start."""
+    return runtime.activated(runtime.Runtime(runtime.get(ModelHost)))
+
+
+@pytest.fixture(autouse=True, scope="module")
+def own_runtime():
+    """The order of the files varies, so none may leave settings or caches to the next."""
+    with _fresh_runtime():
+        yield
+
+
 @pytest.fixture
 def store(migrated_home, tmp_path):
     """An empty store in this process. Nothing runs in the background until `store.drain()`."""
-    # Only the model process is carried over from other tests, since it takes seconds to start.
-    with runtime.activated(runtime.Runtime(runtime.get(ModelHost))):
+    with _fresh_runtime():
         opened = Store(copy_home(migrated_home, tmp_path / "store-home")).open()
         yield opened
         opened.close()

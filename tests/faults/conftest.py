@@ -5,7 +5,6 @@ import time
 import pytest
 
 from helix_sdk.errors import HelixError
-from memory.core import options
 from tests.support.daemon import Helix
 
 
@@ -58,4 +57,3 @@ def rules_alone():
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("HELIX_JUDGE_MODEL", "false")
         yield
-    options.apply(options.Options())
