@@ -10,6 +10,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
+from mcp_bridge import revocations
 from mcp_bridge.limits import UNLIMITED, Limits
 from mcp_bridge.models import Agent, Budget, Token
 from memory.core import runtime
@@ -63,8 +64,16 @@ def rights_changes() -> int:
 
 @contextmanager
 def _changing_rights() -> Iterator[None]:
-    with writing_locally():
+    with revocations.recorded():
         yield
+    runtime.get(RightsChanges).count += 1
+
+
+def reinstate_revocations() -> None:
+    """Take away again whatever a restored store gives back, and forget what tokens allowed in the store before it."""
+    if revocations.are_undone():
+        with revocations.recorded():
+            revocations.apply()
     runtime.get(RightsChanges).count += 1
 
 

@@ -11,6 +11,7 @@ from helix_sdk.home import Home
 from helix_site.daemon import chores, team
 from helix_site.daemon.migrate import migrate
 from helix_site.preferences import services as preferences
+from mcp_bridge import agents
 from mcp_bridge.activity import journal
 from memory import worker
 from memory.core import runtime
@@ -90,6 +91,7 @@ def _open_strand() -> None:
     Strand.get()
     rebuild.prepare()
     choices.reinstate()
+    agents.reinstate_revocations()
     live.set_ready()
 
 

@@ -50,7 +50,8 @@ def start_restore_preview(request: HttpRequest, name: str, limit: int = SHOWN) -
 def start_restore(request: HttpRequest, name: str, previewed: str = "") -> tasks.Task:
     """Restore a backup.
 
-    The result is the backup made of the store that it replaced. Tokens, sessions and settings go back too.
+    The result is the backup made of the store that it replaced. Sessions, settings and tokens go back too, but
+    no agent gets back what was taken from it.
     With a preview's `fingerprint` as `previewed`, it is refused if the store has changed since.
     """
     return tasks.start("restore", lambda task: restoring.restore_backup(name, previewed=previewed))

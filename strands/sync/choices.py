@@ -4,15 +4,11 @@ The file is written before the transaction that changes a channel commits, and a
 That also covers a restore over a store that can no longer be read.
 """
 
-import hashlib
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
-from nacl.exceptions import CryptoError
-from nacl.secret import Aead
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from memory.core.caller import HELIX
 from memory.core.errors import Unavailable
@@ -23,8 +19,8 @@ from memory.history.projection import scope_state
 from memory.history.state import ScopeState
 from memory.history.verify import RESTORE
 from memory.models import Commit, Scope
-from strands import files, live
 from strands.models import Channel, LeftChannel
+from strands.side_files import SideFile
 from strands.sync.sharing import audiences
 
 _FIELDS = ("shares_everything", "scopes", "declined", "roster_number", "members", "devices")
@@ -38,6 +34,9 @@ class Choices(BaseModel):
     head: tuple[int, str] = (0, "")  # The store's last version when these were written.
 
 
+_FILE = SideFile("sharing", Choices)
+
+
 def save(channel: Channel) -> None:
     with writing_locally():
         channel.save()
@@ -47,14 +46,12 @@ def save(channel: Channel) -> None:
 def record() -> None:
     """Write the file if the choices have changed."""
     with writing_locally():
-        stored = _read()
+        stored = _FILE.read()
         channels = {_key(each): {name: getattr(each, name) for name in _FIELDS} for each in Channel.objects.all()}
         states = _scope_states() if channels else {}
         if (channels, states) != ((stored.channels, stored.scopes) if stored else ({}, {})):
             head = Commit.objects.values_list("version", "hash").last() or (0, "")
-            text = Choices(channels=channels, scopes=states, head=head).model_dump_json()
-            with files.written(_path()) as file:
-                file.write(_box().encrypt(text.encode()))
+            _FILE.write(Choices(channels=channels, scopes=states, head=head))
 
 
 def on_committed(action: str, **_: object) -> None:
@@ -64,7 +61,7 @@ def on_committed(action: str, **_: object) -> None:
 
 def reinstate() -> None:
     """Bring a store that may have been restored in line with the file."""
-    if stored := _read():
+    if stored := _FILE.read():
         for channel in Channel.objects.all():
             _reinstate_channel(channel, stored.channels.get(_key(channel)))
         if not is_in_log(*stored.head):
@@ -105,18 +102,3 @@ def _key(channel: Channel) -> str:
 
 def _scope_states() -> dict[str, ScopeState]:
     return {scope.uid: scope_state(scope) for scope in Scope.objects.all()}
-
-
-def _read() -> Choices | None:
-    try:
-        return Choices.model_validate_json(_box().decrypt(_path().read_bytes()))
-    except (OSError, CryptoError, ValidationError):  # It is missing, or another store's.
-        return None
-
-
-def _path() -> Path:
-    return live.current().home.path / "sharing"
-
-
-def _box() -> Aead:
-    return Aead(hashlib.blake2b(b"helix sharing", key=live.current().key, digest_size=Aead.KEY_SIZE).digest())

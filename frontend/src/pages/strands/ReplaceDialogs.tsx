@@ -5,7 +5,7 @@ import { Callout } from "@/ui/Callout";
 import { moment } from "@/ui/format";
 import { Sentence } from "@/ui/Sentence";
 
-const SIGN_IN = "so you may have to run `helix` to sign in again.";
+const SIGN_IN = "so you may have to run `helix` to sign in again. An agent that you revoked or limited stays so.";
 const RESTORES = {
   personal: `Memories, hand-offs, tokens, settings and sign-ins all go back to then, ${SIGN_IN} The store as it is now is backed up first, so this can be undone.`,
   team: `Your hand-offs, tokens, settings and sign-ins go back to then, ${SIGN_IN}`,
