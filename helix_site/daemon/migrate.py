@@ -1,6 +1,7 @@
 """Brings a database's schema up to date, wholly or not at all."""
 
 import logging
+from contextlib import suppress
 
 from django.db import DEFAULT_DB_ALIAS, connections, transaction
 from django.db.migrations.executor import MigrationExecutor
@@ -11,18 +12,24 @@ from memory.db.backend import backend
 from memory.db.backends.postgres import lock_key
 from memory.db.raw import fetch
 from memory.models import WriteCounter
-from strands import backups
+from strands import backups, live
 
 logger = logging.getLogger(__name__)
 
 
 def migrate() -> None:
-    """Back up the home's SQLite store, then migrate it."""
+    """Back up the home's SQLite store, then migrate it. Meanwhile a file tells clients to keep waiting."""
     executor = _executor(backend.local, "This store")
-    if _is_behind(executor):
-        if executor.loader.applied_migrations:
-            backups.back_up("migration")
-        _apply(executor)
+    marker = live.current().home.migrating
+    try:
+        if _is_behind(executor):
+            if executor.loader.applied_migrations:
+                with suppress(OSError):  # The backup says best what is wrong with the disk.
+                    marker.touch()
+                backups.back_up("migration")
+            _apply(executor)
+    finally:
+        marker.unlink(missing_ok=True)
 
 
 def migrate_team() -> None:

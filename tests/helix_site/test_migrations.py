@@ -5,7 +5,10 @@ from django.db import connection, migrations
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
+from filelock import FileLock
 
+from helix_sdk import launcher
+from helix_sdk.errors import HelixError
 from helix_site.daemon.migrate import migrate
 from helix_site.postgres.router import SHARED
 from mcp_bridge import agents
@@ -54,6 +57,19 @@ def test_an_upgrade_backs_up_first_and_keeps_the_memories(store, next_release):
     assert b"earlier release" not in backup.read_bytes()
     with closing(cipher.connect(backup, live.current().key)) as copy:
         assert copy.execute("SELECT content FROM memory_memory").fetchall() == [("Written by the earlier release",)]
+
+
+def test_a_client_is_told_of_an_upgrade_only_while_it_runs(store, next_release, monkeypatch):
+    def told():
+        with FileLock(store.home.launch_lock), pytest.raises(HelixError) as refusal:
+            launcher.launch(store.home)
+        return refusal.value.message
+
+    meanwhile = []
+    monkeypatch.setattr(launcher, "START_SECONDS", 0)
+    next_release(migrations.RunPython(lambda *_: meanwhile.append(told())))
+    migrate()
+    assert [*meanwhile, told()] == ["Helix is upgrading its store.", "The daemon is not answering."]
 
 
 def test_a_failed_upgrade_takes_back_its_earlier_steps_too(store, next_release):

@@ -36,6 +36,7 @@ class Home:
         self.daemon_lock = self.path / "daemon.lock"
         self.launch_lock = self.path / "launch.lock"
         self.succession = self.path / "succession"
+        self.migrating = self.path / "migrating"
 
     @classmethod
     def default(cls) -> Self:

@@ -73,6 +73,8 @@ def _start(home: Home) -> Line:
     stale, daemon = home.announcement(), spawn(home)
     while time.monotonic() < deadline:
         ended = daemon.poll()
+        if ended is None and home.migrating.exists():  # A very large store takes minutes.
+            deadline = time.monotonic() + START_SECONDS
         if (ended is not None or home.announcement() != stale) and (line := greet(home)):
             threading.Thread(target=daemon.wait, daemon=True).start()  # Or it would linger as a zombie.
             return line
@@ -123,6 +125,9 @@ def _command() -> list[str]:
 
 
 def _not_answering(home: Home) -> HelixError:
+    if home.migrating.exists():
+        hint = "A very large one takes minutes. Leave it running, and try again."
+        return HelixError("Helix is upgrading its store.", hint, code="unavailable")
     daemon = home.announcement()
     hint = f"End process {daemon.pid}, then try again." if daemon else f"See the logs in {home.logs}."
     return HelixError("The daemon is not answering.", hint, code="unavailable")
