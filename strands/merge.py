@@ -10,6 +10,7 @@ from memory.history import timeline
 from memory.history.commits import commit
 from memory.history.diff import SHOWN, Diff, DiffBuilder
 from memory.history.lineage import Lineage
+from memory.history.previews import FingerprintedDiff, require_as_previewed
 from memory.history.verify import MERGE
 from memory.jobs.tasks import Progress
 from memory.learning import consolidation
@@ -29,6 +30,7 @@ class Preview:
     author: identity.Author
     merge: MergeOutcome  # What merging would do here.
     only_here: Diff  # What this store has, in the file's scopes, that the file lacks.
+    fingerprint: str  # Passed as `previewed`, it refuses a merge that would change anything else.
 
 
 @dataclass
@@ -57,19 +59,23 @@ class PurgeGuard:
 
 def preview(*, source: Source, limit: int = SHOWN, report_progress: Progress = lambda _: None) -> Preview:
     with opened(source, only_to_look=True) as strand:
-        scopes = scopes_in(strand)
-        reach = _reach(strand, scopes)
-        guard = PurgeGuard("apply", reach)
-        outcome = merge_histories(strand, Merge(None, scopes, limit=limit), vet=guard, report_progress=report_progress)
-        author = identity.author(strand.manifest.author)
-        return Preview(author, replace(outcome, notices=guard.notices()), _only_here(strand, reach))
+        outcome, fingerprint = _dry_run(strand, limit, report_progress)
+        only_here = _only_here(strand, _reach(strand, scopes_in(strand)))
+        return Preview(identity.author(strand.manifest.author), outcome, only_here, fingerprint)
 
 
 def merge(
-    *, caller: Caller, source: Source, purges: Purges = "refuse", report_progress: Progress = lambda _: None
+    *,
+    caller: Caller,
+    source: Source,
+    purges: Purges = "refuse",
+    previewed: str = "",
+    report_progress: Progress = lambda _: None,
 ) -> MergeOutcome:
     """Merge a file as one version, or change nothing."""
     with opened(source) as strand, commit(actor=caller.agent, action=MERGE) as change:
+        if previewed:
+            require_as_previewed(previewed, _dry_run(strand, 0, lambda _: report_progress(0))[1])
         had_memories, scopes = Memory.objects.exists(), scopes_in(strand)
         guard, merger = PurgeGuard(purges, _reach(strand, scopes)), Merge(change, scopes)
         outcome = merge_histories(strand, merger, vet=guard, report_progress=report_progress)
@@ -82,6 +88,16 @@ def merge(
 def finish_purges(ids: list[str]) -> list[str]:
     """Erase the copies of purged memories after the commit, and return a notice for each that remains."""
     return [f"A copy remains: {place}" for place in purge.erase_copies(ids)] if ids else []
+
+
+def _dry_run(strand: Opened, limit: int, report_progress: Progress) -> tuple[MergeOutcome, str]:
+    """Return what a merge with its purges would do, and the fingerprint of that."""
+    scopes = scopes_in(strand)
+    guard = PurgeGuard("apply", _reach(strand, scopes))
+    merger = Merge(None, scopes, limit=limit, builder_class=FingerprintedDiff)
+    outcome = merge_histories(strand, merger, vet=guard, report_progress=report_progress)
+    assert isinstance(merger.builder, FingerprintedDiff)
+    return replace(outcome, notices=guard.notices()), f"{merger.builder.fingerprint}-{outcome.conflicts}"
 
 
 def _reach(strand: Opened, scopes: ScopeUnion) -> set[str] | None:

@@ -30,6 +30,8 @@ def print_diff(diff: dict[str, Any], *, limit: int | None = None) -> None:
     for scope in diff["scopes"]:
         if scope["merged_into"]:
             say(f"~ {scope['before'] or scope['after']} is merged into {scope['merged_into']}")
+        elif scope["is_removed"]:
+            say(f"- {scope['after']}")
         elif scope["is_deleted"]:
             say(f"- {scope['after']} is deleted")
         elif scope["is_brought_back"]:
@@ -47,6 +49,15 @@ def print_diff(diff: dict[str, Any], *, limit: int | None = None) -> None:
         say(f"{_MARKERS.get(change['kind'], '-')} {change['id']}  {_describe(change)}")
     if more := diff["total"] - len(shown):
         say(f"…and {more:,} more.")
+
+
+def show_replacement(preview: dict[str, Any]) -> str:
+    """Print what replacing the whole store would change, and return the fingerprint that ties the two together."""
+    print_diff(preview["diff"], limit=PREVIEW_LINES)
+    say(f"In all: {summary(preview['diff'])}.")
+    if preview["syncs"]:
+        say("This store syncs, so less than this may go: what other devices wrote or received comes back.")
+    return str(preview["fingerprint"])
 
 
 def one_line(text: str, width: int = 90) -> str:

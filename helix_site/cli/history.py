@@ -1,6 +1,5 @@
 """Defines commands about the history."""
 
-import sys
 from typing import Annotated, Any
 
 import typer
@@ -9,7 +8,7 @@ from helix_sdk.errors import HelixError
 from helix_site.cli.changes import PREVIEW_LINES, one_line, print_diff, summary, version_number
 from helix_site.cli.common import AsJson, api, print_json, remark, say, when_and_who
 from helix_site.cli.progress import follow
-from helix_site.cli.prompts import Yes, confirm
+from helix_site.cli.prompts import Yes, confirm, will_ask
 
 app = typer.Typer()
 
@@ -68,7 +67,7 @@ def rollback(
     def run(**choices: Any) -> dict[str, Any]:
         return dict(follow(api("POST", f"/history/{version}/rollback", **choices), "Rolling back"))
 
-    asks = not (yes or dry_run or as_json) and sys.stdin.isatty()
+    asks = will_ask(yes=yes) and not (dry_run or as_json)
     preview = run(dry_run=True) if asks else {}
     if preview and (preview["diff"]["total"] or preview["diff"]["scopes"]):
         print_diff(preview["diff"], limit=PREVIEW_LINES)

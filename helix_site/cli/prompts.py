@@ -31,6 +31,10 @@ def confirm(question: str, *, yes: bool, flag: str = "--yes") -> None:
         raise HelixError("Nothing was changed.")
 
 
+def will_ask(*, yes: bool) -> bool:
+    return not yes and sys.stdin.isatty()
+
+
 def secret(label: str, variable: str, *, is_new: bool = False) -> str:
     """Read a secret from the environment, or else the terminal."""
     if value := os.environ.get(variable):

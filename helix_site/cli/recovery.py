@@ -7,7 +7,7 @@ import os
 import shutil
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
@@ -17,9 +17,10 @@ import typer
 from helix_sdk.errors import HelixError
 from helix_sdk.files import advice
 from helix_sdk.home import Home
+from helix_site.cli.changes import show_replacement
 from helix_site.cli.common import AsJson, api, print_json, remark, say
 from helix_site.cli.progress import follow
-from helix_site.cli.prompts import Yes, confirm, secret
+from helix_site.cli.prompts import Yes, confirm, secret, will_ask
 from memory.core import errors
 
 app = typer.Typer()
@@ -69,9 +70,13 @@ def restore(name: Annotated[str, typer.Argument(help="Default: the newest.")] = 
     name = name or next(iter(usable), "")
     if name not in usable:
         raise HelixError("There is no such backup.", "`helix backups` lists them.")
+    previewed = None
+    if will_ask(yes=yes):
+        with suppress(HelixError):  # A damaged store has no preview, and most needs the restore.
+            previewed = show_replacement(follow(api("POST", f"/backups/{name}/preview"), "Comparing"))
     confirm(f"Replace the store with {name}?", yes=yes)
     try:
-        earlier = follow(api("POST", f"/backups/{name}/restore"), "Restoring")["name"]
+        earlier = follow(api("POST", f"/backups/{name}/restore", previewed=previewed), "Restoring")["name"]
     except HelixError as error:
         if error.code != "unavailable":
             raise

@@ -7,10 +7,10 @@ from typing import Annotated, Any
 import typer
 
 from helix_sdk.errors import HelixError
-from helix_site.cli.changes import PREVIEW_LINES, print_diff, summary, version_number
+from helix_site.cli.changes import PREVIEW_LINES, print_diff, show_replacement, summary, version_number
 from helix_site.cli.common import AsJson, api, print_json, remark, say
 from helix_site.cli.progress import follow
-from helix_site.cli.prompts import STRAND_PASSPHRASE, Trust, Yes, confirm, full_path, secret, vouch, who
+from helix_site.cli.prompts import STRAND_PASSPHRASE, Trust, Yes, confirm, full_path, secret, vouch, who, will_ask
 from memory.core.phrasing import memories
 
 app = typer.Typer()
@@ -76,9 +76,13 @@ def import_strand(
 ) -> None:
     """Restore a file into an empty store."""
     source = _trusted_source(file, trust=trust, yes=yes)
+    previewed = ""
     if replace:
+        if will_ask(yes=yes) and not as_json:
+            previewed = show_replacement(follow(api("POST", "/strands/import/preview", source), "Comparing"))
         confirm("Replace every memory here with the file's? A backup is made first.", yes=yes)
-    _report("Imported", follow(api("POST", "/strands/import", {**source, "replace": replace}), "Importing"), as_json)
+    request = {**source, "replace": replace, "previewed": previewed}
+    _report("Imported", follow(api("POST", "/strands/import", request), "Importing"), as_json)
 
 
 @app.command()
@@ -119,8 +123,10 @@ def merge(
     """Combine a file with this store. It is one version, which can be undone."""
     source = _source(file, _verified(file)) if dry_run else _trusted_source(file, trust=trust, yes=yes)
     purges = "skip" if no_purge else "apply"
+    previewed = ""
     if dry_run or not yes:
-        preview = _preview(source)["merge"]
+        found = _preview(source)
+        preview, previewed = found["merge"], found["fingerprint"]
         if dry_run:
             _report("Would merge", preview, as_json, is_listed=True)
             return
@@ -130,8 +136,7 @@ def merge(
         if preview["diff"]["total"] or preview["diff"]["scopes"]:
             warning = f" It purges {memories(purged_ids)} for good; --no-purge keeps them." if purged_ids else ""
             confirm(f"Merge {summary(preview['diff'])}?{warning}", yes=False)
-        purges = purges if purged_ids or no_purge else "refuse"  # Only those that the user was shown.
-    done = follow(api("POST", "/strands/merge", {**source, "purges": purges}), "Merging")
+    done = follow(api("POST", "/strands/merge", {**source, "purges": purges, "previewed": previewed}), "Merging")
     _report("Merged", done, as_json, is_listed=yes)
 
 

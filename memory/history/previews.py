@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Mapping
 
 from memory.core.errors import Conflict
-from memory.history.diff import DiffBuilder, Kind, scope_names
+from memory.history.diff import DiffBuilder, Kind
 from memory.history.state import MemoryState
 from memory.models import Commit
 
@@ -17,8 +17,8 @@ class StalePreview(Conflict):
 class FingerprintedDiff(DiffBuilder):
     """Also hashes every difference, listed or not. A write that leaves the whole list as it is does not change it."""
 
-    def __init__(self, names: Mapping[str, str], *, limit: int) -> None:
-        super().__init__(names, names_before=scope_names(), limit=limit)
+    def __init__(self, names: Mapping[str, str], *, names_before: Mapping[str, str] | None = None, limit: int) -> None:
+        super().__init__(names, names_before=names_before, limit=limit)
         self._hash = hashlib.sha256()
 
     @property

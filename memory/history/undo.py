@@ -165,7 +165,7 @@ def _taking_back(own: OwnChanges) -> _Plan:
 def _as_previewed(plan: _Plan, change: Change | None, previewed: str, limit: int, report: Progress) -> RolledBack:
     """Carry out a plan, or without a `change` only describe it. A refusal takes the whole transaction back."""
     planned = {scope.uid: scope for scope in plan.scopes}
-    builder = FingerprintedDiff(scope_names(planned), limit=limit)
+    builder = FingerprintedDiff(scope_names(planned), names_before=scope_names(), limit=limit)
     present = {scope.uid: scope_state(scope) for scope in Scope.objects.all()}
     # As the table will hold them: a name that another scope has taken since comes back with a suffix.
     arranged = scopes.arranged(present | planned, renamed=planned)

@@ -29,6 +29,7 @@ class Merge:
     scope_union: ScopeUnion
     is_logged: bool = False  # Whether the caller logs the new revisions itself, under their original versions.
     limit: int = SHOWN  # How many changes the diff lists.
+    builder_class: type[DiffBuilder] = DiffBuilder
     purged: list[str] = field(default_factory=list)
     reworded: list[str] = field(default_factory=list)  # Active, with text that is new here.
     redacted: int = 0
@@ -41,7 +42,7 @@ class Merge:
 
     def __post_init__(self) -> None:
         plan = self.scope_union
-        self.builder = DiffBuilder(plan.names(), limit=self.limit)
+        self.builder = self.builder_class(plan.names(), limit=self.limit)
         for uid in dict.fromkeys([*(union.subject for union in plan.unions), *plan.joined]):
             before = plan.before.get(uid)
             if (before or not plan.after[uid].merged_into) and before != plan.after[uid]:

@@ -65,6 +65,7 @@ class PreviewIn(SourceIn):
 
 class MergeIn(SourceIn):
     purges: merge.Purges = Field("refuse", description="What to do if the file would purge memories that are here.")
+    previewed: str = Field("", description="A preview's `fingerprint`. If the merge would now differ, it is refused.")
 
 
 class ImportIn(SourceIn):
@@ -131,9 +132,9 @@ def start_preview(request: HttpRequest, body: PreviewIn) -> tasks.Task:
 
 @router.post("/merge", response=MergeTask)
 def start_merge(request: HttpRequest, body: MergeIn) -> tasks.Task:
-    caller, source = caller_of(request), body.source()
+    caller, source, choices = caller_of(request), body.source(), body.dict(include={"purges", "previewed"})
     return tasks.start(
-        "merge", lambda task: merge.merge(caller=caller, source=source, purges=body.purges, report_progress=task.report)
+        "merge", lambda task: merge.merge(caller=caller, source=source, report_progress=task.report, **choices)
     )
 
 

@@ -34,9 +34,26 @@ def test_a_strand_is_exported_then_verified_previewed_and_merged_elsewhere(dashb
     assert [memory["content"] for memory in arrived] == ["Tax rates come from the ibex service"]
 
     _check_replacing(other, strand)
+    _check_merging_is_tied(other, dashboard, arrived[0]["id"], tmp_path)
     page.get_by_role("tab", name="Keys").click()
     other.button("Stop trusting").click()
     other.sees("You trust only your own key.")
+
+
+def _check_merging_is_tied(dashboard, sender, memory_id, folder):
+    sender.helix.api("PATCH", f"/memories/{memory_id}", {"content": "Tax rates come from the oryx service"})
+    sender.helix.run("export", folder / "later.dna", "--scope", sender.scope, HELIX_STRAND_PASSPHRASE=PASSPHRASE)
+    dashboard.page.get_by_label("Drop a .dna file").set_input_files(folder / "later.dna")
+    dashboard.page.get_by_label("The file's passphrase").fill(PASSPHRASE)
+    dashboard.button("Preview the merge").click()
+    expect(dashboard.page.get_by_role("list", name="Changes")).to_contain_text("oryx")
+    dashboard.helix.api("PATCH", f"/memories/{memory_id}", {"content": "Tax rates come from the yak service"})
+
+    dashboard.button("Merge").click()
+
+    dashboard.sees("The store changed while this was open")
+    dashboard.sees("would wait for you in Review")
+    assert "yak" in dashboard.stored(memory_id)["content"]
 
 
 def _check_replacing(dashboard, strand):

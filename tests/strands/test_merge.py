@@ -3,6 +3,7 @@ import pytest
 from memory.core.caller import owner
 from memory.core.errors import Conflict
 from memory.history.commits import commit
+from memory.history.previews import StalePreview
 from memory.history.undo import undo
 from memory.history.verify import first_broken_version
 from memory.learning.folding import folded
@@ -161,6 +162,20 @@ def test_a_preview_shows_both_directions_and_is_what_the_merge_then_does(ann, bo
     assert (change.before.content, change.after.content) == ("The timeout is 30s", "The timeout is 90s")
     assert [each.after.content for each in seen.only_here.changes] == ["We deploy on Fridays"]
     assert bob.merge(source).diff == seen.merge.diff
+
+
+def test_a_merge_is_refused_only_if_it_would_now_differ_from_its_preview(ann, bob, shared):
+    ann.edit(shared, content="The timeout is 90s")
+    source = ann.export(bob)
+    bob.use()
+    seen = preview(source=source)
+    bob.edit(shared, content="The timeout is 45s")
+    with bob.unchanged(), pytest.raises(StalePreview):
+        bob.merge(source, previewed=seen.fingerprint)
+
+    seen = preview(source=source, limit=1)
+    bob.note("Has nothing to do with the file")
+    assert bob.merge(source, purges="skip", previewed=seen.fingerprint).version
 
 
 def test_a_merge_is_one_version_that_can_be_undone_and_redone(ann, bob, shared):

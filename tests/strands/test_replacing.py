@@ -1,5 +1,7 @@
 """Previews of replacing the whole store, with a file or a backup."""
 
+import os
+
 import pytest
 
 from helix_site.daemon.restoring import restore_backup
@@ -52,3 +54,19 @@ def test_restoring_a_backup_is_previewed_and_tied_to_its_preview(ann):
         restore_backup(name, previewed=seen.fingerprint)
     restore_backup(name, previewed=preview_backup(name=name).fingerprint)
     assert ann.active() == ["Prices are in cents"]
+
+
+@pytest.mark.skipif(not hasattr(os, "openpty"), reason="needs a terminal")
+def test_on_a_terminal_both_commands_list_what_would_go_before_they_ask(helix, tmp_path):
+    file, secret = tmp_path / "earlier.dna", {"HELIX_STRAND_PASSPHRASE": "a made-up strand passphrase"}
+    helix.tool("memory_note", text="Prices are in cents")
+    helix.run("export", file, **secret)
+    helix.run("backups", "make")
+    later = helix.tool("memory_note", text="Posts are Markdown", scope="project:blog")["id"]
+    helix.wait()
+
+    for command, answer in ((("import", file, "--replace"), "n\n"), (("backups", "restore"), "y\n")):
+        assert helix.api("GET", "/status")["memories"] == 2
+        said = helix.run_on_terminal(*command, typed=answer, **secret)
+        assert said.startswith(f"- project:blog\n- {later}  (removed) Posts are Markdown\nIn all: 1 removed, 1 scope.")
+    assert helix.api("GET", "/status")["memories"] == 1

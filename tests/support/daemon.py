@@ -40,6 +40,17 @@ class Helix:
         assert not check or result.returncode == 0, result.stderr
         return result
 
+    def run_on_terminal(self, *arguments, typed, **environment):
+        """What a command prints when its questions are answered with `typed`."""
+        keyboard, terminal = os.openpty()
+        try:
+            os.write(keyboard, typed.encode())
+            command, variables = [self.programs / "helix", *map(str, arguments)], {**self.environment, **environment}
+            return subprocess.run(command, stdin=terminal, env=variables, stdout=subprocess.PIPE, text=True).stdout
+        finally:
+            os.close(keyboard)
+            os.close(terminal)
+
     def json(self, *arguments, **options):
         return json.loads(self.run(*arguments, "--json", **options).stdout)
 

@@ -89,9 +89,9 @@ class Replica(Store):
         export.export(caller=OWNER, path=path, scopes=scopes, passphrase=passphrase, recipients=recipients, **options)
         return Source(path, passphrase, self.fingerprint)
 
-    def merge(self, source, purges="apply"):
+    def merge(self, source, purges="apply", **options):
         self.use()
-        return merge.merge(caller=OWNER, source=source, purges=purges)
+        return merge.merge(caller=OWNER, source=source, purges=purges, **options)
 
     def restore(self, source, **options):
         self.use()

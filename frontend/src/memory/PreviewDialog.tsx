@@ -58,11 +58,13 @@ export function PreviewDialog<Preview extends { diff: Schemas["Diff"]; fingerpri
       {children(shown)}
       <TaskState label="Comparing" task={preview} />
       {shown && <Changes diff={shown.diff} none={none} onMore={preview.showMore} />}
-      {shown && shown.fingerprint !== first && (
-        <Callout tone="warn">
-          The store changed while this was open. Nothing was done: check the new list first.
-        </Callout>
-      )}
+      {shown && shown.fingerprint !== first && <StoreChanged />}
     </FormDialog>
+  );
+}
+
+export function StoreChanged() {
+  return (
+    <Callout tone="warn">The store changed while this was open. Nothing was done: check the new list first.</Callout>
   );
 }

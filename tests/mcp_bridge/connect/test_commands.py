@@ -2,7 +2,6 @@
 
 import json
 import os
-import subprocess
 import zipfile
 
 import pytest
@@ -119,15 +118,8 @@ def test_a_capture_of_prompts_alone_is_widened_only_by_asking_for_it_and_doctor_
 
 
 @pytest.mark.skipif(not hasattr(os, "openpty"), reason="needs a terminal")
-@pytest.mark.parametrize(("answer", "is_on"), [(b"y\n", True), (b"\n", False)])
+@pytest.mark.parametrize(("answer", "is_on"), [("y\n", True), ("\n", False)])
 def test_on_a_terminal_it_says_what_capture_keeps_and_asks(shared_helix, tmp_path, answer, is_on):
-    keyboard, terminal = os.openpty()
-    os.write(keyboard, answer)
-    environment = {**shared_helix.environment, "HOME": str(tmp_path)}
-    said = subprocess.check_output(
-        [BIN / "helix", "connect", "claude-code"], stdin=terminal, env=environment, text=True
-    )
-    for end in (keyboard, terminal):
-        os.close(end)
+    said = shared_helix.run_on_terminal("connect", "claude-code", typed=answer, HOME=str(tmp_path))
     assert said.index("the agent's last words") < said.index("Turn capture on for Claude Code?")
     assert ("Stop" in hooks_in(tmp_path)) == is_on

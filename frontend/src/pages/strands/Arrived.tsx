@@ -45,7 +45,14 @@ export function Arrived({ file, name, inspection: { manifest, author, needs_pass
         />
       </div>
       {preview.data ? (
-        <MergeChoice source={{ file, passphrase }} preview={preview.data} onMore={preview.showMore} onDone={onDone} />
+        <MergeChoice
+          source={{ file, passphrase }}
+          preview={preview.data}
+          isStale={preview.isPending}
+          onMore={preview.showMore}
+          onFailure={() => void preview.refetch()}
+          onDone={onDone}
+        />
       ) : (
         <Form className="space-y-3" onSubmit={() => (isAsked ? preview.refetch() : setAsked(true))}>
           {needs_passphrase && (

@@ -5,6 +5,7 @@ import { client, type Schemas } from "@/api/client";
 import { useTeam } from "@/api/status";
 import { useTask } from "@/api/useTask";
 import { Changes } from "@/memory/Changes";
+import { StoreChanged } from "@/memory/PreviewDialog";
 import { Button } from "@/ui/Button";
 import { Callout } from "@/ui/Callout";
 import { count, memories } from "@/ui/format";
@@ -16,12 +17,16 @@ import { ReplaceDialog } from "./ReplaceDialogs";
 type Props = {
   source: { file: string; passphrase: string };
   preview: Schemas["Preview"];
+  /** A newer preview is on its way. */
+  isStale: boolean;
   onMore: () => void;
+  onFailure: () => void;
   /** With the backup of the store, if the file replaced it. */
   onDone: (earlier: Schemas["Backup"] | null) => void;
 };
 
-export function MergeChoice({ source, preview: { author, merge: outcome, only_here }, onMore, onDone }: Props) {
+export function MergeChoice({ source, preview, isStale, onMore, onFailure, onDone }: Props) {
+  const { author, merge: outcome, only_here, fingerprint } = preview;
   const team = useTeam();
   const isStranger = !author.is_own && !author.is_trusted;
   const [trusts, setTrusts] = useState(false);
@@ -29,7 +34,10 @@ export function MergeChoice({ source, preview: { author, merge: outcome, only_he
   const { dialog, show, close } = useDialog();
   const trusted = { ...source, trust: trusts ? author.fingerprint : "" };
   const merge = useTask(
-    () => client.POST("/api/v1/strands/merge", { body: { ...trusted, purges: appliesPurges ? "apply" : "skip" } }),
+    (previewed: string) =>
+      client.POST("/api/v1/strands/merge", {
+        body: { ...trusted, previewed, purges: appliesPurges ? "apply" : "skip" },
+      }),
     (merged) => {
       announce(`Merged: ${count(merged.diff.total, "change")}`, merged);
       if (merged.notices.length) toast(merged.notices.join(" "));
@@ -42,6 +50,7 @@ export function MergeChoice({ source, preview: { author, merge: outcome, only_he
   };
   const purged = outcome.diff.counts.purged ?? 0;
   const isBarred = isStranger && !trusts;
+  const wasRefused = merge.isError && merge.variables !== fingerprint;
   return (
     <div className="space-y-3">
       <Changes diff={outcome.diff} none="This store already has everything in the file." onMore={onMore} />
@@ -66,9 +75,14 @@ export function MergeChoice({ source, preview: { author, merge: outcome, only_he
         />
       )}
       {team && <Callout>The whole team will see what you merge.</Callout>}
-      <TaskState label="Merging" task={merge} />
+      {wasRefused ? <StoreChanged /> : <TaskState label="Merging" task={merge} />}
       <div className="flex flex-wrap gap-2">
-        <Button look="primary" busy={merge.isPending} disabled={isBarred} onClick={() => merge.mutate()}>
+        <Button
+          look="primary"
+          busy={merge.isPending}
+          disabled={isBarred || isStale}
+          onClick={() => merge.mutate(fingerprint, { onError: onFailure })}
+        >
           Merge
         </Button>
         {!team && (
