@@ -24,7 +24,6 @@ INSTALLED_APPS = [
     "django.contrib.contenttypes",
     "django.contrib.sessions",
     "django.contrib.messages",
-    "ninja",
     "memory",
     "mcp_bridge",
     "strands",  # Last to hear of a purge, so that the backup which it then takes has no trace left.
@@ -41,6 +40,8 @@ TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         "APP_DIRS": True,
+        # django-ninja is not an installed app, or every start would import it, though MCP and hooks never need it.
+        "DIRS": [Path(getattr(find_spec("ninja"), "origin", "")).with_name("templates")],
         "OPTIONS": {
             "context_processors": [
                 "django.template.context_processors.request",

@@ -1,6 +1,7 @@
 """Assembles `/api/v1`: every app's routes, closed to all but the owner unless opened here."""
 
 import logging
+from importlib.resources import files
 
 from django.core.exceptions import TooManyFieldsSent
 from django.http import HttpRequest, HttpResponse
@@ -28,8 +29,14 @@ class HelixApi(NinjaAPI):
         return operation.view_func.__name__
 
 
+class LocalSwagger(Swagger):
+    """Serves Swagger's files from the daemon, where ninja would fetch them from a CDN unless it is an installed app."""
+
+    template_cdn = str(files("ninja") / "templates" / Swagger.template)
+
+
 # Swagger would otherwise send the schema's address to an online validator.
-_docs = Swagger(settings={"validatorUrl": None})
+_docs = LocalSwagger(settings={"validatorUrl": None})
 api = HelixApi(title="Helix", version=VERSION, auth=Access(), docs=_docs, parser=CleaningParser())
 api.add_router("", daemon_api.router)
 api.add_router("", doctor.router)
