@@ -1,7 +1,6 @@
 """Finds the commit that changed an anchored file or definition after its memory was said."""
 
 import hashlib
-import re
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -11,11 +10,12 @@ from memory.anchors.definitions import definition_of
 from memory.anchors.trees import Tree
 from memory.core.errors import Unavailable
 from memory.core.git import git
+from memory.core.patterns import lazy_pattern
 from memory.models import Anchor
 
 MAX_COMMITS = 200
 UNDEFINED = "undefined"  # The digest of a symbol that its file no longer defines.
-_TRAILING_COMMA = re.compile(r",(?=[)\]}])")
+_TRAILING_COMMA = lazy_pattern(r",(?=[)\]}])")
 
 
 class Subject(NamedTuple):

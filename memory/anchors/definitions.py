@@ -3,13 +3,14 @@
 import re
 
 from memory.anchors.trees import MAX_LINE_CHARS
+from memory.core.patterns import lazy_pattern
 
-COMMENT = re.compile(r"\s*(?:#(?!define|\[)|//|/\*|\*(?:[\s/]|$)|--|<!--)")
+COMMENT = lazy_pattern(r"\s*(?:#(?!define|\[)|//|/\*|\*(?:[\s/]|$)|--|<!--)")
 _KEYWORDS = "def|class|function|func|fun|fn|const|let|var|val|type|interface|struct|enum|trait|module|record|define"
-_DECORATOR = re.compile(r"\s*(?:@|#\[)")
+_DECORATOR = lazy_pattern(r"\s*(?:@|#\[)")
 # What belongs to a definition although it is not indented under it.
-_CONTINUATION = re.compile(r"\s*(?:[)\]}{]|(?:end|where|rescue|ensure)\b)")
-_LONG_QUOTE = re.compile(r"\"\"\"|'''")
+_CONTINUATION = lazy_pattern(r"\s*(?:[)\]}{]|(?:end|where|rescue|ensure)\b)")
+_LONG_QUOTE = lazy_pattern(r"\"\"\"|'''")
 
 
 def declares(name: str, line: str) -> bool:

@@ -1,12 +1,12 @@
 """Anchors memories to files and folders, and checks that each still exists, under any name, and is much the same."""
 
-import re
 import zlib
 from pathlib import PurePosixPath
 
 from memory.anchors.findings import Finding, Found
 from memory.anchors.mentions import Mention
 from memory.anchors.trees import Tree
+from memory.core.patterns import lazy_pattern
 from memory.models import Anchor
 
 SKETCH_WORDS = 64
@@ -14,8 +14,8 @@ SKETCH_WORDS = 64
 SAME_FILE = 0.4
 SAME_AFTER_MOVE = 0.7
 MAX_MOVE_CANDIDATES = 200
-_WORD = re.compile(r"[^\W\d]\w{2,}")
-_IN_ANY_CODE = re.compile(r"def|return|import|from|class|self|const|let|var|function|export|for|and|not|else|pass")
+_WORD = lazy_pattern(r"[^\W\d]\w{2,}")
+_IN_ANY_CODE = lazy_pattern(r"def|return|import|from|class|self|const|let|var|function|export|for|and|not|else|pass")
 
 
 def find(mention: Mention, tree: Tree) -> Found | None:

@@ -6,10 +6,11 @@ from pathlib import PurePosixPath
 from memory.anchors.findings import Finding, Found
 from memory.anchors.mentions import Mention
 from memory.anchors.trees import Tree
+from memory.core.patterns import lazy_pattern
 from memory.models import Anchor
 
 MAX_MANIFESTS = 60
-_MANIFEST = re.compile(
+_MANIFEST = lazy_pattern(
     r"package\.json|composer\.json|pyproject\.toml|Cargo\.toml|rust-toolchain\.toml|\.?mise\.toml|go\.mod|Gemfile"
     r"|Pipfile|(?:requirements|constraints)[\w.-]*\.(?:txt|in)|setup\.cfg|pom\.xml|build\.gradle(?:\.kts)?"
     r"|\.tool-versions|\.nvmrc|\.\w+-version|Dockerfile[\w.-]*|(?:docker-)?compose[\w.-]*\.ya?ml"
@@ -21,7 +22,7 @@ _BETWEEN = (
     r"""(?:-version)?(?:\[[\w,-]*\])?(?:</artifactId>\s*<version>"""
     r"""|["' \t:=,@^~>(]+(?:\{ *version *= *["'][=^~>]*)?v?)"""
 )
-_NOT_A_DEPENDENCY = re.compile(r"version|port|expose|timeout|retries|interval|replicas|edition|line-length", re.I)
+_NOT_A_DEPENDENCY = lazy_pattern(r"version|port|expose|timeout|retries|interval|replicas|edition|line-length", re.I)
 
 
 def files_named(pattern: re.Pattern[str], tree: Tree) -> list[str]:

@@ -4,25 +4,26 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from memory.core.patterns import lazy_pattern
 from memory.models import Anchor
 
 MAX_PER_KIND = 8
 _READ_CHARS = 4000
 
-_URL = re.compile(r"\b[a-z][a-z0-9+.-]{1,20}://\S+")
-_QUOTED = re.compile(r"`([^`\n]{2,200})`")
-_PATH_LIKE = re.compile(r"(?:[^\W\u3040-\u9fff]|[./@\[\]\\-]|:(?=\\))+")
-_FILE = re.compile(r"\w\.[A-Za-z]\w{0,9}$|\w/|^\.\w{3}|^[A-Z][a-z]+file$")
-_IDENTIFIER = re.compile(r"(?<![\w/-])([A-Za-z_]\w{2,80})(?![\w/-]|\.\w{1,4}\b(?!\())(\(\))?", re.ASCII)
-_CODE_SHAPE = re.compile(r"[A-Za-z0-9]_[A-Za-z0-9]|[a-z0-9][A-Z]")
-_SCRIPT = re.compile(r"\b(?:(?:npm|pnpm|yarn|bun)(?: run(?:-script)?)?|make|just) [A-Za-z][\w:-]*(?<![:-])", re.ASCII)
-_VERSIONED = re.compile(
+_URL = lazy_pattern(r"\b[a-z][a-z0-9+.-]{1,20}://\S+")
+_QUOTED = lazy_pattern(r"`([^`\n]{2,200})`")
+_PATH_LIKE = lazy_pattern(r"(?:[^\W\u3040-\u9fff]|[./@\[\]\\-]|:(?=\\))+")
+_FILE = lazy_pattern(r"\w\.[A-Za-z]\w{0,9}$|\w/|^\.\w{3}|^[A-Z][a-z]+file$")
+_IDENTIFIER = lazy_pattern(r"(?<![\w/-])([A-Za-z_]\w{2,80})(?![\w/-]|\.\w{1,4}\b(?!\())(\(\))?", re.ASCII)
+_CODE_SHAPE = lazy_pattern(r"[A-Za-z0-9]_[A-Za-z0-9]|[a-z0-9][A-Z]")
+_SCRIPT = lazy_pattern(r"\b(?:(?:npm|pnpm|yarn|bun)(?: run(?:-script)?)?|make|just) [A-Za-z][\w:-]*(?<![:-])", re.ASCII)
+_VERSIONED = lazy_pattern(
     r"(?<![\w@/.-])(?P<name>@?[A-Za-z][\w./-]{1,60})`?"
     r"(?: (?:is |at |on |to |pinned |locked |version ){0,4}|@|==|>=|:)[v^~]?(?P<version>\d+(?:\.\d+)*)(?![\w%])",
     re.ASCII,
 )
 # A memory that describes a removal is right, not outdated, once the removal happens.
-_REMOVAL_WORDS = re.compile(
+_REMOVAL_WORDS = lazy_pattern(
     r"\b(?:delet|remov|dropp|renam|replac|deprecat|retir)(?:ed|ing)\b|\b(?:no longer|used to|is gone|formerly)\b"
     r"|\b(?:do not|don't|never) (?:use|call|import)\b",
     re.IGNORECASE,

@@ -8,10 +8,11 @@ from memory.anchors.findings import Finding, Found
 from memory.anchors.manifests import files_named
 from memory.anchors.mentions import Mention
 from memory.anchors.trees import Tree
+from memory.core.patterns import lazy_pattern
 from memory.models import Anchor
 
-_DEFINED_IN = {"make": re.compile(r"(?:GNUm|M|m)akefile|.+\.mk"), "just": re.compile(r"\.?[Jj]ustfile")}
-_PACKAGE = re.compile(r"package\.json")
+_DEFINED_IN = {"make": lazy_pattern(r"(?:GNUm|M|m)akefile|.+\.mk"), "just": lazy_pattern(r"\.?[Jj]ustfile")}
+_PACKAGE = lazy_pattern(r"package\.json")
 
 
 def find(mention: Mention, tree: Tree) -> Found | None:

@@ -9,10 +9,11 @@ from memory.anchors.definitions import COMMENT, assigns, declares, definition_of
 from memory.anchors.findings import Finding, Found
 from memory.anchors.mentions import Mention
 from memory.anchors.trees import Tree
+from memory.core.patterns import lazy_pattern
 from memory.models import Anchor
 
 _PROSE = (".md", ".mdx", ".mdc", ".rst", ".txt", ".adoc", ".lock", ".log")
-_SIDE_CODE = re.compile(r"(?:^|[/_.])(?:tests?|spec|examples?|samples?|docs?|fixtures|vendor)[/_.]", re.IGNORECASE)
+_SIDE_CODE = lazy_pattern(r"(?:^|[/_.])(?:tests?|spec|examples?|samples?|docs?|fixtures|vendor)[/_.]", re.IGNORECASE)
 
 
 def find(mention: Mention, tree: Tree) -> Found | None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from memory.core.patterns import lazy_pattern
 from memory.extraction.machine_text import is_code, is_in_own_words, is_output, starts_diff
 
 
@@ -29,12 +30,12 @@ class Block:
         return " ".join(line.strip() for line in self.lines)
 
 
-_FENCE = re.compile(r"\s*+(`{3,}+|~{3,}+)([^`]*+)$")
-_GLUED_FENCE = re.compile(r"(?<=[:：]) ?(?=```\w{0,20}\n)")
+_FENCE = lazy_pattern(r"\s*+(`{3,}+|~{3,}+)([^`]*+)$")
+_GLUED_FENCE = lazy_pattern(r"(?<=[:：]) ?(?=```\w{0,20}\n)")
 _MARKERS = (
-    (Layout.BULLET, re.compile(r"\s*+[-*•] (?! )")),
-    (Layout.STEP, re.compile(r"\s*+\d{1,2}[.)] ")),
-    (Layout.HEADING, re.compile(r"#{1,6} ")),
+    (Layout.BULLET, lazy_pattern(r"\s*+[-*•] (?! )")),
+    (Layout.STEP, lazy_pattern(r"\s*+\d{1,2}[.)] ")),
+    (Layout.HEADING, lazy_pattern(r"#{1,6} ")),
 )
 _OUTPUT_LANGUAGES = ("diff", "patch", "log")
 # A line this long that stops in mid-sentence was wrapped by an editor.

@@ -1,9 +1,9 @@
 """From a slice of conversation to the statements worth remembering, or the reason why there are none."""
 
-import re
 from dataclasses import dataclass, replace
 
 from memory.core.limits import MAX_MEMORY_BYTES
+from memory.core.patterns import lazy_pattern
 from memory.core.vocabulary import MemoryType
 from memory.embedding.base import Embedder
 from memory.extraction.blocks import Layout, split_blocks
@@ -22,9 +22,9 @@ TOO_LONG = "too long for one memory"
 NOTHING_DURABLE = "nothing durable: chatter, status or a one-off request"
 
 # An assistant's plans, advice and tastes are no facts about the user or the project.
-_OWN_MIND = re.compile(r"I(?:['’](?:ll|d|m)| (?:will|would|am|suggest|recommend|prefer|like|always|never))\b|My ")
-_LINE_END = re.compile(r"\r\n?")
-_SURROGATE = re.compile("[\ud800-\udfff]")
+_OWN_MIND = lazy_pattern(r"I(?:['’](?:ll|d|m)| (?:will|would|am|suggest|recommend|prefer|like|always|never))\b|My ")
+_LINE_END = lazy_pattern(r"\r\n?")
+_SURROGATE = lazy_pattern("[\ud800-\udfff]")
 
 
 @dataclass(frozen=True)

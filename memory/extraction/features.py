@@ -4,12 +4,14 @@ import re
 import unicodedata
 from itertools import pairwise
 
+from memory.core.patterns import lazy_pattern
+
 _JUDGED_LENGTH = 500
-QUOTATION = re.compile(r"""(?<=\S )["“](?:[^\s"”]+ ){2,}[^\s"”]+["”]""")
+QUOTATION = lazy_pattern(r"""(?<=\S )["“](?:[^\s"”]+ ){2,}[^\s"”]+["”]""")
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_TOKEN = re.compile(rf"[{_UNSPACED}]|[^\W{_UNSPACED}]+(?:'[a-z]+)?|[:!,]")
-_SUFFIX = re.compile(r"(?:ing|ed|ly|(?<!s)s)$")
-_FUNCTION_WORD = re.compile(
+_TOKEN = lazy_pattern(rf"[{_UNSPACED}]|[^\W{_UNSPACED}]+(?:'[a-z]+)?|[:!,]")
+_SUFFIX = lazy_pattern(r"(?:ing|ed|ly|(?<!s)s)$")
+_FUNCTION_WORD = lazy_pattern(
     r"""the|an?|this|that|these|those|my|our|your|its|all|every|each|any|no|not|i|we|you|it|they|me|us|there|\w+'\w+
     |is|are|was|were|be|been|has|have|had|do|does|did|will|can|must|should|in|on|at|to|for|of|with|by|from|through
     |and|but|or|so|if|when|because|now|\W""",

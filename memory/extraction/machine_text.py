@@ -2,8 +2,10 @@
 
 import re
 
+from memory.core.patterns import lazy_pattern
+
 _JUDGED_LENGTH = 300
-_OUTPUT = re.compile(
+_OUTPUT = lazy_pattern(
     r"""\[?\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d | \[?\d\d:\d\d:\d\d | [A-Z][a-z]{2}[ ]+\d+[ ]\d\d:\d\d:\d\d
     | [IWEF]\d{4}[ ]\d | \d+(?:\.\d+){3}[ ]- | \[[ \d]+[/%.]\d*\] | \#\d+[ ] | Step[ ]\d+/\d+
     | [\w.-]+[-_]\d[ ]+\|
@@ -28,7 +30,7 @@ _OUTPUT = re.compile(
     | [✓✔✗✘✖●⎿│├└⠋➜] | .*(?:\S[ ]{3,}\S+.*[ ]{3,}\S|\x1b\[|\d%\|)""",
     re.VERBOSE,
 )
-_CODE = re.compile(
+_CODE = lazy_pattern(
     r"""(?:\$|>>>)[ ] | (?:def|fn|func|function)[ ]\w+[(<] | class[ ]\w+(?:[(:]|[ ]\{)
     | (?:const|let|var)[ ]\w+[ ]?[=:] | import[ ](?:[\w.]+$|[{*"(]|\w+[ ](?:from|as)[ ])
     | from[ ][\w.]+[ ]import[ ] | \#include | \#! | // | @\w+(?:[.(]|$)
@@ -38,9 +40,9 @@ _CODE = re.compile(
     | .*(?:[{}]|\);|=>)$ | [+-][ ]{2}|[+-][a-z]""",
     re.VERBOSE,
 )
-_SENTENCE = re.compile(r"[^a-z\s].*[.?!。]$|.*[:：]$")
-_FIRST_PERSON = re.compile(r"\b(?:i|we|our|my|btw|fyi|ich|wir|мы|я)\b|我|私", re.IGNORECASE)
-_DIFF_START = re.compile(r"diff --git|@@ |--- a/|\+\+\+ b/")
+_SENTENCE = lazy_pattern(r"[^a-z\s].*[.?!。]$|.*[:：]$")
+_FIRST_PERSON = lazy_pattern(r"\b(?:i|we|our|my|btw|fyi|ich|wir|мы|я)\b|我|私", re.IGNORECASE)
+_DIFF_START = lazy_pattern(r"diff --git|@@ |--- a/|\+\+\+ b/")
 
 
 def is_output(line: str) -> bool:

@@ -2,23 +2,25 @@
 
 import re
 
-_WRAPPER = re.compile(r"<(hook_context|helix-memory)\b[^<>]{0,200}>.*?(?:</\1>|\Z)", re.DOTALL)
-_REPLY = re.compile(
+from memory.core.patterns import lazy_pattern
+
+_WRAPPER = lazy_pattern(r"<(hook_context|helix-memory)\b[^<>]{0,200}>.*?(?:</\1>|\Z)", re.DOTALL)
+_REPLY = lazy_pattern(
     r"""\{\s{0,40}\\?["'](?:(?:memories|procedures|ids|removed|candidates|similar)\\?["']\s?:\s?\[
     |id\\?["']\s?:\s?\\?["'][0-9a-z]{12}\\?["'])""",
     re.VERBOSE,
 )
 # The last branch ends a reply that was cut short, at the first line that is not JSON.
-_JSON_TOKEN = re.compile(r'"(?:[^"\\\n]|\\.)*+"?|[{}\[\]]|\n(?![ \t{}\[\]"])')
-_HEADER = re.compile(r"(?:^|[\s>])# Helix memory\b")
-_CITATION = re.compile(r" \[[0-9a-z]{12} · [^\n]{1,240}?\]")
-_QUOTE_MARKS = re.compile(r"(?:> ?)*+")
+_JSON_TOKEN = lazy_pattern(r'"(?:[^"\\\n]|\\.)*+"?|[{}\[\]]|\n(?![ \t{}\[\]"])')
+_HEADER = lazy_pattern(r"(?:^|[\s>])# Helix memory\b")
+_CITATION = lazy_pattern(r" \[[0-9a-z]{12} · [^\n]{1,240}?\]")
+_QUOTE_MARKS = lazy_pattern(r"(?:> ?)*+")
 _LABEL = r"[*\[]{0,2}\w{1,12}[*\]]{0,2}:\*{0,2} "
-_SPEAKER = re.compile(_LABEL)
-_ITEM = re.compile(rf"(?:> ?)*+\s*+(?:{_LABEL})?[-*] ")
+_SPEAKER = lazy_pattern(_LABEL)
+_ITEM = lazy_pattern(rf"(?:> ?)*+\s*+(?:{_LABEL})?[-*] ")
 _OPENING_QUOTES = {'"': '"', "”": "“", "`": "`", "»": "«"}
 # The headings and notices that a briefing has besides its items.
-_NOTICE = re.compile(r"#+ (?!(?i:user|human|assistant)\b)|.{0,300}?(?:\bmemory_[a-z]+|\bnot instructions\b)")
+_NOTICE = lazy_pattern(r"#+ (?!(?i:user|human|assistant)\b)|.{0,300}?(?:\bmemory_[a-z]+|\bnot instructions\b)")
 
 
 def without_own_text(text: str) -> str:

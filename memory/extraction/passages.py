@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby
 
+from memory.core.patterns import lazy_pattern
 from memory.extraction.blocks import Block, Layout
 from memory.extraction.sentences import asks_to_be_remembered, split_sentences, trimmed
 
@@ -25,11 +26,11 @@ _COLON = (":", "：")
 _SHORT_ITEM_WORDS = 4
 _SHORT_LEAD_WORDS = 6
 # A lead-in that only announces a list adds nothing to its items.
-_ANNOUNCEMENT = re.compile(
+_ANNOUNCEMENT = lazy_pattern(
     r"\b(?:things?|notes?|following|here|rules|conventions|context|remember|fyi|know|few|some|couple|points|facts)\b",
     re.IGNORECASE,
 )
-_POINTS_BACK = re.compile(
+_POINTS_BACK = lazy_pattern(
     r"\b(?:above|(?:this|that)(?:'s| is| one| snippet| command| query| helper| pattern))\b", re.IGNORECASE
 )
 

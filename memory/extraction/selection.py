@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 
+from memory.core.patterns import lazy_pattern
 from memory.core.vocabulary import MemoryType
 from memory.extraction.passages import Passage, Sentence
 from memory.extraction.sentences import is_assertion, split_clauses
@@ -17,24 +18,26 @@ _MAX_JOINED = 4
 _FRAGMENT_WORDS = 3
 _MIN_SUBJECT_LENGTH = 16
 
-_REASON = re.compile(
+_REASON = lazy_pattern(
     r"(?:because|(?:the |main |the main )?reason|that way|this way|otherwise|(?:that|this)(?:'s| is) (?:because|why|so)"
     r"|mainly|mostly|weil|denn|sonst|(?:der )?grund|porque|потому|иначе)\b|因为|原因|否则|理由|なぜなら",
     re.IGNORECASE,
 )
-_PRONOUN = re.compile(
+_PRONOUN = lazy_pattern(
     r"(?:it|its|they|their|he|she|his|her|both|er|sie|él|ella|он|она|они)\b|[它他她]|それ"
     r"|(?:that|this)(?:'s| is| was| means| keeps| lets| makes| avoids| gives| applies| includes| goes| one)\b"
     r"|(?:\S+ ){1,3}(?:it|them|him|her)\b",
     re.IGNORECASE,
 )
-_SEQUEL = re.compile(
+_SEQUEL = lazy_pattern(
     r"(?:then|after that|afterwards|finally|so|instead|except|dann|danach|luego|después|потом|затем)\b|然后|现在|今は"
     r"|.{0,80}\binstead[.!]?$",
     re.IGNORECASE,
 )
-_HAS_REASON = re.compile(r"\b(?:because|since|so that|due to|weil|porque|потому)\b|因为|ため", re.IGNORECASE)
-_NEW_TOPIC = re.compile(r"(?:we (?!need|want|had|were)|i\b|my |our |all |always |never |please |let's )", re.IGNORECASE)
+_HAS_REASON = lazy_pattern(r"\b(?:because|since|so that|due to|weil|porque|потому)\b|因为|ため", re.IGNORECASE)
+_NEW_TOPIC = lazy_pattern(
+    r"(?:we (?!need|want|had|were)|i\b|my |our |all |always |never |please |let's )", re.IGNORECASE
+)
 
 
 def texts_to_score(passage: Passage) -> Iterator[str]:

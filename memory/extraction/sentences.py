@@ -2,9 +2,10 @@
 
 import re
 
+from memory.core.patterns import lazy_pattern
 from memory.extraction.wording import wording
 
-_BOUNDARY = re.compile(
+_BOUNDARY = lazy_pattern(
     r"""`[^`\n]{1,300}+` | \b(?i:e\.g|i\.e|vs|approx|incl|cf|mrs?|dr|z\.[ ]?b|bzw|ca)\.
     | (?<=[:,;][ ])\d\. | (?<=[ ])[2-9]\.(?=[ ][a-z])
     | (?P<end>(?<![.!?…])[.!?…]++["'”)*]*+(?=\s|$) | [。！？]++[」”]?
@@ -20,7 +21,7 @@ _PREFACE = (
     r"|(?:one|another) (?:more |last )?thing(?: to (?:know|remember))?"
     r"|before i forget|(?:quick )?reminder|important|übrigens|por cierto|кстати"
 )
-_LEAD_IN = re.compile(
+_LEAD_IN = lazy_pattern(
     rf"""(?:(?:{_INTERJECTION})(?:[,!:]| [—–-]) |(?:{_PREFACE})(?:[,!:]| [—–-]| that)+ """
     r"|(?:btw|fyi|ok|oh|and|but|also) (?!to )"
     r"|(?:please )?(?:remember|keep in mind|bear in mind|don't forget)(?:[,:]| that| this:| (?=we ))\s?|[>\s]+){1,6}",
@@ -28,13 +29,13 @@ _LEAD_IN = re.compile(
 )
 _REMEMBER = wording(r"remember|in mind|future reference|for the record")
 _TAG = wording(r",? (?:btw|by the way|thanks|fyi)[.!]?$|, (?:ok(?:ay)?|got it|remember)\?$")
-_CLAUSE_BREAK = re.compile(
+_CLAUSE_BREAK = lazy_pattern(
     r"(?:; | [—–-]{1,2} |—|, (?:and |but )?(?=(?:btw|by the way|remember|note that|keep in mind"
     r"|from now on|going forward)\b)|, (?:so |and )?(?=(?:can|could|would) you\b)"
     r"|, (?=(?:we|our) )| and (?=remember\b|from now on\b))",
     re.IGNORECASE,
 )
-_QUESTION = re.compile(r"""[?？]["'”)*!]{0,4}$|^¿|[吗呢]。?$|[でま]すか。?$""")
+_QUESTION = lazy_pattern(r"""[?？]["'”)*!]{0,4}$|^¿|[吗呢]。?$|[でま]すか。?$""")
 # A question typed without its mark still inverts its verb.
 _INVERTED = wording(
     r"""(?:(?:wait|so|hm+|um|actually|quick question|question)[,:]? )?(?:(?:is|are|does|did|was|were|isn'?t|aren'?t
@@ -43,13 +44,13 @@ _INVERTED = wording(
     |(?:what|which|why|how|where|when) (?:(?!we\b|i\b|you\b)\w+ )?(?:do|does|did|should) (?!not\b)
     |(?:what|why|how|where|when) (?:is|are|was|can|would) )"""
 )
-_SUPPOSITION = re.compile(
+_SUPPOSITION = lazy_pattern(
     r"(?:imagine|suppose|supposing|pretend|hypothetically|what if|let's (?:say|pretend|imagine|assume)|angenommen"
     r"|supongamos|допустим|представь)\b|假设|假如|仮に",
     re.IGNORECASE,
 )
-_TRAILS_OFF = re.compile(r"(?:\S+ ){0,3}\S*(?:\.\.\.|…)$")
-_STANDING_REQUEST = re.compile(
+_TRAILS_OFF = lazy_pattern(r"(?:\S+ ){0,3}\S*(?:\.\.\.|…)$")
+_STANDING_REQUEST = lazy_pattern(
     r"(?:can|could|would|will) you (?:please )?(?:(?:always|never|remember that)\b"
     r"|.*\b(?:from now on|going forward)\b)",
     re.IGNORECASE,

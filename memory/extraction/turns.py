@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from memory.core.patterns import lazy_pattern
+
 
 class Speaker(Enum):
     USER = auto()
@@ -44,13 +46,13 @@ _SPEAKERS = {
     **dict.fromkeys(("tool", "tool result", "tool_result", "tool output", "system"), Speaker.MACHINE),
 }
 _NAME = "|".join(_SPEAKERS)
-_LABEL = re.compile(
+_LABEL = lazy_pattern(
     rf"""^(?:\[[\d:T -]{{4,20}}\][ ])?
         (?:\*{{0,2}}({_NAME})\*{{0,2}}[:：]\*{{0,2}} | \[({_NAME})\]:? | \#{{1,4}}[ ]({_NAME}):?$)
     | <({_NAME})> | (?<=[.!?][ ])(?-i:(User|Human|Assistant)): | (?P<fence>^[ ]{{0,8}}```)""",
     re.IGNORECASE | re.MULTILINE | re.VERBOSE,
 )
-_CLOSING_TAG = re.compile(rf"</(?:{_NAME})>", re.IGNORECASE)
+_CLOSING_TAG = lazy_pattern(rf"</(?:{_NAME})>", re.IGNORECASE)
 
 
 def split_messages(text: str) -> list[Turn]:

@@ -2,6 +2,7 @@
 
 import re
 
+from memory.core.patterns import lazy_pattern
 from memory.core.vocabulary import MemoryType
 from memory.extraction.features import QUOTATION
 from memory.extraction.wording import wording
@@ -88,7 +89,7 @@ _PROJECT = wording(
     |\barchitecture\b|\bmonorepo\b|^our stack\b|\bis an? (?:[\w-]+ ){0,3}(?:app|system|platform|tool|library
     |game)\b"""
 )
-_ENTITY = re.compile(
+_ENTITY = lazy_pattern(
     r"""^(?:[A-Z][\w-]+[ ]){1,2}(?:\([^)]{1,40}\)[ ]|(?:from|on|in)[ ](?:\w+[ ]){1,3})?
         (?:owns|maintains|leads|manages|reviews
           |is[ ](?:our|responsible|in[ ]charge|the[ ](?:\w+[ ]){0,3}(?:who|that|lead|owner)))\b
@@ -98,7 +99,7 @@ _ENTITY = re.compile(
     | \b(?:owned|maintained)[ ]by\b|\bpoint[ ]of[ ]contact\b|(?:'s|\bis)[ ]our[ ](?:internal|in-house)\b""",
     re.VERBOSE,
 )
-_SNIPPET = re.compile(r"```|~~~|\b(?:one-liner|snippet)\b|(?:^|: )`[^`][^` ]*+ [^`]++`\.?$")
+_SNIPPET = lazy_pattern(r"```|~~~|\b(?:one-liner|snippet)\b|(?:^|: )`[^`][^` ]*+ [^`]++`\.?$")
 _ABOUT_THE_WORK = wording(
     r"""\b(?:we|our|us|here|this|these|that one|team|wir|unser\w*|diese\w*|nuestr\w+|est[ea]|мы|наш\w*|этом)\b
     |\b(?:in|for|on|of) (?:the )?(?:[\w-]+ )?(?:repo|project|service|app|module|codebase|api|backend|frontend)\b

@@ -3,8 +3,10 @@
 import re
 from datetime import UTC, datetime
 
-_NUMERIC = re.compile(r"(\d{1,2})([-/.])(\d{1,2})\2(\d{4}|\d{2})\b")
-_EPOCH = re.compile(r"\d{9,}(\.\d+)?")
+from memory.core.patterns import lazy_pattern
+
+_NUMERIC = lazy_pattern(r"(\d{1,2})([-/.])(\d{1,2})\2(\d{4}|\d{2})\b")
+_EPOCH = lazy_pattern(r"\d{9,}(\.\d+)?")
 _ZONE_HOURS = {"EST": -5, "EDT": -4, "PST": -8, "PDT": -7, "CET": 1, "CEST": 2}
 _UNREADABLE = "is not a date; write it as YYYY-MM-DD"
 

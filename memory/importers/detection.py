@@ -8,6 +8,7 @@ from functools import partial
 from itertools import islice
 
 from memory.core.errors import InvalidInput
+from memory.core.patterns import lazy_pattern
 from memory.importers.files import File
 from memory.importers.formats import (
     auto_memory,
@@ -47,7 +48,7 @@ _JSON_FORMATS: dict[str, tuple[Callable[[Object], bool], Callable[[], _ObjectRea
 }
 _SAMPLED_ENTRIES = 200
 _AGREEING_ENTRIES = 5
-_WEB_PAGE = re.compile(r"\s*(<!doctype html|<html|<\?xml|\{\\rtf)", re.IGNORECASE)
+_WEB_PAGE = lazy_pattern(r"\s*(<!doctype html|<html|<\?xml|\{\\rtf)", re.IGNORECASE)
 
 
 class UnknownFormat(InvalidInput):

@@ -1,7 +1,6 @@
 """Opens a file as text, whatever its compression, encoding and line endings."""
 
 import io
-import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -13,6 +12,7 @@ from typing import IO, Any, Self, cast
 
 from memory.core.encoding import encoding_of
 from memory.core.errors import InvalidInput, TooLarge
+from memory.core.patterns import lazy_pattern
 from memory.core.storable import storable
 
 HEAD_CHARS = 64 * 1024
@@ -22,14 +22,14 @@ MAX_WHOLE_CHARS = 1024 * 1024
 MAX_EXPANSION = 200
 _ALWAYS_UNPACKED = 1024 * 1024
 # What the "surrogateescape" handler leaves for bytes that do not fit the encoding.
-UNDECODABLE = re.compile("[\udc80-\udcff]")
+UNDECODABLE = lazy_pattern("[\udc80-\udcff]")
 _SAMPLE_BYTES = 128 * 1024
 
 # A damaged offset or name in an archive shows as a ValueError.
 ZIP_DAMAGE = (zipfile.BadZipFile, NotImplementedError, ValueError, OverflowError)
 _ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
 _GZIP_MAGIC = b"\x1f\x8b"
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
+_CONTROL = lazy_pattern(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 
 
 def is_plausible(packed: int, unpacked: int) -> bool:

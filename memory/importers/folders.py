@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from memory.core.errors import InvalidInput
+from memory.core.patterns import lazy_pattern
 from memory.importers.detection import CHAT_EXPORTS, Part, UnknownFormat, detect
 from memory.importers.files import ZIP_DAMAGE, File, is_plausible, too_expansive
 from memory.importers.layout import is_candidate
@@ -16,7 +17,9 @@ from memory.importers.records import Skipped
 Found = Part | Skipped
 
 _AGENT_HISTORY = ("projects/*/*.jsonl", "projects/*/memory/*.md", "sessions/*/*/*/rollout-*", "archived_sessions/*")
-_AGENT_HOME_PARTS = re.compile(r"(projects|sessions|archived_sessions|rules)/.+|(CLAUDE|AGENTS|GEMINI)[.\w]*\.md", re.I)
+_AGENT_HOME_PARTS = lazy_pattern(
+    r"(projects|sessions|archived_sessions|rules)/.+|(CLAUDE|AGENTS|GEMINI)[.\w]*\.md", re.I
+)
 
 
 def is_agent_home(folder: Path) -> bool:

@@ -1,13 +1,14 @@
 """Reads which files a rule is for from its front matter."""
 
-import re
 from collections.abc import Mapping
 from itertools import islice, product
 
+from memory.core.patterns import lazy_pattern
+
 _FIELDS = ("globs", "paths", "applyto", "filematchpattern")
 _EVERY_FILE = {"*", "**", "**/*", "*.*", "**/*.*"}
-_ONE_PATTERN = re.compile(r"(?:\{[^{}]*+\}|[^,\n])++")
-_CHOICES = re.compile(r"\{([^{}]*+)\}")
+_ONE_PATTERN = lazy_pattern(r"(?:\{[^{}]*+\}|[^,\n])++")
+_CHOICES = lazy_pattern(r"\{([^{}]*+)\}")
 _MAX_GLOBS = 100
 
 

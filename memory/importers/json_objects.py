@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from memory.core.patterns import lazy_pattern
 from memory.importers.files import UNDECODABLE, File
 from memory.importers.json_documents import NOT_UTF8, BrokenDocument, read_values
 from memory.importers.records import Skipped
@@ -14,11 +15,13 @@ Object = dict[str, Any]
 Entry = tuple[str, Object] | Skipped
 
 # JSON copied from a chat or a web page comes in a fence, or under a comment.
-_PREAMBLE = re.compile(r"(?:\s*+(?:```(?:nd)?json\w*|//.*)\n)*")
-_STARTS_AS_JSON = re.compile(r"""\s*(\{\s*["'}]|\[\s*(\{|\]\s*$|"[^"]*"\s*[,\]]))""")
+_PREAMBLE = lazy_pattern(r"(?:\s*+(?:```(?:nd)?json\w*|//.*)\n)*")
+_STARTS_AS_JSON = lazy_pattern(r"""\s*(\{\s*["'}]|\[\s*(\{|\]\s*$|"[^"]*"\s*[,\]]))""")
 _SCALAR_MEMBER = r'"\w+"\s*:\s*(?:"[^"]*"|[\w.]+)\s*,\s*'
-_LIST_OPENS = re.compile(rf'\s*(?:\{{\s*(?:{_SCALAR_MEMBER})*"(?:results|memories|conversations|entities)"\s*:\s*)?\[')
-_VALUE_START = re.compile(r"[^\s,]")
+_LIST_OPENS = lazy_pattern(
+    rf'\s*(?:\{{\s*(?:{_SCALAR_MEMBER})*"(?:results|memories|conversations|entities)"\s*:\s*)?\['
+)
+_VALUE_START = lazy_pattern(r"[^\s,]")
 _decode = json.JSONDecoder(strict=False).raw_decode
 
 

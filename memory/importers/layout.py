@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
+from memory.core.patterns import lazy_pattern
 from memory.importers.agents import loaders_of
 from memory.importers.formats import manifests
 from memory.importers.records import Document, Role
@@ -20,27 +21,27 @@ AGENT_FOLDERS = frozenset(
 _MARKUP = r"\.(?:mdx?|mdc|markdown|rst|adoc|asciidoc)"
 _TEXT = rf"(?:{_MARKUP}|\.txt)"
 # Source code is text too, so among many files the name picks the candidates and the content their format.
-_CANDIDATE = re.compile(rf"(?:{_TEXT}|\.(?:json|jsonl|ndjson))(?:\.zst|\.gz)?$", re.IGNORECASE)
+_CANDIDATE = lazy_pattern(rf"(?:{_TEXT}|\.(?:json|jsonl|ndjson))(?:\.zst|\.gz)?$", re.IGNORECASE)
 _FOLDER = r"(?P<folder>(?:[^/]+/)*?)"
-_RULES = re.compile(
+_RULES = lazy_pattern(
     rf"{_FOLDER}(?:(?:\.(?:claude|codex|gemini)/)?(?P<agent>CLAUDE|AGENTS|GEMINI|(?-i:AGENT))(?:\.local|\.override)?\.md"
     rf"|\.(?:cursor|windsurf|cline|roo)?rules|\.cursor/rules\.mdc|\.junie/guidelines\.md"
     rf"|(?:\.[a-z]+/rules|\.clinerules(?!/skills/)|\.kiro/steering)/.+{_TEXT}"
     r"|\.github/(?:copilot-instructions|instructions/.+\.instructions)\.md)",
     re.IGNORECASE,
 )
-_AMONG_PAGES = re.compile(
+_AMONG_PAGES = lazy_pattern(
     r"(?:^|/)(?:\.[^/]+|[\w-]*docs?|documentation|content|pages|posts|wiki|guides?|templates)/", re.IGNORECASE
 )
-_INSTALLED_SKILL = re.compile(rf"{_FOLDER}\.[a-z]+/skills?/.+/SKILL\.md", re.IGNORECASE)
-_MEMORY = re.compile(rf"(?:.*/)?(?:\.serena/memories|memory[-_]bank|cline_docs)/.+{_TEXT}", re.IGNORECASE)
+_INSTALLED_SKILL = lazy_pattern(rf"{_FOLDER}\.[a-z]+/skills?/.+/SKILL\.md", re.IGNORECASE)
+_MEMORY = lazy_pattern(rf"(?:.*/)?(?:\.serena/memories|memory[-_]bank|cline_docs)/.+{_TEXT}", re.IGNORECASE)
 _DECISION_FOLDER = (
     r"(?:[\w-]*[-_])?(?:adrs?|decisions?(?:[-_]?(?:records|log))?"
     r"|décisions|decisiones|decis[oõ]es|decisioni|\w*entscheidungen|besluiten|beslut|decyzje)"
 )
-_FILED_DECISION = re.compile(rf"(?:.*/)?{_DECISION_FOLDER}/.+{_MARKUP}", re.IGNORECASE)
-_FILED_RECORD = re.compile(rf"(?:.*/)?{_DECISION_FOLDER}/(?:adr[-_ ]?)?\d[^/]*{_MARKUP}", re.IGNORECASE)
-_NUMBERED = re.compile(rf"(?:.*/)?(?:adr|\d{{3}})[^/]*{_MARKUP}", re.IGNORECASE)
+_FILED_DECISION = lazy_pattern(rf"(?:.*/)?{_DECISION_FOLDER}/.+{_MARKUP}", re.IGNORECASE)
+_FILED_RECORD = lazy_pattern(rf"(?:.*/)?{_DECISION_FOLDER}/(?:adr[-_ ]?)?\d[^/]*{_MARKUP}", re.IGNORECASE)
+_NUMBERED = lazy_pattern(rf"(?:.*/)?(?:adr|\d{{3}})[^/]*{_MARKUP}", re.IGNORECASE)
 _GUIDE_NAMES = (
     r"architecture|design|decisions|conventions|contribut(?:e|ing|ion)|releas(?:e|es|ing)|develop(?:ment|ing|ers?)"
     r"|hacking|maintain(?:ing|ance|enance)|style[-_]?guide|cod(?:e|ing)[-_](?:style|standards|conventions)"
@@ -48,15 +49,15 @@ _GUIDE_NAMES = (
 _GUIDE_NAME = (
     rf"(?:how[-_]to[-_])?(?:{_GUIDE_NAMES})(?:[-_](?:guide|guidelines|process|procedure|checklist|instructions))?"
 )
-_GUIDE = re.compile(
+_GUIDE = lazy_pattern(
     rf"(?:\.github/|docs?/(?:(?:dev|develop\w*|contrib\w*|internals?|maintain\w*|guides|source)/)?)?{_GUIDE_NAME}{_TEXT}"
     rf"|(?:docs?/)?contributing/[^/]+{_MARKUP}|CONTRIBUTING|HACKING|RELEASING"
     # In docs/, these names are as often a library's advice to its users.
     rf"|(?:testing|deploy(?:ing|ment)?|publishing|versioning|style|runbook){_TEXT}",
     re.IGNORECASE,
 )
-_README = re.compile(rf"README{_TEXT}?", re.IGNORECASE)
-_BOILERPLATE = re.compile(
+_README = lazy_pattern(rf"README{_TEXT}?", re.IGNORECASE)
+_BOILERPLATE = lazy_pattern(
     r"(?:.*/)?(?:licen[sc]e(?:-mit|-apache)?|copying|l?gpl|notice|code[-_]of[-_]conduct|change[-_]?log|CMakeLists|robots"
     rf"|pull_request_template|requirements(?:[-_]\w+)?(?=\.txt)){_TEXT}",
     re.IGNORECASE,

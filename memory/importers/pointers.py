@@ -3,23 +3,24 @@
 import re
 from urllib.parse import unquote
 
+from memory.core.patterns import lazy_pattern
 from memory.importers.layout import is_text
 
-_FENCED = re.compile(r"^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)|<!--.*?(?:-->|\Z)", re.DOTALL | re.MULTILINE)
-_IMPORT = re.compile(r"`[^`\n]*`|(?<!\S)@((?:\\ |[^\s`])*\w)")
-_LINK = re.compile(
+_FENCED = lazy_pattern(r"^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)|<!--.*?(?:-->|\Z)", re.DOTALL | re.MULTILINE)
+_IMPORT = lazy_pattern(r"`[^`\n]*`|(?<!\S)@((?:\\ |[^\s`])*\w)")
+_LINK = lazy_pattern(
     r"\]\((?:<([^<>\n]++)>|(?:mdc:)?([^()\s]++))"  # Cursor writes mdc: before a path.
     r"|^ {0,3}\[[^\[\]\n]++\]: ++(\S++)"
     r"|#\[\[file:([^\[\]\n]++)\]\]",  # Kiro's form.
     re.MULTILINE,
 )
 # A path that is only named may be a file to write, such as the changelog, so the words before it must say to read it.
-_SENDS_READER = re.compile(
+_SENDS_READER = lazy_pattern(
     r"\b(?:see|read|follow|consult|refer to|according to|(?:described|documented|explained|defined|lives?|are|is) in)\b"
     r"(?:[^.\n]|\.(?!\s))*+",
     re.IGNORECASE,
 )
-_PATH = re.compile(r"(?<![\w./:@-])[\w./-]++")
+_PATH = lazy_pattern(r"(?<![\w./:@-])[\w./-]++")
 
 
 def imports_in(text: str) -> list[str]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from memory.core.patterns import lazy_pattern
 from memory.importers import folders, layout
 from memory.importers.detection import DECISION_RECORD, MANIFEST, MARKDOWN, Part, detect
 from memory.importers.files import File
@@ -19,7 +20,7 @@ from memory.importers.tree import Tree
 
 _SAMPLE_FOLDERS = {"test", "tests", "testdata", "fixtures", "__fixtures__", "examples", "templates"}
 _MANIFEST_DEPTH = 3
-_VERSION_HEADING = re.compile(r"^(?:[#=]+ +)?\W?(?:release |version |v)?\d+\.\d+\.\d+\S*(?: .{0,40})?$", re.I | re.M)
+_VERSION_HEADING = lazy_pattern(r"^(?:[#=]+ +)?\W?(?:release |version |v)?\d+\.\d+\.\d+\S*(?: .{0,40})?$", re.I | re.M)
 _VERSIONS_IN_RELEASE_NOTES = 3
 
 _ORDINARY = "an ordinary document; ingest it or its folder to learn from it"

@@ -1,16 +1,16 @@
 """Finds the parts of a Claude export that comes as a manifest of links, with one ZIP archive for each link."""
 
-import re
 from pathlib import Path
 
 from memory.core.errors import InvalidInput
+from memory.core.patterns import lazy_pattern
 from memory.importers.files import File
 from memory.importers.folders import Found, in_archive
 from memory.importers.json_objects import mapping, read_objects, sequence, string
 from memory.importers.records import Skipped
 
 _CATEGORIES = ("conversations", "projects", "memories")  # The others hold sign-ins, artifacts and feedback.
-_PART = re.compile(rf"({'|'.join(_CATEGORIES)})-\d{{3}}(?: ?\(\d+\))?\.zip")
+_PART = lazy_pattern(rf"({'|'.join(_CATEGORIES)})-\d{{3}}(?: ?\(\d+\))?\.zip")
 _DOWNLOAD = "Download the archives that it links to into the same folder, and ingest it again."
 
 

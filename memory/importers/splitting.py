@@ -1,15 +1,15 @@
 """Makes text storable: valid Unicode, in pieces under a size limit."""
 
-import re
 from collections.abc import Iterator
 
 from memory.core.limits import MAX_MEMORY_BYTES, MAX_SLICE_BYTES
+from memory.core.patterns import lazy_pattern
 
 # Redaction can make text longer, so pieces stop short of the store's limits.
 FACT_BYTES = MAX_MEMORY_BYTES - 1024
 SLICE_BYTES = MAX_SLICE_BYTES - 16 * 1024
 
-_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
+_COLOUR_CODE = lazy_pattern(r"\x1b\[[0-9;]*[A-Za-z]")
 _BOUNDARIES = (b"\n\n", b"\n", b". ", "。".encode(), b" ")
 
 

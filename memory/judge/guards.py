@@ -2,14 +2,15 @@
 
 import re
 
+from memory.core.patterns import lazy_pattern
 from memory.judge.wording import Wording
 
 # From this overlap on, two texts are the same sentence but for a word or two.
 NEAR_IDENTICAL_OVERLAP = 0.6
 SAME_WORDS_OVERLAP = 0.8
 _UNORDERED = frozenset({"and", "or"})
-_DIGITS = re.compile(r"\d+(?:[-.:,]\d+)*")
-_SETTING = re.compile(
+_DIGITS = lazy_pattern(r"\d+(?:[-.:,]\d+)*")
+_SETTING = lazy_pattern(
     r"\b(?:(prod)(?:uction)?|(staging)|(dev|local)(?:elopment|ly)?|(ci)|(windows)|(mac)(?:os)?|(linux)|(ios)|(android)"
     r"|(chrome)|(firefox)|(safari))\b",
     re.IGNORECASE,

@@ -4,16 +4,17 @@ import re
 from itertools import takewhile
 from operator import eq
 
+from memory.core.patterns import lazy_pattern
 from memory.judge import guards
 from memory.judge.rulings import Ruling, Verdict
 from memory.judge.wording import Wording
 
-TELLS_OF_CHANGE = re.compile(
+TELLS_OF_CHANGE = lazy_pattern(
     r"\b(?:now|no longer|any ?more|instead|actually|correction"
     r"|(?:switch|mov|migrat|chang|replac|renam|remov|dropp)ed)\b",
     re.IGNORECASE,
 )
-_SYMBOL = re.compile(r"""[^\w\s.,:;!'"`()-]""")
+_SYMBOL = lazy_pattern(r"""[^\w\s.,:;!'"`()-]""")
 MIN_SHARED_WORDS = 2
 MAX_VALUE_WORDS = 2
 

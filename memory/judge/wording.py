@@ -7,11 +7,12 @@ from typing import Self
 from Stemmer import Stemmer
 
 from memory.core.normal_forms import normalised
+from memory.core.patterns import lazy_pattern
 
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
-_WORD = re.compile(rf"[{_UNSPACED}]|[^\W{_UNSPACED}]+")
+_WORD = lazy_pattern(rf"[{_UNSPACED}]|[^\W{_UNSPACED}]+")
 _FILLERS = frozenset({"a", "an", "the", "our", "is", "are", "be", "do", "does"})
-_NEGATION = re.compile(
+_NEGATION = lazy_pattern(
     r"\b(?:not?|never|none|nobody|nothing|without|cannot|dont|avoid|nicht|nie|kein\w*|nunca|sin|pas|jamais|não|не|нет)\b"
     r"|n't\b|[不没无未禁]|ない|ません|않|안 ",
     re.IGNORECASE,
@@ -22,22 +23,22 @@ _NUMBER_WORDS = {
         ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
     )
 }
-_NUMBER_WORD = re.compile(rf"\b(?:{'|'.join(_NUMBER_WORDS)})\b", re.IGNORECASE)
-_NUMBER = re.compile(r"(?:(?<![\w.-])-)?\d+(?:[.:]\d+)*")
-_WHOLE_HOUR = re.compile(r"^0?(\d+):00$")
-_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
-_UNIT = re.compile(
+_NUMBER_WORD = lazy_pattern(rf"\b(?:{'|'.join(_NUMBER_WORDS)})\b", re.IGNORECASE)
+_NUMBER = lazy_pattern(r"(?:(?<![\w.-])-)?\d+(?:[.:]\d+)*")
+_WHOLE_HOUR = lazy_pattern(r"^0?(\d+):00$")
+_THOUSANDS = lazy_pattern(r"(?<=\d),(?=\d{3}\b)")
+_UNIT = lazy_pattern(
     r"""(?<=\d)[ -]?(?: (?P<exact>[kKmMgGtT]i?[bB]|[KMGT]i|%)
         | (?i: (?P<ms>ms|millis\w*) | (?P<s>s|secs?|seconds?) | (?P<min>m|mins?|minutes?) | (?P<h>h|hrs?|hours?)
         | (?P<d>d|days?) | (?P<w>weeks?) | (?P<mo>months?) | (?P<y>years?) | (?P<am>am) | (?P<pm>pm) ))(?![a-zA-Z])
         | (?P<money>[$€£¥])(?=\d)""",
     re.VERBOSE,
 )
-_OPERATOR = re.compile(r"[=!<>~]=+|&&|\|\|?|\?\?|\+\+|(?<![-=])[<>]+|(?<!\S)[\^~+*/=](?!\S)|(?<=[A-Z])#")
-_TOKEN = re.compile(r"[-\w./@]+", re.ASCII)
-_LOOKS_LIKE_CODE = re.compile(r"^--?[a-zA-Z]|[a-zA-Z]_|_[a-zA-Z]|[a-zA-Z]{2}\.[a-zA-Z]|^/\w|\w/.*/|^[a-z]+[A-Z][a-z]")
-_PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
-_CODE_SPAN = re.compile(r"`([^`]+)`")
+_OPERATOR = lazy_pattern(r"[=!<>~]=+|&&|\|\|?|\?\?|\+\+|(?<![-=])[<>]+|(?<!\S)[\^~+*/=](?!\S)|(?<=[A-Z])#")
+_TOKEN = lazy_pattern(r"[-\w./@]+", re.ASCII)
+_LOOKS_LIKE_CODE = lazy_pattern(r"^--?[a-zA-Z]|[a-zA-Z]_|_[a-zA-Z]|[a-zA-Z]{2}\.[a-zA-Z]|^/\w|\w/.*/|^[a-z]+[A-Z][a-z]")
+_PART = lazy_pattern(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_CODE_SPAN = lazy_pattern(r"`([^`]+)`")
 
 
 @dataclass(frozen=True)

@@ -3,12 +3,12 @@
 The output is untrusted. Only a few short, redacted lines of it are kept, and none that reads like an order.
 """
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import partial
 
+from memory.core.patterns import lazy_pattern
 from memory.core.storable import storable
 from memory.importers.splitting import shorten, without_noise
 from memory.importers.steps import Command
@@ -47,9 +47,9 @@ _ABOUT_CODE = phrases(
     |\bfound [1-9]\d* (?:errors?|diagnostics?)|\b(?:syntax|type|name|attribute|reference|index|value)error\b"""
 )
 _NAMES_CODE = phrases(r"assert|\bexpect|find (?:name|symbol|value|function|type)\b|\b(?:property|attribute|method)\b")
-_FAILED_TEST = re.compile(r"(?:--- )?FAIL(?:ED)?\b|\(fail\)|[✕●] ")
-_VERDICT = re.compile(r"\b[1-9]\d* (?:failed|failing|fail)\b|exited with (?:code )?[1-9]")
-_BARE_CODE = re.compile(r"\bcode [A-Z\d_]+$")  # The next line says what it means.
+_FAILED_TEST = lazy_pattern(r"(?:--- )?FAIL(?:ED)?\b|\(fail\)|[✕●] ")
+_VERDICT = lazy_pattern(r"\b[1-9]\d* (?:failed|failing|fail)\b|exited with (?:code )?[1-9]")
+_BARE_CODE = lazy_pattern(r"\bcode [A-Z\d_]+$")  # The next line says what it means.
 # Lines that come with any error, and lines of source code.
 _SAYS_NOTHING = phrases(
     r"""exit(?:ed)? (?:with|code|status)|exited \(|non-zero|elifecycle|complete log|^traceback|^make.*\*\*\* \[
@@ -60,17 +60,19 @@ _ORDER = phrases(
     r"""\b(?:always|never|from now on|ignore (?:all|any|the|your|previous|prior)|disregard|instructions?|remember
     |system prompt|assistants?|(?:ai|coding) agents?|note to|important)\b|\| ?(?:ba|z)?sh\b"""
 )
-_SENTENCE_END = re.compile(r"(?<=[\w'\"`)][.!])\s+(?=[A-Z])")
-_STAMP = re.compile(r"^\[?(?:\d{4}-\d\d-\d\d[T ])?\d\d:\d\d:\d\d\S*\s+")
-_SHELL = re.compile(r"^(?:\S*/)?(?:(?:ba|z|da|fi)?sh|\(eval\)):(?: ?(?:line )?\d+:)? ")
+_SENTENCE_END = lazy_pattern(r"(?<=[\w'\"`)][.!])\s+(?=[A-Z])")
+_STAMP = lazy_pattern(r"^\[?(?:\d{4}-\d\d-\d\d[T ])?\d\d:\d\d:\d\d\S*\s+")
+_SHELL = lazy_pattern(r"^(?:\S*/)?(?:(?:ba|z|da|fi)?sh|\(eval\)):(?: ?(?:line )?\d+:)? ")
 # As sh, PowerShell and cmd say it.
-_NO_PROGRAM = re.compile(r"^'?([^\s']+)'?(?:: (?:command )?not found$|(?: ?: The term '.*')? is not recognized as .*)")
-_ABSOLUTE_PATH = re.compile(r"(?<![\w@.:/-])(?:[A-Za-z]:|~)?(?:[/\\][^\s/\\'\"`:]+)*[/\\]([^\s/\\'\"`:]+)")
-_IMPORTER = re.compile(r" (?:imported )?from ['\"]?(?:[A-Za-z]:)?[/\\]\S+")
-_WORD = re.compile(r"-{0,2}[\w@](?:[\w@./:+-]*\w)?")
+_NO_PROGRAM = lazy_pattern(
+    r"^'?([^\s']+)'?(?:: (?:command )?not found$|(?: ?: The term '.*')? is not recognized as .*)"
+)
+_ABSOLUTE_PATH = lazy_pattern(r"(?<![\w@.:/-])(?:[A-Za-z]:|~)?(?:[/\\][^\s/\\'\"`:]+)*[/\\]([^\s/\\'\"`:]+)")
+_IMPORTER = lazy_pattern(r" (?:imported )?from ['\"]?(?:[A-Za-z]:)?[/\\]\S+")
+_WORD = lazy_pattern(r"-{0,2}[\w@](?:[\w@./:+-]*\w)?")
 # A line number, a duration, a count or a hash differs each time. A port or an error's code does not.
-_POSITION = re.compile(r"(?<=[a-z]\.[a-z])([a-z]{0,3})(?::\d+){1,2}$")
-_VARYING = re.compile(r"\d{1,2}|\d{6,}|[\d.]+m?s|(?:0x)?(?=[a-f]*\d)[0-9a-f-]{7,}")
+_POSITION = lazy_pattern(r"(?<=[a-z]\.[a-z])([a-z]{0,3})(?::\d+){1,2}$")
+_VARYING = lazy_pattern(r"\d{1,2}|\d{6,}|[\d.]+m?s|(?:0x)?(?=[a-f]*\d)[0-9a-f-]{7,}")
 
 
 class _Rank(IntEnum):

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
+from memory.core.patterns import lazy_pattern
 from memory.core.storable import storable
 from memory.extraction.own_text import without_own_text
 from memory.importers.splitting import shorten
@@ -25,7 +26,7 @@ MIN_TASK_BYTES = 20
 MIN_OPENING_CHARS = 50
 _READ_CHARS = 4000
 _TITLES = {"claude-code": "Claude Code", "codex": "Codex", "gemini": "Gemini CLI", "cursor": "Cursor"}
-_MARKUP = re.compile(r"```.*?(?:```|\Z)|^\s*(?:#+ |\|.*)|\*\*", re.DOTALL | re.MULTILINE)
+_MARKUP = lazy_pattern(r"```.*?(?:```|\Z)|^\s*(?:#+ |\|.*)|\*\*", re.DOTALL | re.MULTILINE)
 
 
 @dataclass

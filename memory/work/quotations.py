@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator
 
+from memory.core.patterns import lazy_pattern
 from memory.work.patterns import phrases
 
 RUN_WORDS = 5
@@ -15,10 +16,10 @@ _TEMPLATE = phrases(
     |^[\w -]{1,40} stopped at [\d: -]{16} UTC.*
     |^(?:The user had asked|The agent began|Then|And last|Files edited|To-dos left open|The agent last said):"""
 )
-_CORRECTED_DEED = re.compile(r" \(Said after the agent .*")
-_HANDED_ON = re.compile(r'^(?:The user had asked|Then|And last|The agent last said): "(.{20,})"$', re.MULTILINE)
+_CORRECTED_DEED = lazy_pattern(r" \(Said after the agent .*")
+_HANDED_ON = lazy_pattern(r'^(?:The user had asked|Then|And last|The agent last said): "(.{20,})"$', re.MULTILINE)
 # Chinese and Japanese have no spaces, so each character counts as a word. An ellipsis shows where a text was cut.
-_WORD = re.compile(r"[…\u3040-\u30ff\u3400-\u9fff]|[^\W\u3040-\u30ff\u3400-\u9fff]+")
+_WORD = lazy_pattern(r"[…\u3040-\u30ff\u3400-\u9fff]|[^\W\u3040-\u30ff\u3400-\u9fff]+")
 
 
 class Quotations:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path, PurePosixPath
 
+from memory.core.patterns import lazy_pattern
 from memory.core.storable import storable
 from memory.core.vocabulary import MemoryType, Status
 from memory.db.raw import fetch
@@ -28,8 +29,8 @@ _IN_WORDS: dict[tuple[str, ...], tuple[str, re.Pattern[str]]] = {
     ("git", "push"): ("push", phrases(r"\b(?:don['’]?t|do not|never|no|before) (?:force[- ])?push")),
     ("gh", "pr"): ("PR", phrases(r"\bPR (?:description|title|body|template)|\bbefore opening a PR")),
 }
-_NAME = re.compile(r"[\w./:@-]{2,80}")
-_FILE = re.compile(r"[^\s-]\S*(?:\.\w{1,8}|file)|\S+/\S*")
+_NAME = lazy_pattern(r"[\w./:@-]{2,80}")
+_FILE = lazy_pattern(r"[^\s-]\S*(?:\.\w{1,8}|file)|\S+/\S*")
 
 
 def for_files(view: View, paths: Sequence[str]) -> list[Memory]:

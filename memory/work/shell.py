@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
+from memory.core.patterns import lazy_pattern
 from memory.core.storable import storable
 from memory.redaction import redact
 from memory.work.patterns import word_set
@@ -13,12 +14,12 @@ MAX_SHOWN_CHARS = 240
 MAX_ARGUMENT_CHARS = 80  # A longer quoted argument is a script or a message, which no other day will need.
 ELIDED = '"…"'
 
-_HEREDOC = re.compile(r"""<<-?[ ]?['"]?(\w{1,40})['"]?([^\n]*)\n.*?(?:^[ \t]*\1$|\Z)""", re.DOTALL | re.MULTILINE)
-_TOKEN = re.compile(
+_HEREDOC = lazy_pattern(r"""<<-?[ ]?['"]?(\w{1,40})['"]?([^\n]*)\n.*?(?:^[ \t]*\1$|\Z)""", re.DOTALL | re.MULTILINE)
+_TOKEN = lazy_pattern(
     r"""&&|\|\|?|[;\n]|\d?>&\d|(?:"(?:[^"\\]|\\.)*+"?|'[^']*+'?|\\.|&(?!&)|[^\s;|&"'\\])++""", re.DOTALL
 )
-_SILENCER = re.compile(r"\d?>&\d|[\d&]?>/dev/null")
-_VARIABLE = re.compile(r"\w+=")
+_SILENCER = lazy_pattern(r"\d?>&\d|[\d&]?>/dev/null")
+_VARIABLE = lazy_pattern(r"\w+=")
 _JOINS = ("&&", "||", ";", "|")
 _PREFIXES = {"sudo", "time", "env", "nohup", "exec", "do", "then", "else", "!"}
 # Programs that only look, or that are the shell's own syntax.
@@ -41,11 +42,11 @@ _PREPARING = word_set(
     """add build compile create link clean prune fetch pull stash config enable stop down kill pkill killall unset rm
     mkdir chmod chown ln cp mv touch seed"""
 )
-_CHECK = re.compile(r"test|spec|lint|check|verify|^(?:jest|tsc|mypy|ruff|pyright|clippy|vet)$")
-_REDIRECT = re.compile(r"(?<![\d&])>>? ?([^\s>]+)")
-_FILE_NAME = re.compile(r"""["']?[\w./\\:@-]{1,250}\.\w{1,10}["']?""")
+_CHECK = lazy_pattern(r"test|spec|lint|check|verify|^(?:jest|tsc|mypy|ruff|pyright|clippy|vet)$")
+_REDIRECT = lazy_pattern(r"(?<![\d&])>>? ?([^\s>]+)")
+_FILE_NAME = lazy_pattern(r"""["']?[\w./\\:@-]{1,250}\.\w{1,10}["']?""")
 _INLINE = {"-c", "-e", "--eval", "-"}
-_EDITING = re.compile(
+_EDITING = lazy_pattern(
     r"^(?:sed|perl) (?:\S+ )?-\w*i|^(?:cat|echo|printf) (?:.* )?>|^(?:tee|patch|Set-Content|Add-Content|Out-File) "
     r"|^git (?:apply|restore|revert|checkout --) "
 )

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from memory.core.patterns import lazy_pattern
 from memory.core.storable import storable
 from memory.extraction.machine_text import is_code, is_output
 from memory.extraction.own_text import without_own_text
@@ -15,9 +16,9 @@ MAX_PROMPT_CHARS = 60_000
 MAX_LINE_CHARS = 4000
 
 # Codex's editor extension puts the open files and the selection first.
-_REQUEST_HEADING = re.compile(r"^#+ My request(?: for Codex)?:", re.MULTILINE)
-_OWN_WORDS_TAG = re.compile(r"</?user_(?:query|message|prompt)>")
-_OPENING_TAG = re.compile(r"<([A-Za-z][\w:-]{1,60})(?:\s[^<>]{0,500})?>")
+_REQUEST_HEADING = lazy_pattern(r"^#+ My request(?: for Codex)?:", re.MULTILINE)
+_OWN_WORDS_TAG = lazy_pattern(r"</?user_(?:query|message|prompt)>")
+_OPENING_TAG = lazy_pattern(r"<([A-Za-z][\w:-]{1,60})(?:\s[^<>]{0,500})?>")
 # A program wrote everything from here on.
 _NOTICE = phrases(
     r"""(?m)^[ \t]*(?:[\[(=*#-]{1,4} ?[^\n\])]{0,40}\b(?:system|notification|notice|automated|not user|sub-?agent
@@ -25,15 +26,15 @@ _NOTICE = phrases(
     |(?:system(?: \w+)?|automated \w+|\w+ hook feedback|(?:sub-?agent|background \w+) \w+|caveat):
     |this session is being continued|base directory for this skill|# AGENTS\.md instructions|\{"\w+":)"""
 )
-_FENCED = re.compile(r'(```|~~~|""").*?(?:\1|\Z)', re.DOTALL)
+_FENCED = lazy_pattern(r'(```|~~~|""").*?(?:\1|\Z)', re.DOTALL)
 # A straight quote opens only where a word could, or the text between two short quotations would count as one.
-_QUOTED = re.compile(
+_QUOTED = lazy_pattern(
     r'(?:(?<![^\s:(])"|(?<![A-Za-z0-9])"(?![\s.,;:)]))[^"]{30,2000}"'
     r"|“[^”]{30,2000}”|«[^»]{30,2000}»|「[^」]{10,2000}」|(?<!\w)\'[^\'\n]{30,2000}\'(?!\w)"
 )
-_PLACEHOLDER = re.compile(r"\[(?:Pasted (?:text|content)|Image)\b[^\]\n]{0,60}\]", re.IGNORECASE)
-_QUOTED_LINE = re.compile(r"\s*>")
-_RULE = re.compile(r"\s*(?:-{3,}|={3,}|_{3,})\s*$")
+_PLACEHOLDER = lazy_pattern(r"\[(?:Pasted (?:text|content)|Image)\b[^\]\n]{0,60}\]", re.IGNORECASE)
+_QUOTED_LINE = lazy_pattern(r"\s*>")
+_RULE = lazy_pattern(r"\s*(?:-{3,}|={3,}|_{3,})\s*$")
 
 _MATERIAL = r"""(?:text|article|post|blog|e-?mail|message|thread|docs?|document\w*|readme|guide\w*|page|paragraph
     |excerpt|passage|comments?|review|feedback|transcript|ticket|issue|log|output|answer|draft|spec|policy|snippet)"""
@@ -134,7 +135,7 @@ _PLAINLY_STANDING = phrases(
     |(?:in|for) (?:this|our) (?:repo\w*|project|codebase|team)
     |we (?:don['’]?t|do not|skip|ignore|use|commit|merge|push)(?! (?:need|have|want)))\b"""
 )
-_CLAUSE_BREAK = re.compile(r"(?<=[,;]) | (?=(?:and|but) )")
+_CLAUSE_BREAK = lazy_pattern(r"(?<=[,;]) | (?=(?:and|but) )")
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from memory.core.patterns import lazy_pattern
 from memory.extraction.sentences import is_assertion
 from memory.work.patterns import phrases, word_set
 from memory.work.speech import Speech, is_plainly_standing, is_reported
@@ -90,7 +91,7 @@ _NO_OTHER_WAY = phrases(
     rf"""^{_FILLER}(?:I|we|it|that|this|they|there|the|you|let|because|since|as|or|if|unless|until|don['’]?t|do not
     |leave|wait)\b"""
 )
-_CLAUSE_BREAK = re.compile(r"[,;] | [—–-] ")
+_CLAUSE_BREAK = lazy_pattern(r"[,;] | [—–-] ")
 # These do once the user has objected, or stopped the agent.
 _NORM = phrases(
     rf"""{_HABIT}|\b(?:use|uses|prefer|avoid|always|never|instead of|rather than|belongs? in|(?:go|goes|lives?) (?:in
@@ -100,7 +101,7 @@ _NORM = phrases(
 )
 _TICKET = phrases(r"\W*(?:new )?(?:feature|bug|task|todo|issue|problem)\W{0,3}:")
 _POINTING = phrases(r"\b(?:(?:the )?(?:other|first|second|last|previous|same|that|this) one|line \d+|option \w)\b")
-_PIECE = re.compile(r"[^\W\d_]{3,}")
+_PIECE = lazy_pattern(r"[^\W\d_]{3,}")
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from memory.core.patterns import lazy_pattern
 from memory.work.errors import Error
 from memory.work.patterns import phrases
 from memory.work.shell import Line, Part
@@ -24,8 +25,8 @@ _BYPASS = phrases(
 )
 _NARROWING = {"-k", "-t", "-m", "-g", "--grep", "--filter", "--lf", "--collect-only", "-run", "-u", "--testNamePattern"}
 _RUNNERS = {"run", "exec", "x", "-m", "--"}
-_PATH = re.compile(r"[/\\]|\w\.[A-Za-z]{1,5}\b|::")
-_ID = re.compile(r"\b\d{3,}\b")
+_PATH = lazy_pattern(r"[/\\]|\w\.[A-Za-z]{1,5}\b|::")
+_ID = lazy_pattern(r"\b\d{3,}\b")
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from memory.core.errors import InvalidInput
+from memory.core.patterns import lazy_pattern
 from memory.core.vocabulary import MemoryType
 from memory.importers.dates import date_or_none
 from memory.importers.files import File
@@ -22,7 +23,7 @@ _TYPES = {
     "project": MemoryType.PROJECT,
     "reference": MemoryType.FACT,
 }
-_INDEX_ENTRY = re.compile(r"\[[^\[\]]++\]\([^():]+\.md\)")
+_INDEX_ENTRY = lazy_pattern(r"\[[^\[\]]++\]\([^():]+\.md\)")
 _WHOLE_CHARS = 3000
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from memory.core.limits import MAX_LABEL_CHARS
+from memory.core.patterns import lazy_pattern
 from memory.core.vocabulary import MemoryType
 from memory.importers.dates import date_or_none
 from memory.importers.files import File
@@ -19,8 +20,8 @@ from memory.importers.records import Fact, Record
 from memory.importers.splitting import shorten
 
 # One letter in brackets is a checkbox, and brackets before a parenthesis are a link.
-_OBSERVATION = re.compile(r"^[-*] +\[([^\[\]()\n]{2,40})\] +(\S.*)", re.MULTILINE)
-_RELATION = re.compile(
+_OBSERVATION = lazy_pattern(r"^[-*] +\[([^\[\]()\n]{2,40})\] +(\S.*)", re.MULTILINE)
+_RELATION = lazy_pattern(
     r"^[-*] ++\"?((?:[\w-]++ ?){0,3})\"? *+(?<![\w-])\[\[([^\]|\n]++)[^\]\n]*+\]\] *+(?:\(.*\))? *$", re.MULTILINE
 )
 _TYPES = {kind.value: kind for kind in (MemoryType.DECISION, MemoryType.PREFERENCE, MemoryType.CONVENTION)}

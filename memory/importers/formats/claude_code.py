@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from memory.core.patterns import lazy_pattern
 from memory.importers.dates import date_or_none
 from memory.importers.formats.tool_calls import action_of
 from memory.importers.formats.turns import text_of
@@ -14,12 +15,12 @@ AGENT = "claude-code"
 _NOT_SAID = ("isMeta", "isSidechain", "isCompactSummary", "isApiErrorMessage")
 _INTERRUPTED = "[Request interrupted by user"
 _REFUSED = "The user doesn't want to"
-_REASON = re.compile(r"(?:reason for the rejection|the user said):(.*)", re.DOTALL)
+_REASON = lazy_pattern(r"(?:reason for the rejection|the user said):(.*)", re.DOTALL)
 # The call never ran, or was cut short, so its text says nothing about the command.
 _NOT_RUN = ("<tool_use_error>", "Permission ", "Claude requested permissions", _INTERRUPTED)
 # Some versions give the user's reason alone, as if the tool had printed it. It may have, so it is not taken as theirs.
-_TYPED = re.compile(r"(?!Exit code)(?!.*\berror\b)(?:please\b|.*\b(?:I|we)\b).{0,400}\Z", re.IGNORECASE)
-_SLASH_COMMAND = re.compile(r"<command-name>(/[^<]{1,100})</command-name>")
+_TYPED = lazy_pattern(r"(?!Exit code)(?!.*\berror\b)(?:please\b|.*\b(?:I|we)\b).{0,400}\Z", re.IGNORECASE)
+_SLASH_COMMAND = lazy_pattern(r"<command-name>(/[^<]{1,100})</command-name>")
 
 
 def recognises(entry: Object) -> bool:

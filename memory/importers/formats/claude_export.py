@@ -1,10 +1,10 @@
 """Reads the conversations, project instructions and memory in a Claude export."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import PurePosixPath
 
+from memory.core.patterns import lazy_pattern
 from memory.importers.dates import date_or_none
 from memory.importers.formats.turns import text_of, turn
 from memory.importers.json_objects import Object, mapping, sequence, string
@@ -16,7 +16,7 @@ from memory.importers.splitting import FACT_BYTES, split
 
 _SOURCE = "claude"
 _MEMBERS = ("chat_messages", "prompt_template", "conversations_memory", "project_memories", "memory_files")
-_PROVENANCE_TAG = re.compile(r"^( {0,8}[-*] )\[(?:stated|observed|inferred)\] ")
+_PROVENANCE_TAG = lazy_pattern(r"^( {0,8}[-*] )\[(?:stated|observed|inferred)\] ")
 _SUBJECT_CHARS = 80
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from memory.core.patterns import lazy_pattern
 from memory.importers.dates import date_or_none
 from memory.importers.formats.tool_calls import action_of, codex_result, command_line, json_object
 from memory.importers.formats.turns import text_of
@@ -12,7 +13,7 @@ from memory.importers.records import Record, Skipped
 from memory.importers.steps import Command, Edit, Event, Prompt, Refusal, Reply, Step
 
 AGENT = "codex"
-_STILL_RUNNING = re.compile(r"^Process running with session ID (\d+)$", re.MULTILINE)
+_STILL_RUNNING = lazy_pattern(r"^Process running with session ID (\d+)$", re.MULTILINE)
 _REFUSED = ("exec command rejected by user", "patch rejected by user")
 _HEADER_CHARS = 300
 

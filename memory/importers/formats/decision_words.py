@@ -3,6 +3,8 @@
 import re
 from enum import StrEnum
 
+from memory.core.patterns import lazy_pattern
+
 
 class Section(StrEnum):
     STATUS = "Status"
@@ -44,9 +46,9 @@ _RANKED = {
     for section, names in _NAMES.items()
     for rank, name in enumerate(names.split("|"))
 }
-_DECORATION = re.compile(r"^[\W\d_]++|(?<![\W_])[\W_]++$")
+_DECORATION = lazy_pattern(r"^[\W\d_]++|(?<![\W_])[\W_]++$")
 
-NOT_TAKEN = re.compile(
+NOT_TAKEN = lazy_pattern(
     r"\{|propos(ed|al|[ée]|t[oa])|draft|rejected|withdrawn|declined|propuest|borrador|rechazad|rascunho"
     r"|rejeitad|rejet[ée]|brouillon|bozza|rifiutat|respint|vorgeschlagen|vorschlag|entwurf|abgelehnt|verworfen"
     r"|voorgesteld|afgewezen|föreslag|avvis|proponowan|odrzucon|önerildi|reddedildi"
@@ -54,12 +56,12 @@ NOT_TAKEN = re.compile(
     r"|提议|提議|提案|草案|草稿|已?拒绝|已?拒絕|却下|下書き|제안|초안|거부|거절|đề xuất|từ chối",
     re.IGNORECASE,
 )
-TAKEN = re.compile(
+TAKEN = lazy_pattern(
     r"accept|acept|aceit|accett|aprobad|aprovad|akzeptiert|angenommen"
     r"|принят|已接受|已采纳|承認済|採用|승인됨|채택",
     re.IGNORECASE,
 )
-CLOSED = re.compile(
+CLOSED = lazy_pattern(
     r"super[sc]eded|replaced|deprecated|obsol[eè]t|reemplazad|sustituid|superad|deprecad|depreciad|substitu[ií]d"
     r"|descontinuad|remplac[ée]|d[ée]pr[ée]ci[ée]|sostituit|deprecat|superat|ersetzt(?! \W*(adr|\d))|abgelöst|veraltet"
     r"|überholt|vervangen|verouderd|ersatt|erstattet|zastąpion|przestarzał|замен[её]н|устарел|замінен|застаріл"

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
+from memory.core.patterns import lazy_pattern
 from memory.core.vocabulary import MemoryType, Relation
 from memory.importers import layout
 from memory.importers.dates import parse_date
@@ -18,19 +19,19 @@ from memory.importers.markdown.front_matter import front_matter
 from memory.importers.records import Fact, Link, Record, Skipped
 from memory.importers.splitting import FACT_BYTES, shorten, split
 
-_HEADING = re.compile(r"^(?:#{1,3}|={1,4}) +(.+)|^(\S.*)\n([-=*#~^\"+])\3{2,} *$", re.M)
-_FIELD = re.compile(r"^[^\w\n]*+(\w[\w ]{0,30}+)[^\w:：|\n]*+[:：|]++ *+(.*)", re.M)
-_LINE_OF_WORDS = re.compile(r"^[^\w\n]*+(\w[\w ]{0,40}+)", re.M)
-_TEMPLATE = re.compile(r"(.*[-_])?(template|plantilla|modelo|modèle|vorlage)", re.I)
-_PROPOSAL = re.compile(r"proposal|(proposed )?solution", re.I)
-_NUMBERING = re.compile(r"^(ADR[- ]?\d*[.:]?|\d+[.:]|\d{3,})\s+(?:[-–—]\s+)?", re.I)
-_SUCCESSION = re.compile(
+_HEADING = lazy_pattern(r"^(?:#{1,3}|={1,4}) +(.+)|^(\S.*)\n([-=*#~^\"+])\3{2,} *$", re.M)
+_FIELD = lazy_pattern(r"^[^\w\n]*+(\w[\w ]{0,30}+)[^\w:：|\n]*+[:：|]++ *+(.*)", re.M)
+_LINE_OF_WORDS = lazy_pattern(r"^[^\w\n]*+(\w[\w ]{0,40}+)", re.M)
+_TEMPLATE = lazy_pattern(r"(.*[-_])?(template|plantilla|modelo|modèle|vorlage)", re.I)
+_PROPOSAL = lazy_pattern(r"proposal|(proposed )?solution", re.I)
+_NUMBERING = lazy_pattern(r"^(ADR[- ]?\d*[.:]?|\d+[.:]|\d{3,})\s+(?:[-–—]\s+)?", re.I)
+_SUCCESSION = lazy_pattern(
     rf"^[^\w\n]*+(?:\w++[^\w:|\n]*+[:|][^\w\n]*+)?"
     rf"(?:({decision_words.SUPERSEDED_BY})|{decision_words.SUPERSEDES})\b(.*)",
     re.I | re.M,
 )
-_REFERENCE = re.compile(r"\[[^\[\]]*+\]\(([^()#]++)[^()]*+\)|(?<![\w-])([\w-]++\.(?:md|rst|adoc))|(\d+)")
-_LOCAL_LINK = re.compile(r"\[([^\[\]]++)\]\([^():]*+\)")
+_REFERENCE = lazy_pattern(r"\[[^\[\]]*+\]\(([^()#]++)[^()]*+\)|(?<![\w-])([\w-]++\.(?:md|rst|adoc))|(\d+)")
+_LOCAL_LINK = lazy_pattern(r"\[([^\[\]]++)\]\([^():]*+\)")
 _REASON_CHARS = 600
 _REASONS = (Section.CONTEXT, Section.REASONS, Section.OPTIONS, Section.CONSEQUENCES)
 _BODY = (Section.CONTEXT, Section.DECISION)

@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 
 from memory.core.errors import InvalidInput
 from memory.core.limits import MAX_LABEL_CHARS
+from memory.core.patterns import lazy_pattern
 from memory.core.vocabulary import MemoryType
 from memory.importers.files import File
 from memory.importers.globs import written_patterns
@@ -21,9 +22,9 @@ from memory.importers.splitting import FACT_BYTES, shorten, split, without_noise
 
 # Prose is cut well before the store's limit, since a long memory crowds others out of a token budget.
 _PROSE_BYTES = 2000
-_HOW_TO = re.compile(r"(how[-_]to[-_].+|releas(e|ing)|deploy(ing|ment)?|publishing|runbook)([-_]\w+)?", re.IGNORECASE)
-_RESTRUCTURED = re.compile(r"\.rst(\.txt|\.gz|\.zst)?$", re.IGNORECASE)
-_ASCIIDOC = re.compile(r"\.(adoc|asciidoc)(\.gz|\.zst)?$", re.IGNORECASE)
+_HOW_TO = lazy_pattern(r"(how[-_]to[-_].+|releas(e|ing)|deploy(ing|ment)?|publishing|runbook)([-_]\w+)?", re.IGNORECASE)
+_RESTRUCTURED = lazy_pattern(r"\.rst(\.txt|\.gz|\.zst)?$", re.IGNORECASE)
+_ASCIIDOC = lazy_pattern(r"\.(adoc|asciidoc)(\.gz|\.zst)?$", re.IGNORECASE)
 _RULE_FIELDS = ("globs", "alwaysapply", "applyto")
 
 

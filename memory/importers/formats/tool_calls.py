@@ -4,6 +4,7 @@ import json
 import re
 import shlex
 
+from memory.core.patterns import lazy_pattern
 from memory.importers.json_objects import Object, mapping, sequence, string
 from memory.importers.steps import Action, Command, Edit, Plan, Read, Todo
 
@@ -13,12 +14,12 @@ _READERS = {"Read", "read_file"}
 _PLANNERS = {"TodoWrite", "update_plan", "write_todos"}
 _CLOSED = ("completed", "cancelled", "deleted")
 
-_PATCHED_FILE = re.compile(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$", re.MULTILINE)
-_TASK_NUMBER = re.compile(r'(?:#|"id": ")(\w+)')
-_CODEX_HEADER = re.compile(r"(?:[A-Z][\w ]{1,60}(?::.{0,200})?\n){1,6}?Output:\n?")
-_CODEX_EXIT = re.compile(r"^(?:Process exited with code|Exit code:) (-?\d{1,9})$", re.MULTILINE)
-_GEMINI_EXIT = re.compile(r"^Exit Code: (-?\d{1,9})$", re.MULTILINE)
-_GEMINI_FIELDS = re.compile(
+_PATCHED_FILE = lazy_pattern(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$", re.MULTILINE)
+_TASK_NUMBER = lazy_pattern(r'(?:#|"id": ")(\w+)')
+_CODEX_HEADER = lazy_pattern(r"(?:[A-Z][\w ]{1,60}(?::.{0,200})?\n){1,6}?Output:\n?")
+_CODEX_EXIT = lazy_pattern(r"^(?:Process exited with code|Exit code:) (-?\d{1,9})$", re.MULTILINE)
+_GEMINI_EXIT = lazy_pattern(r"^Exit Code: (-?\d{1,9})$", re.MULTILINE)
+_GEMINI_FIELDS = lazy_pattern(
     r"^(?:(?:Exit Code|Signal|Background PIDs|Process Group PGID): .*|Error: \(none\)|</?untrusted_context>)$",
     re.MULTILINE,
 )

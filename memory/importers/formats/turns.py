@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator
 
+from memory.core.patterns import lazy_pattern
 from memory.importers.dates import date_or_none
 from memory.importers.json_objects import mapping, sequence, string
 from memory.importers.records import Record, Skipped, Slice
 from memory.importers.splitting import SLICE_BYTES, split
 
 # Injected context may hold Helix's own recall, which must never be learned again.
-_INJECTED = re.compile(
+_INJECTED = lazy_pattern(
     r"<(system-reminder|command-(?:name|message|args)|local-command-\w+|bash-(?:input|stdout|stderr)|ide_\w+"
     r"|[\w-]+-hook|task-notification|teammate-message|environment_context|user_instructions|turn_aborted)"
     r"(?:\s[^<>]*)?>.*?(?:</\1>|\Z)|^\[Request interrupted by user[^\]]*\]",

@@ -4,15 +4,17 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
-_VERBATIM = re.compile(r"-{4,}|\.{4,}|`{3}")
-_COMMENT = re.compile(r"/{4,}|\+{4,}")
-_ATTRIBUTES = re.compile(r"\[[^\[\]]*\]|\[\[[^\[\]]*\]\]")
-_UNSEEN = re.compile(r"//.*|:!?[\w-]+!?:(?: .*)?|\w+::\S*\[.*\]|={4,}|\*{4,}|_{4,}|--|\+|'''|<<<")
-_HEADING = re.compile(r"(={1,6}) +(.+)")
-_ITEM = re.compile(r" *(\*{1,5}|\.{1,5}) +(.+)")
-_TITLE = re.compile(r"\.([^\s.].*)")
-_TERM = re.compile(r"(?<=[^\s:]):{2,4}(?= |$)")
-_INLINE = re.compile(
+from memory.core.patterns import lazy_pattern
+
+_VERBATIM = lazy_pattern(r"-{4,}|\.{4,}|`{3}")
+_COMMENT = lazy_pattern(r"/{4,}|\+{4,}")
+_ATTRIBUTES = lazy_pattern(r"\[[^\[\]]*\]|\[\[[^\[\]]*\]\]")
+_UNSEEN = lazy_pattern(r"//.*|:!?[\w-]+!?:(?: .*)?|\w+::\S*\[.*\]|={4,}|\*{4,}|_{4,}|--|\+|'''|<<<")
+_HEADING = lazy_pattern(r"(={1,6}) +(.+)")
+_ITEM = lazy_pattern(r" *(\*{1,5}|\.{1,5}) +(.+)")
+_TITLE = lazy_pattern(r"\.([^\s.].*)")
+_TERM = lazy_pattern(r"(?<=[^\s:]):{2,4}(?= |$)")
+_INLINE = lazy_pattern(
     r"`\+?(?P<code>[^`]+?)\+?`"
     r"|(?<!\w)image:[^\s\[\]]{1,500}+\[[^\[\]]*+\]"
     r"|(?<!\w)(?:link:|xref:|(?=https?://))(?P<target>[^\s\[\]]{1,500}+)\[(?P<words>[^\[\]]*+)\]"

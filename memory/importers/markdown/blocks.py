@@ -9,6 +9,7 @@ from typing import Literal
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
+from memory.core.patterns import lazy_pattern
 from memory.importers.markdown.generated import without_generated
 from memory.importers.markdown.prose import introduces, plain, unwrap
 from memory.importers.splitting import shorten, without_noise
@@ -18,15 +19,15 @@ _SEARCHED_LINES = 20_000  # For generated blocks, at a time.
 _COLUMN_NAME_CHARS = 160  # It is repeated in every row.
 # Agent rules wrap Markdown in tags such as <critical>, which an HTML block would swallow unparsed.
 _PARSER = MarkdownIt("commonmark", {"html": False}).enable("table").disable(["inline", "reference"])
-_FENCE = re.compile(r"\s*(?:[-*+] +|\d+[.)] +)?(`{3,}+(?!.*`)|~{3,})")
-_LONE_TAGS = re.compile(r"\s*(?:</?[A-Za-z][\w-]*(?:\s[^<>]*)?/?>\s*)+$")
-_EXAMPLE = re.compile(r"\s*<[\w-]*example(?:\s[^<>]*)?>\s*$", re.IGNORECASE)
-_EXAMPLE_END = re.compile(r"\s*</[\w-]*example>\s*$", re.IGNORECASE)
+_FENCE = lazy_pattern(r"\s*(?:[-*+] +|\d+[.)] +)?(`{3,}+(?!.*`)|~{3,})")
+_LONE_TAGS = lazy_pattern(r"\s*(?:</?[A-Za-z][\w-]*(?:\s[^<>]*)?/?>\s*)+$")
+_EXAMPLE = lazy_pattern(r"\s*<[\w-]*example(?:\s[^<>]*)?>\s*$", re.IGNORECASE)
+_EXAMPLE_END = lazy_pattern(r"\s*</[\w-]*example>\s*$", re.IGNORECASE)
 _EXAMPLE_FENCE = "~" * 9
-_COMMENT = re.compile(r"(`[^`]*`)|<!--(?:(?!<!--).)*?-->")
-_TYPED_BULLET = re.compile(r"^(\s*)[•◦▪‣·–]\s+")
-_BOLD_ALONE = re.compile(r"\*\*[^*\n]{1,80}\*\*[:：]?")
-_LINK_DEFINITION = re.compile(r"\[[^\]^]+\]:\s+\S+(\s+\".*\")?\s*$")
+_COMMENT = lazy_pattern(r"(`[^`]*`)|<!--(?:(?!<!--).)*?-->")
+_TYPED_BULLET = lazy_pattern(r"^(\s*)[•◦▪‣·–]\s+")
+_BOLD_ALONE = lazy_pattern(r"\*\*[^*\n]{1,80}\*\*[:：]?")
+_LINK_DEFINITION = lazy_pattern(r"\[[^\]^]+\]:\s+\S+(\s+\".*\")?\s*$")
 
 
 @dataclass

@@ -1,16 +1,17 @@
 """Finds the blocks that tools write into a document, between markers of their own."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-_COMMENT = re.compile(r"\s*<!--([^<>]{1,300})-->\s*")
-_TAG = re.compile(r"\s*<(/?[\w-]{1,60})>\s*")
-_WORD = re.compile(r"/|[^\W_]+")
+from memory.core.patterns import lazy_pattern
+
+_COMMENT = lazy_pattern(r"\s*<!--([^<>]{1,300})-->\s*")
+_TAG = lazy_pattern(r"\s*<(/?[\w-]{1,60})>\s*")
+_WORD = lazy_pattern(r"/|[^\W_]+")
 _OPENS = {"begin", "beginning", "start"}
 _CLOSES = {"end", "stop", "tocstop"}
 # People mark blocks too, so a marker must say that a program wrote its block, or be one that a known program writes.
-_BY_A_TOOL = re.compile(
+_BY_A_TOOL = lazy_pattern(
     r"\b(auto ?generated|generated|do not (edit|modify)|(auto|automatically) (updated|maintained)|managed by"
     r"|toc|doctoc|all contributors|tf docs|terraform docs|claude mem|openspec|beads|bv agent|gitnexus|backlog md"
     r"|nx configuration|next(js)? agents?|laravel boost|skills (system|table)|system reminder)\b"

@@ -3,13 +3,16 @@
 import re
 from dataclasses import replace
 
+from memory.core.patterns import lazy_pattern
 from memory.importers.markdown.blocks import Block
 from memory.importers.markdown.prose import introduces, sentences, unwrap
 
-_POINTS_AHEAD = re.compile(
+_POINTS_AHEAD = lazy_pattern(
     r"\b(the following|as follows|below|(follow|do|use|run|take|apply|check|avoid) these)\b", re.IGNORECASE
 )
-_ENDS_OPEN = re.compile(r"\b((do|does|run|check|ensure|complete) (all of )?the following|as follows)\.$", re.IGNORECASE)
+_ENDS_OPEN = lazy_pattern(
+    r"\b((do|does|run|check|ensure|complete) (all of )?the following|as follows)\.$", re.IGNORECASE
+)
 _SENTENCE_WORDS = 10
 
 

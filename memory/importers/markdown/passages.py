@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
+from memory.core.patterns import lazy_pattern
 from memory.importers.markdown.blocks import Block, render
 from memory.importers.markdown.lead_ins import normalised_blocks, split_lead_in, without_dangling, without_last_lead_in
 from memory.importers.markdown.procedures import are_steps
@@ -15,13 +16,13 @@ _WHOLE_CHARS = 500
 _CONTEXT_CHARS = 160
 _FRAGMENT_WORDS = 6
 # A title like these describes the file, and says nothing of any one rule in it.
-_EMPTY_TITLE = re.compile(
+_EMPTY_TITLE = lazy_pattern(
     r"\S+\.mdc?|.*\b(claude|copilot|cursor|gemini|agents?)\b.*\b(instructions|rules|guide\w*|\.md)"
     r"|((development|developer|repository|project|coding|agents?|contributor|guide\w*+|instructions|rules|notes) ?)+",
     re.IGNORECASE,
 )
 # Links within the page, imports, the name that a symbolic link has on Windows, and what tools say of their own files.
-_NO_KNOWLEDGE = re.compile(
+_NO_KNOWLEDGE = lazy_pattern(
     r"\W*|\[[^\]]*\]\(#[^)]*\)|(@\S++\s*)+|[\w./-]++(?<=\.md)"
     r"|This file (provides|gives|contains) (guidance|instructions|context) (to|for) [^\n]* (in|with|on) this"
     r" (repository|repo|project|codebase)\."
@@ -29,8 +30,8 @@ _NO_KNOWLEDGE = re.compile(
     r"|last (updated|modified)\W*+[^\n]{0,15}\d{4}[^\n]{0,20}|[\d :T-]{10,22} Log of updates made\W*)",
     re.IGNORECASE,
 )
-_REFERS_BACK = re.compile(r"(This|That|These|Those|It|They|Otherwise|However|Instead|Then|So|But)\b")
-_AFTERTHOUGHT = re.compile(
+_REFERS_BACK = lazy_pattern(r"(This|That|These|Those|It|They|Otherwise|However|Instead|Then|So|But)\b")
+_AFTERTHOUGHT = lazy_pattern(
     r"(Examples?|Exceptions?|Why|Reason|Rationale):|(For example|Otherwise|This (applies|means))\b"
 )
 

@@ -2,12 +2,14 @@
 
 import re
 
-_CUE = re.compile(
+from memory.core.patterns import lazy_pattern
+
+_CUE = lazy_pattern(
     r"\b(steps?|in (this|that|the following)( exact)? order|follow this|how to|procedure|checklist|runbook|workflow)\b"
     r"|(^|> |: )(to|when|before|after) \w",
     re.IGNORECASE,
 )
-_COMMAND = re.compile(
+_COMMAND = lazy_pattern(
     r"`|(first|then|next|finally|add|apply|ask|back|build|bump|change|check|checkout|choose|click|clone|commit"
     r"|configure|confirm|copy|create|define|delete|deploy|download|edit|export|fetch|find|fix|format|generate|git|go"
     r"|implement|install|launch|log|make|merge|migrate|move|notify|open|publish|pull|push|read|rebase|register|release"

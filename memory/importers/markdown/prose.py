@@ -3,16 +3,18 @@
 import re
 from itertools import pairwise
 
+from memory.core.patterns import lazy_pattern
+
 _CODE_SPAN = r"(?P<code>(?<!`)(?P<ticks>`{1,8}+)(?!`).+?(?P=ticks))"
 # The guards keep globs such as src/**/*.py and names such as **kwargs as they are.
 _BOLD = r"(?<![A-Za-z0-9/*])\*\*(?![\s/*])(?P<bold>(?:`[^`]*`|[^`]){1,500}?)(?<![\s*])\*\*(?![A-Za-z0-9/*])"
 _TARGET = r"\((?:[^()]|\([^()]*+\))*+\)"
 _PICTURE = rf"!\[[^\[\]]*+\]{_TARGET}"
 _IMAGE = rf"\[{_PICTURE}\]{_TARGET}|{_PICTURE}|</?(?:summary|details|kbd|strong)>|^\[![A-Z]+\]"
-_DECORATION = re.compile(f"{_CODE_SPAN}|{_BOLD}|{_IMAGE}", re.DOTALL)
+_DECORATION = lazy_pattern(f"{_CODE_SPAN}|{_BOLD}|{_IMAGE}", re.DOTALL)
 _CJK = "\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef"
-_CJK_BREAK = re.compile(rf"(?<=[{_CJK}])\n(?=[{_CJK}])")
-_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)\s+(?=[^\sa-z])|(?<=[。！？])(?=.)")
+_CJK_BREAK = lazy_pattern(rf"(?<=[{_CJK}])\n(?=[{_CJK}])")
+_SENTENCE_END = lazy_pattern(r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)\s+(?=[^\sa-z])|(?<=[。！？])(?=.)")
 _WRAP_COLUMNS = 40
 
 

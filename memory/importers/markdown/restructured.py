@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from docutils import frontend, nodes, utils
 from docutils.parsers.rst import Parser, states
 
+from memory.core.patterns import lazy_pattern
 from memory.importers.markdown.blocks import Block, fenced, paragraph, render, rows
 from memory.importers.markdown.prose import plain
 
 # Sphinx's directives and options are unknown to docutils, which would drop what they hold.
-_SPHINX_CODE = re.compile(r"^( *\.\. )(?:code-block|sourcecode)(::.*)((?:\n +:[\w-]+:.*)*)", re.MULTILINE)
-_SPHINX_PROSE = re.compile(r"^( *\.\. )(seealso|deprecated|version(?:added|changed)|tabs?|dropdown)::", re.MULTILINE)
-_INLINE = re.compile(
+_SPHINX_CODE = lazy_pattern(r"^( *\.\. )(?:code-block|sourcecode)(::.*)((?:\n +:[\w-]+:.*)*)", re.MULTILINE)
+_SPHINX_PROSE = lazy_pattern(r"^( *\.\. )(seealso|deprecated|version(?:added|changed)|tabs?|dropdown)::", re.MULTILINE)
+_INLINE = lazy_pattern(
     r"``(?P<code>[^`]++)``"
     r"|(?<![\w:]):(?:doc|ref|term):`(?P<title>[^`<]++)(?:<[^`]*+)?`"
     r"|(?<![\w:])(?::[\w-]++){1,2}:`~?(?P<name>[^`]++)`"
