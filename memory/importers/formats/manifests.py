@@ -96,7 +96,10 @@ def _requirements(text: str) -> Iterator[str]:
 def _package_json(text: str) -> Iterator[str]:
     manifest = mapping(json.loads(text))
     needed, tools = mapping(manifest.get("dependencies")), mapping(manifest.get("devDependencies"))
-    yield _language("TypeScript" if "typescript" in needed | tools else "JavaScript")
+    if "typescript" in needed | tools:
+        yield _language("TypeScript")
+    elif needed or manifest.keys() & {"main", "exports", "bin"}:  # Any project may keep one for its formatter.
+        yield _language("JavaScript")
     if node := string(mapping(manifest.get("engines")).get("node")):
         yield f"runs on Node.js {node}"
     yield from _packages("npm", needed, (name for name in tools if not name.startswith("@types/")))

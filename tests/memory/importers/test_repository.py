@@ -130,6 +130,8 @@ def test_an_ambiguous_date_is_reported_and_the_decision_kept(repo):
             {"web/package.json": json.dumps({"devDependencies": {"typescript": "5"}}), "web/yarn.lock": ""},
             ["The project in web/ is written in TypeScript", "packages typescript.", "uses Yarn"],
         ),
+        ({"package.json": '{"devDependencies": {"prettier": "3"}}'}, ["packages prettier."]),
+        ({"package.json": '{"main": "index.js"}'}, ["written in JavaScript"]),
         ({"Cargo.toml": '[dependencies]\nserde = "1"'}, ["in Rust.", "packages serde."]),
         ({"go.mod": "go 1.24\nrequire (\n\ta.io/b v1.0.0\n\ta.io/c v1.0.0 // indirect\n)"}, ["Go 1.24", "s a.io/b."]),
         ({"Gemfile": "gem 'rails', '~> 8'"}, ["in Ruby.", "packages rails."]),
