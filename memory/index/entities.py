@@ -23,7 +23,8 @@ _HEADING_WORDS = """
 case cases client clients code content context data date example examples guide help list model name names output
 overview plan release review server service services step steps summary support test tests tool tools type types
 """
-_NOT_NAMES = STOPWORDS | {*_EMPHASIS.split(), *_VALUES.split(), *_HEADING_WORDS.split()}
+_TIME_WORDS = "utc gmt cet cest pst pdt est edt am pm"
+_NOT_NAMES = STOPWORDS | {*_EMPHASIS.split(), *_TIME_WORDS.split(), *_VALUES.split(), *_HEADING_WORDS.split()}
 MAX_ACRONYM_LETTERS = 5  # A longer word in capitals is being stressed.
 _ORDINARY_ENDING = re.compile(r".{4,}(?:ing|[ts]ion|ment|ance|ity|itie|ive|able|ure|ed|ness)s?")
 _HEADINGS = re.compile(r"[^\n:]{1,150} > [^\n]{1,150}?:\s")  # What an import puts before a passage.

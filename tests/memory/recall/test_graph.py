@@ -98,6 +98,7 @@ def test_new_steps_for_a_trigger_replace_the_old_ones(store):
         "Guidelines > Exception Handling > Retry Budget: calls to Redis are retried",
         "See Error Handling and Logging for how Redis fails",
         "Read Getting Started With Workers before you touch Redis",
+        "We flush Redis at 3 AM UTC",
     ],
 )
 def test_stressed_words_and_headings_are_no_entities(text):
