@@ -9,7 +9,7 @@ from benchmarks import corpus, stores
 from benchmarks.figures import Figure
 from benchmarks.timing import BATCH, milliseconds, noter, p50, p95, searcher, side_by_side
 
-SMALL, LARGE = 5000, 1_000_000
+TINY, SMALL, LARGE = 500, 5000, 1_000_000  # Only the first is small enough for late interaction.
 QUERIES = 820
 WRITES = 420
 MAX_SLOWDOWN = 1.05
@@ -20,11 +20,14 @@ def run() -> list[Figure]:
 
 
 async def _measure() -> list[Figure]:
+    async with _both(TINY) as (_, clients):
+        tiny = await _searches(clients, SMALL)
     async with _both(SMALL) as (daemons, clients):
         searches, writes = await _searches(clients, SMALL), await _writes(daemons, clients)
     async with _both(LARGE) as (_, clients):
         large = await _searches(clients, stores.LARGEST_EMBEDDED)
     return [
+        *_compared(f"Search at {TINY:,}", tiny),
         *_compared(f"Search at {SMALL:,}", searches, p50=MAX_SLOWDOWN),
         *_compared(f"Write at {SMALL:,}", writes, p50=MAX_SLOWDOWN),
         *_compared(f"Search at {LARGE:,}", large, p95=1.0),

@@ -14,7 +14,7 @@ from filelock import FileLock
 
 from benchmarks import corpus, last_release
 from tests.support import postgres
-from tests.support.daemon import Helix, eventually
+from tests.support.daemon import Helix
 
 SCOPE = "project:bench"
 LARGEST_EMBEDDED = 100_000
@@ -98,8 +98,7 @@ def _upgrade(home: Path, size: int) -> None:
     shutil.copytree(cached_home(size, as_released=True), home)
     helix = Helix(home.resolve())
     try:
-        # At a million, the migrations outlast a command's patience.
-        eventually(lambda: helix.run("wait", check=False).returncode == 0, seconds=3600)
+        helix.run("wait")
     finally:
         helix.stop()
     shutil.rmtree(helix.home.backups, ignore_errors=True)  # The copy from before the upgrade would double its size.

@@ -33,14 +33,16 @@ class OnnxEmbedder:
         self._lock = threading.Lock()
         self._loaded: tuple[Any, Any] | None = None
         self._used_at = 0.0
+        self._last: tuple[list[int], Vectors] | None = None  # A search asks for its query's tokens straight after.
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         session, tokenizer = self._load()
         encoded = [tokenizer.encode(text).ids for text in texts]
         states: dict[int, Vectors] = {}
         for positions in _runs(encoded):
-            means = _states(session, [encoded[each] for each in positions]).mean(axis=1)
-            states.update(zip(positions, means, strict=True))
+            by_token = _states(session, [encoded[each] for each in positions])
+            states.update(zip(positions, by_token.mean(axis=1), strict=True))
+            self._last = (encoded[0], by_token[0]) if len(texts) == 1 else None
         return unit_rows(np.stack([states[position] for position in range(len(texts))]))
 
     def token_ids(self, text: str) -> list[int]:
@@ -48,13 +50,14 @@ class OnnxEmbedder:
 
     def token_states(self, text: str) -> Vectors:
         """Return one row per token. Their mean, which is the text's embedding, keeps its topic but loses its mood."""
-        states: Vectors = _states(self._load()[0], [self.token_ids(text)])[0]
+        ids, last = self.token_ids(text), self._last
+        states: Vectors = last[1] if last and last[0] == ids else _states(self._load()[0], [ids])[0]
         return states
 
     def release_if_idle(self) -> None:
         with self._lock:
             if time.monotonic() - self._used_at > IDLE_SECONDS:
-                self._loaded = None
+                self._loaded = self._last = None
 
     def _load(self) -> tuple[Any, Any]:
         with self._lock:
