@@ -27,7 +27,7 @@ def run() -> list[Figure]:
         for database, helix in stores.on_each_database():
             ids = asyncio.run(quality.load(helix, given))
             alone = fmean(answer.recall for answer in asyncio.run(quality.ask(helix, given, ids, 5)))
-            helix.run("ingest", *sorted(Path(folder).iterdir()), "--scope", stores.SCOPE)
+            helix.run("ingest", folder, "--scope", stores.SCOPE)
             helix.run("wait")
             passages = helix.api("GET", "/status")["memories"] - len(set(ids.values()))
             among = fmean(answer.recall for answer in asyncio.run(quality.ask(helix, given, ids, 5)))
