@@ -16,12 +16,11 @@ from memory.modelhost import Interrupted, ModelHost, Probabilities
 # A longer text holds many facts, so no one note can retire it.
 MAX_CHARS = 800
 # Chosen on pairs that the model was not fitted to; training/judge/README.md has the method.
-FOLD_FROM = 0.7
-RETIRE_FROM = 0.91
-RETIRE_STATED_CHANGE_FROM = 0.88
-# Near twins are most of what is wrongly retired, so they must disagree this surely whichever is read first.
-RETIRE_NEAR_IDENTICAL_FROM = 0.93
-RETIRE_BACKWARDS_FROM = 0.8
+FOLD_FROM = 0.6
+RETIRE_FROM = 0.955
+# Less will do with a second sign, except where a word or two differ: those are most of what is wrongly retired.
+RETIRE_SECONDED_FROM = 0.93
+RETIRE_BACKWARDS_FROM = 0.9
 NEAR_IDENTICAL_FROM = 0.4
 FLAG_FROM = 0.3
 # The model has seen few pairs on unrelated subjects, so a doubt about texts that share fewer words must be strong.
@@ -80,12 +79,13 @@ def decide(
 
 
 def _is_sure_correction(old: Wording, new: Wording, forwards: Probabilities, backwards: Probabilities) -> bool:
-    if TELLS_OF_CHANGE.search(new.text):
-        return forwards.supersede >= RETIRE_STATED_CHANGE_FROM
-    disagreement = backwards.supersede + backwards.partial
-    if old.overlap(new) >= NEAR_IDENTICAL_FROM:
-        return min(forwards.supersede, disagreement) >= RETIRE_NEAR_IDENTICAL_FROM
-    return forwards.supersede >= RETIRE_FROM and disagreement >= RETIRE_BACKWARDS_FROM
+    """The second sign is that the newer text tells of a change, or that the two also disagree when read backwards."""
+    if forwards.supersede >= RETIRE_FROM:
+        return True
+    are_near_twins = old.overlap(new) >= NEAR_IDENTICAL_FROM and not guards.differ_only_in_numbers(old, new)
+    if forwards.supersede < RETIRE_SECONDED_FROM or are_near_twins:
+        return False
+    return bool(TELLS_OF_CHANGE.search(new.text)) or backwards.supersede + backwards.partial >= RETIRE_BACKWARDS_FROM
 
 
 def _obvious(old: str, new: str) -> Ruling | None:
@@ -111,8 +111,12 @@ def _probabilities(pairs: Sequence[TextPair]) -> dict[TextPair, Readings]:
 
 
 def _checked_both_ways(pairs: Sequence[TextPair], host: ModelHost) -> dict[TextPair, Readings]:
-    """Read every pair, and backwards too each one that could be folded or retired."""
+    """Read every pair, and backwards too each one whose fold or retirement could turn on that."""
     forwards = dict(zip(pairs, host.judge(pairs), strict=True))
-    risky = [pair for pair, each in forwards.items() if each.duplicate > LIKELY or each.supersede >= RETIRE_FROM]
+    risky = [
+        pair
+        for pair, each in forwards.items()
+        if each.duplicate > LIKELY or RETIRE_SECONDED_FROM <= each.supersede < RETIRE_FROM
+    ]
     backwards = dict(zip(risky, host.judge([(new, old) for old, new in risky]), strict=True))
     return {pair: (each, backwards.get(pair)) for pair, each in forwards.items()}

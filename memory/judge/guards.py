@@ -49,11 +49,14 @@ def are_other_settings(old: Wording, new: Wording) -> bool:
     return bool(one - other and other - one)
 
 
+def differ_only_in_numbers(old: Wording, new: Wording) -> bool:
+    return _DIGITS.sub("0", old.text) == _DIGITS.sub("0", new.text)
+
+
 def are_numbered_apart(old: Wording, new: Wording) -> bool:
     """Tell whether they are one sentence with several numbers changed, as two items of a numbered series are."""
-    is_same_frame = _DIGITS.sub("0", old.text) == _DIGITS.sub("0", new.text)
     changes = zip(_DIGITS.findall(old.text), _DIGITS.findall(new.text), strict=False)
-    return is_same_frame and sum(before != after for before, after in changes) > 1
+    return differ_only_in_numbers(old, new) and sum(before != after for before, after in changes) > 1
 
 
 def _lacks_number(one: Wording, other: Wording) -> bool:

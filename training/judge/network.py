@@ -9,7 +9,7 @@ from torch import Tensor, nn
 
 from memory.modelhost.judge_model import JUDGE_MODEL, JUDGE_REVISION, MARKS, Probabilities
 
-RANK = 8
+RANK = 16
 ADAPTED = ("query_proj", "key_proj", "value_proj", "dense")
 # Each answer starts as the nearest one that the base model knows.
 _STARTS_AS = {"duplicate": "entailment", "supersede": "contradiction", "partial": "contradiction", "coexist": "neutral"}

@@ -26,13 +26,11 @@ from memory.modelhost.judge_model import (
 from training.judge.network import adapter_of, add_adapter, load_base
 from training.judge.pairs import DATA, Pair, read_pairs, varied
 
-LEARNING_RATE = 1.5e-3
+LEARNING_RATE = 1.2e-3
 WARM_UP = 0.05
 BATCH_SIZE = 16
 SORTED_BATCHES = 12  # Sorting a few batches by length saves padding, and still mixes the kinds of note.
 LABEL_SMOOTHING = 0.02
-# Each epoch has these twice.
-HARD_FILES = [DATA / f"{name}.jsonl" for name in ("like_subjects", "near_twins", "working_notes")]
 
 Example = tuple[EncodedPair, int]
 
@@ -47,7 +45,7 @@ class Trainer:
         self.optimiser = torch.optim.AdamW(self.adapter.values(), betas=(0.9, 0.98), weight_decay=0.05)
         self.tokenizer = Tokenizer.from_file(hf_hub_download(JUDGE_MODEL, BASE_TOKENIZER, revision=JUDGE_REVISION))
         pairs = read_pairs(*sorted(DATA.glob("*.jsonl")))
-        self.fitted = [pair for pair in pairs + read_pairs(*HARD_FILES) if not pair.is_held_back]
+        self.fitted = [pair for pair in pairs if not pair.is_held_back]
         self.held_back = [pair for pair in pairs if pair.is_held_back]
 
     def train_epoch(self) -> float:
@@ -124,7 +122,7 @@ def _labels(batch: list[Example]) -> Tensor:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--epochs", type=int, default=6)
+    parser.add_argument("--epochs", type=int, default=5)
     parser.add_argument("--output", type=Path, default=ADAPTER_FILE)
     parser.add_argument("--checkpoint", type=Path, help="train only the next epoch, from and to this file")
     chosen = parser.parse_args()

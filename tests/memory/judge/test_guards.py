@@ -102,8 +102,18 @@ def test_words_alone_never_retire_and_no_reason_quotes_a_text(old, new):
     assert "zanzibar" not in compare_words(*pair).reason + decide(*pair, SURE_DUPLICATE).reason
 
 
-def test_near_twins_are_retired_only_if_they_disagree_both_ways_or_tell_of_a_change():
-    old, compatible = "The build matrix has Node 20", Probabilities(0, 0.1, 0, 0.9)
-    assert decide(old, "The build matrix has Node 22", SURE_CORRECTION, SURE_CORRECTION).verdict is Verdict.SUPERSEDES
-    assert decide(old, "The build matrix has Node 22", SURE_CORRECTION, compatible).verdict is Verdict.CONFLICT
-    assert decide(old, "The build matrix now has Node 22", SURE_CORRECTION, compatible).verdict is Verdict.SUPERSEDES
+@pytest.mark.parametrize(
+    ("new", "disagree_backwards", "verdict"),
+    [
+        ("The build matrix has Node 22", True, Verdict.SUPERSEDES),
+        ("The build matrix has Node 22", False, Verdict.CONFLICT),
+        ("The test matrix has Node 22", True, Verdict.CONFLICT),
+        ("We moved every job to Bun", False, Verdict.SUPERSEDES),
+        ("Every job runs on Bun", True, Verdict.SUPERSEDES),
+        ("Every job runs on Bun", False, Verdict.CONFLICT),
+    ],
+)
+def test_a_likely_correction_needs_a_second_sign_and_no_twin(new, disagree_backwards, verdict):
+    likely, compatible = Probabilities(0, 0.94, 0, 0.06), Probabilities(0, 0.1, 0, 0.9)
+    ruling = decide("The build matrix has Node 20", new, likely, likely if disagree_backwards else compatible)
+    assert ruling.verdict is verdict

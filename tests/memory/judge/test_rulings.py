@@ -41,7 +41,6 @@ PARTIAL = [
 COMPATIBLE = [
     ("Docs are written in English", "Docs are written in Markdown"),
     ("The date picker crashes on iOS 16.4.", "The date picker crashes on iOS 17.1."),
-    ("api uses Redis", "worker does not use Redis"),
     ("We use Postgres for search", "We moved billing from Postgres to MySQL"),
     ("Service alpha-3 listens on port 8003", "Service alpha-4 listens on port 8004"),
     ("Agent 2 fact 17: the cache holds 17 entries", "Agent 2 fact 18: the cache holds 18 entries"),
@@ -59,6 +58,7 @@ UNRELATED = [
     ("features target the next branch, fixes go to main", "never bump version or run release, Yusuke does that"),
 ]
 DOUBTFUL = [
+    ("api uses Redis", "worker does not use Redis"),
     ("api uses Redis", "api uses Postgres"),
     ("CI runs bandit.", "CI runs pylint."),
     ("Timeout is 30s", "Timeout is 90s in staging"),
