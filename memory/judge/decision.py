@@ -18,7 +18,7 @@ MAX_CHARS = 800
 # Chosen on pairs that the model was not fitted to; training/judge/README.md has the method.
 FOLD_FROM = 0.6
 RETIRE_FROM = 0.955
-# Less will do with a second sign, except where a word or two differ: those are most of what is wrongly retired.
+# A second sign is that the newer text tells of a change, or that the two also disagree when read backwards.
 RETIRE_SECONDED_FROM = 0.93
 RETIRE_BACKWARDS_FROM = 0.9
 NEAR_IDENTICAL_FROM = 0.4
@@ -29,7 +29,8 @@ FLAG_UNRELATED_FROM = 0.9
 LIKELY = 0.5
 
 TextPair = tuple[str, str]
-Readings = tuple[Probabilities, Probabilities | None]  # As given, and backwards.
+
+_MAY_CORRECT = Ruling(Verdict.CONFLICT, "the newer may correct the older", is_sure=False)
 
 
 @dataclass
@@ -41,7 +42,7 @@ def rule_on(pairs: Sequence[TextPair]) -> list[Ruling]:
     """Rule on each older and newer text. Raises `Interrupted` if the model's process died and can be asked again."""
     obvious = {pair: _obvious(*pair) for pair in pairs}
     open_pairs = [pair for pair, ruling in obvious.items() if ruling is None]
-    learned = {pair: decide(*pair, *readings) for pair, readings in _probabilities(open_pairs).items()}
+    learned = _learned(open_pairs)
     return [obvious[pair] or learned.get(pair) or compare_words(*pair) for pair in pairs]
 
 
@@ -74,18 +75,18 @@ def decide(
     if probabilities.partial > LIKELY:
         return Ruling(Verdict.CONFLICT, "the newer corrects only part of the older")
     if probabilities.supersede + probabilities.partial >= FLAG_FROM:
-        return Ruling(Verdict.CONFLICT, "the newer may correct the older", is_sure=False)
+        return _MAY_CORRECT
     return Ruling(Verdict.DISTINCT, "both can be true")
 
 
 def _is_sure_correction(old: Wording, new: Wording, forwards: Probabilities, backwards: Probabilities) -> bool:
-    """The second sign is that the newer text tells of a change, or that the two also disagree when read backwards."""
-    if forwards.supersede >= RETIRE_FROM:
-        return True
-    are_near_twins = old.overlap(new) >= NEAR_IDENTICAL_FROM and not guards.differ_only_in_numbers(old, new)
-    if forwards.supersede < RETIRE_SECONDED_FROM or are_near_twins:
-        return False
-    return bool(TELLS_OF_CHANGE.search(new.text)) or backwards.supersede + backwards.partial >= RETIRE_BACKWARDS_FROM
+    disagree_backwards = backwards.supersede + backwards.partial >= RETIRE_BACKWARDS_FROM
+    is_seconded = disagree_backwards or bool(TELLS_OF_CHANGE.search(new.text))
+    if old.overlap(new) < NEAR_IDENTICAL_FROM:
+        return forwards.supersede >= (RETIRE_SECONDED_FROM if is_seconded else RETIRE_FROM)
+    # Near twins are most of what is wrongly retired, above all where a word differs, since it may name another thing.
+    needed = RETIRE_SECONDED_FROM if guards.differ_only_in_numbers(old, new) else RETIRE_FROM
+    return is_seconded and forwards.supersede >= needed
 
 
 def _obvious(old: str, new: str) -> Ruling | None:
@@ -94,29 +95,34 @@ def _obvious(old: str, new: str) -> Ruling | None:
     return Ruling(Verdict.DISTINCT, "too long to compare") if max(len(old), len(new)) > MAX_CHARS else None
 
 
-def _probabilities(pairs: Sequence[TextPair]) -> dict[TextPair, Readings]:
+def _learned(pairs: Sequence[TextPair]) -> dict[TextPair, Ruling]:
     """Ask the model, or return nothing if it is off or cannot be had."""
     if not pairs or not options.current().judge_model:
         return {}
-    failure = runtime.get(ModelFailure)
+    failure, host = runtime.get(ModelFailure), runtime.get(ModelHost)
     try:
-        answers = _checked_both_ways(pairs, runtime.get(ModelHost))
+        rulings = _with_second_opinion(_read_both_ways(pairs, host), host)
     except Interrupted:
         raise  # The job stays queued. Words alone would settle these pairs for good, and they miss far more.
     except Unavailable as error:
         failure.notice = f"Memories are compared by their words for now, so corrections are only flagged. {error}"
         return {}
     failure.notice = ""
-    return answers
+    return rulings
 
 
-def _checked_both_ways(pairs: Sequence[TextPair], host: ModelHost) -> dict[TextPair, Readings]:
-    """Read every pair, and backwards too each one whose fold or retirement could turn on that."""
+def _read_both_ways(pairs: Sequence[TextPair], host: ModelHost) -> dict[TextPair, Ruling]:
+    """Read every pair, and backwards too each one that could be folded or retired."""
     forwards = dict(zip(pairs, host.judge(pairs), strict=True))
     risky = [
-        pair
-        for pair, each in forwards.items()
-        if each.duplicate > LIKELY or RETIRE_SECONDED_FROM <= each.supersede < RETIRE_FROM
+        pair for pair, each in forwards.items() if each.duplicate > LIKELY or each.supersede >= RETIRE_SECONDED_FROM
     ]
     backwards = dict(zip(risky, host.judge([(new, old) for old, new in risky]), strict=True))
-    return {pair: (each, backwards.get(pair)) for pair, each in forwards.items()}
+    return {pair: decide(*pair, each, backwards.get(pair)) for pair, each in forwards.items()}
+
+
+def _with_second_opinion(rulings: dict[TextPair, Ruling], host: ModelHost) -> dict[TextPair, Ruling]:
+    """Only flag the retirements that a second adapter doubts. Trained apart, the two are sure of different mistakes."""
+    retiring = [pair for pair, ruling in rulings.items() if ruling.verdict is Verdict.SUPERSEDES]
+    opinions = zip(retiring, host.judge(retiring, second=True), strict=True)
+    return rulings | {pair: _MAY_CORRECT for pair, opinion in opinions if opinion.supersede <= LIKELY}

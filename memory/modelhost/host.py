@@ -61,10 +61,11 @@ class ModelHost:
         name = str(Path(model).expanduser()) if model.startswith("~/") else model
         return unit_rows(np.array(self._rows(Task.EMBED, name, [_encodable(text) for text in texts]), dtype=np.float32))
 
-    def judge(self, pairs: Sequence[tuple[str, str]]) -> list[Probabilities]:
-        """Return the judge's probabilities for each older and newer text."""
+    def judge(self, pairs: Sequence[tuple[str, str]], *, second: bool = False) -> list[Probabilities]:
+        """Return the judge's probabilities for each older and newer text, or those of its `second` adapter."""
+        task = Task.SECOND_OPINION if second else Task.JUDGE
         inputs = [(_encodable(old), _encodable(new)) for old, new in pairs]
-        return [Probabilities(*row) for row in self._rows(Task.JUDGE, JUDGE_MODEL, inputs)]
+        return [Probabilities(*row) for row in self._rows(task, JUDGE_MODEL, inputs)]
 
     def close(self) -> None:
         """End the child now, even in the middle of a call. A later call starts another."""

@@ -7,6 +7,7 @@ JUDGE_MODEL = "cross-encoder/nli-deberta-v3-xsmall"
 JUDGE_REVISION = "a150876415327c80daeff35ca6f68f5ed8cf5c24"
 BASE_WEIGHTS, BASE_TOKENIZER = "model.safetensors", "tokenizer.json"
 ADAPTER_FILE = Path(__file__).with_name("judge_adapter.safetensors")
+SECOND_ADAPTER_FILE = Path(__file__).with_name("second_adapter.safetensors")
 GRAPH_FILE = Path(__file__).with_name("judge_graph.onnx")
 MARKS = 4
 

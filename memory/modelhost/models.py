@@ -1,16 +1,19 @@
 """Loads and runs the models. Only the child process imports this."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from huggingface_hub import constants, hf_hub_download
 
-from memory.modelhost.judge_model import BASE_TOKENIZER, BASE_WEIGHTS, JUDGE_REVISION
+from memory.modelhost.judge_model import ADAPTER_FILE, BASE_TOKENIZER, BASE_WEIGHTS, JUDGE_REVISION, SECOND_ADAPTER_FILE
 from memory.modelhost.protocol import Task
 from memory.modelhost.revisions import REVISIONS
 
 Runner = Callable[[list[Any]], list[list[float]]]
+
+_ADAPTERS = {Task.JUDGE: ADAPTER_FILE, Task.SECOND_OPINION: SECOND_ADAPTER_FILE}
 
 
 class Models:
@@ -26,7 +29,7 @@ class Models:
         return self._loaded[task][1]
 
     def _load(self, task: Task, name: str) -> Runner:
-        open_model = _open_embedder if task is Task.EMBED else _open_judge
+        open_model = _open_embedder if task is Task.EMBED else partial(_open_judge, _ADAPTERS[task])
         # Some look-ups ignore `local_files_only`, so the hub's client is switched off as well.
         user_is_offline, constants.HF_HUB_OFFLINE = constants.HF_HUB_OFFLINE, True
         try:
@@ -51,11 +54,11 @@ def _open_embedder(name: str, *, local_files_only: bool) -> Runner:
     return lambda texts: model.encode(texts, show_progress_bar=False).tolist()
 
 
-def _open_judge(name: str, *, local_files_only: bool) -> Runner:
+def _open_judge(adapter: Path, name: str, *, local_files_only: bool) -> Runner:
     from memory.modelhost.onnx_judge import OnnxJudge
 
     tokenizer, weights = (
         Path(hf_hub_download(name, file, revision=JUDGE_REVISION, local_files_only=local_files_only))
         for file in (BASE_TOKENIZER, BASE_WEIGHTS)
     )
-    return OnnxJudge(weights=weights, tokenizer=tokenizer)
+    return OnnxJudge(weights=weights, tokenizer=tokenizer, adapter=adapter)

@@ -2,6 +2,7 @@
 
 import importlib
 from collections.abc import Iterator, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 from safetensors import safe_open
 from safetensors.numpy import load_file
 
-from memory.modelhost.judge_model import ADAPTER_FILE, GRAPH_FILE, EncodedPair, Probabilities, encode_pair
+from memory.modelhost.judge_model import GRAPH_FILE, EncodedPair, Probabilities, encode_pair
 
 Weights = dict[str, NDArray[np.float32]]
 
@@ -23,7 +24,7 @@ _NOT_IN_GRAPH = (_WORDS, "deberta.embeddings.position_ids")
 
 
 class OnnxJudge:
-    def __init__(self, *, weights: Path, tokenizer: Path, adapter: Path = ADAPTER_FILE) -> None:
+    def __init__(self, *, weights: Path, tokenizer: Path, adapter: Path) -> None:
         base: Any = safe_open(weights, framework="numpy")
         learned = {name: values.astype(np.float32) for name, values in load_file(adapter).items()}
         self._words = base.get_slice(_WORDS)
@@ -81,6 +82,7 @@ def _open_session(weights: Weights) -> Any:
     return onnxruntime.InferenceSession(GRAPH_FILE.read_bytes(), options, providers=["CPUExecutionProvider"])
 
 
+@cache  # It is large, and both adapters use it.
 def _open_tokenizer(path: Path) -> Any:
     tokenizers: Any = importlib.import_module("tokenizers")  # Untyped, since its two major versions differ.
     tokenizer = tokenizers.Tokenizer.from_file(str(path))

@@ -14,6 +14,7 @@ Message = dict[str, Any]
 class Task(StrEnum):
     EMBED = "embed"
     JUDGE = "judge"
+    SECOND_OPINION = "second opinion"
 
 
 class Failure(StrEnum):

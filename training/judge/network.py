@@ -9,7 +9,6 @@ from torch import Tensor, nn
 
 from memory.modelhost.judge_model import JUDGE_MODEL, JUDGE_REVISION, MARKS, Probabilities
 
-RANK = 16
 ADAPTED = ("query_proj", "key_proj", "value_proj", "dense")
 # Each answer starts as the nearest one that the base model knows.
 _STARTS_AS = {"duplicate": "entailment", "supersede": "contradiction", "partial": "contradiction", "coexist": "neutral"}
@@ -18,11 +17,11 @@ _STARTS_AS = {"duplicate": "entailment", "supersede": "contradiction", "partial"
 class Adapted(nn.Module):  # type: ignore[misc]
     """A frozen linear layer plus the product of two thin matrices."""
 
-    def __init__(self, base: Any) -> None:
+    def __init__(self, base: Any, rank: int) -> None:
         super().__init__()
         self.base = base
-        self.down = nn.Parameter(torch.randn(RANK, base.in_features) * base.in_features**-0.5)
-        self.up = nn.Parameter(torch.zeros(base.out_features, RANK))
+        self.down = nn.Parameter(torch.randn(rank, base.in_features) * base.in_features**-0.5)
+        self.up = nn.Parameter(torch.zeros(base.out_features, rank))
 
     def forward(self, states: Tensor) -> Tensor:
         return self.base(states) + states @ self.down.T @ self.up.T
@@ -41,12 +40,12 @@ def load_base() -> Any:
     return model
 
 
-def add_adapter(model: Any) -> None:
+def add_adapter(model: Any, rank: int) -> None:
     model.marks = nn.Parameter(torch.zeros(MARKS, model.config.hidden_size))
     for module in list(model.modules()):
         for name, child in list(module.named_children()):
             if name in ADAPTED:
-                setattr(module, name, Adapted(child))
+                setattr(module, name, Adapted(child, rank))
 
 
 def adapter_of(model: Any) -> dict[str, Tensor]:

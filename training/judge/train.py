@@ -1,10 +1,10 @@
-"""Trains the judge's adapter. Run as `python -m training.judge.train`."""
+"""Trains the judge's two adapters. Run as `python -m training.judge.train`."""
 
 import argparse
 import time
 from pathlib import Path
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 from huggingface_hub import hf_hub_download
@@ -19,6 +19,7 @@ from memory.modelhost.judge_model import (
     BASE_TOKENIZER,
     JUDGE_MODEL,
     JUDGE_REVISION,
+    SECOND_ADAPTER_FILE,
     EncodedPair,
     Probabilities,
     encode_pair,
@@ -26,7 +27,6 @@ from memory.modelhost.judge_model import (
 from training.judge.network import adapter_of, add_adapter, load_base
 from training.judge.pairs import DATA, Pair, read_pairs, varied
 
-LEARNING_RATE = 1.2e-3
 WARM_UP = 0.05
 BATCH_SIZE = 16
 SORTED_BATCHES = 12  # Sorting a few batches by length saves padding, and still mixes the kinds of note.
@@ -35,17 +35,41 @@ LABEL_SMOOTHING = 0.02
 Example = tuple[EncodedPair, int]
 
 
+class Recipe(NamedTuple):
+    file: Path
+    rank: int
+    epochs: int
+    learning_rate: float
+    left_out: tuple[str, ...] = ()
+    twice: tuple[str, ...] = ()
+
+
+# They differ in data and size, so that their mistakes differ too.
+RECIPES = {
+    "first": Recipe(ADAPTER_FILE, rank=16, epochs=5, learning_rate=1.2e-3),
+    "second": Recipe(
+        SECOND_ADAPTER_FILE,
+        rank=8,
+        epochs=6,
+        learning_rate=1.5e-3,
+        left_out=("contrasts", "findings", "neighbours", "practices", "rewordings"),
+        twice=("like_subjects", "near_twins", "working_notes"),
+    ),
+}
+
+
 class Trainer:
-    def __init__(self, seed: int, epochs: int) -> None:
+    def __init__(self, seed: int, recipe: Recipe) -> None:
         torch.manual_seed(seed)
-        self.seed, self.epochs, self.epoch = seed, epochs, 0
+        self.seed, self.recipe, self.epoch = seed, recipe, 0
         self.model = load_base()
-        add_adapter(self.model)
+        add_adapter(self.model, recipe.rank)
         self.adapter = adapter_of(self.model)
         self.optimiser = torch.optim.AdamW(self.adapter.values(), betas=(0.9, 0.98), weight_decay=0.05)
         self.tokenizer = Tokenizer.from_file(hf_hub_download(JUDGE_MODEL, BASE_TOKENIZER, revision=JUDGE_REVISION))
-        pairs = read_pairs(*sorted(DATA.glob("*.jsonl")))
-        self.fitted = [pair for pair in pairs if not pair.is_held_back]
+        pairs = read_pairs(*(path for path in sorted(DATA.glob("*.jsonl")) if path.stem not in recipe.left_out))
+        again = read_pairs(*(DATA / f"{name}.jsonl" for name in recipe.twice))
+        self.fitted = [pair for pair in pairs + again if not pair.is_held_back]
         self.held_back = [pair for pair in pairs if pair.is_held_back]
 
     def train_epoch(self) -> float:
@@ -54,8 +78,8 @@ class Trainer:
         batches = _batches(self._encoded(varied(self.fitted, random)), random)
         total = 0.0
         for step, batch in enumerate(batches, start=1):
-            progress = (self.epoch + step / len(batches)) / self.epochs
-            self.optimiser.param_groups[0]["lr"] = LEARNING_RATE * min(progress / WARM_UP, 1 - progress)
+            progress = (self.epoch + step / len(batches)) / self.recipe.epochs
+            self.optimiser.param_groups[0]["lr"] = self.recipe.learning_rate * min(progress / WARM_UP, 1 - progress)
             loss = cross_entropy(self._logits(batch), _labels(batch), label_smoothing=LABEL_SMOOTHING)
             self.optimiser.zero_grad()
             loss.backward()
@@ -78,15 +102,6 @@ class Trainer:
         save_file({name: weights.detach().half() for name, weights in scaled.items()}, path)
         accuracy = (logits.argmax(1) == labels).float().mean()
         return f"{len(labels)} held back: accuracy {accuracy:.3f}, loss {loss:.3f} at temperature {temperature}"
-
-    def save_checkpoint(self, path: Path) -> None:
-        torch.save({"epoch": self.epoch, "adapter": self.adapter, "optimiser": self.optimiser.state_dict()}, path)
-
-    def resume(self, path: Path) -> None:
-        saved = torch.load(path)
-        self.epoch = saved["epoch"]
-        self.model.load_state_dict(saved["adapter"], strict=False)
-        self.optimiser.load_state_dict(saved["optimiser"])
 
     def _encoded(self, pairs: list[Pair]) -> list[Example]:
         return [
@@ -119,25 +134,24 @@ def _labels(batch: list[Example]) -> Tensor:
     return torch.tensor([label for _, label in batch])
 
 
+def train(name: str, seed: int) -> None:
+    recipe = RECIPES[name]
+    trainer = Trainer(seed, recipe)
+    while trainer.epoch < recipe.epochs:
+        started = time.process_time()
+        loss = trainer.train_epoch()
+        print(f"{name}, epoch {trainer.epoch}, {time.process_time() - started:.0f} s: loss {loss:.3f}", flush=True)
+    print(f"{name}: {trainer.save_calibrated(recipe.file)}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--epochs", type=int, default=5)
-    parser.add_argument("--output", type=Path, default=ADAPTER_FILE)
-    parser.add_argument("--checkpoint", type=Path, help="train only the next epoch, from and to this file")
+    parser.add_argument("--only", choices=RECIPES, help="train one adapter; two such runs can share two cores")
     chosen = parser.parse_args()
     torch.set_num_threads(1)
-    trainer = Trainer(chosen.seed, chosen.epochs)
-    if chosen.checkpoint and chosen.checkpoint.exists():
-        trainer.resume(chosen.checkpoint)
-    while trainer.epoch < chosen.epochs:
-        started = time.process_time()
-        loss = trainer.train_epoch()
-        report = trainer.save_calibrated(chosen.output)
-        print(f"Epoch {trainer.epoch}, {time.process_time() - started:.0f} s: loss {loss:.3f}. {report}", flush=True)
-        if chosen.checkpoint:
-            trainer.save_checkpoint(chosen.checkpoint)
-            return
+    for name in [chosen.only] if chosen.only else RECIPES:
+        train(name, chosen.seed)
 
 
 if __name__ == "__main__":

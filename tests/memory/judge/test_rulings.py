@@ -60,6 +60,9 @@ UNRELATED = [
 DOUBTFUL = [
     ("api uses Redis", "worker does not use Redis"),
     ("api uses Redis", "api uses Postgres"),
+    # Only the second adapter saves these two.
+    ("Support can view invoices.", "Support can no longer edit invoices."),
+    ("Code is hosted on GitLab.", "Issues have moved off GitLab to YouTrack."),
     ("CI runs bandit.", "CI runs pylint."),
     ("Timeout is 30s", "Timeout is 90s in staging"),
     ("Timeout is 30s", "Is the timeout 90s?"),

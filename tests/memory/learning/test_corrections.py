@@ -220,7 +220,7 @@ def test_with_the_model_off_a_correction_is_flagged_and_replaces_still_retires(s
 
 
 def test_a_model_that_cannot_load_retires_nothing_and_the_status_says_so(store, monkeypatch):
-    def refuse(pairs):
+    def refuse(pairs, **_):
         raise Unavailable("Cannot load the model.")
 
     monkeypatch.setattr(runtime.get(ModelHost), "judge", refuse)
@@ -232,15 +232,16 @@ def test_a_model_that_cannot_load_retires_nothing_and_the_status_says_so(store, 
 
 def test_waiting_notes_are_judged_in_one_batch_and_no_write_waits_for_it(store, monkeypatch):
     asked, judge = [], runtime.get(ModelHost).judge
-    monkeypatch.setattr(runtime.get(ModelHost), "judge", lambda pairs: asked.append(pairs) or judge(pairs))
+    monkeypatch.setattr(
+        runtime.get(ModelHost), "judge", lambda pairs, **how: asked.append(pairs) or judge(pairs, **how)
+    )
     for number in range(10):
         for text in (SHORT, LONG):
             store.tool("memory_write", content=text, scope=f"project:p{number}")
     assert asked == []
     worker.step()
-    # One batch as given, and at most one backwards.
-    assert len(list(filter(None, asked))) in (1, 2)
-    assert not Job.objects.filter(kind=consolidation.JOB).exists()
+    # One batch as given, one backwards, and one for the second opinion.
+    assert (len(list(filter(None, asked))), Job.objects.filter(kind=consolidation.JOB).count()) == (3, 0)
     assert list(Memory.objects.filter(status="active").values_list("content", flat=True)) == [LONG] * 10
 
 
