@@ -21,6 +21,7 @@ RETIRE_FROM = 0.955
 # A second sign is that the newer text tells of a change, or that the two also disagree when read backwards.
 RETIRE_SECONDED_FROM = 0.93
 RETIRE_BACKWARDS_FROM = 0.9
+SECOND_OPINION_FROM = 0.88
 NEAR_IDENTICAL_FROM = 0.4
 FLAG_FROM = 0.3
 # The model has seen few pairs on unrelated subjects, so a doubt about texts that share fewer words must be strong.
@@ -125,4 +126,4 @@ def _with_second_opinion(rulings: dict[TextPair, Ruling], host: ModelHost) -> di
     """Only flag the retirements that a second adapter doubts. Trained apart, the two are sure of different mistakes."""
     retiring = [pair for pair, ruling in rulings.items() if ruling.verdict is Verdict.SUPERSEDES]
     opinions = zip(retiring, host.judge(retiring, second=True), strict=True)
-    return rulings | {pair: _MAY_CORRECT for pair, opinion in opinions if opinion.supersede <= LIKELY}
+    return rulings | {pair: _MAY_CORRECT for pair, opinion in opinions if opinion.supersede < SECOND_OPINION_FROM}
