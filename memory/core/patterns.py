@@ -1,6 +1,6 @@
 """Defers compiling a regular expression until it is used.
 
-Importers, capture and the judge have hundreds, which took a tenth of the daemon's start and which no search needs.
+Importers, capture and the judge have hundreds, which would slow the daemon's start though no search needs them.
 """
 
 import re
