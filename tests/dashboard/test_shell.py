@@ -1,4 +1,6 @@
 import re
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from playwright.sync_api import expect
 
@@ -20,7 +22,7 @@ def test_a_browser_with_no_session_is_told_how_to_sign_in(dashboard):
 def test_an_open_page_waits_out_a_restart_and_a_lock_then_catches_up(dashboard_of, new_helix):
     helix = new_helix(HELIX_PASSPHRASE="a made-up passphrase").start()
     dashboard = dashboard_of(helix)
-    dashboard.expect_failed_requests("WebSocket|ERR_CONNECTION|ERR_EMPTY|423")
+    dashboard.expect_failed_requests("WebSocket|net::ERR_|423|503")  # A stop can catch a request at any stage.
     dashboard.note("Written before the restart")
     dashboard.open("/")
     expect(dashboard.rows).to_have_count(1)
@@ -37,6 +39,23 @@ def test_an_open_page_waits_out_a_restart_and_a_lock_then_catches_up(dashboard_o
     helix.run("unlock")
     dashboard.note("Written while the page was away")
     expect(dashboard.rows).to_contain_text(["while the page was away", "before the restart"])
+
+
+class CutsItsReplyShort(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.wfile.write(b'HTTP/1.1 200 OK\r\nContent-Type: application/json\r\nContent-Length: 99\r\n\r\n{"memories":')
+
+
+def test_a_reply_that_is_cut_short_counts_as_no_answer(dashboard):
+    dashboard.expect_failed_requests("ERR_CONTENT_LENGTH_MISMATCH")
+    with ThreadingHTTPServer(("127.0.0.1", 0), CutsItsReplyShort) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        cutting = f"http://127.0.0.1:{server.server_port}"
+        dashboard.page.route("**/api/v1/status", lambda route: route.continue_(url=cutting))
+        dashboard.open("/memories")
+        dashboard.sees("Helix is not answering")
+        dashboard.page.close()
+        server.shutdown()
 
 
 def test_a_dropped_socket_reconnects_and_fetches_what_it_missed(dashboard):

@@ -6,7 +6,14 @@ import type { components, paths } from "./schema";
 
 export type Schemas = components["schemas"];
 
-export const client = createFetchClient<paths>();
+/** Waits for the whole reply, so that one which a stopping daemon cuts short fails like one that never came. */
+async function fetchWhole(request: Request): Promise<Response> {
+  const response = await fetch(request);
+  await response.clone().arrayBuffer();
+  return response;
+}
+
+export const client = createFetchClient<paths>({ fetch: fetchWhole });
 
 client.use({
   async onResponse({ response }) {
