@@ -10,6 +10,7 @@ from contextlib import suppress
 from typing import Any
 
 import daphne.server  # isort: skip  # It installs the reactor that the next imports rely on.
+from autobahn.exception import Disconnected
 from daphne import http_protocol
 from twisted.internet import defer, reactor
 from twisted.internet.endpoints import serverFromString
@@ -114,6 +115,11 @@ class Daemon(daphne.server.Server):  # type: ignore[misc]
                 self.home.succession.touch()
             self.stop()
         return self._is_upgrading
+
+    async def handle_reply(self, protocol: Any, message: dict[str, Any]) -> None:
+        # daphne drops what is sent to a closed socket, but not to one that is still closing.
+        with suppress(Disconnected):
+            await super().handle_reply(protocol, message)
 
     def kill_all_applications(self) -> Any:
         """Cancel the running requests and the MCP task. daphne's own version fails on finished requests."""

@@ -75,6 +75,15 @@ def test_the_websocket_tells_the_owner_of_changes_without_their_text(shared_heli
     assert "socket" not in str(event)
 
 
+def test_a_websocket_that_closes_at_once_logs_no_error(helix):
+    url, session = f"{helix.url.replace('http', 'ws')}/ws", {"Cookie": signed_in_cookie(helix)[1].partition(";")[0]}
+    for _ in range(60):
+        with connect(url, additional_headers=session, origin=helix.url, proxy=None):
+            pass
+    helix.stop()
+    assert '"error"' not in (helix.home.logs / "daemon.log").read_text()
+
+
 def test_a_request_over_the_limit_is_refused_by_name(shared_helix):
     for body in (b"x" * (4 * 1024 * 1024 + 1), iter([b"x" * 1024 * 1024] * 5)):
         reply = http(shared_helix, "POST", "/mcp", body, token=owner_token(shared_helix))
