@@ -2,14 +2,16 @@
 
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from pydantic import ValidationError
 
+from helix_site.preferences import destinations
 from helix_site.preferences.models import Setting
 from memory.core import options, wakeup
-from memory.core.errors import InvalidInput
+from memory.core.errors import InvalidInput, Unavailable
 from memory.core.options import Options
 from memory.db.transactions import local_writers_paused, writing_locally
 from memory.redaction import redact
@@ -26,8 +28,12 @@ class Described:
 
 
 def load() -> None:
-    options.apply(_validated({**_stored(), **_from_environment()}))
-    wakeup.wake_worker()
+    """Put the settings of a store that has just been opened, and may have been restored, into effect."""
+    if changes := destinations.to_reinstate(_stored(), _from_environment()):
+        _save(changes)
+    with suppress(Unavailable):  # A store on a full disk can still be read.
+        destinations.record(_stored())
+    _apply()
 
 
 def describe() -> list[Described]:
@@ -60,12 +66,22 @@ def change(values: Mapping[str, Any]) -> None:
         given = {setting: value for setting, value in values.items() if value is not None}
         membership.rename(_validated(given).member_name)
     with local_writers_paused():
-        with writing_locally():
-            wanted = {name: value for name, value in {**_stored(), **values}.items() if value is not None}
-            checked = _validated(wanted).model_dump(mode="json", include=set(wanted))
-            Setting.objects.filter(name__in=values).delete()
-            Setting.objects.bulk_create(Setting(name=name, value=checked[name]) for name in values if name in checked)
-        load()
+        _save(values)
+        _apply()
+
+
+def _save(values: Mapping[str, Any]) -> None:
+    with writing_locally():
+        wanted = {name: value for name, value in {**_stored(), **values}.items() if value is not None}
+        checked = _validated(wanted).model_dump(mode="json", include=set(wanted))
+        Setting.objects.filter(name__in=values).delete()
+        Setting.objects.bulk_create(Setting(name=name, value=checked[name]) for name in values if name in checked)
+        destinations.record(checked)
+
+
+def _apply() -> None:
+    options.apply(_validated({**_stored(), **_from_environment()}))
+    wakeup.wake_worker()
 
 
 def _stored() -> dict[str, Any]:

@@ -1,13 +1,11 @@
 """No restore gives an agent back what the owner took from it."""
 
-import pytest
-
-from helix_site.daemon.restoring import restore_backup
 from mcp_bridge import access, agents
 from mcp_bridge.limits import UNLIMITED, Limits
 from mcp_bridge.models import Agent
 from memory.core.caller import owner
-from strands import backups, live
+from strands import backups
+from tests.support.restores import RESTORES
 
 
 def issue(name):
@@ -21,14 +19,7 @@ def works(token):
         return False
 
 
-def restore_offline(store, name):
-    key = live.current().key
-    store.close()
-    backups.swap_in(store.home, name, key)
-    store.open()
-
-
-@pytest.mark.parametrize("restore", [lambda _, name: restore_backup(name), restore_offline], ids=["live", "offline"])
+@RESTORES
 def test_a_restore_keeps_deleted_tokens_and_revoked_or_limited_agents(store, restore):
     (leaked, secret), (_, kept), (_, revoked), _ = issue("cursor"), issue("cursor"), issue("codex"), issue("cline")
     name = backups.back_up("manual").name
