@@ -27,8 +27,11 @@ def dashboard_helix(tmp_path_factory):
 
 
 @pytest.fixture
-def dashboard_of(browser, request):
-    """Opens dashboards, and fails the test on any console error or request that leaves the daemon."""
+def dashboard_of(browser, request, new_helix):
+    """Opens dashboards, and fails the test on any console error or request that leaves the daemon.
+
+    It asks for `new_helix` so that the pages close before those daemons stop.
+    """
     opened = []
 
     def open_dashboard(helix, **options):

@@ -183,7 +183,10 @@ def test_a_long_list_loads_as_it_scrolls_and_draws_only_what_shows(dashboard, tm
     assert dashboard.rows.count() < 50
 
 
-def test_a_purge_says_first_which_backups_go_and_leaves_nothing_to_restore(dashboard):
+def test_a_purge_says_first_which_backups_go_and_leaves_nothing_to_restore(dashboard_of, helix):
+    dashboard = dashboard_of(helix)  # One that has run for minutes makes a backup of its own.
+    dashboard.expect_failed_requests("404.*/memories/")  # The purge can overtake a fetch for the panel.
+
     def backups():
         return {backup["name"] for backup in dashboard.helix.api("GET", "/backups")}
 

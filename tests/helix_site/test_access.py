@@ -1,6 +1,7 @@
 import json
 import re
 import stat
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -105,4 +106,5 @@ def test_it_listens_on_loopback_and_its_files_are_the_owners_alone(shared_helix)
     ]
     assert listening == ["127.0.0.1"]
     for path in (shared_helix.home.path, *shared_helix.files()):
-        assert not path.stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO), path
+        with suppress(FileNotFoundError):  # Such as the draft of an automatic backup.
+            assert not path.stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO), path

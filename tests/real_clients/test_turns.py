@@ -121,6 +121,7 @@ def test_hooks_brief_a_model_that_calls_nothing_and_capture_only_the_users_words
     desk.run_helix("note", FACT)
     desk.run_helix("connect", agent, "--capture")
     said = "We decided to use Postgres for the ledger because it needs transactions."
+    desk.helix.wait()  # A hook has only seconds, so no model may be loading meanwhile.
     desk.turn(agent, said)
     assert desk.model.saw(FACT)
     assert desk.actions(agent) == [(f"hook_{name}", "project:ledger") for name in ("hand_off", "capture", "start")]
@@ -153,6 +154,7 @@ def test_a_hand_off_and_a_lesson_reach_the_next_agents_model(desk, first, second
     kept = {entry["kind"]: entry["id"] for entry in desk.helix.api("GET", "/work", scope="*")["entries"]}
 
     (desk.repository / "stubs").unlink()
+    desk.helix.wait()
     desk.turn(second, "Carry on", shell(second, check))
     opening = next(json.dumps(request) for request in desk.model.requests if request.get("tools"))
     assert all(part in opening for part in (task, "Files edited: limits.py", REPLY, kept["hand-off"]))

@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from urllib.parse import urlencode
+from urllib.parse import urlencode, urlsplit
 
 from playwright.sync_api import expect
 
@@ -15,7 +15,7 @@ class Dashboard:
         self.page = context.new_page()
         self._origin = helix.url
         self._faults, self._expected = [], []
-        self.page.on("console", lambda message: message.type == "error" and self._faults.append(message.text))
+        self.page.on("console", self._check_message)
         self.page.on("pageerror", lambda error: self._faults.append(str(error)))
         self.page.on("request", self._check_address)
 
@@ -75,6 +75,10 @@ class Dashboard:
             assert [(theme, each["id"], each["nodes"][0]["html"]) for each in serious] == []
             assert page.evaluate("document.documentElement.scrollWidth") <= viewport["width"]
         page.evaluate("document.querySelectorAll('[data-sonner-toaster]').forEach((toasts) => (toasts.hidden = false))")
+
+    def _check_message(self, message):
+        if message.type == "error":
+            self._faults.append(f"{message.text} {urlsplit(message.location['url']).path}")
 
     def _check_address(self, request):
         if not request.url.startswith((f"{self._origin}/", "data:", "blob:")):
