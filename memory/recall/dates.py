@@ -21,28 +21,37 @@ _MONTHS = [
     "december",
 ]
 _WEEKDAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
-_COUNTS = {"a": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "few": 4, "ten": 10}
+_NUMBERS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
+_COUNTS = {"couple": 2, "few": 4, "several": 6, **{name: count for count, name in enumerate(_NUMBERS, 1)}}
+# The days of a month that each part of it may mean.
+_PARTS = {"early": (1, 12), "mid": (10, 20), "late": (19, 31)}
 _LENGTHS = {
     "day": relativedelta(days=1),
     "week": relativedelta(weeks=1),
     "month": relativedelta(months=1),
+    "quarter": relativedelta(months=3),
     "year": relativedelta(years=1),
 }
 
 _MONTH = rf"(?:{'|'.join(_MONTHS)}|sept|{'|'.join(name[:3] for name in _MONTHS)})"
 _DAY, _YEAR = r"\d{1,2}(?:st|nd|rd|th)?", r"(?:19|20)\d\d"
-_COUNT, _UNIT = rf"(?:\d{{1,3}}|{'|'.join(_COUNTS)})", rf"(?:{'|'.join(_LENGTHS)})"
+_COUNT, _UNIT = rf"(?:\d{{1,3}}|(?:a )?(?:{'|'.join(_COUNTS)})(?: of)?|a)", rf"(?:{'|'.join(_LENGTHS)})"
+_OF_YEAR = rf"(?:,| of)? {_YEAR}"
 _END = r"(?![\w/-]|[.:]\w)"  # Not the start of a version, a path or a longer number.
 
 # Patterns for callers to build on, without regard to case. The first needs no preposition to be read as a time.
 CLEAR_DAYS = (
-    rf"(?:{_YEAR}-\d\d-\d\d|{_DAY} (?:of )?{_MONTH}(?:,? {_YEAR})?|{_MONTH} {_DAY}(?:,? {_YEAR})?|{_MONTH},? {_YEAR}"
-    rf"|yesterday|today|(?:last|past) {_COUNT} {_UNIT}s?|{_COUNT} {_UNIT}s? ago|(?:last|this|past) (?:week|month|year)"
-    rf"|last (?:{'|'.join(_WEEKDAYS)}|{_MONTH})){_END}"
+    rf"(?:{_YEAR}-\d\d-\d\d|(?:{_DAY} (?:of )?{_MONTH}|{_MONTH} {_DAY})(?:{_OF_YEAR})?|(?:{_MONTH}|q[1-4]){_OF_YEAR}"
+    rf"|(?:{'|'.join(_PARTS)})[ -]{_MONTH}(?:{_OF_YEAR})?|yesterday|today|{_COUNT} {_UNIT}s? ago"
+    rf"|(?:last|past|next) {_COUNT} {_UNIT}s?|(?:(?:the )?last|this|past|next) (?:week|month|quarter|year)"
+    rf"|(?:last|next) (?:{'|'.join(_WEEKDAYS)}|{_MONTH})){_END}"
 )
-# "May" and a year count only at the end of a clause: not in "passing through may fail" or "in 2000 ms".
-_DOUBTFUL = rf"(?:may|{_YEAR})(?! (?!(?:and|to|until|when|because|what|did|we|about|for|on|in|with)\b)\w)"
-DAYS = rf"(?:{CLEAR_DAYS}|(?:{_YEAR}-\d\d|{_DOUBTFUL}|(?!may){_MONTH}|tomorrow|{'|'.join(_WEEKDAYS)}){_END})"
+# "may" and a year count only at the end of a clause: not in "passing through may fail" or "in 2000 ms".
+_DOUBTFUL = rf"(?:may|{_YEAR})(?! (?!(?:and|or|to|until|when|because|what|did|we|about|for|on|in|with)\b)\w)"
+DAYS = (
+    rf"(?:{CLEAR_DAYS}|(?:{_YEAR}-\d\d|{_DOUBTFUL}|(?-i:May|Q[1-4])|(?!may){_MONTH}|tomorrow|{'|'.join(_WEEKDAYS)})"
+    rf"{_END})"
+)
 
 
 @dataclass(frozen=True)
@@ -59,9 +68,11 @@ def days_named(phrase: str, today: date, *, ahead: bool = False) -> Days | None:
 
     One without a year or a week is the latest such up to today, or with `ahead` the next.
     """
-    words = re.findall(r"\d+|[a-z]+", phrase.casefold())
+    words = re.findall(r"q\d|\d+|[a-z]+", phrase.casefold())
     try:
-        return _relative(words, today, ahead) or _on_calendar(words, today, ahead)
+        return _relative(words, today, ahead) or _part_of(
+            _on_calendar(words, today, ahead or "next" in words), words[0]
+        )
     except ValueError:
         return None
 
@@ -69,6 +80,8 @@ def days_named(phrase: str, today: date, *, ahead: bool = False) -> Days | None:
 def _relative(words: list[str], today: date, ahead: bool) -> Days | None:
     if (offset := {"yesterday": -1, "today": 0, "tomorrow": 1}.get(words[0])) is not None:
         return _unit_around(today + timedelta(offset), "day")
+    if words[-1] in _WEEKDAYS and words[0] == "next":  # People differ on which one that is, so it is the later.
+        return _unit_around(today + timedelta(7 + _WEEKDAYS.index(words[-1]) - today.weekday()), "day")
     if words[-1] in _WEEKDAYS:
         forward = (_WEEKDAYS.index(words[-1]) - today.weekday()) % 7
         is_next = words[0] != "last" and (ahead or not forward)
@@ -77,12 +90,15 @@ def _relative(words: list[str], today: date, ahead: bool) -> Days | None:
     if unit is None:
         return None
     count = next((_COUNTS.get(word) or int(word) for word in words if word in _COUNTS or word.isdigit()), None)
-    earlier = today - _LENGTHS[unit] * (count or 1)
+    length = _LENGTHS[unit] * (count or 1)
     if words[0] == "this":
         return _unit_around(today, unit)
+    if words[0] == "next":
+        return Days(today + timedelta(1), today + length) if count else _unit_around(today + length, unit)
+    # "Last week" is a week of the calendar, and "the last week" is the seven days up to today.
     if words[-1] == "ago" or (words[0] == "last" and count is None):
-        return _unit_around(earlier, unit)
-    return Days(earlier, today)
+        return _unit_around(today - length, unit)
+    return Days(today - length, today)
 
 
 def _on_calendar(words: list[str], today: date, ahead: bool) -> Days:
@@ -92,6 +108,8 @@ def _on_calendar(words: list[str], today: date, ahead: bool) -> Days:
     month_and_day = [*named, *(number for number in numbers if number != year)]
     unit = ("year", "month", "day")[len(month_and_day)]
     month, day = [*month_and_day, 1, 1][:2]
+    if words[0].startswith("q"):
+        unit, month = "quarter", 3 * int(words[0][1])
     days = _unit_around(date(year or today.year, month, day), unit)
     if year is None and ahead and days.last < today:
         return _unit_around(days.first + _LENGTHS["year"], unit)
@@ -100,7 +118,19 @@ def _on_calendar(words: list[str], today: date, ahead: bool) -> Days:
     return days
 
 
+def _part_of(month: Days, part: str) -> Days:
+    if part not in _PARTS:
+        return month
+    first, last = _PARTS[part]
+    return Days(month.first.replace(day=first), month.first.replace(day=min(last, month.last.day)))
+
+
 def _unit_around(day: date, unit: str) -> Days:
-    firsts = {"week": day - timedelta(day.weekday()), "month": day.replace(day=1), "year": day.replace(month=1, day=1)}
+    firsts = {
+        "week": day - timedelta(day.weekday()),
+        "month": day.replace(day=1),
+        "quarter": day.replace(month=day.month - (day.month - 1) % 3, day=1),
+        "year": day.replace(month=1, day=1),
+    }
     first = firsts.get(unit, day)
     return Days(first, first + _LENGTHS[unit] - timedelta(1))

@@ -1,24 +1,37 @@
 """Finds the day on which a memory stopped holding."""
 
 import re
+from collections.abc import Iterator
 from datetime import date
 
 from memory.core.days import day_of
+from memory.core.patterns import lazy_pattern
 from memory.core.vocabulary import MemoryType
 from memory.models import Memory
-from memory.recall.dates import DAYS, days_named
+from memory.recall.dates import CLEAR_DAYS, DAYS, days_named
 
-_STATED_END = re.compile(
+_UNIT = "(?:week|month|quarter|year)"
+# Not "logs until March are in S3", where the date only says which logs.
+_STATED_END = lazy_pattern(
     r"\b(?:until|till|through|(?:ends|expires|lasts)(?: on| in| at)?)"
-    rf" (?:the )?(?:end of (?:the )?)?(?:\w{{3,6}}day,? (?=\d))?(?P<end>{DAYS})",
+    rf" (?:the )?(?:end of (?:the )?)?(?:\w{{3,6}}day,? (?=\d))?"
+    rf"(?P<end>(?>{DAYS})|(?:(?<=end of )|(?<=end of the )){_UNIT}\b)(?! (?:is|are)\b)",
     re.IGNORECASE,
 )
-_CUES = ("until", "till", "through", "ends", "expires", "lasts")
-_SENTENCE = re.compile(r"(?<=[.;!?])\s+|\n")
-# An account of the past stays true, and so does a rule that comes round again.
-_STAYS_TRUE = re.compile(
-    r"\b(?:was|were|had|did|didn't|used|ran|stayed|lasted|every|each|always|usually|weekly|yearly|annual\w*)\b"
-    r"|\b\w{3,6}days? (?:through|until|till) \w{3,6}day\b|\b(?:fiscal|financial|tax) year\b",
+# These also tell of the past, so they count only if they had not passed when they were said.
+_STATED_PERIOD = lazy_pattern(
+    rf"\b(?:(?:from|between) (?:{DAYS}|\d\d?) (?:to|and)|for the(?= next)|for the rest of(?: the)?) "
+    rf"(?P<end>{CLEAR_DAYS}|{_UNIT}\b)"
+    r"|^(?:do not|don't|no) [^,]{0,80}\b(?P<ban>this week|this month|today)\W*$",
+    re.IGNORECASE,
+)
+_CUES = ("until", "till", "through", "ends", "expires", "lasts", "from", "between", "for the", "this ", "today")
+_CLAUSE = lazy_pattern(r"(?<=[.;!?])\s+|\n|,? (?:so|but|because|and (?:is|are)) ")
+# An account of the past stays true, and so does a rule that comes round again or says what follows the end.
+_STAYS_TRUE = lazy_pattern(
+    r"\b(?:was|were|had|did|didn't|used|ran|stayed|lasted|moved|every|each|always|usually|weekly|yearly|annual\w*)\b"
+    r"|\b\w{3,6}days? (?:\w+ )?(?:through|until|till) \w{3,6}day\b|\b(?:fiscal|financial|tax) year\b"
+    r"|\b(?:after which|thereafter|from then on)\b",
     re.IGNORECASE,
 )
 
@@ -27,10 +40,25 @@ def ended_on(memory: Memory, today: date) -> date | None:
     """Return the day that a memory was replaced, or the last day that it gives itself, once that has passed."""
     if memory.valid_to:
         return day_of(memory.valid_to)
-    text = memory.content.casefold()
-    if memory.type == MemoryType.EPISODE or memory.path or not any(cue in text for cue in _CUES):
+    folded = memory.content.casefold()
+    if memory.type == MemoryType.EPISODE or memory.path or not any(cue in folded for cue in _CUES):
         return None
-    sentences = (sentence for sentence in _SENTENCE.split(text) if not _STAYS_TRUE.search(sentence))
-    phrases = (match["end"] for sentence in sentences for match in _STATED_END.finditer(sentence))
-    ends = [days.last for phrase in phrases if (days := days_named(phrase, day_of(memory.valid_from), ahead=True))]
+    said = day_of(memory.valid_from)
+    ends = [end for clause in _CLAUSE.split(memory.content) for end in _ends_in(clause, said)]
     return max(ends) if ends and max(ends) < today else None
+
+
+def _ends_in(clause: str, said: date) -> Iterator[date]:
+    if _STAYS_TRUE.search(clause):
+        return
+    for match in _STATED_END.finditer(clause):
+        if end := _last_day(match["end"], said):
+            yield end
+    for match in _STATED_PERIOD.finditer(clause):
+        if (end := _last_day(match["end"] or match["ban"], said)) and end >= said:
+            yield end
+
+
+def _last_day(phrase: str, said: date) -> date | None:
+    days = days_named(f"this {phrase}" if re.fullmatch(_UNIT, phrase.casefold()) else phrase, said, ahead=True)
+    return days.last if days else None

@@ -13,13 +13,13 @@ BEGINNING = date(1970, 1, 1)
 _EVENT = r"(?:(?:[\w'-]{1,30} ){1,4}?(?:of|on|in) )?"  # As in "before the migration of 3 June".
 _PERIOD = re.compile(
     rf"(?<![\w./-])(?:(?:between|from) (?P<start>{DAYS}) (?:and|to|until) (?P<end>{DAYS})"
-    rf"|(?P<side>before|after|since) {_EVENT}(?P<edge>{DAYS})"
-    rf"|(?:in|on|during|from|over) (?:the )?(?P<within>{DAYS})"
-    rf"|(?<!until )(?:the )?(?P<bare>{CLEAR_DAYS})(?!['’]s))",
+    rf"|(?P<side>before|after|since) {_EVENT}(?P<edge>{DAYS})(?:,? (?:and |but )?before (?P<limit>{DAYS}))?"
+    rf"|(?:in|on|during|from|over) (?:the )??(?P<within>{DAYS})(?: (?:or|and) (?:in |on )?(?P<other>{DAYS}))?"
+    rf"|(?<!until )(?:the )??(?P<bare>{CLEAR_DAYS})(?!['’]s))",
     re.IGNORECASE,
 )
 _MAY_HAVE_ONE = re.compile(
-    r"\d|day|week|month|year|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)", re.IGNORECASE
+    r"\d|day|week|month|quarter|year|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)", re.IGNORECASE
 )
 
 
@@ -60,9 +60,17 @@ def _days_of(match: re.Match[str], today: date) -> Days | None:
     if match["start"]:
         start = days_named(match["start"], days.last)
         return start and Days(start.first, days.last)
+    if match["other"] and (other := days_named(match["other"], today)):
+        if re.search(r"\d{4}", match["other"]):  # In "May or June 2024", the year is for both.
+            days = days_named(match["within"], other.last) or days
+        return Days(min(days.first, other.first), max(days.last, other.last))
+    latest = today
+    if match["limit"] and (limit := days_named(match["limit"], today)):
+        latest = limit.first - timedelta(1)
+        days = days_named(match["edge"], latest) or days
     return {
         "before": Days(BEGINNING, days.first - timedelta(1)),
         # What was said on the day of an event may have come after it.
-        "after": Days(days.last if days.first == days.last else days.last + timedelta(1), today),
-        "since": Days(days.first, today),
+        "after": Days(days.last if days.first == days.last else days.last + timedelta(1), latest),
+        "since": Days(days.first, latest),
     }.get((match["side"] or "").casefold(), days)
