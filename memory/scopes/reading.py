@@ -1,5 +1,6 @@
 """Widens a read to where the user expects its memories: a fork's upstream, a superproject, or a scope's new name."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from difflib import get_close_matches
@@ -15,6 +16,7 @@ from memory.scopes.resolve import View, all_scopes, surviving, view_for
 
 SUGGESTED = 3
 MIN_LIKENESS = 0.7
+MIN_PART_CHARS = 3
 
 
 def view_for_reading(caller: Caller, scope: str = "") -> View:
@@ -50,10 +52,20 @@ def _under_another_name(caller: Caller, view: View) -> View:
     if renamed and renamed.name in reachable:
         return replace(view_for(caller, renamed.name), notice=f"{view.name} is now called {renamed.name}.")
     names = [name.removeprefix(PROJECT_PREFIX) for name, each in reachable.items() if not each.merged_into]
-    if nearest := get_close_matches(view.name.removeprefix(PROJECT_PREFIX), names, SUGGESTED, MIN_LIKENESS):
+    if nearest := _nearest(view.name.removeprefix(PROJECT_PREFIX), names):
         meant = " or ".join(PROJECT_PREFIX + name for name in nearest)
         return replace(view, notice=f"There is no scope called {view.name}. Did you mean {meant}?")
     return view
+
+
+def _nearest(asked: str, names: list[str]) -> list[str]:
+    """Return the names that are spelled alike, and then those that are a longer or shorter form, as acme/shop is."""
+    forms = [name for name in sorted(names) if _begins_a_word(name, asked) or _begins_a_word(asked, name)]
+    return list(dict.fromkeys([*get_close_matches(asked, names, SUGGESTED, MIN_LIKENESS), *forms]))[:SUGGESTED]
+
+
+def _begins_a_word(part: str, name: str) -> bool:
+    return len(part) >= MIN_PART_CHARS and bool(re.search(rf"(?<![^\W_]){re.escape(part)}", name))
 
 
 @until_next_write

@@ -59,6 +59,7 @@ def test_an_old_name_leads_to_the_renamed_scope_and_a_mistyped_one_names_it(stor
     store.note(NOTE, scope="project:accounts")
     rename_scope(caller=owner(), scope="project:accounts", name="project:billing")
     assert "is now called project:billing" in str(store.tool(tool, scope="project:accounts", **READS[tool]))
-    assert "Did you mean project:billing?" in str(store.tool(tool, scope="project:biling", **READS[tool]))
+    for asked in ("project:biling", "project:bil", "project:acme/billing-service"):
+        assert "Did you mean project:billing?" in str(store.tool(tool, scope=asked, **READS[tool]))
     assert "billing" not in str(store.tool(tool, scope="project:garden", **READS[tool]))
     assert (store.listed(scope="project:accounts"), store.listed(scope="project:biling")) == ([NOTE], [])
