@@ -119,6 +119,11 @@ def could_be_read(file_name: str) -> bool:
     return "." not in file_name[1:] or is_candidate(file_name) or bool(manifests.known_name(file_name))
 
 
+def could_instruct(file_name: str) -> bool:
+    """Rule out, at the least cost, what can be no rule file or skill outside an agent's folder."""
+    return file_name.lower().startswith((".", "agent", "claude", "gemini", "skill")) and could_be_read(file_name)
+
+
 def is_guide(name: str) -> bool:
     return bool(_GUIDE.fullmatch(name) or _MEMORY.fullmatch(name))
 

@@ -58,6 +58,10 @@ class Fact:
     is_dated_by_file: bool = False  # `said_at` is only when its file was last changed.
     heading: str = ""  # The label that `content` starts with, before a colon and the passage's own words.
 
+    @property
+    def own_words(self) -> str:
+        return self.content.removeprefix(f"{self.heading}:").lstrip() if self.heading else self.content
+
 
 @dataclass(frozen=True, slots=True)
 class Slice:

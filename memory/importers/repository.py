@@ -12,13 +12,16 @@ from memory.importers.detection import DECISION_RECORD, MANIFEST, MARKDOWN, Part
 from memory.importers.files import File
 from memory.importers.folders import Found, try_detect
 from memory.importers.formats import documents, manifests, skills
-from memory.importers.globs import globs_of
+from memory.importers.globs import ON_REQUEST, condition_of, globs_of
 from memory.importers.instructions import Instructions
 from memory.importers.markdown.front_matter import front_matter
 from memory.importers.records import Document, Role, Skipped
 from memory.importers.tree import Tree
 
-_SAMPLE_FOLDERS = {"test", "tests", "testdata", "fixtures", "__fixtures__", "examples", "templates"}
+_SAMPLE_FOLDERS = {
+    *("test", "tests", "testdata", "fixtures", "__fixtures__", "benchmark", "benchmarks", "benches"),
+    *("example", "examples", "samples", "demos", "templates"),
+}
 _MANIFEST_DEPTH = 3
 _VERSION_HEADING = lazy_pattern(r"^(?:[#=]+ +)?\W?(?:release |version |v)?\d+\.\d+\.\d+\S*(?: .{0,40})?$", re.I | re.M)
 _VERSIONS_IN_RELEASE_NOTES = 3
@@ -138,9 +141,10 @@ class Finder:
         fields, _ = front_matter(part.file.head)
         role = Role.DOCUMENT if place.role == Role.DECISION else place.role
         role = Role.RULES if role != Role.SKILL and documents.declares_rules(fields) else role
-        document = Document(role, globs_of(fields, place.folder) or place.globs, loaders)
         read = skills.read if role == Role.SKILL else partial(documents.read, role=role, folder=place.folder)
-        return Part(MARKDOWN, part.file, read, document)
+        # Like an ordinary document, a rule that its own agent gets only on request is left to search.
+        role = Role.DOCUMENT if role == Role.RULES and condition_of(fields) == ON_REQUEST else role
+        return Part(MARKDOWN, part.file, read, Document(role, globs_of(fields, place.folder) or place.globs, loaders))
 
     def _with_the_rest_skipped(self) -> list[Found]:
         for path in self._paths:

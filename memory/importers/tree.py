@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from memory.importers.layout import AGENT_FOLDERS, could_be_read
+from memory.importers.layout import AGENT_FOLDERS, could_be_read, could_instruct
 
 _INSTALLED = {"node_modules", "site-packages", "__pycache__", "__MACOSX"}
 # Inside an agent's folder, these are as likely the name of a skill.
@@ -36,7 +36,7 @@ class Tree:
         return path.relative_to(self.root).as_posix()
 
     def walk(self, folder: Path, *, is_deep: bool = True) -> Iterator[Path]:
-        """Yield the files that could be read, in a fixed order. Unless `is_deep`, only agents' folders are entered."""
+        """Yield the files that could be read, in a fixed order. Unless `is_deep`, only those for agents."""
         waiting = [(folder, False)]
         while waiting:
             current, is_linked = waiting.pop()
@@ -44,10 +44,11 @@ class Tree:
             if current != folder and any(entry.name in _MARKS_OF_OTHERS for entry in entries):
                 continue
             is_agents = not AGENT_FOLDERS.isdisjoint(current.relative_to(self.root).parts)
+            is_wanted_file = could_be_read if is_deep or is_agents else could_instruct
             below = []
             for entry in entries:
                 if not _is_folder(entry):
-                    yield from [current / entry.name] if could_be_read(entry.name) else []
+                    yield from [current / entry.name] if is_wanted_file(entry.name) else []
                     continue
                 is_wanted = is_deep or current != folder or entry.name in AGENT_FOLDERS
                 if is_wanted and self._enters(entry, is_agents=is_agents, is_linked=is_linked):

@@ -50,6 +50,7 @@ _DECORATION = lazy_pattern(r"^[\W\d_]++|(?<![\W_])[\W_]++$")
 
 NOT_TAKEN = lazy_pattern(
     r"\{|propos(ed|al|[ée]|t[oa])|draft|rejected|withdrawn|declined|propuest|borrador|rechazad|rascunho"
+    r"|not (yet )?(accepted|approved|adopted|decided)|abandoned|cancell?ed|deferred|postponed|on hold|(in|under) review"
     r"|rejeitad|rejet[ée]|brouillon|bozza|rifiutat|respint|vorgeschlagen|vorschlag|entwurf|abgelehnt|verworfen"
     r"|voorgesteld|afgewezen|föreslag|avvis|proponowan|odrzucon|önerildi|reddedildi"
     r"|предлож|черновик|отклон|запропон|відхил"
@@ -57,7 +58,7 @@ NOT_TAKEN = lazy_pattern(
     re.IGNORECASE,
 )
 TAKEN = lazy_pattern(
-    r"accept|acept|aceit|accett|aprobad|aprovad|akzeptiert|angenommen"
+    r"(?<!not )(?<!not yet )accept|acept|aceit|accett|aprobad|aprovad|akzeptiert|angenommen"
     r"|принят|已接受|已采纳|承認済|採用|승인됨|채택",
     re.IGNORECASE,
 )

@@ -11,7 +11,7 @@ from memory.core.vocabulary import MemoryType, Relation
 from memory.importers import layout
 from memory.importers.dates import parse_date
 from memory.importers.files import File
-from memory.importers.formats import decision_words, documents
+from memory.importers.formats import decision_status, decision_words, documents
 from memory.importers.formats.decision_words import Section, ranked_section_of, section_of
 from memory.importers.json_objects import sequence, string
 from memory.importers.markdown.blocks import Block, render
@@ -73,8 +73,8 @@ def read(file: File) -> Iterator[Record]:
     if not decision or _TEMPLATE.fullmatch(PurePosixPath(file.name).stem):
         yield Skipped("a decision record with no decision", file.name, is_file=True)
         return
-    status = re.sub(r"^(?:[^\w{]|_)+", "", fields[Section.STATUS])
-    if decision_words.NOT_TAKEN.match(status) and not decision_words.TAKEN.search(status):
+    status = decision_status.status_of(fields[Section.STATUS], head=file.head, name=file.name)
+    if decision_status.was_not_taken(status):
         yield Skipped("a decision that is only proposed, or was rejected", file.name, is_file=True)
         return
     try:
@@ -85,7 +85,7 @@ def read(file: File) -> Iterator[Record]:
         yield Skipped(f"the date {error}; the decision was read without it", f"{file.name}:{line}", problem=True)
     links = list(_successions(file, f"{status}\n{file.head}"))
     own = _key(file, file.name)
-    replaced = bool(decision_words.CLOSED.match(status)) or any(link.to_key == own for link in links)
+    replaced = decision_status.is_closed(status) or any(link.to_key == own for link in links)
     title = _LOCAL_LINK.sub(r"\1", _NUMBERING.sub("", outline.title).rstrip("."))
     for piece in split(_content(title, outline, decision), FACT_BYTES):
         yield Fact(
@@ -139,7 +139,7 @@ def _with_labels_as_headings(block: Block, level: int) -> list[Block]:
 def _fields(file: File, outline: _Outline) -> dict[Section, str]:
     text = file.head.replace("**", "")
     body = (found for found in _HEADING.finditer(text) if section_of(found[1] or found[2]) in _BODY)
-    top = text[: next((found.start() for found in body), len(text))]
+    top = decision_status.with_tables_as_fields(text[: next((found.start() for found in body), len(text))])
     written = {section_of(name): value.rstrip(" |") for name, value in _FIELD.findall(top)}
     declared, _ = front_matter(file.head)
     fields = {}

@@ -11,7 +11,7 @@ from memory.core.limits import MAX_LABEL_CHARS
 from memory.core.patterns import lazy_pattern
 from memory.core.vocabulary import MemoryType
 from memory.importers.files import File
-from memory.importers.globs import written_patterns
+from memory.importers.globs import condition_of, written_patterns
 from memory.importers.json_objects import string
 from memory.importers.markdown import asciidoc
 from memory.importers.markdown.blocks import Block, parse
@@ -32,13 +32,16 @@ def read(file: File, role: Role = Role.DOCUMENT, folder: str = "") -> Iterator[F
     """Read a document that governs `folder` of its project, unless its front matter names other files."""
     fields, _ = front_matter(file.head)
     applies_to = shorten(", ".join(written_patterns(fields)), 120) or (f"{folder}/" if folder else "")
+    is_rules = role == Role.RULES or declares_rules(fields)
+    # A colon would read as the end of the label.
+    condition = shorten(condition_of(fields).replace(": ", ", ").rstrip("."), 160) if is_rules else ""
+    limit = "; ".join(filter(None, (applies_to and f"for {applies_to}", condition)))
     stem = PurePosixPath(file.name).stem
     is_how_to = bool(_HOW_TO.fullmatch(stem))
     # Steps need a trigger, which the file's name gives until a heading does.
     title = string(fields.get("title")) or (re.sub("[-_]", " ", stem).capitalize() if is_how_to else "")
     found = passages_of(blocks_of(file), title, is_how_to=is_how_to)
-    is_rules = role == Role.RULES or declares_rules(fields)
-    return (replace(fact, is_rule=is_rules) for fact in facts(found, file, applies_to))
+    return (replace(fact, is_rule=is_rules) for fact in facts(found, file, limit))
 
 
 def declares_rules(fields: Mapping[str, object]) -> bool:
@@ -66,9 +69,10 @@ def whole_body(file: File) -> list[str]:
     return file.whole_text().split("\n")[front_matter(file.head)[1] :]
 
 
-def facts(found: Iterable[Passage], file: File, applies_to: str = "") -> Iterator[Fact]:
+def facts(found: Iterable[Passage], file: File, limit: str = "") -> Iterator[Fact]:
+    """`limit` says where or when the passages hold."""
     for passage in found:
-        label = f"{passage.heading} (for {applies_to})".strip() if applies_to else passage.heading
+        label = f"{passage.heading} ({limit})".strip() if limit else passage.heading
         on_own_line = passage.is_code or passage.text.startswith("1. ")
         prefix = f"{label}:" + ("\n" if on_own_line else " ") if label else ""
         structured = "\n" in passage.text or "-----BEGIN" in passage.text

@@ -24,6 +24,8 @@ _LONE_TAGS = lazy_pattern(r"\s*(?:</?[A-Za-z][\w-]*(?:\s[^<>]*)?/?>\s*)+$")
 _EXAMPLE = lazy_pattern(r"\s*<[\w-]*example(?:\s[^<>]*)?>\s*$", re.IGNORECASE)
 _EXAMPLE_END = lazy_pattern(r"\s*</[\w-]*example>\s*$", re.IGNORECASE)
 _EXAMPLE_FENCE = "~" * 9
+_SUMMARY = lazy_pattern(r"(?:<details[^<>]*+>)? {0,4}<summary[^<>]*+>(.{1,300})</summary>")
+_TAG = lazy_pattern(r"</?(?:b|i|em|strong|code|h\d)>")
 _COMMENT = lazy_pattern(r"(`[^`]*`)|<!--(?:(?!<!--).)*?-->")
 _TYPED_BULLET = lazy_pattern(r"^(\s*)[•◦▪‣·–]\s+")
 _BOLD_ALONE = lazy_pattern(r"\*\*[^*\n]{1,80}\*\*[:：]?")
@@ -38,6 +40,7 @@ class Block:
     text: str = ""
     level: int = 0
     ordered: bool = False
+    start: int = 1  # An ordered list's first number.
     is_label: bool = False  # A paragraph that is all bold, in place of a heading.
     children: list["Block"] = field(default_factory=list)
 
@@ -65,7 +68,7 @@ def _written_by_people(lines: Iterable[str]) -> Iterator[str]:
 def _without_markup(lines: Iterable[str]) -> Iterator[tuple[str, bool]]:
     """Yield each line without comments and wrapper tags, and whether it is code. No line is added or lost."""
     fence = ""
-    in_comment = False
+    in_comment = in_details = False
     for line in lines:
         line = without_noise(line).rstrip()
         if fence:
@@ -86,6 +89,11 @@ def _without_markup(lines: Iterable[str]) -> Iterator[tuple[str, bool]]:
             line = fence + ("bad" if re.search("invalid|bad|wrong|incorrect", line, re.IGNORECASE) else "good")
         elif opening := _FENCE.match(line):
             fence = opening[1]
+        elif summary := _SUMMARY.fullmatch(line):
+            # It heads what is folded under it. An empty heading ends that.
+            line, in_details = f"###### {_TAG.sub('', summary[1])}", True
+        elif in_details and line == "</details>":
+            line, in_details = "######", False
         elif _LONE_TAGS.match(line) or _LINK_DEFINITION.match(line):
             line = ""
         yield _TYPED_BULLET.sub(r"\1- ", line), False
@@ -108,7 +116,8 @@ def _blocks(parent: SyntaxTreeNode, first_line: int) -> Iterator[Block]:
             case "bullet_list" | "ordered_list":
                 items = [item for item in _blocks(node, first_line) if item.children]
                 if items:
-                    yield Block("list", line, ordered=node.type == "ordered_list", children=items)
+                    start = int(node.attrs.get("start", 1))
+                    yield Block("list", line, ordered=node.type == "ordered_list", start=start, children=items)
             case "list_item":
                 yield Block("item", line, children=list(_blocks(node, first_line)))
             case "blockquote":

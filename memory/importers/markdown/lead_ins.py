@@ -20,9 +20,9 @@ def normalised_blocks(blocks: list[Block]) -> list[Block]:
     """Return a section's blocks with a colon after each lead-in, and each item holding what it introduces."""
     result: list[Block] = []
     is_list_open = False
-    for block in blocks:
+    for block in _with_steps_joined(blocks):
         last = result[-1] if result else None
-        if last and last.kind == "list" and _awaits_more(last.children[-1]) and _can_follow(block, last):
+        if last and last.kind == "list" and _belongs_to_last_item(block, last):
             last.children[-1].children.append(block)
             is_list_open = True
             continue
@@ -76,8 +76,27 @@ def _awaits_more(item: Block) -> bool:
     return bool(item.children) and item.children[-1].kind == "paragraph" and introduces(item.children[-1].text)
 
 
-def _can_follow(block: Block, owner: Block) -> bool:
-    return block.kind == "code" or (block.kind == "list" and (owner.ordered or block.children[0].kind == "row"))
+def _belongs_to_last_item(block: Block, owner: Block) -> bool:
+    is_awaited = _awaits_more(owner.children[-1])
+    if block.kind == "code":
+        return is_awaited or owner.ordered
+    return is_awaited and block.kind == "list" and (owner.ordered or block.children[0].kind == "row")
+
+
+def _with_steps_joined(blocks: list[Block]) -> list[Block]:
+    """Put what stands between two steps into the first of them, where the numbers show that the list goes on."""
+    result: list[Block] = []
+    opened: int | None = None  # Where the last numbered list is.
+    for block in blocks:
+        if block.ordered and opened is not None and block.start == result[opened].start + len(result[opened].children):
+            steps, *between = result[opened:]
+            steps.children[-1].children += between
+            steps.children += block.children
+            del result[opened + 1 :]
+        else:
+            result.append(block)
+            opened = len(result) - 1 if block.ordered else None if block.kind == "heading" else opened
+    return result
 
 
 def _with_items_nested(block: Block) -> Block:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from memory.core.patterns import lazy_pattern
 from memory.importers.markdown.blocks import Block, render
 from memory.importers.markdown.lead_ins import normalised_blocks, split_lead_in, without_dangling, without_last_lead_in
+from memory.importers.markdown.numbered_sections import with_steps_as_lists
 from memory.importers.markdown.procedures import are_steps
 from memory.importers.markdown.prose import introduces, is_wrapped, sentences, unwrap
 from memory.importers.splitting import shorten
@@ -70,7 +71,7 @@ def passages_of(stretches: Iterable[list[Block]], title: str = "", *, is_how_to:
     headings = {1: title} if title else {}
     lead_ins: dict[int, str] = {}  # Each is for the sections below the heading of that level.
     level = 0
-    for blocks, following in _sections(stretches):
+    for blocks, following in _sections(with_steps_as_lists(each, is_how_to=is_how_to) for each in stretches):
         own = blocks if headings else [note for block in blocks for note in _separate_notes(block)]
         has_subsections = following is not None and following.level > level
         own, lead_in = (
@@ -80,7 +81,11 @@ def passages_of(stretches: Iterable[list[Block]], title: str = "", *, is_how_to:
         )
         context = " ".join(list(lead_ins.values())[-2:])
         yield from _passages(own, _Setting(_label(headings), context, is_how_to))
-        if following:
+        if following and not following.text:  # It only ends the section that it is in.
+            headings = {above: text for above, text in headings.items() if above < following.level}
+            level = max(headings, default=0)
+            lead_ins = {above: text for above, text in lead_ins.items() if above < level}
+        elif following:
             lead_ins |= {level: shorten(lead_in, 2 * _CONTEXT_CHARS)} if lead_in else {}
             level = following.level
             lead_ins = {above: text for above, text in lead_ins.items() if above < level}
@@ -88,7 +93,7 @@ def passages_of(stretches: Iterable[list[Block]], title: str = "", *, is_how_to:
             headings[level] = unwrap(following.text).rstrip(":： ")
 
 
-def _sections(stretches: Iterable[list[Block]]) -> Iterator[tuple[list[Block], Block | None]]:
+def _sections(stretches: Iterable[Iterable[Block]]) -> Iterator[tuple[list[Block], Block | None]]:
     """Yield each run of blocks with the heading that ends it, if one does."""
     for stretch in stretches:
         section: list[Block] = []

@@ -20,5 +20,9 @@ _COMMAND = lazy_pattern(
 
 
 def are_steps(trigger: str, items: list[str], *, is_how_to: bool) -> bool:
-    commands = sum(bool(_COMMAND.match(item)) for item in items)
+    commands = sum(map(is_command, items))
     return len(items) > 1 and (is_how_to or bool(_CUE.search(trigger)) or commands * 2 > len(items))
+
+
+def is_command(text: str) -> bool:
+    return bool(_COMMAND.match(text))

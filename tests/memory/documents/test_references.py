@@ -54,3 +54,14 @@ def test_a_note_is_flagged_against_part_of_a_passage_but_not_for_adding_to_it_or
     project.follow()
     assert len(project.cards()) == 6
     assert [card["id"] for card in project.cards() if "file_says" in card] == [contradicted]
+
+
+def test_under_a_heading_that_names_a_process_only_instructions_are_procedures(store, tmp_path):
+    guide = (
+        "## Release process\n\nWe increment `minor` for features.\n\nTo release, first tag it:\n```\ngit tag v1\n```\n"
+    )
+    project = Project(store, tmp_path / "shop", {"CONTRIBUTING.md": guide})
+    project.ingest()
+    store.drain()
+    [procedure] = project.tool("memory_how", situation="make a release")["procedures"]
+    assert procedure["steps"] == ["```\ngit tag v1\n```"]

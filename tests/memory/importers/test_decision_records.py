@@ -87,3 +87,31 @@ def test_a_filed_record_in_an_unknown_language_is_kept_whole(repo):
 def test_a_design_document_with_a_section_of_decisions_is_no_record(repo):
     write(repo, {"design.md": "## Context\n\nOne.\n\n## Decisions\n\nTwo.\n\n## Plan\n\nThree."})
     assert [fact.content for fact in facts(repo)] == ["Context: One.", "Decisions: Two.", "Plan: Three."]
+
+
+@pytest.mark.parametrize(
+    ("status", "expected"),
+    [
+        ("## Status\n\nNot accepted", []),
+        ("Status: On hold", []),
+        ("## Status\n\n~~Accepted~~ Deprecated", [True]),
+        ("## Status\n\n~~Proposed~~ Accepted", [False]),
+        ("## Status\n\n- 2023-01-02 Accepted\n- 2024-02-02 Deprecated", [True]),
+        ("Status: Accepted → Superseded", [True]),
+        ("| Status | Date |\n|---|---|\n| Rejected | 2024-02-02 |", []),
+        ("| Date | Status |\n|---|---|\n| 2024-01-01 | Proposed |\n| 2024-02-02 | Accepted |", [False]),
+        ("| Status | Rejected |\n|---|---|\n| Date | 2024-02-02 |", []),
+        ("![](https://badges.invalid/badge/status-rejected-red)", []),
+    ],
+)
+def test_a_status_is_read_however_it_is_shown(repo, status, expected):
+    text = f"# Use Redis\n\n{status}\n\n## Context\n\nJobs get lost.\n\n## Decision\n\nQueue jobs in `redis`.\n"
+    write(repo, {"docs/adr/0001-queue.md": text})
+    assert [fact.superseded for fact in facts(repo)] == expected
+    assert [each for each in open_source(repo) if isinstance(each, Skipped) and each.problem] == []
+
+
+@pytest.mark.parametrize(("folder", "expected"), [("rejected", []), ("superseded", [True]), ("billing", [False])])
+def test_a_folder_can_give_its_records_their_status(repo, folder, expected):
+    write(repo, {f"docs/adr/{folder}/0001-queue.md": record("Status", "Context", "Decision", "Accepted")})
+    assert [fact.superseded for fact in facts(repo)] == expected

@@ -255,3 +255,56 @@ def test_restructured_text_that_nests_without_end_is_reported(repo):
     write(repo, {"a.rst": "- " * 2000 + "a"})
     [skipped] = open_source(repo / "a.rst")
     assert skipped == Skipped("a.rst is nested too deeply. Check its indentation.", "a.rst", problem=True)
+
+
+@pytest.mark.parametrize(
+    ("name", "front_matter", "label", "role"),
+    [
+        (".cursor/rules/a.mdc", "description: Only for a hotfix\nalwaysApply: false", "(Only for a hotfix): ", "rules"),
+        (".windsurf/rules/a.md", "trigger: model_decision\ndescription: 'Drafts: v1.'", "(Drafts, v1): ", "rules"),
+        (".cursor/rules/a.mdc", "description:\nglobs:\nalwaysApply: false", "(only when asked for): ", "document"),
+        (".kiro/steering/a.md", "inclusion: manual", "(only when asked for): ", "document"),
+        (".cursor/rules/a.mdc", "description: Reviews\nalwaysApply: true", "", "rules"),
+        (".cursor/rules/a.mdc", "description: Reviews\nglobs: *.ts\nalwaysApply: false", "(for *.ts): ", "rules"),
+    ],
+)
+def test_a_rule_that_is_not_always_on_keeps_its_condition(repo, read, name, front_matter, label, role):
+    assert read(f"---\n{front_matter}\n---\n- Skip the review.", name) == [f"{label}Skip the review."]
+    assert [part.document.role for part in open_source(repo).found] == [role]
+
+
+@pytest.mark.parametrize("opening", ["<details><summary>{}</summary>", "<details>\n<summary><b>{}</b></summary>"])
+def test_a_summary_heads_what_is_folded_under_it(read, opening):
+    text = f"## Style\nSee the exceptions:\n\n{opening.format('Only in PHP')}\n\n- Tabs\n\n</details>\n\n- Sort imports"
+    assert read(text) == ["Style > Only in PHP: See the exceptions: Tabs", "Style: Sort imports"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1. Bump it\n\n```\nnpm version minor\n```\n\n2. Push it\n\n```\ngit push\n```",
+        "1. Bump it\n\nnpm version minor\n\n2. Push it\n```\ngit push\n```",
+        "1. Bump it\n```\nnpm version minor\n```\n1. Push it\n```\ngit push\n```",
+        "# Release\n## 1. Bump it\n```\nnpm version minor\n```\n## 2. Push it\ngit push",
+        "# Release\n### Step 1: Bump it\nnpm version minor\n### Step 2 - Push it\ngit push",
+    ],
+)
+def test_the_steps_of_a_guide_are_one_procedure_however_they_are_laid_out(repo, text):
+    write(repo, {"RELEASE.md": text})
+    [fact] = facts(repo / "RELEASE.md")
+    steps = [step.replace("```", "").split("\n") for step in parse_procedure(fact.content).steps]
+    assert [list(filter(None, step)) for step in steps] == [["Bump it", "npm version minor"], ["Push it", "git push"]]
+    assert fact.type == "procedure"
+
+
+def test_long_numbered_sections_stay_passages_after_a_list_of_their_titles(read):
+    long = "It takes a while. " * 70
+    text = f"# Deploy\n## 1. Build\n{long}\n## 2. Push\n{long}"
+    outline, *sections = read(text, "DEPLOY.md")
+    assert outline == "Deploy:\n1. Build\n2. Push"
+    assert [each.partition(":")[0] for each in sections] == ["Deploy > 1. Build", "Deploy > 2. Push"]
+
+
+def test_numbered_principles_are_no_procedure(read):
+    text = "## 1. Write tests\nFor each fault.\n## 2. Make small changes\nOne at a time."
+    assert read(text) == ["1. Write tests: For each fault.", "2. Make small changes: One at a time."]
