@@ -6,11 +6,13 @@ from itertools import count
 from memory.core.fingerprints import fingerprint
 from memory.core.vocabulary import Status
 from memory.db.bulk import among
+from memory.documents import curated
 from memory.documents.passages import Passage, digest_of
 from memory.history import timeline
 from memory.history.references import ATTRIBUTE, is_document_import
 from memory.ids import derived_id
-from memory.models import Memory, Revision, Scope
+from memory.models import Memory, Scope
+from memory.recall.references import without_label
 from memory.recall.scans import ScannedFile
 
 Files = Mapping[str, ScannedFile]
@@ -25,6 +27,25 @@ class Matcher:
         self._unmarked: dict[tuple[str, str], str] = {}  # From the first release, which kept no digest.
         self.earlier_names: set[str] = set()  # What that release called the files whose passages were recognised.
         self._read_store({name for path in reading for name in endings(path)})
+        self._displaced = curated.Displaced()
+        loose = dict(curated.awaiting_review(scope).values_list("memory__id", "memory__content"))
+        first_wordings = _first_wordings(list(loose))
+        for memory_id, text in loose.items():
+            digest = digest_of(first_wordings.get(memory_id, fingerprint(text)))
+            self._displaced.add(memory_id, digest, text, without_label(text))
+
+    def expect(self, passages: Iterable[Passage], before: Files) -> Iterable[Passage]:
+        """Note which passages that the user acted on have left the files `before`. Only then are all read at once."""
+        earlier = {(path, digest): each for path, file in before.items() for digest, each in file.passages.items()}
+        if not (texts := curated.among_ids(self._scope, earlier.values())):
+            return passages
+        passages = list(passages)
+        held = {(passage.file.path, passage.digest) for passage in passages}
+        for (path, digest), each in earlier.items():
+            if each in texts and (path, digest) not in held:
+                self._displaced.add(each, digest, texts[each], without_label(texts[each]))
+                self._renamed.pop(digest, None)
+        return passages
 
     def ids_for(self, passages: Sequence[Passage]) -> list[str]:
         """Return an id for each. One that the store lacks is for a new memory, unless it was purged."""
@@ -39,6 +60,7 @@ class Matcher:
         path, digest = passage.file.path, passage.digest
         found = (
             self._in_scans(passage)
+            or self._displaced.take(passage)
             or self._stored.get((path, digest))
             or self._from_first_release(path, digest)
             or self._renamed.pop(digest, None)
@@ -79,11 +101,6 @@ class Matcher:
                 self._stored[path, digest] = memory_id
             else:
                 self._unmarked[path, digest_of(first_wordings.get(memory_id, number))] = memory_id
-
-
-def purged_among(ids: Iterable[str]) -> set[str]:
-    tombstones = Revision.objects.filter(kind=Revision.Kind.TOMBSTONE, subject__in=among(ids))
-    return set(tombstones.values_list("subject", flat=True))
 
 
 def _digest_in(attributes: Mapping[str, Mapping[str, str]]) -> str:

@@ -9,8 +9,9 @@ from pathlib import Path
 from memory.core import identity
 from memory.core.caller import HELIX, Caller
 from memory.core.vocabulary import MemoryType, Relation, Status
+from memory.db.bulk import among
+from memory.documents.curated import NO_LONGER_SAID, awaiting_review, purged_among
 from memory.documents.dating import written_at
-from memory.documents.matching import purged_among
 from memory.documents.passages import Passage
 from memory.history import timeline, undo
 from memory.history.commits import Change
@@ -37,18 +38,22 @@ class Reviser:
         before = states_of(ids)
         purged = purged_among(set(ids) - before.keys())
         undone = undo.forgotten_by_going_back(before.values()) if self.is_asked else set()
+        marks = awaiting_review(self.scope).filter(memory__id__in=among(ids))
+        said_again = set(marks.values_list("memory__id", flat=True))
         after: dict[str, MemoryState] = {}
         added = []
         for memory_id, passage in zip(ids, passages, strict=True):
             if memory_id in after or memory_id in purged:
                 added.append(False)
             elif old := before.get(memory_id):
+                old = as_reference(old, self._reference(passage)) if memory_id in said_again else old
                 after[memory_id] = self._refreshed(old, passage, at, was_undone=memory_id in undone)
                 added.append(old.status != after[memory_id].status and old.status != Status.ACTIVE)
             else:
                 after[memory_id] = self._created(memory_id, passage, at)
                 added.append(True)
         if change:
+            marks.delete()
             change.put(*(state for state in after.values() if state != before.get(state.id)))
             if not self.as_is:
                 contradictions.check_soon(self.scope, [each for each, new in zip(ids, added, strict=True) if new])
@@ -102,7 +107,7 @@ def retire(change: Change, ids: Iterable[str]) -> dict[str, str]:
         kept = [state for state in active if state.id in paths and (state.pinned or _is_edited(state))]
         gone = [state for state in active if state.id in paths and state not in kept]
         rows = change.put(*map(as_note, kept), *(replace(state, status=Status.ARCHIVED) for state in gone))
-        _mark({rows[state.id]: f"{paths[state.id]} no longer says this" for state in kept}, change.at)
+        _mark({rows[state.id]: paths[state.id] + NO_LONGER_SAID for state in kept}, change.at)
         retired |= {state.id: state.content for state in gone}
     return retired
 

@@ -186,8 +186,11 @@ def rules_for(view: View, path: str) -> list[Memory]:
 
 def own_words(memory: Memory) -> str:
     """Return a passage without the headings that the import put before it."""
-    label = _LABEL.match(memory.content) if memory.path else None
-    return memory.content[label.end() :] if label else memory.content
+    return without_label(memory.content) if memory.path else memory.content
+
+
+def without_label(passage: str) -> str:
+    return passage[label.end() :] if (label := _LABEL.match(passage)) else passage
 
 
 def _one_line(text: str) -> str:

@@ -203,3 +203,49 @@ def test_a_file_outside_git_is_followed_but_may_be_deleted(store, tmp_path):
     store.listed()
     store.drain()
     assert store.listed() == [SQUASH]
+
+
+@pytest.mark.parametrize("change", [curate.Edit(pinned=True), curate.Edit(content="Sign every release tag")])
+@pytest.mark.parametrize("name", ["AGENTS.md", "GEMINI.md"])
+def test_a_passage_in_review_leaves_it_when_a_file_says_it_again(shop, change, name):
+    curate.edit(caller=owner(), ids=[shop.follow()[SIGN]], changes=change)
+    before = shop.follow()
+    shop.write({"AGENTS.md": [SQUASH]}).follow()
+    assert waiting().outdated_count == 1
+
+    assert (
+        shop.write({"AGENTS.md": [SQUASH]} | {name: [SIGN, SQUASH] if name == "AGENTS.md" else [SIGN]}).follow()
+        == before
+    )
+
+    assert waiting().outdated_count == 0
+    assert {card["source"] for card in shop.cards()} == {"AGENTS.md", name}
+    shop.write({"GEMINI.md": [], "AGENTS.md": [SQUASH]}).follow()
+    assert waiting().outdated_count == 1
+
+
+@pytest.mark.parametrize(
+    ("after", "heading"),
+    [
+        ({"AGENTS.md": "## Merging\n{}"}, "Merging"),
+        ({"AGENTS.md": "@GEMINI.md\n", "GEMINI.md": "## Git\n{}"}, "Git"),
+        ({"AGENTS.md": None, "GEMINI.md": "## Merging\n{}"}, "Merging"),
+    ],
+    ids=["another heading", "another file", "both"],
+)
+def test_a_pin_a_forget_and_a_move_follow_a_passages_words(shop, after, heading):
+    rules = "".join(f"- {rule}\n" for rule in (SQUASH, SIGN, LINT))
+    ids = shop.write({"AGENTS.md": f"## Git\n{rules}"}).follow()
+    curate.edit(caller=owner(), ids=[ids[f"Git: {SQUASH}"]], changes=curate.Edit(pinned=True))
+    curate.forget(caller=owner(), ids=[ids[f"Git: {SIGN}"]])
+    curate.edit(caller=owner(), ids=[ids[f"Git: {LINT}"]], changes=curate.Edit(scope="project:blog"))
+
+    now = shop.write({name: text and text.format(rules) for name, text in after.items()}).follow()
+
+    assert now == {f"{heading}: {SQUASH}": ids[f"Git: {SQUASH}"]}
+    assert waiting().outdated_count == 0
+
+
+def test_a_purged_passage_stays_away_when_it_is_moved_to_another_file(shop):
+    purge.purge(caller=owner(), ids=[shop.follow()[SIGN]])
+    assert list(shop.write({"AGENTS.md": [SQUASH], "GEMINI.md": [SIGN]}).follow()) == [SQUASH]
