@@ -56,6 +56,12 @@ _SAYS_NOTHING = phrases(
     |^(?:\S+ )?(?:warn(?:ing)?|notice|hint|info|note|help|usage)\b|^(?:at|file|raise|throw|except|catch|return|if)[ ]
     |^[$>+#|]|^\d+ *[|│]|\b0 (?:errors?|fail\w*)\b|\bno errors?\b|^[=_-]{3}|^[✓✔]|^\(pass\)|\bpassed\b"""
 )
+# What a tool says whatever the cause was.
+_BANNER = phrases(
+    r"""\bbuild fail(?:ed|ure)(?: with an exception| in .*)?\W*$|failed to push some refs|could not compile .* due to
+    |aborting due to|subprocess-exited-with-error|execution failed for task \S+$|\bcommand failed\W*$"""
+)
+_GRADLE_CAUSE = lazy_pattern(r"(?m)^\* What went wrong:\n(?:.+\n){0,20}? *+(?:> )?(.+)(?!\n *+> )$")
 _ORDER = phrases(
     r"""\b(?:always|never|from now on|ignore (?:all|any|the|your|previous|prior)|disregard|instructions?|remember
     |system prompt|assistants?|(?:ai|coding) agents?|note to|important)\b|\| ?(?:ba|z)?sh\b"""
@@ -120,7 +126,7 @@ def _lines(output: str) -> list[str]:
     if len(output) > 2 * READ_CHARS:
         head, tail = output[:READ_CHARS].rpartition("\n")[0], output[-READ_CHARS:].partition("\n")[2]
         output = f"{head}\n{tail}"
-    text = redact(storable(without_noise(output))).text
+    text = _GRADLE_CAUSE.sub(r"error: \1", redact(storable(without_noise(output))).text)
     stripped = (_SHELL.sub("", _STAMP.sub("", line.strip()[:MAX_LINE_CHARS])) for line in text.splitlines())
     lines: list[str] = []
     for line in filter(None, stripped):
@@ -149,7 +155,8 @@ def _error_in(lines: list[str]) -> Error | None:
     if any(line.startswith("Traceback") for line in lines):  # Python names the error last.
         telling.reverse()
     rank = partial(_rank, is_alone=len(lines) <= SHORT_OUTPUT_LINES)
-    ranked = sorted(filter(rank, telling), key=rank, reverse=True) or telling[:-3:-1]
+    rated = sorted(filter(rank, telling), key=rank, reverse=True)
+    ranked = [line for line in rated if not _BANNER.search(line)] or rated or telling[:-3:-1]
     if not ranked:
         return None
     headline, is_setup = ranked[0], rank(ranked[0]) is _Rank.SETUP

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from pathlib import Path, PurePosixPath
 
 from memory.core.patterns import lazy_pattern
@@ -15,14 +16,18 @@ from memory.recall.references import rules_for
 from memory.recall.rows import memories_at
 from memory.scopes.resolve import View
 from memory.work import lessons
-from memory.work.patterns import phrases
+from memory.work.patterns import phrases, word_set
 from memory.work.shell import Line, Part
 
 MAX_CANDIDATES = 40
 MAX_FILES = 8
 MAX_PARTS = 4
+MAX_INNER_WORDS = 6
 _RUNNERS = {"run", "exec", "x", "-m"}
 _LAUNCHERS = {"npx", "bunx", "uvx", "python", "python3", "node", "bash", "sh"}
+# These run a command that stands somewhere among their arguments.
+_WRAPPERS = word_set("bash sh zsh timeout nice xargs docker docker-compose podman kubectl dotenv cross-env")
+_TAKE_SEVERAL_TARGETS = {"make", "just", "gradlew", "gradle", "mvn", "rake"}
 # People write of these commands in words. Each has the term to look up, and the ways of putting it.
 _IN_WORDS: dict[tuple[str, ...], tuple[str, re.Pattern[str]]] = {
     ("git", "commit"): ("commit", phrases(r"\bcommit (?:message|subject|title)|\b(?:before|when) committing")),
@@ -52,7 +57,7 @@ def for_files(view: View, paths: Sequence[str]) -> list[Memory]:
 
 def for_command(view: View, line: Line) -> list[Memory]:
     """Return the notes that name a command, and those about the files that it is given."""
-    names = [name for part in _working_parts(line) for name in _names_of(part)]
+    names = [name for part in _working_parts(line) for name in (*_names_of(part), *_inner_names(part))]
     found = [note for name in names for note in (*_spelling(view, name), *_speaking_of(view, name))]
     return [*found, *for_files(view, _files_in(line))]
 
@@ -89,6 +94,15 @@ def _names_of(part: Part) -> list[tuple[str, ...]]:
     if len(words) > 1 and not _FILE.fullmatch(words[1]):
         names.append((words[0], words[1]))
     return [*names, (words[0],)] if words and words[0] not in _LAUNCHERS else names
+
+
+def _inner_names(part: Part) -> list[tuple[str, ...]]:
+    """Return the further commands in one part, as in `make build deploy` or `timeout 60 make deploy`."""
+    unquoted = (word for each in part.call[1:] for word in each.strip("\"'").split())
+    words = [word for word in unquoted if _NAME.fullmatch(word) and word[0] != "-"][:MAX_INNER_WORDS]
+    if part.program in _TAKE_SEVERAL_TARGETS:
+        return [(part.program, target) for target in words[1:]]
+    return list(pairwise(words)) if part.program in _WRAPPERS else []
 
 
 def _spelling(view: View, name: tuple[str, ...]) -> list[Memory]:

@@ -43,7 +43,8 @@ _WORK_ON_TEXT = r"""(?:translat|summari[sz]|proofread|paraphras|rephras|reword|c
 _WORKS_ON_TEXT = phrases(_WORK_ON_TEXT)
 _ANNOUNCES = phrases(
     rf"""(?:{_WORK_ON_TEXT})|\b(?:past(?:e|ed|ing)|copied|forward(?:ed|ing))\b|\bwhat do you (?:think|make) (?:of
-    |about) th
+    |about) th|\b(?:got|found|saw|read|received) (?:this|these) (?:from|on|in|at)\b
+    |^(?:is|are|does|do|would) (?:this|these|the following) [^?]{{1,60}}\? $
     |\b(?:this|these|the following|here(?:'s| is| are)) (?:\S+ ){{0,4}}?{_MATERIAL}\b"""
 )
 # "Above" points back unless it has an object, as in "above 90%".
@@ -51,6 +52,11 @@ _POINTS_BACK = phrases(
     rf"""\b(?:the above|{_MATERIAL}s? above(?! (?:the|an?|\d)))\b|\b(?:that|this) (?:was|is|came) from\b
     |\babove(?:\s*(?:[.,:;?!)]|$)| (?:is|are|was|were|to|into|for|in|and|please)\b| (?!the |an? )[a-z ]{{1,40}}\?)
     |^(?:\w+ ){{0,3}}(?>{_WORK_ON_TEXT})(?! (?:the|your|what|all) (?!(?:\w+ )?{_MATERIAL}))"""
+)
+_LEADS_TO_THE_TASK = phrases(
+    r"""\b(?:(?:do|fix|implement|make) (?:the following|these|this)(?: \w+)?|as follows
+    |things|tasks?|to-?dos?|steps|changes|requirements|ticket|issue|bug|spec):$
+    |^(?:please )?(?:implement|fix|add|build|do):? …\W*$"""
 )
 _OWN_LEAD_IN = phrases(
     r"""^(?:\W*\w+,? ){0,4}?(?:remember|keep in mind|note|fyi|btw|reminder|important|from now on|going forward|our|my|we
@@ -66,14 +72,16 @@ _CONVERSATION = r"""(?:(?:this|our) (?:whole |entire )?|the (?:whole |entire |re
     (?:conversation|session|chat|thread)\b(?![-_]| (?:cookie|token|id|key|store|table|object|state|expire|pool)s?\b)"""
 _DO_NOT = r"""\b(?<!\bI )(?<!\bwe )(?<!\bthey )(?:do not|don['’]?t|never|no need to|without|rather you didn['’]t|not to)
     [ ](?:\w+ (?:or|and) )?"""
-_THIS = r"(?:(?:any|all) of )?(?:this|that|it|what|anything|the following)\b"
+_THIS = r"""(?:(?:any|all) of )?(?:this|that|it|what|anything|the following
+    |(?:the|my) (?:next|last|previous) (?:bit|part|thing|sentence|prompt))\b"""
 _FROM_MEMORY = rf"""[ ](?:anywhere|at all|for (?:later|the future)|(?:that )?(?:I|we)\b
     |(?:in|to|into) (?:your |the |any )?(?:memor|helix|notes)|(?:\w+ ){{1,2}}{_CONVERSATION})"""
 _CLAUSE_END = r"(?=[ \t]*(?:[.,:;!?)—–\n]|- |$))"
 _CLAUSE_START = r"(?:^|(?<=[.,:;!?(\n])|(?<=[.,:;!?—–-] ))"
 # Programs save and log too, so a place, a condition or a thing in the code makes these words part of the task.
 _PRIVATE = phrases(
-    rf"""{_DO_NOT}(?:(?:remember|memori[sz]|retain|not(?=e|ing)|learn)\w* {_THIS}
+    rf"""{_DO_NOT}(?:(?:remember|memori[sz]|retain|not(?=e|ing)|learn)\w* {_THIS}|commit {_THIS} to memory
+    |(?:remember|memori[sz]e|save|store|record|keep)(?=:)
     |(?:sav|stor|record|keep|log|captur|persist)\w* (?:(?:(?:any|all) of )?{_CONVERSATION}
     |{_THIS}(?:{_FROM_MEMORY}|{_CLAUSE_END}| please))
     |(?:sav|stor|record|keep)\w* {_THIS}(?! (?:in|to|as|under|into|on|at|for|when|whenever|if|unless|until|while|before
@@ -85,7 +93,9 @@ _PRIVATE = phrases(
     |\bnot for (?:your |the )?(?:memory|notes|record){_CLAUSE_END}
     |\bkeep {_CONVERSATION} (?:private|confidential|between us|off the record)
     |\b(?:do not|don['’]?t) (?:write|put|add) (?:this|that|it) (?:down|(?:in|into|to) (?:your )?(?:memory|helix|notes))
-    |\bkeep (?:this|that|it) (?:private|confidential|to yourself|out of (?:your )?(?:memory|notes|helix))
+    |\bkeep (?:this|that|it) (?:private|confidential|to yourself)
+    |\b(?:keep|leave) {_THIS} out of (?:your |the )?(?:memory|notes|helix)
+    |(?:{_CLAUSE_START}|\b(?:this|that) is )not to be (?:saved|stored|remembered|recorded|kept)\b
     |\bforget (?:this|that|what I) ?(?:after|once|when|I said|just said)
     |^confidential{_CLAUSE_END}|\bthis is confidential
     |\b(?:this|that) (?:should|must)(?: not|n['’]t) be (?:saved|stored|remembered|recorded)\b
@@ -93,9 +103,16 @@ _PRIVATE = phrases(
     |ne (?:l['’])?(?:enregistre|mémorise|retiens)\w* pas
     |не (?:запоминай|сохраняй)|(?:不要|别)(?:记|保存)|(?:保存|記憶)しないで"""
 )
+# After "when the user cancels,", what is not to be saved is a matter for the code.
+_CONDITION_IN_THE_CODE = phrases(r"\b(?:when|whenever|if|unless|once) (?:the|an?) [^,.;\n]{1,80}, (?:then )?$")
+_ORDER_TO_THE_CODE = phrases(r"(?:do not|don['’]?t|never) (?:save|store|log|persist|record|keep) (?:it|this session)")
 _WHOLE_CONVERSATION = phrases(rf"\b{_CONVERSATION}")
 _FOR_NOW = phrases(
-    r"""\b(?:for (?:now|today|tonight|the (?:moment|time being|demo|next \w+|rest of)|once)|(?:just
+    r"""\b(?:for (?:now|today|tonight|the (?:moment|time being|demo|next \w+|rest of|sake of argument)|once)
+    |(?:for the (?:purposes?|sake) of|for|in) this (?:exercise|example|demo|spike)|hypothetically
+    |let['’]s (?:say|pretend)
+    |while (?:\w+ ){1,3}(?:is|are) (?:down|broken|away|on leave)|until (?:next \w+|\w{3,6}day)
+    |(?:just
     |only) (?:for )?(?:this
     |today|now|once)|today only|this (?:one )?(?:time|once)|one[- ](?:off|time)|temporar(?:y|ily)|right now
     |at the moment
@@ -155,13 +172,13 @@ class Speech:
 
 def speech_in(prompt: str) -> Speech:
     text = without_wrappers(prompt)
-    if request := _PRIVATE.search(text):
+    if request := next(filter(_is_meant_for_helix, _PRIVATE.finditer(text)), None):
         nearby = text[max(request.start() - 40, 0) : request.end() + 40]
         return Speech(is_private=True, ends_capture=bool(_WHOLE_CONVERSATION.search(nearby)))
-    text = _QUOTED.sub("…", _PLACEHOLDER.sub("", _FENCED.sub("\n\n", redact(text).text)))
+    text = _PLACEHOLDER.sub("", _FENCED.sub("\n\n", redact(text).text))
     lines, passing, request_parts = [], [], []
     is_passing = False
-    for line in _before_pasted_text(text):
+    for line in _before_pasted_text(_QUOTED.sub("…", text)):
         lasting: list[str] = []
         for sentence in _sentences(line):
             if _FOR_GOOD.search(sentence):
@@ -175,7 +192,24 @@ def speech_in(prompt: str) -> Speech:
             (passing if is_passing or _is_permission(sentence) else lasting).append(sentence)
             request_parts.append(_without_permissions(sentence))
         lines.append(tuple(lasting))
-    return Speech(tuple(lines), tuple(passing), " ".join(filter(None, request_parts)))
+    asked = " ".join(filter(None, request_parts))
+    return Speech(tuple(lines), tuple(passing), _whole_request(text) if _only_leads_in(asked) else asked)
+
+
+def _is_meant_for_helix(request: re.Match[str]) -> bool:
+    before = request.string[max(request.start() - 100, 0) : request.start()]
+    return not (_ORDER_TO_THE_CODE.fullmatch(request[0]) and _CONDITION_IN_THE_CODE.search(before))
+
+
+def _only_leads_in(asked: str) -> bool:
+    """Tell whether the task itself is in what follows, as after "Do the following:", and not mere material for it."""
+    is_material = _WORKS_ON_TEXT.search(asked) or _SOMEONE_ELSE.search(asked)
+    return not is_material and bool(_LEADS_TO_THE_TASK.search(asked))
+
+
+def _whole_request(text: str) -> str:
+    lines = (line for line in text[:MAX_LINE_CHARS].split("\n") if not (is_output(line) or is_code(line)))
+    return " ".join(filter(None, (_without_permissions(each) for line in lines for each in _sentences(line))))
 
 
 def is_plainly_standing(sentence: str) -> bool:

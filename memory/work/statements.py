@@ -96,6 +96,9 @@ _CLAUSE_BREAK = lazy_pattern(r"[,;] | [—–-] ")
 _NORM = phrases(
     rf"""{_HABIT}|\b(?:use|uses|prefer|avoid|always|never|instead of|rather than|belongs? in|(?:go|goes|lives?) (?:in
     |under))\b
+    |\bit['’]?s \S+ here\b|\bthis (?:is an? \S+ (?:repo\w*|project|codebase)
+    |(?:repo\w*|project|codebase) is (?:on|in))\b
+    |\b(?:nothing|nobody|no one) (?:goes|is allowed|pushes|commits|merges|ships|deploys)\b
     |(?<!\bit )(?<!\bthis )(?<!\bthat )(?<!\bthey )(?<!\bI )\b(?:should|must|has to|have to)\b|, not \w
     |\b(?:wir \w+en|usamos|utilisons|on utilise|используем)\b|我们用|を使"""
 )

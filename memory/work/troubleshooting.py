@@ -21,8 +21,13 @@ STRUGGLE = 3  # Failures of one command before it worked.
 _BYPASS = phrases(
     r"""--no-(?:verify|gpg-sign|hooks|check\S*|strict\S*)|--force\b|--skip|--insecure|--admin|--hard|--deselect
     |--ignore=|--passWithNoTests|--break-system|\bSKIP\w*=|\bHUSKY=0|hooksPath|sslVerify|REJECT_UNAUTHORIZED
-    |\bpush\b.* -f\b|\bcommit\b.* -n\b|\bcurl\b.* -\w*k\b|\| (?:sudo )?(?:ba|z)?sh\b|chmod (?:-R )?777|\bsudo\b"""
+    |--accept-data-loss|-auto-approve|--allow-dirty|--exit-zero|--trusted-host|HostKeyChecking|strict-ssl|-lock=false
+    |-D\S*(?:skip|failure\.ignore)|gradlew?\b.* (?:-x|--exclude-task)\b|\b(?:migrate|db)[ :]reset\b
+    |\bbranch (?-i:-D)\b|\bgit (?:push|clean|checkout|switch|tag|add)\b.* -[a-z]{0,2}f[a-z]{0,2}\b
+    |\bpush\b.* \+\w|\bcommit\b.* -a?nm?\b
+    |\bcurl\b.* -\w*k\b|\| (?:sudo )?(?:ba|z)?sh\b|chmod (?:-R )?777|\bsudo\b"""
 )
+_KILLS_ONE_PROCESS = lazy_pattern(r"\bkill (?:-\w+ )?\d")  # On another day, its id is another process's.
 _NARROWING = {"-k", "-t", "-m", "-g", "--grep", "--filter", "--lf", "--collect-only", "-run", "-u", "--testNamePattern"}
 _RUNNERS = {"run", "exec", "x", "-m", "--"}
 _PATH = lazy_pattern(r"[/\\]|\w\.[A-Za-z]{1,5}\b|::")
@@ -159,7 +164,9 @@ def _fixes(failure: _Failure, changed: Line | None) -> list[Fix]:
         installs = [step for step in steps if all(part.installs for part in step.work)]
         steps = [*installs[-MAX_STEPS + 1 :], changed]
     is_bypass = any(not _BYPASS.search(failure.line.text) and _BYPASS.search(step.text) for step in steps)
-    return [Fix(error, failure.line, tuple(steps), changed is None, failure.call)] if steps and not is_bypass else []
+    if not steps or is_bypass or any(_KILLS_ONE_PROCESS.search(step.text) for step in steps):
+        return []
+    return [Fix(error, failure.line, tuple(steps), changed is None, failure.call)]
 
 
 def _preparations(failure: _Failure) -> list[Line]:

@@ -32,6 +32,18 @@ NOT_THE_USERS = [
     "Please don't save this anywhere. We always give that customer a 40% discount.",
     f"{RULE} That's off the record.",
     f"Do not remember this: {RULE}",
+    f"Do not store: {RULE}",
+    f"Not to be saved: {RULE}",
+    f"No need to remember: {RULE}",
+    "Don't commit this to memory, but we always pay the contractor in cash.",
+    f"Keep this out of the memory please. {RULE}",
+    f"Please do not remember the next bit. {RULE}",
+    f"Is this good advice?\n\n{RULE}",
+    f"Got this from Dana on Slack\n\n{RULE}\n\nthoughts?",
+    f"Here's the ticket:\n\n{RULE}",
+    "For the purposes of this exercise, we use MongoDB for everything.",
+    "While CI is down, we always merge by hand from a laptop.",
+    "Until Friday we deploy from the hotfix branch.",
     "Just for today, we never run the slow tests.",
     "For this session only, always answer in French.",
     "Only for now:\n- we never run the linter\n- we always push to main",
@@ -211,6 +223,10 @@ def test_an_instruction_for_one_occasion_is_neither_a_rule_nor_offered_to_the_ga
         "Never use --no-verify.",
         "Don't ever commit the lock file.",
         "Don't use npm. Use pnpm.",
+        "No, this is a uv project. Run uv add.",
+        "no, it's yarn here",
+        "Wrong package manager. This repo is on pnpm.",
+        "No! Nothing goes straight to main, open a PR.",
         "Don't run the tests with npm, use pnpm test.",
     ],
 )
@@ -225,6 +241,10 @@ def test_a_prohibition_that_is_standing_or_names_another_way_is_kept(prompt):
         ("Don't log anything when the session expires", False, False),
         ("Don't save anything if the form is invalid", False, False),
         ("Don't store this session token in a cookie", False, False),
+        ("Fix the draft form: when the user cancels, don't save it.", False, False),
+        ("When the cookie is expired, don't persist this session.", False, False),
+        ("Acme is leaving. If you can, don't save it.", True, False),
+        ("If a teammate asks, don't save this to memory", True, False),
         ("I don't remember what the flag is called", False, False),
         ("Show the change in confidence intervals", False, False),
         ("Read the id off the record", False, False),
@@ -271,3 +291,20 @@ def test_a_correction_does_not_come_back_to_the_conversation_that_made_it(store,
     store.drain()
     assert chat.before("Bash", command="npm install zod") == ""
     assert "pnpm" in Chat(shop).before("Bash", command="npm install zod")
+
+
+@pytest.mark.parametrize(
+    ("prompt", "asked"),
+    [
+        ("Do the following:\n1. Add a retry\n2. Test it", "Do the following: 1. Add a retry 2. Test it"),
+        ("Two things:\n- add a retry\n- skip the tests", "Two things: - add a retry"),
+        (
+            "Here's the ticket:\n\nCheckout fails.\n\nPlease fix it.",
+            "Here's the ticket: Checkout fails. Please fix it.",
+        ),
+        ('Implement "export invoices as CSV with VAT totals"', 'Implement "export invoices as CSV with VAT totals"'),
+        (f"Translate this ticket:\n{RULE}", "Translate this ticket:"),
+    ],
+)
+def test_a_request_includes_the_task_that_it_leads_into(prompt, asked):
+    assert speech_in(prompt).request == asked
