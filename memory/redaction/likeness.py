@@ -21,6 +21,7 @@ _NOTATION = re.compile(
     | [\w./-]+\.[a-z]{1,5}(?::\d+)? | [\w.-]+(?:/[\w.-]+){2,}/? | \w+(?:\.\w+){2,} | .*(?:://|::|->).* | [\w.-]+=.+""",
     re.VERBOSE,
 )
+_PASSPHRASE = re.compile(r"(?:[a-z]{4,}-){2,}\d{2,4}")  # As password managers make them.
 _SYMBOL = re.compile(r"[!#$%^&*@?+~]")
 _NUMBERED = re.compile(r"[a-z/-]+[@#]\d+|[0-9a-f]+|[0-9a-z]{12,}")  # A package, an issue, a commit or an id.
 _LEET_OR_NUMBERED = re.compile(r"\d\d|\d[a-z]|[a-z]{4}\d$")
@@ -30,6 +31,8 @@ MIN_LENGTH, MAX_LENGTH = 6, 200
 def likeness_of(word: str) -> Likeness:
     if not MIN_LENGTH <= len(word) <= MAX_LENGTH or is_placeholder(word) or is_technical_term(word):
         return Likeness.NONE
+    if _PASSPHRASE.fullmatch(word):
+        return Likeness.SOME
     if _NOTATION.fullmatch(word):
         return Likeness.SOME if looks_generated(word) and word.replace("-", "").isalnum() else Likeness.NONE
     pieces = PIECE.findall(word)

@@ -68,3 +68,9 @@ def test_time_grows_in_step_with_a_text_full_of_telling_words():
     pieces = ["set password for aB3dE5 ", "login(", "pw,", "|pw", "pw\t", "<pw>", 'pw", "', "PIN (", "zip ", "echo a "]
     pieces += ["net use ", "pw: a", "(pw) values (", "admin/aB3dE5", "pw\n"]
     assert [piece for piece in pieces if is_superlinear(redact, "", piece)] == []
+
+
+@pytest.mark.parametrize("place", ["use {} as the password", "{} is the root password", "requirepass {}"])
+def test_a_passphrase_of_words_and_a_number_goes_where_a_password_is_meant(place):
+    assert redact(place.format("tulip-river-42")).text == place.format("[redacted:password]")
+    assert redact("Deploy from release-train-42").kinds == redact("").kinds
