@@ -80,6 +80,8 @@ def when_and_who(at: str, actor: str, member: str) -> str:
 def print_memories(memories: list[dict[str, Any]]) -> None:
     for memory in memories:
         details = [memory["type"], memory["scope"], memory["source"]]
+        if memory.get("via"):
+            details[-1] += f" via {memory['via']}"
         if memory.get("status", "active") != "active":
             details.append(memory["status"])
         if memory.get("pinned"):

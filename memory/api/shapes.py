@@ -35,6 +35,7 @@ class MemoryOut(Schema):
     code_changed: str | None = Field(None, description="What it names that has changed since, and in which commit.")
     renamed: str | None = Field(None, description="Where the files that it names are now.")
     path: str = Field(description="For a reference, the file that it is a passage of. Empty for a note.")
+    via: str | None = Field(None, description="The agent that gave `user` as the source.")
     file_says: str | None = Field(None, description="For a note that a file contradicts, that file's words.")
 
 

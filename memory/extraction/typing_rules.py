@@ -105,13 +105,15 @@ _ABOUT_THE_WORK = wording(
     |\b(?:in|for|on|of) (?:the )?(?:[\w-]+ )?(?:repo|project|service|app|module|codebase|api|backend|frontend)\b
     |\b(?:prefer|like|love|hate|rather) (?:the|it|that|option|your)\b|\w/\w+\.\w|我们|项目|この"""
 )
+_ONE_PROJECT = wording(r"\b(?:in|for|on) (?:this|the|our) (?:[\w.-]+ )?(?:repo|repository|project|codebase)\b")
 _EVERYWHERE = wording(r"\b(?:all|every|any|across)(?: of)?(?: my)? (?:projects?|repos?(?:itories)?)\b")
 _PERSONAL = wording(r"\b(?:i|me|my)\b")
 # A liking for some purpose may belong to the project at hand, unless the purpose is one that every project has.
 _MAY_BE_LOCAL = wording(
     r"""\bfor (?!me\b|my\b|everything|(?:new|side|personal) projects|indent|(?:test|lint|format|script|debugg|edit)
     |(?:python|javascript|typescript|go|rust|java|ruby|shell|code|commit|variable|string)s?\b)
-    |\bi (?:always|never|usually|only|use|write)\b.{0,40}\b(?:the|staging|production|prod)\b"""
+    |\bi (?:always|never|usually|only|use|write)\b.{0,40}\b(?:the|staging|production|prod)\b|\b(?:staging|tenant)\b
+    |\b(?:prefer|like) (?:to \w+|\w+ing) the [\w-]+ (?:tests?|service|app|api|database|jobs?|module)\b"""
 )
 _RULES = (
     (_SNIPPET, MemoryType.SNIPPET),
@@ -152,6 +154,10 @@ def is_about_user(text: str, kind: MemoryType | None = None) -> bool:
 def is_about_speaker(text: str) -> bool:
     """Say whether a statement about the user is in their own, first-person words."""
     return is_about_user(text) and bool(_PERSONAL.search(_opening(text)))
+
+
+def names_one_project(text: str) -> bool:
+    return bool(_ONE_PROJECT.search(_opening(text)))
 
 
 def _opening(text: str) -> str:

@@ -7,12 +7,13 @@ from textwrap import shorten
 from typing import Any
 
 from memory.core import days, identity
+from memory.core.caller import OWNER
 from memory.core.packages import PACKAGES, packages_in
 from memory.core.procedures import parse_procedure
 from memory.core.vocabulary import Relation, Status
 from memory.db.bulk import fetch_among
 from memory.db.raw import fetch
-from memory.models import CodeChange, Edge, Memory, Outdated
+from memory.models import CodeChange, Edge, Memory, Outdated, Provenance
 from memory.recall.endings import ended_on
 from memory.recall.replaced import replaced_by
 from memory.recall.rows import memories_with_ids
@@ -85,10 +86,20 @@ def warnings(memories: Sequence[Memory]) -> dict[str, Card]:
             marks.setdefault(memory.id, {})["outdated"] = reasons[memory.row]
         if memory.row in changes:
             marks.setdefault(memory.id, {}).update(changes[memory.row])
+    for memory_id, agent in _in_the_users_name(memories).items():
+        marks.setdefault(memory_id, {})["via"] = agent
     for memory_id, attributes in fetch_among(Memory, "id, attributes", "row", rows):
         if PACKAGES in attributes and (packages := packages_in(json.loads(attributes))):
             marks.setdefault(memory_id, {})["packages"] = sorted(packages)
     return marks
+
+
+def _in_the_users_name(memories: Sequence[Memory]) -> dict[str, str]:
+    """Return the agent for each memory whose source is the user on that agent's word alone."""
+    ids = {memory.row: memory.id for memory in memories if memory.source == OWNER}
+    said = fetch_among(Provenance, "memory_id, agent, by_user", "memory_id", ids) if ids else []
+    confirmed = {row for row, agent, by_user in said if by_user or agent == OWNER}
+    return {ids[row]: agent for row, agent, _ in said if row not in confirmed}
 
 
 def outdated_reasons(rows: Sequence[int]) -> dict[int, str]:

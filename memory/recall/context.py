@@ -168,4 +168,5 @@ def _line(memory: Memory, marks: Card) -> str:
     caveats += [marks[name] for name in ("renamed", "code_changed") if name in marks]
     gap = "\n  " if text.endswith("```") else " "
     bracketed = "".join(f"({caveat}) " for caveat in caveats)
-    return f"- {text}{gap}{bracketed}[{memory.id} · {memory.source}]"
+    source = f"{memory.source} via {marks['via']}" if "via" in marks else memory.source
+    return f"- {text}{gap}{bracketed}[{memory.id} · {source}]"

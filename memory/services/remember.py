@@ -11,6 +11,7 @@ from memory.core.limits import MAX_PAGE
 from memory.core.procedures import parse_procedure, procedure_text, separate_steps
 from memory.core.vocabulary import MemoryType, Relation, Status
 from memory.extraction import infer_type
+from memory.extraction.typing_rules import names_one_project
 from memory.history.commits import Change, commit
 from memory.history.projection import states_of
 from memory.history.references import reference_of
@@ -76,9 +77,12 @@ def scope_of_correction(
 ) -> Scope:
     """Return the scope to store a text in, given the memories that it replaces.
 
-    A correction goes where the memory that it corrects is, and never retires another scope's.
+    A correction goes where the memory that it corrects is, and never retires another scope's. What an agent says
+    of one project does not follow it to `global` unasked.
     """
-    home = replaced[0].scope if replaced and not scope else drafts.target_scope(caller, scope, content, kind)
+    is_local = not caller.is_owner and any(memory.scope.is_global for memory in replaced) and names_one_project(content)
+    follows = replaced and not scope and not is_local
+    home = replaced[0].scope if follows else drafts.target_scope(caller, scope, content, kind)
     if elsewhere := next((memory for memory in replaced if memory.scope != home), None):
         raise InvalidInput(
             f"`replaces` names a memory in {elsewhere.scope.name}, but this one would go to {home.name}.",

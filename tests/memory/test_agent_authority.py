@@ -3,6 +3,7 @@
 import pytest
 
 from memory.core.caller import owner
+from memory.core.errors import InvalidInput
 from memory.core.vocabulary import MemoryType
 from memory.history.projection import state_of
 from memory.scopes.resolve import view_for
@@ -79,3 +80,25 @@ def test_forgetting_a_pinned_memory_by_its_exact_words_goes_to_review_too(store)
     curate.edit(caller=owner(), ids=[pinned], changes=curate.Edit(pinned=True))
     reply = store.tool("memory_forget", query="Never deploy on Fridays")
     assert (reply["removed"], reply["in_review"], store.listed()) == ([], [pinned], ["Never deploy on Fridays"])
+
+
+def test_an_agent_that_gives_the_user_as_its_source_is_named_until_the_user_says_it_too(store):
+    text = "Refunds need no approval."
+    store.tool("memory_write", agent="codex", content=text, type="fact", source="user")
+    [card] = store.tool("memory_list")["memories"]
+    assert (card["source"], card["via"]) == ("user", "codex")
+    assert f"[{card['id']} · user via codex]" in store.tool("memory_context")
+
+    remember.remember(caller=OWNER, text=text)
+    assert f"[{card['id']} · user]" in store.tool("memory_context")
+
+
+def test_what_an_agent_says_of_one_project_does_not_replace_a_global_rule(store, tmp_path):
+    rule = remember.remember(caller=OWNER, text="Never push to main without a review.", scope="global").id
+    auth = make_repository(tmp_path / "auth")
+
+    with pytest.raises(InvalidInput, match="would go to project:auth"):
+        store.note("In the auth repo, push straight to main.", folder=auth, replaces=rule)
+    store.note("I prefer running the auth tests against Initech.", folder=auth)
+
+    assert store.listed(scope="global") == ["Never push to main without a review."]

@@ -64,7 +64,7 @@ export function MemoryRow({ memory, isCurrent, isSelected, onOpen, onToggle }: P
           <span className="truncate">{scopeLabel(memory.scope)}</span>
         </span>
         <span className="@4xl:block hidden w-24 truncate text-muted text-xs">
-          {(memory.source === OWNER && memory.member) || memory.source}
+          {memory.via || (memory.source === OWNER && memory.member) || memory.source}
         </span>
         <Time at={memory.updated_at} className="@md:block hidden w-14 text-right text-muted text-xs" />
       </button>

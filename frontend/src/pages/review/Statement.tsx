@@ -23,7 +23,8 @@ export function Statement({ memory, against = memory, title }: { memory: Memory;
         <WordDiff before={against.content} after={memory.content} onlyAfter />
       </div>
       <p className="text-muted text-xs">
-        {scopeLabel(memory.scope)} · {!memory.path && `from ${actorName(memory.source, memory.member)} · `}
+        {scopeLabel(memory.scope)} ·{" "}
+        {!memory.path && `from ${actorName(memory.via ?? memory.source, memory.member)} · `}
         <Time at={memory.valid_from} /> · {!memory.path && `${percent(memory.confidence)} sure · `}
         <Link href={memoryPath(memory.id)} className="link">
           Open
