@@ -1,6 +1,7 @@
 """Pairs a memory with its neighbours, and gets the judge's rulings on the pairs that are worth its time."""
 
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 from memory.core.fingerprints import normal_form
@@ -14,6 +15,7 @@ from memory.models import Memory
 # Nine in ten corrections and duplicates are this near. The rest are found if nothing is nearer.
 CLOSE_COSINE = 0.5
 MAX_JUDGED = 4
+PAIRS_PER_FETCH = 32
 
 Pair = tuple[Claim, Claim]
 
@@ -44,6 +46,21 @@ class Rulings:
         texts = [(old.text, new.text) for comparison in comparisons for old, new in comparison.judged]
         if missing := [pair for pair in texts if pair not in self._by_texts]:
             self._by_texts.update(zip(missing, rule_on(missing), strict=True))
+
+    def fetch_as_they_come(self, comparisons: Iterable[Comparison]) -> list[Comparison]:
+        """Have the judge weigh one batch while the next is being looked up, and return them all."""
+        batches: list[list[Comparison]] = [[]]
+        with ThreadPoolExecutor(1, thread_name_prefix="helix-judge") as judging:
+            fetches = []
+            for comparison in comparisons:
+                batches[-1].append(comparison)
+                if sum(len(each.judged) for each in batches[-1]) >= PAIRS_PER_FETCH:
+                    fetches.append(judging.submit(self.fetch, batches[-1]))
+                    batches.append([])
+            for fetch in fetches:
+                fetch.result()
+        self.fetch(batches[-1])
+        return [comparison for batch in batches for comparison in batch]
 
     def on(self, old: Claim, new: Claim, comparison: Comparison) -> Ruling | None:
         """Return the ruling on a pair, or None if the two cannot bear on each other."""

@@ -3,7 +3,7 @@
 Judging happens outside the write lock, so a verdict is applied only if it still fits.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import accumulate
 
 from memory.anchors import placing
@@ -53,23 +53,25 @@ def is_ready() -> bool:
 
 
 def process_queued(job: Job) -> None:
-    """Consolidate a job's memories and those of the jobs behind it, with one request to the judge for them all."""
+    """Consolidate a job's memories and those of the jobs behind it, which the judge weighs in batches."""
     cache.get()
     jobs = [job, *_waiting_behind(job)]
-    comparisons = []
-    for each in jobs:
-        for memory_id in each.payload["ids"]:
-            priority.yield_to_callers()
-            if comparison := compare(memory_id, earlier_only=each.payload["earlier_only"]):
-                comparisons.append(comparison)
     rulings = Rulings()
-    rulings.fetch(comparisons)
+    comparisons = rulings.fetch_as_they_come(_comparisons(jobs))
     changed: set[str] = set()
     for comparison in comparisons:
         priority.yield_to_callers()
         changed |= _consolidate(comparison.renewed() if changed & comparison.ids else comparison, rulings)
     contradictions.check([memory_id for each in jobs for memory_id in each.payload["ids"]])
     queue.finish(*jobs)
+
+
+def _comparisons(jobs: list[Job]) -> Iterator[Comparison]:
+    for job in jobs:
+        for memory_id in job.payload["ids"]:
+            priority.yield_to_callers()
+            if comparison := compare(memory_id, earlier_only=job.payload["earlier_only"]):
+                yield comparison
 
 
 def _waiting_behind(job: Job) -> list[Job]:

@@ -311,3 +311,12 @@ def test_a_stream_of_queued_slices_does_not_hold_up_corrections(store):
         worker.step()
 
     assert store.listed() == [BUILDKITE]
+
+
+def test_a_batch_that_the_judge_takes_in_parts_is_settled_whole(store, monkeypatch):
+    monkeypatch.setattr(comparisons, "PAIRS_PER_FETCH", 2)
+    for number in range(5):
+        for text in (SHORT, LONG):
+            store.tool("memory_write", content=text, scope=f"project:p{number}")
+    worker.step()
+    assert list(Memory.objects.filter(status="active").values_list("content", flat=True)) == [LONG] * 5
