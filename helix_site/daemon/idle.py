@@ -3,9 +3,8 @@
 import gc
 from dataclasses import dataclass
 
-from helix_site.daemon import footprint
 from mcp_bridge import threads
-from memory.core import runtime
+from memory.core import heap, runtime
 from memory.db.maintenance import release_cache
 from memory.embedding import selection
 from memory.index import cache
@@ -36,5 +35,5 @@ def release_memory_if_idle() -> None:
             selection.release_if_idle()
         if gc.get_count()[1:] != (0, 0):  # Otherwise next to nothing was made since the last collection.
             gc.collect()
-        footprint.give_back_memory()
+        heap.give_back()
     counts.at_last_check = calls

@@ -7,6 +7,7 @@ from typing import Any
 
 from huggingface_hub import constants, hf_hub_download
 
+from memory.core import heap
 from memory.modelhost.judge_model import ADAPTER_FILE, BASE_TOKENIZER, BASE_WEIGHTS, JUDGE_REVISION, SECOND_ADAPTER_FILE
 from memory.modelhost.protocol import Task
 from memory.modelhost.revisions import REVISIONS
@@ -26,6 +27,7 @@ class Models:
     def get(self, task: Task, name: str) -> Runner:
         if task not in self._loaded or self._loaded[task][0] != name:
             self._loaded[task] = name, self._load(task, name)
+            heap.give_back()  # Loading copies the weights more than once.
         return self._loaded[task][1]
 
     def _load(self, task: Task, name: str) -> Runner:

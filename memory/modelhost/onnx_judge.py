@@ -27,7 +27,9 @@ class OnnxJudge:
     def __init__(self, *, weights: Path, tokenizer: Path, adapter: Path) -> None:
         base: Any = safe_open(weights, framework="numpy")
         learned = {name: values.astype(np.float32) for name, values in load_file(adapter).items()}
-        self._words = base.get_slice(_WORDS)
+        # Mapped apart, so that the pages of the other weights go with `base`.
+        words: Any = safe_open(weights, framework="numpy")
+        self._words = words.get_slice(_WORDS)
         self._marks = learned.pop("marks")
         self._session = _open_session(_merged(base, learned))
         self._tokenizer = _open_tokenizer(tokenizer)
