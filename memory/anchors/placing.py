@@ -19,6 +19,7 @@ from memory.scopes.repository import repository_at
 
 JOB = "anchor"
 IDS_PER_JOB = 25
+IDS_PER_BATCH = 50
 # What is stored longer than this after it was said, as from an old transcript, was not about today's working copy.
 JUST_SAID = timedelta(hours=1)
 
@@ -92,24 +93,27 @@ def move_to_survivor(*, from_row: int, to_row: int) -> None:
 
 
 def process_queued(job: Job) -> None:
+    """Anchor the memories of every waiting job from the same place, since reading a repository is most of the cost."""
+    jobs = queue.batch_from(job, max_ids=IDS_PER_BATCH, alike_in=("folder", "commit", "is_said_here"))
     written_in = checkouts.register(job.payload["folder"])
-    rows = [memory.row for memory in map(survivor_of, job.payload["ids"]) if memory]
-    memories = list(anchoring.anchorable().filter(row__in=rows).select_related("scope").prefetch_related("provenance"))
+    job_of = {memory.row: each for each in jobs for memory in map(survivor_of, each.payload["ids"]) if memory}
+    wanted = anchoring.anchorable().filter(row__in=job_of)
+    memories = list(wanted.select_related("scope").prefetch_related("provenance"))
     for scope_pk in {memory.scope_id for memory in memories}:
         if known := checkouts.of_scope(scope_pk):
             commit = job.payload["commit"] if written_in and written_in.scope_id == scope_pk else None
             branches = Branches([Path(checkout.folder) for checkout in known])
-            _anchor(job, [memory for memory in memories if memory.scope_id == scope_pk], branches, commit)
-    queue.finish(job)
+            _anchor([(each, job_of[each.row]) for each in memories if each.scope_id == scope_pk], branches, commit)
+    queue.finish(*jobs)
 
 
-def _anchor(job: Job, memories: list[Memory], branches: Branches, commit: str | None) -> None:
+def _anchor(memories: list[tuple[Memory, Job]], branches: Branches, commit: str | None) -> None:
     working = branches.latest
     if commit is None or (commit and not working.has_commit(commit)):
         commit = working.head
-    is_said_here = job.payload.get("is_said_here", bool(job.payload["folder"]))
-    for memory in memories:
+    for memory, job in memories:
         priority.yield_to_callers()
+        is_said_here = job.payload.get("is_said_here", bool(job.payload["folder"]))
         with suppress(Unavailable):  # A repository that git cannot read has nothing to anchor to.
             if is_said_here and job.created_at - anchoring.last_told_at(memory) < JUST_SAID:
                 anchoring.anchor_as_seen(memory, branches, commit)

@@ -2,8 +2,9 @@
 
 import logging
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import timedelta
+from itertools import accumulate
 from typing import Any
 
 from django.db import transaction
@@ -24,7 +25,7 @@ logger = logging.getLogger(__name__)
 
 MAX_DELAY_SECONDS = 3600
 BULK_IDS = 50
-TURN_SECONDS = 0.5
+TURN_SECONDS = 2.0
 # A member's own daemon has their models and settings, so the others step in only when it is behind or gone.
 OWN_DAEMON_FIRST = timedelta(seconds=10)
 Handler = Callable[[Job], None]
@@ -46,6 +47,20 @@ def enqueue_ids(kind: str, ids: Iterable[str], *, per_job: int, is_own: bool = F
     payloads = [{"ids": unique[start : start + per_job], **shared} for start in range(0, len(unique), per_job)]
     if payloads:
         enqueue(kind, *payloads, is_bulk=len(unique) >= BULK_IDS, is_own=is_own)
+
+
+def batch_from(job: Job, *, max_ids: int, alike_in: Sequence[str] = ()) -> list[Job]:
+    """Return a job on memories with those behind it whose payloads agree on `alike_in`, up to `max_ids` more memories.
+
+    One that has failed runs alone, so that it holds up no others.
+    """
+    if job.attempts:
+        return [job]
+    later = Job.objects.filter(kind=job.kind, attempts=0, pk__gt=job.pk, member=job.member, is_bulk=job.is_bulk)
+    waiting = later.order_by("pk")[:max_ids]
+    alike = [each for each in waiting if all(each.payload.get(key) == job.payload.get(key) for key in alike_in)]
+    totals = accumulate(len(each.payload["ids"]) for each in alike)
+    return [job, *(each for each, total in zip(alike, totals, strict=True) if total <= max_ids)]
 
 
 def finish(*jobs: Job) -> None:

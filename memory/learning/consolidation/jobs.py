@@ -4,7 +4,6 @@ Judging happens outside the write lock, so a verdict is applied only if it still
 """
 
 from collections.abc import Iterable, Iterator
-from itertools import accumulate
 
 from memory.anchors import placing
 from memory.core.caller import HELIX
@@ -55,7 +54,7 @@ def is_ready() -> bool:
 def process_queued(job: Job) -> None:
     """Consolidate a job's memories and those of the jobs behind it, which the judge weighs in batches."""
     cache.get()
-    jobs = [job, *_waiting_behind(job)]
+    jobs = queue.batch_from(job, max_ids=IDS_PER_BATCH)
     rulings = Rulings()
     comparisons = rulings.fetch_as_they_come(_comparisons(jobs))
     changed: set[str] = set()
@@ -72,16 +71,6 @@ def _comparisons(jobs: list[Job]) -> Iterator[Comparison]:
             priority.yield_to_callers()
             if comparison := compare(memory_id, earlier_only=job.payload["earlier_only"]):
                 yield comparison
-
-
-def _waiting_behind(job: Job) -> list[Job]:
-    """Return the jobs that fill up the batch. One that has failed runs alone, so that it holds up no others."""
-    if job.attempts:
-        return []
-    later = Job.objects.filter(kind=JOB, attempts=0, pk__gt=job.pk, member=job.member, is_bulk=job.is_bulk)
-    waiting = list(later.order_by("pk")[:IDS_PER_BATCH])
-    totals = accumulate(len(each.payload["ids"]) for each in waiting)
-    return [each for each, total in zip(waiting, totals, strict=True) if total <= IDS_PER_BATCH]
 
 
 def _consolidate(comparison: Comparison | None, rulings: Rulings) -> set[str]:

@@ -6,9 +6,11 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from memory.anchors import backfill, watch
+from memory.anchors import backfill, placing, watch
 from memory.core.caller import owner
 from memory.history import undo
+from memory.jobs import queue
+from memory.models import Anchor
 from memory.services import review
 from tests.memory.anchors.project import ABOUT_TAX, FILES, TAX, Project
 from tests.support.memories import said
@@ -114,3 +116,15 @@ def test_notes_and_confirmations_reach_another_machine_by_import_merge_and_sync(
     for home in (ann, bob):
         home.run("sync", "--yes")
     assert marks(imported) == (None, f"{PATH} is now money/vat.py")
+
+
+def test_waiting_notes_are_anchored_together_if_they_were_said_at_one_commit(store, project):
+    store.drain()
+    first = [store.note(f"{PATH} rounds in step {number}", folder=project.folder) for number in range(3)]
+    project.commit(rate(20))
+    later = store.note(f"{PATH} has the new rate", folder=project.folder)
+
+    for expected in (first, [*first, later]):
+        queue.run_next(placing.JOB, placing.process_queued)
+        assert set(Anchor.objects.values_list("memory__id", flat=True)) == set(expected)
+    assert Anchor.objects.values("said_commit").distinct().count() == 2
