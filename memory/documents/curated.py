@@ -1,5 +1,6 @@
 """Finds the passages that the user acted on and that have left their place, so that the act follows their words."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable
 
 from django.db.models import Q, QuerySet
@@ -9,6 +10,7 @@ from memory.db.bulk import among
 from memory.documents.passages import Passage
 from memory.learning import belief
 from memory.models import Memory, Outdated, Revision, Scope
+from memory.recall.references import without_label
 
 NO_LONGER_SAID = " no longer says this"
 
@@ -37,13 +39,26 @@ class Displaced:
     def __init__(self) -> None:
         self._ids: dict[str, str] = {}
         self._taken: set[str] = set()
+        self._new_wordings: Counter[str] = Counter()
 
-    def add(self, memory_id: str, digest: str, *texts: str) -> None:
-        self._ids |= dict.fromkeys(filter(None, (digest, *texts)), memory_id)
+    def add(self, memory_id: str, digest: str, text: str) -> None:
+        keys = (digest, text, _under_last_heading(text), without_label(text))
+        self._ids |= dict.fromkeys(filter(None, keys), memory_id)
+
+    def expect(self, new: Iterable[Passage]) -> None:
+        self._new_wordings.update(passage.fact.own_words for passage in new)
 
     def take(self, passage: Passage) -> str | None:
-        found = self._ids.get(passage.digest) or self._ids.get(passage.fact.own_words)
+        """Words that stand under several headings are told apart by the last of them."""
+        words = passage.fact.own_words
+        key = words if self._new_wordings[words] <= 1 else _under_last_heading(passage.fact.content)
+        found = self._ids.get(passage.digest) or self._ids.get(key)
         if found is None or found in self._taken:
             return None
         self._taken.add(found)
         return found
+
+
+def _under_last_heading(text: str) -> str:
+    words = without_label(text)
+    return text.removesuffix(words).rpartition(" > ")[2] + words

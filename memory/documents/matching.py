@@ -12,7 +12,6 @@ from memory.history import timeline
 from memory.history.references import ATTRIBUTE, is_document_import
 from memory.ids import derived_id
 from memory.models import Memory, Scope
-from memory.recall.references import without_label
 from memory.recall.scans import ScannedFile
 
 Files = Mapping[str, ScannedFile]
@@ -32,7 +31,7 @@ class Matcher:
         first_wordings = _first_wordings(list(loose))
         for memory_id, text in loose.items():
             digest = digest_of(first_wordings.get(memory_id, fingerprint(text)))
-            self._displaced.add(memory_id, digest, text, without_label(text))
+            self._displaced.add(memory_id, digest, text)
 
     def expect(self, passages: Iterable[Passage], before: Files) -> Iterable[Passage]:
         """Note which passages that the user acted on have left the files `before`. Only then are all read at once."""
@@ -40,10 +39,12 @@ class Matcher:
         if not (texts := curated.among_ids(self._scope, earlier.values())):
             return passages
         passages = list(passages)
-        held = {(passage.file.path, passage.digest) for passage in passages}
+        # A decision that is now superseded has another digest, but has not left its place.
+        held = {(passage.file.path, passage.digest.rstrip("-")) for passage in passages}
+        self._displaced.expect(each for each in passages if (each.file.path, each.digest) not in earlier)
         for (path, digest), each in earlier.items():
-            if each in texts and (path, digest) not in held:
-                self._displaced.add(each, digest, texts[each], without_label(texts[each]))
+            if each in texts and (path, digest.rstrip("-")) not in held:
+                self._displaced.add(each, digest, texts[each])
                 self._renamed.pop(digest, None)
         return passages
 

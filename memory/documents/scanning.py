@@ -136,8 +136,8 @@ class _Scanner:
             return
         scans = [self.earlier, *map(files_of, [*self.others, *self.obsolete])]
         matcher = Matcher(self.place.scope, scans=scans, reading=[file.path for file in files], gone=gone)
-        changed = {file.path: self.earlier[file.path] for file in files if self._has_new_text(file.path)}
-        passages = iter(matcher.expect(self.reader.passages(files), {**changed, **gone}))
+        reread = {file.path: self.earlier[file.path] for file in files if file.path in self.earlier}
+        passages = iter(matcher.expect(self.reader.passages(files), {**reread, **gone}))
         while batch := list(islice(passages, BATCH)):
             priority.yield_to_callers()
             for passage, memory_id, is_new in zip(batch, *self._store_batch(batch, matcher), strict=True):
@@ -196,9 +196,6 @@ class _Scanner:
         target = self._asked_target()
         is_asked = target is not None and is_within(path, target)
         return listing.is_unreadable(path) or not (self.place.repository or is_asked)
-
-    def _has_new_text(self, path: str) -> bool:
-        return path in self.earlier and path in self.files and not _same(self.earlier[path], self.files[path])
 
     def _is_requested(self, path: str) -> bool:
         return self.request is not None and path in self.request.paths

@@ -43,7 +43,7 @@ _END = r"(?![\w/-]|[.:]\w)"  # Not the start of a version, a path or a longer nu
 CLEAR_DAYS = (
     rf"(?:{_YEAR}-\d\d-\d\d|(?:{_DAY} (?:of )?{_MONTH}|{_MONTH} {_DAY})(?:{_OF_YEAR})?|(?:{_MONTH}|q[1-4]){_OF_YEAR}"
     rf"|(?:{'|'.join(_PARTS)})[ -]{_MONTH}(?:{_OF_YEAR})?|yesterday|today|{_COUNT} {_UNIT}s? ago"
-    rf"|(?:last|past|next) {_COUNT} {_UNIT}s?|(?:(?:the )?last|this|past|next) (?:week|month|quarter|year)"
+    rf"|(?:last|past|next) {_COUNT} {_UNIT}s?|(?:(?:the )?last|this|past|next) (?:week|month|quarter|year)(?! of )"
     rf"|(?:last|next) (?:{'|'.join(_WEEKDAYS)}|{_MONTH})){_END}"
 )
 # "may" and a year count only at the end of a clause: not in "passing through may fail" or "in 2000 ms".

@@ -67,7 +67,8 @@ def _days_of(match: re.Match[str], today: date) -> Days | None:
     latest = today
     if match["limit"] and (limit := days_named(match["limit"], today)):
         latest = limit.first - timedelta(1)
-        days = days_named(match["edge"], latest) or days
+        if days.first > latest:  # As "after November and before February" is in December.
+            days = days_named(match["edge"], latest) or days
     return {
         "before": Days(BEGINNING, days.first - timedelta(1)),
         # What was said on the day of an event may have come after it.

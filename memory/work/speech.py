@@ -44,7 +44,7 @@ _WORKS_ON_TEXT = phrases(_WORK_ON_TEXT)
 _ANNOUNCES = phrases(
     rf"""(?:{_WORK_ON_TEXT})|\b(?:past(?:e|ed|ing)|copied|forward(?:ed|ing))\b|\bwhat do you (?:think|make) (?:of
     |about) th|\b(?:got|found|saw|read|received) (?:this|these) (?:from|on|in|at)\b
-    |^(?:is|are|does|do|would) (?:this|these|the following) [^?]{{1,60}}\? $
+    |^(?:is|are) (?:this|these|the following) [^?]{{0,30}}\b(?:advice|true|accurate|practice|good idea)\? $
     |\b(?:this|these|the following|here(?:'s| is| are)) (?:\S+ ){{0,4}}?{_MATERIAL}\b"""
 )
 # "Above" points back unless it has an object, as in "above 90%".
@@ -73,7 +73,7 @@ _CONVERSATION = r"""(?:(?:this|our) (?:whole |entire )?|the (?:whole |entire |re
 _DO_NOT = r"""\b(?<!\bI )(?<!\bwe )(?<!\bthey )(?:do not|don['’]?t|never|no need to|without|rather you didn['’]t|not to)
     [ ](?:\w+ (?:or|and) )?"""
 _THIS = r"""(?:(?:any|all) of )?(?:this|that|it|what|anything|the following
-    |(?:the|my) (?:next|last|previous) (?:bit|part|thing|sentence|prompt))\b"""
+    |(?:the|my) (?:next|last|previous) (?:bit|part|thing|sentence|prompt)(?! of))\b"""
 _FROM_MEMORY = rf"""[ ](?:anywhere|at all|for (?:later|the future)|(?:that )?(?:I|we)\b
     |(?:in|to|into) (?:your |the |any )?(?:memor|helix|notes)|(?:\w+ ){{1,2}}{_CONVERSATION})"""
 _CLAUSE_END = r"(?=[ \t]*(?:[.,:;!?)—–\n]|- |$))"
@@ -81,7 +81,6 @@ _CLAUSE_START = r"(?:^|(?<=[.,:;!?(\n])|(?<=[.,:;!?—–-] ))"
 # Programs save and log too, so a place, a condition or a thing in the code makes these words part of the task.
 _PRIVATE = phrases(
     rf"""{_DO_NOT}(?:(?:remember|memori[sz]|retain|not(?=e|ing)|learn)\w* {_THIS}|commit {_THIS} to memory
-    |(?:remember|memori[sz]e|save|store|record|keep)(?=:)
     |(?:sav|stor|record|keep|log|captur|persist)\w* (?:(?:(?:any|all) of )?{_CONVERSATION}
     |{_THIS}(?:{_FROM_MEMORY}|{_CLAUSE_END}| please))
     |(?:sav|stor|record|keep)\w* {_THIS}(?! (?:in|to|as|under|into|on|at|for|when|whenever|if|unless|until|while|before
@@ -94,6 +93,7 @@ _PRIVATE = phrases(
     |\bkeep {_CONVERSATION} (?:private|confidential|between us|off the record)
     |\b(?:do not|don['’]?t) (?:write|put|add) (?:this|that|it) (?:down|(?:in|into|to) (?:your )?(?:memory|helix|notes))
     |\bkeep (?:this|that|it) (?:private|confidential|to yourself)
+    |{_CLAUSE_START}(?:please )?{_DO_NOT}(?:remember|memori[sz]e|save|store|record|keep):
     |\b(?:keep|leave) {_THIS} out of (?:your |the )?(?:memory|notes|helix)
     |(?:{_CLAUSE_START}|\b(?:this|that) is )not to be (?:saved|stored|remembered|recorded|kept)\b
     |\bforget (?:this|that|what I) ?(?:after|once|when|I said|just said)
@@ -104,14 +104,17 @@ _PRIVATE = phrases(
     |не (?:запоминай|сохраняй)|(?:不要|别)(?:记|保存)|(?:保存|記憶)しないで"""
 )
 # After "when the user cancels,", what is not to be saved is a matter for the code.
-_CONDITION_IN_THE_CODE = phrases(r"\b(?:when|whenever|if|unless|once) (?:the|an?) [^,.;\n]{1,80}, (?:then )?$")
+_CONDITION_IN_THE_CODE = phrases(
+    r"""\b(?:when|whenever|if|unless|once) (?:the|an?) (?:\w+ )?(?:user|form|cookie|request|response|token|field|input
+    |value|upload|job|query|payload|draft|record|row|validation|login)\b[^,.;\n]{1,80}, (?:then )?$"""
+)
 _ORDER_TO_THE_CODE = phrases(r"(?:do not|don['’]?t|never) (?:save|store|log|persist|record|keep) (?:it|this session)")
 _WHOLE_CONVERSATION = phrases(rf"\b{_CONVERSATION}")
 _FOR_NOW = phrases(
     r"""\b(?:for (?:now|today|tonight|the (?:moment|time being|demo|next \w+|rest of|sake of argument)|once)
-    |(?:for the (?:purposes?|sake) of|for|in) this (?:exercise|example|demo|spike)|hypothetically
+    |(?:for the (?:purposes?|sake) of|for|in) this (?:exercise|example|demo|spike)(?! (?!we\b|only\b)\w)|hypothetically
     |let['’]s (?:say|pretend)
-    |while (?:\w+ ){1,3}(?:is|are) (?:down|broken|away|on leave)|until (?:next \w+|\w{3,6}day)
+    |^while (?:\w+ ){1,3}(?:is|are) (?:down|broken|away|on leave)|until (?:next \w+|\w{3,6}day)
     |(?:just
     |only) (?:for )?(?:this
     |today|now|once)|today only|this (?:one )?(?:time|once)|one[- ](?:off|time)|temporar(?:y|ily)|right now

@@ -58,7 +58,8 @@ NOT_TAKEN = lazy_pattern(
     re.IGNORECASE,
 )
 TAKEN = lazy_pattern(
-    r"(?<!not )(?<!not yet )accept|acept|aceit|accett|aprobad|aprovad|akzeptiert|angenommen"
+    r"(?<!not )(?<!not yet )accept|(?<!not )implemented|(?<!not )(?<!not yet )approved"
+    r"|acept|aceit|accett|aprobad|aprovad|akzeptiert|angenommen"
     r"|принят|已接受|已采纳|承認済|採用|승인됨|채택",
     re.IGNORECASE,
 )

@@ -103,7 +103,7 @@ def read(file: File) -> Iterator[Record]:
 
 def _outline(file: File) -> _Outline:
     outline = _Outline(string(front_matter(file.head)[0].get("title")))
-    blocks = [block for stretch in documents.blocks_of(file, is_small=True) for block in stretch]
+    blocks = [block for stretch in documents.blocks_of(file, is_small=True) for block in stretch if render([block])]
     if not any(block.kind == "heading" and section_of(block.text) == Section.DECISION for block in blocks):
         level = 1 + next((block.level for block in blocks if block.kind == "heading"), 1)
         blocks = [each for block in blocks for each in _with_labels_as_headings(block, level)]

@@ -31,7 +31,9 @@ def read(file: File) -> Iterator[Fact]:
         steps = [f"Read `{file.name}`, and follow it."]
         yield _procedure(file, heading, trigger, procedure_text(trigger, steps), steps)
         yield from documents.facts(passages_of(documents.blocks_of(file), heading, is_how_to=True), file)
-    elif blocks := _without_headings([block for stretch in documents.blocks_of(file) for block in stretch]):
+    elif blocks := _without_headings(
+        [block for stretch in documents.blocks_of(file) for block in stretch if render([block])]
+    ):
         numbered = [item for block in blocks if block.ordered for item in block.children]
         steps = [render([item]) for item in numbered] or [render(blocks)]
         yield _procedure(file, heading, trigger, f"{trigger}\n{render(blocks)}", steps)

@@ -45,6 +45,24 @@ class Block:
     children: list["Block"] = field(default_factory=list)
 
 
+class _Details:
+    """Makes a summary the heading of what is folded under it, and ends that with an empty heading."""
+
+    def __init__(self) -> None:
+        self._is_open = self._has_heading = False
+
+    def as_headings(self, line: str) -> str:
+        self._is_open |= line.startswith("<details")  # An indented one is part of a list item.
+        if self._is_open and (summary := _SUMMARY.fullmatch(line)):
+            self._has_heading = True
+            return f"###### {_TAG.sub('', summary[1])}"
+        self._is_open &= "</details>" not in line
+        if self._has_heading and not self._is_open and line.strip() in ("", "</details>"):
+            self._has_heading = False
+            return "######"
+        return line
+
+
 def parse(lines: Iterable[str], first_line: int = 1) -> Iterator[list[Block]]:
     stretch: list[str] = []
     size = 0
@@ -68,7 +86,8 @@ def _written_by_people(lines: Iterable[str]) -> Iterator[str]:
 def _without_markup(lines: Iterable[str]) -> Iterator[tuple[str, bool]]:
     """Yield each line without comments and wrapper tags, and whether it is code. No line is added or lost."""
     fence = ""
-    in_comment = in_details = False
+    in_comment = False
+    details = _Details()
     for line in lines:
         line = without_noise(line).rstrip()
         if fence:
@@ -83,17 +102,13 @@ def _without_markup(lines: Iterable[str]) -> Iterator[tuple[str, bool]]:
             in_comment = not closed
         if "-->" in line:
             line = _COMMENT.sub(lambda found: found[1] or "", line).rstrip()
+        line = details.as_headings(line)
         if _EXAMPLE.match(line):
             # The steps of a bad example must not be read as advice, so an example stays whole, like code.
             fence = _EXAMPLE_FENCE
             line = fence + ("bad" if re.search("invalid|bad|wrong|incorrect", line, re.IGNORECASE) else "good")
         elif opening := _FENCE.match(line):
             fence = opening[1]
-        elif summary := _SUMMARY.fullmatch(line):
-            # It heads what is folded under it. An empty heading ends that.
-            line, in_details = f"###### {_TAG.sub('', summary[1])}", True
-        elif in_details and line == "</details>":
-            line, in_details = "######", False
         elif _LONE_TAGS.match(line) or _LINK_DEFINITION.match(line):
             line = ""
         yield _TYPED_BULLET.sub(r"\1- ", line), False

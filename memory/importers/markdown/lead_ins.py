@@ -83,12 +83,17 @@ def _belongs_to_last_item(block: Block, owner: Block) -> bool:
     return is_awaited and block.kind == "list" and (owner.ordered or block.children[0].kind == "row")
 
 
+def _goes_on(steps: Block, before: Block, block: Block) -> bool:
+    has_own_lead_in = before.kind == "paragraph" and (before.is_label or introduces(before.text))
+    return block.ordered and block.start == steps.start + len(steps.children) and not has_own_lead_in
+
+
 def _with_steps_joined(blocks: list[Block]) -> list[Block]:
     """Put what stands between two steps into the first of them, where the numbers show that the list goes on."""
     result: list[Block] = []
     opened: int | None = None  # Where the last numbered list is.
     for block in blocks:
-        if block.ordered and opened is not None and block.start == result[opened].start + len(result[opened].children):
+        if opened is not None and _goes_on(result[opened], result[-1], block):
             steps, *between = result[opened:]
             steps.children[-1].children += between
             steps.children += block.children

@@ -249,3 +249,20 @@ def test_a_pin_a_forget_and_a_move_follow_a_passages_words(shop, after, heading)
 def test_a_purged_passage_stays_away_when_it_is_moved_to_another_file(shop):
     purge.purge(caller=owner(), ids=[shop.follow()[SIGN]])
     assert list(shop.write({"AGENTS.md": [SQUASH], "GEMINI.md": [SIGN]}).follow()) == [SQUASH]
+
+
+def test_of_two_passages_with_the_same_words_the_forgotten_one_stays_forgotten(shop):
+    sections = "\n## Backend\n- Indent with tabs\n## Frontend\n- Indent with tabs\n"
+    ids = shop.write({"AGENTS.md": f"# Shop{sections}"}).follow()
+    curate.forget(caller=owner(), ids=[ids["Shop > Frontend: Indent with tabs"]])
+    assert list(shop.write({"AGENTS.md": f"# Store{sections}"}).follow()) == ["Store > Backend: Indent with tabs"]
+
+
+def test_a_pinned_decision_outlasts_a_branch_that_deprecates_it(shop):
+    name = "docs/adr/0001-stripe.md"
+    before = shop.commit({name: decision(1, "Use Stripe", "Accepted")}).follow()
+    curate.edit(caller=owner(), ids=list(before.values()), changes=curate.Edit(pinned=True))
+    shop.git("checkout", "-b", "other")
+    shop.commit({name: decision(1, "Use Stripe", "Deprecated")}).follow()
+    shop.git("checkout", "main")
+    assert shop.follow() == before

@@ -94,6 +94,11 @@ def test_a_design_document_with_a_section_of_decisions_is_no_record(repo):
     [
         ("## Status\n\nNot accepted", []),
         ("Status: On hold", []),
+        ("## Status\n\nAccepted\n\nSuperseded by: N/A\n\nDeprecated APIs are removed in v3.", [False]),
+        ("## Status\n\n- [ ] Proposed\n- [x] Accepted\n- [ ] Deprecated", [False]),
+        ("## Status\n\n- [ ] Accepted\n- [x] Rejected", []),
+        ("## Status\n\n- 2023-01-02 Proposed\n- 2023-02-02 Implemented", [False]),
+        ("Status: Accepted\n\n| Option | Status |\n|---|---|\n| Kafka | Rejected |", [False]),
         ("## Status\n\n~~Accepted~~ Deprecated", [True]),
         ("## Status\n\n~~Proposed~~ Accepted", [False]),
         ("## Status\n\n- 2023-01-02 Accepted\n- 2024-02-02 Deprecated", [True]),

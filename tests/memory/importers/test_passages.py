@@ -308,3 +308,25 @@ def test_long_numbered_sections_stay_passages_after_a_list_of_their_titles(read)
 def test_numbered_principles_are_no_procedure(read):
     text = "## 1. Write tests\nFor each fault.\n## 2. Make small changes\nOne at a time."
     assert read(text) == ["1. Write tests: For each fault.", "2. Make small changes: One at a time."]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("<details><summary>PHP</summary>\n\n- Tabs</details>\n\nSort imports.", ["A > PHP: Tabs", "A: Sort imports."]),
+        (
+            "<details>\n  <summary>PHP</summary>\n\nTabs.\n  </details>\nSort imports.",
+            ["A > PHP: Tabs.", "A: Sort imports."],
+        ),
+        (
+            "1. Install it\n   <details>\n   <summary>On Windows</summary>\n   </details>\n2. Run make",
+            ["A:\n1. Install it\n   On Windows\n2. Run make"],
+        ),
+        (
+            "Always:\n\n1. Tests\n2. Docs\n\nNever:\n\n3. Secrets\n4. Binaries",
+            ["A: Always:\n1. Tests\n2. Docs", "A: Never:\n1. Secrets\n2. Binaries"],
+        ),
+    ],
+)
+def test_a_folded_block_or_a_list_takes_in_no_more_than_its_own(read, text, expected):
+    assert read(f"## A\n{text}") == expected

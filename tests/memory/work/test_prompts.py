@@ -243,6 +243,10 @@ def test_a_prohibition_that_is_standing_or_names_another_way_is_kept(prompt):
         ("Don't store this session token in a cookie", False, False),
         ("Fix the draft form: when the user cancels, don't save it.", False, False),
         ("When the cookie is expired, don't persist this session.", False, False),
+        ("Once the call is over, don't keep it. We always give Acme 40% off.", True, False),
+        ("When the chat ends, don't save this session.", True, True),
+        ("Never store the last part of the card number.", False, False),
+        ("Fields to never store: passwords.", False, False),
         ("Acme is leaving. If you can, don't save it.", True, False),
         ("If a teammate asks, don't save this to memory", True, False),
         ("I don't remember what the flag is called", False, False),
@@ -308,3 +312,11 @@ def test_a_correction_does_not_come_back_to_the_conversation_that_made_it(store,
 )
 def test_a_request_includes_the_task_that_it_leads_into(prompt, asked):
     assert speech_in(prompt).request == asked
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    ["Never merge while the build is broken.", "We always use pnpm in this demo app.", f"Does this work?\n{RULE}"],
+)
+def test_a_standing_rule_is_not_taken_for_a_passing_or_a_pasted_one(prompt):
+    assert prompt.rpartition("\n")[2] in speech_in(prompt).sentences
