@@ -7,7 +7,8 @@ from typing import Any
 from mcp_bridge.hooks.names import MOMENTS, Moment
 from memory.importers.formats.tool_calls import action_of, codex_result, gemini_result, json_object
 from memory.importers.json_objects import Object, mapping, sequence, string
-from memory.importers.steps import Action, Edit
+from memory.importers.steps import Action, Edit, Read
+from memory.work.progress import root_holding
 
 CURSOR = "cursor"
 
@@ -24,6 +25,7 @@ class Event:
     transcript: str = ""
     subagent: str = ""
     action: Action | None = None
+    roots: tuple[str, ...] = ()  # The folders that are open, in an editor that can have several.
 
     @property
     def moment(self) -> Moment:
@@ -52,10 +54,10 @@ def event_in(body: bytes, agent: str) -> Event | None:
 
     if (name := text("hook_event_name")) not in MOMENTS:
         return None
-    roots = sequence(payload.get("workspace_roots"))
-    folder = str(roots[0]) if roots else text("cwd")
-    if folder[:1] == "/" and folder[2:3] == ":":  # Cursor writes `/c:/work` on Windows.
-        folder = folder[1:]
+    roots = tuple(_local(str(root)) for root in sequence(payload.get("workspace_roots")))
+    action, cwd = _action(payload, name), _local(text("cwd"))
+    at_hand = [*action.paths, cwd] if isinstance(action, Edit | Read) else [cwd]
+    folder = (root_holding(at_hand, roots) or roots[0]) if roots else cwd
     return Event(
         agent=CURSOR if "conversation_id" in payload else agent,
         name=name,
@@ -66,8 +68,13 @@ def event_in(body: bytes, agent: str) -> Event | None:
         reply=text("last_assistant_message", "prompt_response", "text"),
         transcript=text("transcript_path"),
         subagent=text("agent_id")[:200],
-        action=_action(payload, name),
+        action=action,
+        roots=roots,
     )
+
+
+def _local(folder: str) -> str:
+    return folder[1:] if folder[:1] == "/" and folder[2:3] == ":" else folder  # Cursor writes `/c:/work` on Windows.
 
 
 def _action(payload: Object, event_name: str) -> Action | None:

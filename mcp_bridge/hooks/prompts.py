@@ -55,15 +55,15 @@ def memories_for(view: View, prompt: str, weights: Weights = FOR_PROMPTS) -> lis
 def parts_of(prompt: str) -> list[str]:
     """Return the sentences and lines that are worth a search of their own.
 
-    Of too many, those at the ends are kept, where people type, and then those that report a failure.
+    Of too many, those at the ends are kept, where people type, then questions, and then reports of a failure.
     """
     # A log repeats its lines with other numbers.
     distinct = {_NUMBER.sub("0", part.strip()): part.strip() for part in _BOUNDARY.split(prompt)}
     parts = [part for part in distinct.values() if part != prompt and len(query_terms(part)) >= MIN_PART_TERMS]
 
-    def priority(place: int) -> tuple[bool, bool, int]:
+    def priority(place: int) -> tuple[bool, bool, bool, int]:
         from_end = min(place, len(parts) - 1 - place)
-        return from_end > 1, not _FAILURE.search(parts[place]), from_end
+        return from_end > 1, not parts[place].endswith(("?", "？")), not _FAILURE.search(parts[place]), from_end
 
     return [parts[place] for place in sorted(range(len(parts)), key=priority)[:MAX_PARTS]]
 

@@ -20,6 +20,7 @@ from memory.recall.feedback import Trigger
 from memory.recall.tokens import compact_json
 from memory.scopes.reading import view_for_reading
 from memory.scopes.resolve import View
+from memory.work import entries
 
 MAX_BRIEFING_TOKENS = 2000  # Agents cut a hook's text at about 2,500 tokens.
 UNASKED_TOKENS = 400
@@ -55,6 +56,19 @@ def briefing_for(caller: Caller, told: Told, *, without_hand_off_of: str = "") -
         call.ids = ids = [*preface.ids, *made.ids]
     _note_shown(caller, told, ids, is_briefing=True)
     return Part(made.markdown, cues={each: [] for each in ids})
+
+
+def hand_offs_since(caller: Caller, told: Told, conversation: str) -> Part:
+    """Word what other conversations have done here since this one last stopped."""
+    if (own := entries.hand_off_of(conversation)) is None:
+        return Part()
+    view, budget = view_for_reading(caller), min(allowance_for(caller.agent).tokens, MAX_BRIEFING_TOKENS)
+    preface = work.hand_offs_for(view, budget, without=conversation, since=own.said_at)
+    if preface.ids:
+        with journal.recording(caller, "hook_start") as call:
+            call.ids = list(preface.ids)
+        _note_shown(caller, told, list(preface.ids), is_briefing=True)
+    return Part(preface.text, cues={each: [] for each in preface.ids})
 
 
 def unseen(caller: Caller, view: View, told: Told, trigger: Trigger, memories: Sequence[Memory]) -> Part:

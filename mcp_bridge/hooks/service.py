@@ -87,7 +87,12 @@ def _context(
 
 
 def _at_start(caller: Caller, event: Event, follows_work: bool, expires: float | None) -> list[Part]:
+    told = told_in(caller.agent, event.session)
+    is_back = event.source == "resume" and told.is_briefed
     parts = _context(caller, event.session, None, fresh=event.source in _FORGETFUL_STARTS, expires=expires)
+    if is_back:
+        with _unless_too_late(told, expires):
+            parts.append(replies.hand_offs_since(caller, told, conversation_key(event.session)))
     if follows_work and event.source in ("resume", "fork"):
         with _capturing(caller, event) as running:
             running.resume()
@@ -112,7 +117,7 @@ def _at_turn_end(caller: Caller, event: Event) -> None:
         with _capturing(caller, event, "hook_hand_off") as running:
             running.catch_up()
             running.see(Reply(event.reply))  # The transcript may not have it yet.
-            running.hand_off()
+            running.hand_off(event.roots)
 
 
 def _around_tool(caller: Caller, event: Event, expires: float | None) -> list[Part]:
@@ -145,7 +150,7 @@ def _reminders(caller: Caller, told: Told, event: Event) -> Iterator[Part]:
             files = reminders.files_named(view, action.paths)
             yield _offer(caller, view, told, Trigger(Occasion.FILE, ", ".join(files), files), notes)
     elif isinstance(action, Command):
-        line = shell.parse(action.line)
+        line = shell.parse_in(action, checkout="", folder=caller.folder)
         error = errors.outcome_of(action, line)[1] if event.moment is not Moment.BEFORE_TOOL else None
         if error:
             # The briefing may have had it as a procedure, but now is when it counts.

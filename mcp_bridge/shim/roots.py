@@ -16,7 +16,7 @@ class Roots:
     def __init__(self, connection: Connection, send: Callable[[dict[str, Any]], None]) -> None:
         """Follow a client's roots, unless `--folder` has sent the shim to a repository elsewhere."""
         self._connection, self._send, self._started_in = connection, send, connection.folder
-        self._is_fixed = _is_in_repository(self._started_in) and not _is_current(self._started_in)
+        self._is_fixed = _repository_of(self._started_in) is not None and not _is_current(self._started_in)
         self._should_ask = False
         self._questions = 0
         self._answered = threading.Event()
@@ -50,9 +50,10 @@ class Roots:
 
 def _chosen(started_in: str, roots: list[str]) -> str:
     """Prefer the repository that the shim started in if it is open, then any open repository, then any open folder."""
-    if _is_in_repository(started_in) and any(Path(started_in).is_relative_to(Path(root).resolve()) for root in roots):
+    top, opened = _repository_of(started_in), [Path(root).resolve() for root in roots]
+    if top and any(Path(started_in).is_relative_to(root) or _repository_of(str(root)) == top for root in opened):
         return started_in
-    return next(filter(_is_in_repository, roots), roots[0] if roots else started_in)
+    return next(filter(_repository_of, roots), roots[0] if roots else started_in)
 
 
 def _folder(uri: object) -> str:
@@ -76,5 +77,6 @@ def _is_current(folder: str) -> bool:
         return False
 
 
-def _is_in_repository(folder: str) -> bool:
-    return bool(folder) and any(_exists(str(each / ".git")) for each in (Path(folder), *Path(folder).parents))
+def _repository_of(folder: str) -> Path | None:
+    above = (Path(folder), *Path(folder).parents) if folder else ()
+    return next((each for each in above if _exists(str(each / ".git"))), None)

@@ -22,6 +22,7 @@ class Command:
     output: str = ""
     failed: bool | None = None  # None if the agent does not report it.
     call: str = ""  # The tool call's id.
+    folder: str = ""  # Where the tool was told to run it, if it was.
 
 
 @dataclass(frozen=True, slots=True)

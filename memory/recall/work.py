@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db.models import Q, QuerySet
 from django.utils import timezone
@@ -130,20 +130,24 @@ def checkout_of(view: View) -> tuple[str, str]:
     return storable(view.caller.folder) if view.caller else "", ""
 
 
-def hand_offs_for(view: View, budget: int, *, without: str = "") -> Preface:
-    """Word the latest hand-off of the caller's checkout and branch. `without` leaves out one conversation."""
+def hand_offs_for(view: View, budget: int, *, without: str = "", since: datetime | None = None) -> Preface:
+    """Word the latest hand-off of the caller's checkout and branch. `without` leaves out one conversation.
+
+    The latest that changed something comes whole too, so that a quick question does not hide unfinished work.
+    """
     checkout, branch = checkout_of(view)
     recent = entries_in(view).filter(kind=WorkEntry.Kind.HAND_OFF, said_at__gt=timezone.now() - HAND_OFF_SHOWN_FOR)
     here = recent.filter(Q(branch=branch) | Q(branch=""), checkout=checkout).exclude(conversation=without)
     wanted = here.exclude(id__in=list(feedback.briefing_marks(view)))
-    entries = list(wanted.order_by("-said_at")[: 1 + MAX_OTHERS])
+    newest_first = list((wanted.filter(said_at__gt=since) if since else wanted).order_by("-said_at"))
+    changing = [each for each in newest_first if each.details.get("files") or each.details.get("todos")]
+    whole = [*newest_first[:1], *changing[:1]]
+    beside = [each for each in newest_first if newest_first[0].said_at - each.said_at <= SIDE_BY_SIDE]
     room = int(budget * HAND_OFF_SHARE) - count_tokens(_HEADING)
     lines: list[str] = []
     ids: list[str] = []
-    for entry in entries:
-        if entries[0].said_at - entry.said_at > SIDE_BY_SIDE:
-            break
-        if line := _item(entry, min(room, OTHER_TOKENS + 30) if lines else room):
+    for entry in list(dict.fromkeys([*whole, *beside]))[: 1 + MAX_OTHERS]:
+        if line := _item(entry, room if entry in whole else min(room, OTHER_TOKENS + 30)):
             lines.append(line)
             ids.append(entry.id)
             room -= count_tokens(line) + 1

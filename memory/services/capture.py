@@ -11,12 +11,15 @@ from memory.history.commits import commit
 from memory.history.state import Origin
 from memory.importers.steps import Command, Edit, Event, Prompt, Step
 from memory.learning import drafts
+from memory.models import WorkEntry
 from memory.recall.work import checkout_of
+from memory.scopes.repository import repository_at
 from memory.scopes.resolve import scope_for_writing, view_for
 from memory.services import reply_log, slices
 from memory.work import entries, lessons, live
 from memory.work.live import LiveConversation
 from memory.work.observer import Candidate, Finding, Notebook, Observer, Rule
+from memory.work.progress import root_holding
 from memory.work.troubleshooting import Breakthrough, Fix, Setback
 
 EXTRACTOR = "capture"
@@ -81,8 +84,8 @@ class Capture:
         recorded = (step.event for step in self.catch_up() if isinstance(step.event, Command))
         return replace(command, failed=next((each.failed for each in recorded if each.call == command.call), None))
 
-    def hand_off(self) -> None:
-        """Write the conversation's hand-off in place of its last one."""
+    def hand_off(self, roots: Sequence[str] = ()) -> None:
+        """Write the conversation's hand-off in place of its last one. `roots` are the folders open in its editor."""
         conversation, notebook = self._conversation, self._conversation.notebook
         with conversation.lock:
             if notebook.is_private:
@@ -91,11 +94,18 @@ class Capture:
                     reply_log.erase_naming(ids=[earlier.id])
                 reply_log.make_private(conversation.key)
             elif notebook.progress.is_worth_handing_off:
-                occasion = _occasion(self.caller, conversation.key, timezone.now())
-                is_first = entries.hand_off_of(conversation.key) is None
-                entry = entries.save_hand_off(notebook.progress, occasion)
-                self.captured.ids += [entry.id] if is_first else []  # One line in the activity log is enough.
+                earlier = entries.hand_off_of(conversation.key)
+                worker = replace(self.caller, folder=self._where_the_work_is(roots, earlier))
+                entry = entries.save_hand_off(notebook.progress, _occasion(worker, conversation.key, timezone.now()))
+                self.captured.ids += [] if earlier else [entry.id]  # One line in the activity log is enough.
             conversation.save_position()
+
+    def _where_the_work_is(self, roots: Sequence[str], earlier: WorkEntry | None) -> str:
+        """Follow the last edit, so that a look into another project does not carry the hand-off there."""
+        checkouts = [earlier.checkout] if earlier and repository_at(earlier.checkout) else []
+        last_edited = self._conversation.notebook.progress.files[::-1]
+        root = root_holding(last_edited, sorted([self._checkout, *roots, *checkouts], key=len, reverse=True))
+        return self.caller.folder if root in ("", self._checkout) else root
 
     def _keep(self, findings: Sequence[Finding], at: datetime) -> None:
         for finding in findings:

@@ -106,7 +106,7 @@ class Observer:
         return [*map(Rule, rules), *([Candidate(rest)] if rest else [])]
 
     def _follow(self, command: Command, checkout: str, folder: str) -> list[Finding]:
-        line = shell.parse(command.line, checkout)
+        line = shell.parse_in(command, checkout=checkout, folder=folder)
         if not line.parts:
             return []
         self._was_stopped = False
@@ -116,7 +116,7 @@ class Observer:
         if failed:
             return [*self._troubleshooting.note_failure(line, error, command.call)]
         for path in filter(None, (part.written for part in line.parts)):
-            self.notebook.progress.note_edit(path, folder)
+            self.notebook.progress.note_edit(line.located(path), folder)
         return [*self._troubleshooting.note_success(line)]
 
     def _last_words(self) -> list[Deed]:

@@ -1,6 +1,7 @@
 """Keeps track of where a conversation stands, and writes that down as a hand-off."""
 
 import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
@@ -11,6 +12,7 @@ from memory.importers.splitting import shorten
 from memory.importers.steps import Plan
 from memory.recall.tokens import count_tokens
 from memory.redaction import redact
+from memory.work.patterns import phrases
 from memory.work.speech import Speech
 
 MAX_TOKENS = 300
@@ -26,6 +28,10 @@ MIN_TASK_BYTES = 20
 MIN_OPENING_CHARS = 50
 _READ_CHARS = 4000
 _TITLES = {"claude-code": "Claude Code", "codex": "Codex", "gemini": "Gemini CLI", "cursor": "Cursor"}
+_GO_AHEAD = phrases(
+    r"""(?:(?:ok(?:ay)?|yes|yeah|sure|please|now|and|then|go ahead|go on|continue|carry on|proceed|keep going|do it
+    |do that|sounds good|looks good|thanks)\b\W*+)++"""
+)
 _MARKUP = lazy_pattern(r"```.*?(?:```|\Z)|^\s*(?:#+ |\|.*)|\*\*", re.DOTALL | re.MULTILINE)
 
 
@@ -34,7 +40,8 @@ class Progress:
     """All of it is redacted and bounded. Telling it a step twice changes nothing."""
 
     task: str = ""
-    main_request: str = ""  # The longest since, as the first is often only a question.
+    main_request: str = ""  # The last since that led to an edit, or else the longest: the first is often a question.
+    has_led_to_edits: bool = False
     latest_request: str = ""
     files: list[str] = field(default_factory=list)  # The last one edited is last.
     todos: dict[str, str] = field(default_factory=dict)  # The open ones.
@@ -45,14 +52,20 @@ class Progress:
         request = _one_line(speech.request, MAX_REQUEST_CHARS)
         if request.startswith("/") and " " not in request:  # A command to the agent's program.
             return
+        if self.task and _GO_AHEAD.fullmatch(request):
+            return
         if not _names_task(self.task) and len(request) > len(self.task):
             self.task = request
         elif _names_task(request) and request != self.task:
-            self.main_request, self.latest_request = max(self.main_request, request, key=len), request
+            self.latest_request = request
+            if not self.has_led_to_edits:
+                self.main_request = max(self.main_request, request, key=len)
 
     def note_edit(self, path: str, folder: str) -> None:
         path = _one_line(path if _is_absolute(path) or not folder else f"{folder}/{path}", MAX_REQUEST_CHARS)
         self.files = [*(other for other in self.files if other != path), path][-MAX_FILES:]
+        if self.latest_request:
+            self.main_request, self.has_led_to_edits = self.latest_request, True
 
     def note_plan(self, plan: Plan) -> None:
         if plan.is_whole:
@@ -112,6 +125,16 @@ def relative(path: str, checkout: str) -> str:
     """Spell a path from the top of the checkout, if it lies in it. A transcript may come from another system."""
     path, top = path.replace("\\", "/"), checkout.replace("\\", "/").rstrip("/")
     return path.removeprefix(f"{top}/") if top else path
+
+
+def root_holding(paths: Iterable[str], roots: Sequence[str]) -> str:
+    """Return the root that holds the first of these paths to lie in one, or an empty string."""
+    inside = (root for path in paths for root in roots if _is_absolute(path) and _lies_in(path, root))
+    return next(inside, "")
+
+
+def _lies_in(path: str, root: str) -> bool:
+    return not _is_absolute(relative(f"{path}/", root))
 
 
 def _is_absolute(path: str) -> bool:

@@ -80,7 +80,7 @@ def _working_parts(line: Line) -> list[Part]:
 def _files_in(line: Line) -> list[str]:
     """Look in every part, since some agents open a file by printing it."""
     words = (word.strip("\"'") for part in line.parts for word in part.call[1:])
-    return [word for word in words if _FILE.fullmatch(word)]
+    return [line.located(word) for word in words if _FILE.fullmatch(word)]
 
 
 def _names_of(part: Part) -> list[tuple[str, ...]]:

@@ -1,11 +1,14 @@
 """Reads a shell command line closely enough to compare two of them, and to tell what kind of thing each does."""
 
+import posixpath
 import re
+import shlex
 from dataclasses import dataclass
 from functools import cached_property
 
 from memory.core.patterns import lazy_pattern
 from memory.core.storable import storable
+from memory.importers.steps import Command
 from memory.redaction import redact
 from memory.work.patterns import word_set
 
@@ -137,6 +140,21 @@ class Line:
     @property
     def edits(self) -> bool:
         return any(_EDITING.match(" ".join(part.call)) for part in self.parts)
+
+    def located(self, path: str) -> str:
+        """Spell a path in this line from where the line started, if it opens by changing the folder."""
+        match self.parts[0].call if self.parts else ():
+            case ("cd", folder) if path != folder:
+                return posixpath.normpath(posixpath.join(folder.strip("\"'"), path))
+        return path
+
+
+def parse_in(command: Command, *, checkout: str, folder: str) -> Line:
+    """Parse a tool call. One that names another folder than the conversation's reads as if it began with `cd`."""
+    wanted, current = (each.replace("\\", "/").rstrip("/") for each in (command.folder, folder))
+    if wanted in ("", ".", current):
+        return parse(command.line, checkout)
+    return parse(f"cd {shlex.quote(wanted.removeprefix(f'{current}/'))} && {command.line}", checkout)
 
 
 def parse(command: str, folder: str = "") -> Line:

@@ -50,13 +50,15 @@ _STANDING = phrases(
     |deprecated|dropped|migrated)\b
     |(?:^\W*{_FILLER}|\b(?:we|I|you|please|should|must) |[,;:] )(?:always|never)\b(?! mind)
     |\b(?:from now on|going forward|in (?:the )?future|remember|keep in mind|as a rule|for future reference|fyi|btw
-    |(?:before|after|on|for|in) (?:each|every|any)|whenever|every time|by default|by convention
+    |(?:before|after) (?:each|every|any)|whenever|every time|by default|by convention
     |by the way|(?:in|for|across) (?:this|our) (?:repo\w*|project|codebase|team)|our (?:\w+ ){{1,3}}(?:is|are|runs?
     |uses?|lives?)
     |I (?:prefer|hate|dislike|use|work|am an?)|I['’]m an?|my name)\b
     |\b(?:immer|niemals|ab sofort|siempre|nunca|toujours|jamais|sempre|всегда|никогда)\b
     |总是|一律|以后|必ず|常に|今後"""
 )
+# In a request, this only says how far the task goes: "Write a test for each endpoint".
+_FOR_EACH = phrases(r"\b(?:on|for|in) (?:each|every|any)\b")
 # A rule for an occasion that comes again and again, wherever in a sentence it stands.
 _ROUTINE = phrases(
     r"""\b(?:(?:before|after) (?:\w+ing|each|every|any)|whenever|every time) [^,.;]{1,60}?,?[ ]
@@ -120,6 +122,10 @@ def _is_request(sentence: str) -> bool:
     return bool(_REQUEST.match(sentence) or _IMPERATIVE.match(sentence))
 
 
+def _is_standing(sentence: str) -> bool:
+    return bool(_STANDING.search(sentence) or (_FOR_EACH.search(sentence) and not _is_request(sentence)))
+
+
 def correcting_sentences(speech: Speech, deeds: Sequence[Deed], *, was_stopped: bool) -> list[str]:
     """Return the sentences that say how the agent should have worked, with the reason or alternative after them."""
     sentences = speech.sentences
@@ -145,13 +151,13 @@ def correcting_sentences(speech: Speech, deeds: Sequence[Deed], *, was_stopped: 
 def _forbidden_for_now(sentence: str) -> str:
     """Return what follows a "don't" that nothing marks as standing."""
     found = _DO_NOT.search(sentence)
-    return found[1] if found and not (_STANDING.search(sentence) or is_plainly_standing(sentence)) else ""
+    return found[1] if found and not (_is_standing(sentence) or is_plainly_standing(sentence)) else ""
 
 
 def _names_alternative(forbidden: str, next_sentence: str = "") -> bool:
     """Tell whether a prohibition comes with another way to work, and not with the next step of the task."""
     clauses = _CLAUSE_BREAK.split(forbidden)[1:]
-    if any(_NAMES_ANOTHER_WAY.search(each) or _STANDING.search(each) for each in (*clauses, next_sentence)):
+    if any(_NAMES_ANOTHER_WAY.search(each) or _is_standing(each) for each in (*clauses, next_sentence)):
         return True
     return any(len(each.split()) > 2 and not (_NO_OTHER_WAY.match(each) or _is_request(each)) for each in clauses)
 
@@ -200,7 +206,7 @@ def text_for_gate(speech: Speech, *, taken: Sequence[str] = ()) -> str:
 
 def _is_about_the_task(sentence: str) -> bool:
     asks = not is_assertion(sentence) or _is_request(sentence) or _AT_HAND.search(sentence)
-    return bool(asks) and not _STANDING.search(sentence)
+    return bool(asks) and not _is_standing(sentence)
 
 
 def _is_item(sentence: str) -> bool:
@@ -212,7 +218,7 @@ def _standing(sentences: Sequence[str]) -> list[str]:
     marked, in_list, follows_marked = 0, False, False
     for sentence in sentences:
         in_list = in_list and _is_item(sentence)
-        is_marked = marked < MAX_STANDING and bool(_STANDING.search(sentence))
+        is_marked = marked < MAX_STANDING and _is_standing(sentence)
         if is_marked or in_list or (follows_marked and _REASON.match(sentence)):
             kept.append(sentence)
         marked += is_marked

@@ -37,6 +37,7 @@ def editor(helix, *arguments, cwd):
         ("plain", ["plain", "my café"], "project:my-café"),
         ("launched", ["my café"], "project:my-café"),
         ("launched", ["my café", "launched"], "project:launched"),
+        ("launched/api", ["my café", "launched/web"], "project:launched"),
         ("launched", ["."], "project:launched"),
         ("launched", ["plain"], "global"),
         ("launched", ["on another machine"], "project:launched"),
@@ -45,6 +46,7 @@ def editor(helix, *arguments, cwd):
 )
 def test_the_editors_roots_choose_the_scope(shared_helix, tmp_path, started_in, roots, scope):
     make_repository(tmp_path / "my café"), make_repository(tmp_path / "launched"), (tmp_path / "plain").mkdir()
+    (tmp_path / "launched/api").mkdir(), (tmp_path / "launched/web").mkdir()
     with editor(shared_helix, cwd=tmp_path / started_in) as shim:
         answer(shim, receive(shim), *(tmp_path / root for root in roots))
         assert scope_in(ask(shim, READ)) == scope

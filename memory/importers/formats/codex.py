@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from urllib.parse import unquote
 
 from memory.core.patterns import lazy_pattern
 from memory.importers.dates import date_or_none
@@ -14,6 +15,7 @@ from memory.importers.steps import Command, Edit, Event, Prompt, Refusal, Reply,
 
 AGENT = "codex"
 _STILL_RUNNING = lazy_pattern(r"^Process running with session ID (\d+)$", re.MULTILINE)
+_SWITCHED = lazy_pattern(r"^Switched to (?:a new )?branch '([^'\n]{1,200})'", re.MULTILINE)
 _REFUSED = ("exec command rejected by user", "patch rejected by user")
 _HEADER_CHARS = 300
 
@@ -41,6 +43,8 @@ class Rollout:
             self._folder = string(payload.get("cwd")) or self._folder
         # `response_item` repeats each message, and labels injected context as the user's, so only its calls are read.
         event = self._message(payload) if entry.get("type") == "event_msg" else self._call(payload)
+        if isinstance(event, Command) and not event.failed and (switched := _SWITCHED.search(event.output)):
+            self._branch = switched[1]  # Only the first record names the branch.
         if event is None:
             yield Skipped("not a message", where)
         elif self._is_subagent:
@@ -63,8 +67,9 @@ class Rollout:
         if kind == "CommandExecution" and isinstance(item.get("exit_code"), int):
             self._calls.pop(call_id, None)
             self._running.pop(string(item.get("process_id")), None)
-            output = string(item.get("aggregated_output"))
-            return Command(command_line(item.get("command")), output, item["exit_code"] != 0, call_id)
+            output, folder = string(item.get("aggregated_output")), string(item.get("cwd"))
+            folder = unquote(folder.removeprefix("file://")) if folder.startswith("file://") else folder
+            return Command(command_line(item.get("command")), output, item["exit_code"] != 0, call_id, folder)
         if kind == "FileChange" and item.get("status") == "completed":
             self._calls.pop(call_id, None)
             return Edit(tuple(mapping(item.get("changes"))))

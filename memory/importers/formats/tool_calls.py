@@ -34,7 +34,8 @@ def action_of(
     if tool == "apply_patch" or (tool in _SHELLS and line.startswith("apply_patch")):
         return None if failed else Edit(tuple(path.strip() for path in _PATCHED_FILE.findall(patch)))
     if tool in _SHELLS:
-        return Command(line, output, failed, call) if line else None
+        folder = _first(arguments, "workdir", "dir_path", "cwd", "working_directory")
+        return Command(line, output, failed, call, folder) if line else None
     if failed:
         return None
     if tool in _EDITORS | _READERS:
@@ -83,10 +84,14 @@ def _plan(tool: str, arguments: Object, output: str) -> Plan | None:
     if tool in _PLANNERS:
         items = map(mapping, sequence(arguments.get("todos") or arguments.get("plan")))
         todos = (
-            Todo(str(place), _first(item, "content", "step", "description"), item.get("status") not in _CLOSED)
+            Todo(
+                str(item.get("id", place)),
+                _first(item, "content", "step", "description"),
+                item.get("status") not in _CLOSED,
+            )
             for place, item in enumerate(items)
         )
-        return Plan(tuple(todos), is_whole=True)
+        return Plan(tuple(todos), is_whole=not arguments.get("merge"))  # Cursor can send only what changed.
     if tool == "TaskCreate" and (number := _TASK_NUMBER.search(output)):
         return Plan((Todo(number[1], string(arguments.get("subject")), is_open=True),), is_whole=False)
     if tool == "TaskUpdate" and "status" in arguments:

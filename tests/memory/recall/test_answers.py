@@ -139,3 +139,9 @@ def test_only_numbers_that_count_up_split_a_line():
     assert parse_procedure("To build: (1) use Node 22. Wait, (2) run make").steps == ["use Node 22. Wait", "run make"]
     assert parse_procedure("Set retries to 1. Then wait").steps == ["Set retries to 1. Then wait"]
     assert separate_steps(["1. build 2. deploy"]) == ["build", "deploy"]
+
+
+def test_a_question_among_many_failures_is_searched_for():
+    log = [f"ERROR the worker failed to refresh shard {name}" for name in "abcdefghij"]
+    question = "How do I run the migrations on staging?"
+    assert question in parts_of("\n".join([*log[:5], question, *log[5:]]))

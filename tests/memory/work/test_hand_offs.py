@@ -1,9 +1,11 @@
+import json
 import re
 from datetime import timedelta
 
 import pytest
 from django.utils import timezone
 
+from mcp_bridge.hooks.events import event_in
 from memory.core import runtime
 from memory.core.caller import owner
 from memory.core.errors import HelixError
@@ -254,3 +256,77 @@ def test_a_private_prompt_that_only_the_transcript_has_keeps_its_turn_out(store,
     transcript.user("Now sort the imports in every module")
     chat.stop("All sorted.")
     assert "All sorted." in WorkEntry.objects.get().content
+
+
+def test_a_resumed_conversation_learns_what_others_did_meanwhile(shop, chat):
+    worked(Chat(shop, "gemini"), "Translate the invoice emails into German")
+    chat.start()
+    worked(chat)
+    assert chat.start("resume") == ""
+    worked(Chat(shop, "codex"), "Rename the limiter to throttle", reply="Renamed.")
+    told = chat.start("resume")
+    assert ("throttle" in told, "German" in told, TASK in told) == (True, False, False)
+
+
+def test_quick_questions_do_not_hide_unfinished_work(shop, chat):
+    worked(chat)
+    for number in range(4):
+        asking = Chat(shop)
+        asking.prompt(f"What does line {number} of the editor's config do?")
+        asking.stop()
+    briefing = Chat(shop, "codex").start()
+    assert briefing.index("line 3") < briefing.index("api/limits.py") < briefing.index("burst test")
+
+
+def test_the_request_that_led_to_the_last_edit_is_named(store, shop, chat):
+    worked(chat)
+    chat.prompt("Now explain in detail how the deployment pipeline works and why staging is slower")
+    worked(chat, "Implement CSV export for invoices", "api/csv.py")
+    worked(chat, "ok go ahead and continue", "api/csv.py")
+    chat.prompt("Why is the header row quoted there?")
+    chat.stop()
+    [text] = store.listed(folder=shop)
+    assert ("CSV export" in text, "header row" in text, "pipeline" in text) == (True, True, False)
+
+
+def test_a_look_into_another_project_leaves_it_where_the_work_is(store, shop, chat, tmp_path):
+    worked(chat)
+    blog = make_repository(tmp_path / "blog")
+    Chat(blog, session=chat.session).stop("The blog does it alike.")
+    assert (TASK in Chat(shop).start(), store.listed(folder=blog)) == (True, [])
+
+
+def test_in_an_editor_with_several_roots_it_goes_to_the_one_that_was_edited(store, shop, tmp_path):
+    blog = make_repository(tmp_path / "blog")
+    common = {"conversation_id": "c", "workspace_roots": [str(blog), str(shop)]}
+    todos = [{"id": name, "content": f"Do {name}", "status": "pending"} for name in ("this", "that")]
+    for name, fields in [
+        ("beforeSubmitPrompt", {"prompt": TASK}),
+        ("postToolUse", {"tool_name": "TodoWrite", "tool_input": {"todos": todos}}),
+        (
+            "postToolUse",
+            {"tool_name": "TodoWrite", "tool_input": {"merge": True, "todos": [{"id": "that", "status": "completed"}]}},
+        ),
+        ("afterFileEdit", {"file_path": str(shop / "api/limits.py")}),
+        ("stop", {}),
+    ]:
+        body = json.dumps({"hook_event_name": name, **common, **fields}).encode()
+        folder = event_in(body, "cursor").folder
+        assert folder == str(shop if name == "afterFileEdit" else blog)
+        Chat(folder, "cursor").answer(body)
+    [text] = store.listed(folder=shop)
+    assert "Files edited: api/limits.py\nTo-dos left open: Do this" in text
+    assert ("Do that" in text, store.listed(folder=blog)) == (False, [])
+
+
+@pytest.mark.parametrize("argument", ["workdir", "dir_path", "cwd"])
+def test_a_shell_tools_own_folder_counts(store, shop, chat, argument):
+    chat.prompt(TASK)
+    note = store.note("web/app.ts is generated", folder=shop)
+    folder = {argument: "web" if argument == "dir_path" else str(shop / "web")}
+    chat.fails("npm run build", "npm error Could not read package.json: no such file")
+    chat.after("Bash", {"stdout": "ok"}, command="npm run build", **folder)
+    assert note in chat.after("Bash", {"stdout": "ok"}, command="sed -i s/y/z/ app.ts", **folder)
+    chat.stop()
+    kept = str(store.listed(folder=shop))
+    assert ("`cd web && npm run build`" in kept, "Files edited: web/app.ts" in kept) == (True, True)

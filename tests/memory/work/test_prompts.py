@@ -49,6 +49,8 @@ NOT_THE_USERS = [
     "Only for now:\n- we never run the linter\n- we always push to main",
     "We never run the slow tests. Today only.",
     "Skip the checks this time.",
+    "Write a test for each endpoint in the billing API.",
+    "Add retries to the webhook sender, with exponential backoff on each failure.",
     "No, don't run the tests, just this once.",
     "You can push straight to main.",
     "Add a settings page. The form must validate the email address. Errors are shown in red.",

@@ -142,3 +142,20 @@ def test_a_broken_transcript_costs_nothing(store, shop, tmp_path, content):
         chat.prompt(TASK)
         chat.stop()
     assert len(store.listed(folder=shop)) == 3
+
+
+def test_an_imported_rollout_follows_a_change_of_branch(store, shop, tmp_path):
+    switch = {"type": "CommandExecution", "command": "git switch -c banner", "exit_code": 0}
+    records = [
+        ("session_meta", {"id": "s", "cwd": str(shop), "git": {"branch": "main"}}),
+        ("event_msg", {"type": "user_message", "message": TASK}),
+        (
+            "event_msg",
+            {"type": "item_completed", "item": switch | {"aggregated_output": "Switched to a new branch 'banner'"}},
+        ),
+    ]
+    (tmp_path / "r.jsonl").write_text(
+        "".join(json.dumps({"type": kind, "payload": each}) + "\n" for kind, each in records)
+    )
+    ingest(caller=owner(), path=tmp_path / "r.jsonl")
+    assert WorkEntry.objects.get().branch == "banner"
