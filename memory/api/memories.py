@@ -75,6 +75,7 @@ class Written(Schema):
 class Created(Written):
     memory: MemoryOut
     is_new: bool
+    version: int | None = Field(None, description="The version that added it, if it is new.")
 
 
 class Ids(Schema):
@@ -193,7 +194,8 @@ def list_all_matching(request: HttpRequest, query: Query[Filters]) -> list[Brief
 def add_memory(request: HttpRequest, body: NewMemory) -> dict[str, Any]:
     caller = caller_of(request)
     stored = remember.remember(caller=caller, text=body.content, field="content", **body.dict(exclude={"content"}))
-    return {"memory": memories_out([memory_for(caller, stored.id)])[0], "is_new": stored.is_new}
+    [memory] = memories_out([memory_for(caller, stored.id)])
+    return {"memory": memory, "is_new": stored.is_new, "version": stored.version if stored.is_new else None}
 
 
 @router.post("/edit", response=Changed)

@@ -120,17 +120,18 @@ def _require_own(version: int) -> None:
 
 
 def _undoing(version: int) -> _Plan:
-    """Plan to revert one version. An edit, a move or a merge of scopes takes the rulings that it led to with it.
+    """Plan to revert one version. A note, an edit, a move or a merge of scopes takes the rulings that it led to along.
 
     A merge moves too many memories for one later change to block it, so such changes stay.
     """
     action = Commit.objects.get(version=version).action
-    following = rulings.caused_by(version) if action in ("edit", "merge scopes") else []
+    following = rulings.caused_by(version) if action in ("note", "edit", "merge scopes") else []
     if following or action == "merge scopes":
         own = OwnChanges(Commit.objects.filter(version__in=[version, *following]), after=version - 1)
         if not own.subjects(scopes=True)[1]:
             plan = _taking_back(own)
-            return plan if action == "edit" else replace(plan, steps_of=partial(_moving_back, version, plan.steps_of))
+            moving_back = partial(_moving_back, version, plan.steps_of)
+            return replace(plan, steps_of=moving_back) if action == "merge scopes" else plan
     return _going_back(version - 1, version)
 
 

@@ -48,6 +48,7 @@ class Draft:
 class Stored:
     id: str
     is_new: bool
+    version: int | None = None
 
 
 def target_scope(caller: Caller, scope: str, content: str, kind: MemoryType | None = None) -> Scope:
@@ -125,7 +126,7 @@ def store(
             changed[state.id] = states[state.id] = state
         if not is_new and draft.origin.said_at > retold.get(state.id, state.last_said_at):
             retold[state.id] = draft.origin.said_at
-        results.append(Stored(state.id, is_new))
+        results.append(Stored(state.id, is_new, change.version))
     rows = change.put(*changed.values())
     if retold:
         usage.note_repeated(retold)

@@ -1,7 +1,7 @@
 import { useState } from "react";
 import { toast } from "sonner";
 import { useSearchParams } from "wouter";
-import { announceRemovals, offerUndo, useSubmit } from "@/api/actions";
+import { announceRemovals, offerUndo, undoVersion, useSubmit } from "@/api/actions";
 import { body, client } from "@/api/client";
 import { Button } from "@/ui/Button";
 import { FormDialog } from "@/ui/Dialog";
@@ -33,9 +33,9 @@ export function Composer({ onClose }: { onClose: () => void }) {
   const submit = useSubmit(async () => {
     const memory = { content, scope, type: (type as MemoryType) || null };
     const created = await body(client.POST("/api/v1/memories", { body: memory }));
-    const forget = () => client.POST("/api/v1/memories/forget", { body: { ids: [created.memory.id] } });
+    const { version } = created;
     announceRemovals(created);
-    if (created.is_new) offerUndo("Remembered", forget);
+    if (version) offerUndo("Remembered", () => undoVersion(version));
     else toast("Helix already knew that");
     setNewDraft();
     onClose();

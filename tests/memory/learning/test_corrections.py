@@ -320,3 +320,13 @@ def test_a_batch_that_the_judge_takes_in_parts_is_settled_whole(store, monkeypat
             store.tool("memory_write", content=text, scope=f"project:p{number}")
     worker.step()
     assert list(Memory.objects.filter(status="active").values_list("content", flat=True)) == [LONG] * 5
+
+
+def test_undoing_a_note_brings_back_what_the_judge_retired_for_it(store):
+    old = store.note(SHORT)
+    version = remember.remember(caller=owner(), text=LONG).version
+    store.drain()
+    assert store.listed() == [LONG]
+    undo(caller=owner(), version=version)
+    store.drain()
+    assert list(cards(store)) == [old]
