@@ -35,9 +35,7 @@ def passages(*, caller: Caller, scope: str, root: str, path: str) -> list[Memory
     known = _scope(view_for(caller, scope))
     if not root:
         return list(known.memories.filter(status=Status.ACTIVE, path=path).exclude(path="").order_by("row"))
-    ids = list(dict.fromkeys(_scan(known, root).files.get(path, {}).get("passages", {}).values()))
-    found = {memory.id: memory for memory in memories_with_ids(ids) if memory.status == Status.ACTIVE}
-    return [found[each] for each in ids if each in found]
+    return _active_passages(known, root, path)
 
 
 def follow(*, caller: Caller, path: str, scope: str = "", report_progress: Progress = lambda _: None) -> int:
@@ -84,7 +82,14 @@ def _read_again(place: Place, target: str) -> int:
     open_source(place.root / target)  # It stays stopped if it is gone or cannot be read.
     stopping.lift(place, target)
     scanning.scan(place)
-    return len(_scan(place.scope, str(place.root)).files.get(target, {}).get("passages", ()))
+    return len(_active_passages(place.scope, str(place.root), target))
+
+
+def _active_passages(scope: Scope, root: str, path: str) -> list[Memory]:
+    ids = list(dict.fromkeys(_scan(scope, root).files.get(path, {}).get("passages", {}).values()))
+    stored = memories_with_ids(ids)
+    found = {each.id: each for each in stored if each.status == Status.ACTIVE and each.scope_id == scope.pk}
+    return [found[each] for each in ids if each in found]
 
 
 def _scope(view: View) -> Scope:

@@ -65,7 +65,8 @@ _OWN_LEAD_IN = phrases(
 _SOMEONE_ELSE = phrases(
     r"""\baccording to\b|\b(?<!\bI )(?<!\bwe )(?:says?|said|wrote|writes|claims?|suggest(?:s|ed)|recommend(?:s|ed)
     |sent)\b
-    |\btheir\b|\b(?:another|other|different|previous|old|last) (?:team|company|project|repo|job)\b
+    |\btheir\b|\b(?:another|other|different|previous|old|last) (?:team|company|project|repo)\b
+    |\b(?:previous|old|last) job\b
     |\bfrom (?:an?|some|the) (?:\w+ )?(?:blog|article|post|book|website|vendor|forum|library)"""
 )
 _CONVERSATION = r"""(?:(?:this|our) (?:whole |entire )?|the (?:whole |entire |rest of the |(?=conversation|chat)))

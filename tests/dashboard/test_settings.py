@@ -19,6 +19,10 @@ def test_a_setting_is_refused_changed_and_reset(dashboard):
     dashboard.check_accessibility()
 
     cap.fill("25")
+    page.get_by_role("link", name="Timeline").click()
+    expect(cap).to_have_count(0)
+    page.go_back()
+    expect(cap).to_have_value("25")
     cap.press("Enter")
     dashboard.sees("Saved, and in force now")
     assert setting(dashboard, "llm_daily_cap") == 25

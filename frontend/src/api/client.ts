@@ -9,8 +9,8 @@ export type Schemas = components["schemas"];
 /** Waits for the whole reply, so that one which a stopping daemon cuts short fails like one that never came. */
 async function fetchWhole(request: Request): Promise<Response> {
   const response = await fetch(request);
-  await response.clone().arrayBuffer();
-  return response;
+  const bytes = await response.arrayBuffer();
+  return new Response(bytes.byteLength ? bytes : null, response);
 }
 
 export const client = createFetchClient<paths>({ fetch: fetchWhole });

@@ -3,10 +3,14 @@ import { useSyncExternalStore } from "react";
 export type NewDraft = { content: string; type: string; scope: string };
 /** `seen` is the memory as it was when the edit began, to tell whether it has changed since. */
 export type EditDraft = { content: string; seen: { content: string; status: string } };
-type Drafts = { fresh?: NewDraft; edits: Record<string, EditDraft | undefined> };
+type Drafts = {
+  fresh?: NewDraft;
+  edits: Record<string, EditDraft | undefined>;
+  settings: Record<string, string | undefined>;
+};
 
 // They outlive their forms, but stay out of the browser's storage, which is neither encrypted nor purged.
-let drafts: Drafts = { edits: {} };
+let drafts: Drafts = { edits: {}, settings: {} };
 const listeners = new Set<() => void>();
 
 function subscribe(listener: () => void) {
@@ -20,7 +24,9 @@ function warn(event: BeforeUnloadEvent): void {
 
 function store(next: Drafts): void {
   drafts = next;
-  if (next.fresh?.content.trim() || Object.values(next.edits).some(isUnsaved)) addEventListener("beforeunload", warn);
+  const hasSetting = Object.values(next.settings).some((text) => text !== undefined);
+  if (next.fresh?.content.trim() || Object.values(next.edits).some(isUnsaved) || hasSetting)
+    addEventListener("beforeunload", warn);
   else removeEventListener("beforeunload", warn);
   for (const listener of listeners) listener();
 }
@@ -35,6 +41,14 @@ export function useNewDraft(): NewDraft | undefined {
 
 export function useEditDraft(id: string): EditDraft | undefined {
   return useSyncExternalStore(subscribe, () => (Object.hasOwn(drafts.edits, id) ? drafts.edits[id] : undefined));
+}
+
+export function useSettingDraft(name: string): string | undefined {
+  return useSyncExternalStore(subscribe, () => drafts.settings[name]);
+}
+
+export function setSettingDraft(name: string, text?: string): void {
+  store({ ...drafts, settings: { ...drafts.settings, [name]: text } });
 }
 
 export function setNewDraft(fresh?: NewDraft): void {

@@ -6,7 +6,7 @@ from memory.core.caller import owner
 from memory.core.errors import InvalidInput, NotFound
 from memory.documents import following
 from memory.history.commits import current_version
-from memory.history.undo import undo
+from memory.history.undo import rollback, undo
 from memory.models import Memory, Scan
 from memory.services import curate, documents, scopes
 from memory.services.ingest import ingest
@@ -140,3 +140,16 @@ def test_only_a_followed_file_is_stopped_and_only_a_document_followed(store, sho
     with pytest.raises(InvalidInput):
         follow(shop.folder / "chat.jsonl")
     assert len(shop.follow()) == 2
+
+
+def test_a_files_list_and_a_follow_count_only_what_agents_get(store, shop):
+    shop.commit({"docs/tax.md": ["Tax rounds half up"]})
+    before = current_version()
+    follow(shop.folder / "docs/tax.md")
+    rollback(caller=owner(), version=before)
+    stop(shop.folder, "docs/tax.md")
+    assert follow(shop.folder / "docs/tax.md") == 1
+
+    passage = shop.follow()["Tax rounds half up"]
+    curate.edit(caller=owner(), ids=[passage], changes=curate.Edit(scope="project:blog"))
+    assert documents.passages(caller=owner(), scope=SCOPE, root=str(shop.folder), path="docs/tax.md") == []

@@ -234,6 +234,7 @@ def test_a_task_that_came_as_an_attachment_is_named_by_the_agent_and_shell_edits
         "In this PR, move the tax rules into their own package.",
         "Today we port the invoices to the new renderer.",
         "Force HTTPS on the login page.",
+        "Different job: fix the margins of the invoice.",
         "Rewrite the invoice parser.\nKeep coverage above 90%",
         "Rewrite the invoice parser.\nThen summarise the changes",
     ],

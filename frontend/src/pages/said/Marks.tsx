@@ -15,7 +15,8 @@ export function Marks() {
       title="Marked as not useful"
       text={
         "A mark puts a memory last in briefings, or keeps hooks from offering it on a like occasion. After three, " +
-        "briefings leave it out unless it is pinned, or hooks need a closer match. A search always finds it."
+        "briefings leave it out unless it is pinned, or hooks need a closer match. One mark keeps a conversation's " +
+        "hand-off out of briefings. A search always finds it."
       }
     >
       <Loaded query={query}>

@@ -1,8 +1,8 @@
 import { RotateCcw } from "lucide-react";
-import { useState } from "react";
 import { toast } from "sonner";
 import { useSubmit } from "@/api/actions";
-import { api, client, type Schemas } from "@/api/client";
+import { api, client, queryClient, type Schemas } from "@/api/client";
+import { setSettingDraft, useSettingDraft } from "@/memory/drafts";
 import { Badge } from "@/ui/Badge";
 import { Button, IconButton } from "@/ui/Button";
 import { Failure } from "@/ui/Callout";
@@ -47,6 +47,8 @@ function Setting({ setting: { name, value, description, origin } }: { setting: S
   const isFixed = origin === "environment";
   const save = useSubmit(async (next: unknown) => {
     await client.PATCH("/api/v1/settings", { body: { [name]: next } });
+    await queryClient.invalidateQueries({ queryKey: ["get", "/api/v1/settings"] });
+    setSettingDraft(name);
     toast("Saved, and in force now", { id: "setting" });
   });
   const control = () => {
@@ -67,7 +69,7 @@ function Setting({ setting: { name, value, description, origin } }: { setting: S
         />
       );
     }
-    return <Typed key={String(value)} label={label} value={value} disabled={isFixed} onSave={save.mutate} />;
+    return <Typed name={name} label={label} value={value} disabled={isFixed} onSave={save.mutate} />;
   };
   return (
     <Row
@@ -93,17 +95,21 @@ function Setting({ setting: { name, value, description, origin } }: { setting: S
 }
 
 function Typed({
+  name,
   label,
   value,
   disabled,
   onSave,
 }: {
+  name: string;
   label: string;
   value: unknown;
   disabled: boolean;
   onSave: (text: string) => void;
 }) {
-  const [text, setText] = useState(String(value ?? ""));
+  const saved = String(value ?? "");
+  const text = useSettingDraft(name) ?? saved;
+  const setText = (typed: string) => setSettingDraft(name, typed === saved ? undefined : typed);
   const isNumber = typeof value === "number";
   return (
     <Form className="flex min-w-0 items-center gap-2" onSubmit={() => onSave(text.trim())}>
@@ -118,7 +124,7 @@ function Typed({
         onChange={(event) => setText(event.target.value)}
         className={`control ${isNumber ? "w-24" : "w-64"}`}
       />
-      {text !== String(value ?? "") && (
+      {text !== saved && (
         <Button type="submit" look="primary">
           Save
         </Button>

@@ -55,6 +55,9 @@ export function Editor({ id, memory, draft }: Props) {
           </div>
         </Callout>
       )}
+      {!hasCollided && memory.status !== "active" && (
+        <Callout>This memory is {memory.status}, so agents get your text only if you also restore it.</Callout>
+      )}
       {!(hasCollided && ApiError.of(save.error).code === "conflict") && <Failure error={save.error} />}
       <div className="flex justify-end gap-2">
         <Button onClick={onDone}>Cancel</Button>

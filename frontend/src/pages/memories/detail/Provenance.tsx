@@ -11,7 +11,7 @@ export function Provenance({ origins }: { origins: Schemas["OriginOut"][] }) {
         <li key={index} className="flex gap-2.5">
           {by_user ? <UserRound className="mt-0.5 text-muted" /> : <Bot className="mt-0.5 text-muted" />}
           <div className="wrap-anywhere min-w-0 flex-1">
-            {source === OWNER ? member || "You" : source}
+            {source !== OWNER ? source : by_user || agent === OWNER ? member || "You" : actorName(agent, member)}
             {member && source !== OWNER && <span className="text-muted"> · {member}</span>}
             <p className="text-muted text-xs">
               {by_user ? `${member ? "Their" : "Your"} own words` : "Inferred"}
