@@ -8,7 +8,7 @@ from memory.core import options, runtime
 from memory.core.errors import Unavailable
 from memory.core.fingerprints import normal_form
 from memory.judge import guards
-from memory.judge.plain import TELLS_OF_CHANGE, compare_words
+from memory.judge.plain import TELLS_OF_CHANGE, compare_words, tells_of_another_value
 from memory.judge.rulings import Ruling, Verdict
 from memory.judge.wording import Wording
 from memory.modelhost import Interrupted, ModelHost, Probabilities
@@ -75,18 +75,20 @@ def decide(
         return Ruling(Verdict.DISTINCT, "they are about different things")
     if probabilities.partial > LIKELY:
         return Ruling(Verdict.CONFLICT, "the newer corrects only part of the older")
-    if probabilities.supersede + probabilities.partial >= FLAG_FROM:
+    # The model can take a very short correction, such as "We now use pnpm", for an addition.
+    if probabilities.supersede + probabilities.partial >= FLAG_FROM or tells_of_another_value(old, new):
         return _MAY_CORRECT
     return Ruling(Verdict.DISTINCT, "both can be true")
 
 
 def _is_sure_correction(old: Wording, new: Wording, forwards: Probabilities, backwards: Probabilities) -> bool:
     disagree_backwards = backwards.supersede + backwards.partial >= RETIRE_BACKWARDS_FROM
-    is_seconded = disagree_backwards or bool(TELLS_OF_CHANGE.search(new.text))
+    tells_of_change = bool(TELLS_OF_CHANGE.search(new.text))
+    is_seconded = disagree_backwards or tells_of_change
     if old.overlap(new) < NEAR_IDENTICAL_FROM:
         return forwards.supersede >= (RETIRE_SECONDED_FROM if is_seconded else RETIRE_FROM)
     # Near twins are most of what is wrongly retired, above all where a word differs, since it may name another thing.
-    needed = RETIRE_SECONDED_FROM if guards.differ_only_in_numbers(old, new) else RETIRE_FROM
+    needed = RETIRE_SECONDED_FROM if tells_of_change or guards.differ_only_in_numbers(old, new) else RETIRE_FROM
     return is_seconded and forwards.supersede >= needed
 
 

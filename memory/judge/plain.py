@@ -14,6 +14,8 @@ TELLS_OF_CHANGE = lazy_pattern(
     r"|(?:switch|mov|migrat|chang|replac|renam|remov|dropp)ed)\b",
     re.IGNORECASE,
 )
+_WORDS_OF_CHANGE = lazy_pattern(r"\b(?:(?:from )?now(?: on)?|no longer|actually|correction)\b", re.IGNORECASE)
+_ADDS = lazy_pattern(r"\b(?:also|too|as well)\b", re.IGNORECASE)
 _SYMBOL = lazy_pattern(r"""[^\w\s.,:;!'"`()-]""")
 MIN_SHARED_WORDS = 2
 MAX_VALUE_WORDS = 2
@@ -31,6 +33,16 @@ def compare_words(old_text: str, new_text: str) -> Ruling:
         if TELLS_OF_CHANGE.search(new.text) and len(set(old.stems) - set(new.stems)) <= len(set(old.stems)) // 3:
             return Ruling(Verdict.CONFLICT, "the newer tells of a change to the same thing", is_sure=False)
     return Ruling(Verdict.DISTINCT, "their words differ")
+
+
+def tells_of_another_value(old: Wording, new: Wording) -> bool:
+    """Tell whether the newer opens as the older does, says that something has changed, and drops the older's value."""
+    if not TELLS_OF_CHANGE.search(new.text) or _ADDS.search(new.text):
+        return False
+    restated = Wording.of(_WORDS_OF_CHANGE.sub(" ", new.text)).stems
+    shared = sum(takewhile(bool, map(eq, old.stems, restated)))
+    dropped = set(old.stems[shared:]) - set(restated)
+    return shared >= MIN_SHARED_WORDS and 0 < len(dropped) <= MAX_VALUE_WORDS
 
 
 def _differ_at_the_end(old: Wording, new: Wording, *, has_clash: bool) -> bool:

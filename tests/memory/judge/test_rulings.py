@@ -107,3 +107,17 @@ def test_a_long_text_folds_only_into_its_copy():
     runbook = "The timeout is 30s. " * 800
     rulings = rule_on([(runbook, runbook + "\n"), (runbook, "The timeout is 90s.")])
     assert [ruling.verdict for ruling in rulings] == [Verdict.DUPLICATE, Verdict.DISTINCT]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "allowed"),
+    [
+        ("The API listens on port 8080", "The API now listens on port 9090", {Verdict.SUPERSEDES}),
+        ("The database is Postgres 15", "The database is now Postgres 16", {Verdict.SUPERSEDES}),
+        ("We use npm", "We now use pnpm", {Verdict.SUPERSEDES, Verdict.CONFLICT}),
+        ("CI runs on Jenkins", "CI now runs on GitHub Actions", {Verdict.SUPERSEDES, Verdict.CONFLICT}),
+        ("We use Redis", "We now also use Kafka", {Verdict.DISTINCT}),
+    ],
+)
+def test_the_plainest_statement_of_a_change_is_never_passed_over(old, new, allowed):
+    assert rule_on([(old, new)])[0].verdict in allowed
