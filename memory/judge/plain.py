@@ -14,7 +14,10 @@ TELLS_OF_CHANGE = lazy_pattern(
     r"|(?:switch|mov|migrat|chang|replac|renam|remov|dropp)ed)\b",
     re.IGNORECASE,
 )
-_WORDS_OF_CHANGE = lazy_pattern(r"\b(?:(?:from )?now(?: on)?|no longer|actually|correction)\b", re.IGNORECASE)
+# Verbs that take one thing at a time, unlike "supports" or "accepts".
+_NOW_CHOOSES = lazy_pattern(
+    r"\bnow (uses?|prefers?|(?:runs?|go(?:es)?|lives?|stored|hosted|kept|sent) (?:on|in|at|through))\b", re.IGNORECASE
+)
 _ADDS = lazy_pattern(r"\b(?:also|too|as well)\b", re.IGNORECASE)
 _SYMBOL = lazy_pattern(r"""[^\w\s.,:;!'"`()-]""")
 MIN_SHARED_WORDS = 2
@@ -36,13 +39,12 @@ def compare_words(old_text: str, new_text: str) -> Ruling:
 
 
 def tells_of_another_value(old: Wording, new: Wording) -> bool:
-    """Tell whether the newer opens as the older does, says that something has changed, and drops the older's value."""
-    if not TELLS_OF_CHANGE.search(new.text) or _ADDS.search(new.text):
+    """Tell whether the newer restates the older with "now" and another choice, as in "We now use pnpm"."""
+    if not (chosen := _NOW_CHOOSES.search(new.text)) or _ADDS.search(new.text):
         return False
-    restated = Wording.of(_WORDS_OF_CHANGE.sub(" ", new.text)).stems
-    shared = sum(takewhile(bool, map(eq, old.stems, restated)))
-    dropped = set(old.stems[shared:]) - set(restated)
-    return shared >= MIN_SHARED_WORDS and 0 < len(dropped) <= MAX_VALUE_WORDS
+    opening = Wording.of(new.text[: chosen.start()] + chosen[1]).stems
+    value, rest = old.stems[len(opening) : len(opening) + 1], old.stems[len(opening) + MAX_VALUE_WORDS :]
+    return old.stems[: len(opening)] == opening and not set(value) <= set(new.stems) and set(rest) <= set(new.stems)
 
 
 def _differ_at_the_end(old: Wording, new: Wording, *, has_clash: bool) -> bool:
