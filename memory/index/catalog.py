@@ -1,6 +1,6 @@
 """Holds what search filters on, as arrays indexed by a memory's row."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 from enum import IntEnum
@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from memory.core.days import start_of
+from memory.core.days import end_of, start_of
 from memory.core.vocabulary import MemoryType, Status
 from memory.index.engine import Mask, Rows
 from memory.models import Memory
@@ -56,7 +56,7 @@ class Filter:
     types: Collection[MemoryType] = ()
     as_of: datetime | None = None
     kinds: Collection[Kind] = ()
-    said_in: tuple[date, date] | None = None  # The first and last of the user's days. `as_of` gives the time to end.
+    said_in: Sequence[tuple[date, date]] = ()  # The first and last of the user's days, for each span in order.
     rows: Collection[int] | None = None  # Only these, for a condition that the catalog has no column for.
 
     def admits(self, memory: Memory) -> bool:
@@ -94,7 +94,7 @@ class Catalog:
         if wanted.kinds:
             mask &= _is_any(columns["kind"], wanted.kinds)
         if wanted.said_in:
-            mask &= _is_said_in(columns["valid_from"], *wanted.said_in)
+            mask &= np.logical_or.reduce([_is_said_in(columns["valid_from"], *span) for span in wanted.said_in])
         if wanted.rows is not None:
             mask &= np.isin(np.arange(len(mask)), list(wanted.rows))
         if wanted.as_of is None:
@@ -122,5 +122,6 @@ def _is_said_in(said: NDArray[np.int64], first: date, last: date) -> Mask:
     """A date with no time is stored as midnight in UTC. It keeps its day, though to the west that is the day before."""
     opening, closing = (microseconds(datetime.combine(day, time.min, UTC)) for day in (first, last))
     day_after = closing + timedelta(days=1) // timedelta(microseconds=1)
-    inside: Mask = ((said >= microseconds(start_of(first))) | (said == opening)) & (said != day_after)
+    is_within = (said >= microseconds(start_of(first))) & (said <= microseconds(end_of(last)))
+    inside: Mask = (is_within | (said == opening)) & (said != day_after)
     return inside

@@ -25,32 +25,48 @@ _MAY_HAVE_ONE = re.compile(
 
 @dataclass(frozen=True)
 class Period:
-    days: Days
+    spans: tuple[Days, ...]  # In order. "In May or July" has two.
     rest: str  # The question without the period.
 
     @property
     def end(self) -> datetime:
-        return end_of(self.days.last)
+        return end_of(self.spans[-1].last)
 
     def __str__(self) -> str:
-        first, last = self.days.first, self.days.last
-        if first == BEGINNING:
-            return f"up to {last}"
-        return f"on {first}" if first == last else f"from {first} to {last}"
+        return " or ".join(map(_worded, self.spans))
 
     def is_named_by(self, memory: Memory) -> bool:
         """Say whether a memory speaks of this period, whenever it was said."""
-        named = (_days_of(match, day_of(memory.valid_from)) for match in _PERIOD.finditer(memory.content))
-        return any(days and days.first != BEGINNING and days.overlaps(self.days) for days in named)
+        said = day_of(memory.valid_from)
+        named = (days for match in _PERIOD.finditer(memory.content) for days in _spans_of(match, said))
+        return any(days.first != BEGINNING and any(map(days.overlaps, self.spans)) for days in named)
 
 
 def period_in(query: str, today: date) -> Period | None:
     """Return the first period that the query names, unless it lies ahead."""
     for match in _PERIOD.finditer(query) if _MAY_HAVE_ONE.search(query) else ():
-        if (days := _days_of(match, today)) and days.first <= min(today, days.last):
+        if spans := tuple(days for days in _spans_of(match, today) if days.first <= min(today, days.last)):
             rest = f"{query[: match.start()]} {query[match.end() :]}".strip()
-            return Period(days, rest if any(map(str.isalnum, query_terms(rest))) else query)
+            return Period(spans, rest if any(map(str.isalnum, query_terms(rest))) else query)
     return None
+
+
+def _worded(days: Days) -> str:
+    if days.first == BEGINNING:
+        return f"up to {days.last}"
+    return f"on {days.first}" if days.first == days.last else f"from {days.first} to {days.last}"
+
+
+def _spans_of(match: re.Match[str], today: date) -> list[Days]:
+    if (days := _days_of(match, today)) is None:
+        return []
+    if not match["other"] or (other := days_named(match["other"], today)) is None:
+        return [days]
+    if re.search(r"\d{4}", match["other"]):  # In "May or June 2024", the year is for both.
+        days = days_named(match["within"], other.last) or days
+    earlier, later = sorted((days, other), key=lambda each: each.first)
+    is_one_span = later.first <= earlier.last + timedelta(1)
+    return [Days(earlier.first, max(earlier.last, later.last))] if is_one_span else [earlier, later]
 
 
 def _days_of(match: re.Match[str], today: date) -> Days | None:
@@ -60,10 +76,6 @@ def _days_of(match: re.Match[str], today: date) -> Days | None:
     if match["start"]:
         start = days_named(match["start"], days.last)
         return start and Days(start.first, days.last)
-    if match["other"] and (other := days_named(match["other"], today)):
-        if re.search(r"\d{4}", match["other"]):  # In "May or June 2024", the year is for both.
-            days = days_named(match["within"], other.last) or days
-        return Days(min(days.first, other.first), max(days.last, other.last))
     latest = today
     if match["limit"] and (limit := days_named(match["limit"], today)):
         latest = limit.first - timedelta(1)

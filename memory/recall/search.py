@@ -84,7 +84,8 @@ class Search:
         """Put first the notes that were said in the period, and the memories that speak of it."""
         anytime = self.run(query, wanted)
         as_of = period.end if period.end < (wanted.as_of or timezone.now()) else wanted.as_of
-        then = replace(wanted, as_of=as_of, said_in=(period.days.first, period.days.last), kinds=[Kind.NOTE])
+        said_in = [(days.first, days.last) for days in period.spans]
+        then = replace(wanted, as_of=as_of, said_in=said_in, kinds=[Kind.NOTE])
         naming = [hit for hit in anytime.hits if period.is_named_by(hit.memory)]
         if not cache.get().catalog.visible(then).any():
             remarks = [notices.none_said(period)] if anytime.hits and not naming else []

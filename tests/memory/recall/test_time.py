@@ -60,7 +60,6 @@ def upgrades(say):
         ("upgrades after May and before August", "2026-06-01", "2026-07-31"),
         ("upgrades after November and before February", "2025-12-01", "2026-01-31"),
         ("upgrades since last week before Monday", "2026-12-14", "2026-12-20"),
-        ("upgrades in February or July", "2026-02-01", "2026-07-31"),
         ("upgrades in May or June 2024", "2024-05-01", "2024-06-30"),
         ("upgrades in the last week", "2026-12-18", "2026-12-25"),
         ("upgrades over the last year", "2025-12-25", "2026-12-25"),
@@ -75,7 +74,7 @@ def upgrades(say):
     ],
 )
 def test_a_period_is_read_from_a_question(query, first, last):
-    days = period_in(query, FRIDAY).days
+    [days] = period_in(query, FRIDAY).spans
     assert (str(days.first), str(days.last)) == (first, last)
 
 
@@ -104,6 +103,13 @@ def test_other_words_and_numbers_are_no_period(query):
 def test_a_month_puts_its_notes_first_with_their_day(store, upgrades):
     first = store.tool("memory_search", query="what did we upgrade in September 2025?")["memories"][0]
     assert (first["content"], first["said"]) == ("We upgraded Redis.", "2025-09-03")
+
+
+def test_two_periods_leave_out_what_lies_between_them(store, upgrades):
+    found = store.found("what did we upgrade in February or September 2025?")
+    assert set(found[:2]) == {"We upgraded Django.", "We upgraded Redis."}
+    reply = store.tool("memory_search", query="what did we upgrade in April or July 2025?")
+    assert "No note was said from 2025-04-01 to 2025-04-30 or from 2025-07-01 to 2025-07-31" in reply["notice"]
 
 
 def test_a_question_with_no_subject_gets_the_notes_of_its_period(store, upgrades):
