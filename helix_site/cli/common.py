@@ -86,6 +86,8 @@ def print_memories(memories: list[dict[str, Any]]) -> None:
             details.append(memory["status"])
         if memory.get("pinned"):
             details.append("pinned")
+        if memory.get("edited"):
+            details.append("edited")
         if memory.get("conflicts_with"):
             details.append(f"conflicts with {', '.join(memory['conflicts_with'])}")
         if memory.get("outdated"):

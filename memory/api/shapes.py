@@ -36,6 +36,7 @@ class MemoryOut(Schema):
     renamed: str | None = Field(None, description="Where the files that it names are now.")
     path: str = Field(description="For a reference, the file that it is a passage of. Empty for a note.")
     via: str | None = Field(None, description="The agent that gave `user` as the source.")
+    edited: str | None = Field(None, description="Set on a reference whose text is no longer its file's wording.")
     file_says: str | None = Field(None, description="For a note that a file contradicts, that file's words.")
 
 

@@ -7,9 +7,9 @@ from memory.core.fingerprints import fingerprint
 from memory.core.vocabulary import Status
 from memory.db.bulk import among
 from memory.documents import curated
-from memory.documents.passages import Passage, digest_of
+from memory.documents.passages import Passage
 from memory.history import timeline
-from memory.history.references import ATTRIBUTE, is_document_import
+from memory.history.references import ATTRIBUTE, digest_of, is_document_import
 from memory.ids import derived_id
 from memory.models import Memory, Scope
 from memory.recall.scans import ScannedFile

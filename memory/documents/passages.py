@@ -7,7 +7,7 @@ from memory.core.errors import InvalidInput
 from memory.core.fingerprints import fingerprint
 from memory.core.vocabulary import Relation
 from memory.documents.cleaning import cleaned
-from memory.history.references import MAX_PATH_CHARS
+from memory.history.references import MAX_PATH_CHARS, digest_of
 from memory.importers import Fact, Link, Role, Skipped, Source
 from memory.importers.detection import Part
 from memory.importers.links import in_order
@@ -41,10 +41,6 @@ class Passage:
     def digest(self) -> str:
         """A superseded decision counts as another passage, so that two branches can disagree about its status."""
         return digest_of(fingerprint(self.fact.content)) + ("-" if self.fact.superseded else "")
-
-
-def digest_of(number: int) -> str:
-    return number.to_bytes(8, signed=True).hex()
 
 
 class Reader:

@@ -1,5 +1,6 @@
 """Tells a reference, which is a passage of a file, from a note. The difference lives in a memory's attributes."""
 
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields, replace
 
 from memory.history.state import MemoryState
@@ -37,6 +38,16 @@ def reference_of(state: MemoryState) -> Reference | None:
     if all(each.extractor in _CURATION or is_document_import(each.extractor, each.source) for each in state.origins):
         return Reference(first.source, in_checkout=first.extractor == _REPOSITORY)
     return None
+
+
+def digest_of(fingerprint: int) -> str:
+    return fingerprint.to_bytes(8, signed=True).hex()
+
+
+def is_edited(attributes: Mapping[str, object], fingerprint: int) -> bool:
+    """Say whether a memory is a reference whose text is not its file's wording."""
+    reference = _parsed(attributes.get(ATTRIBUTE))
+    return reference is not None and reference.digest.rstrip("-") not in ("", digest_of(fingerprint))
 
 
 def is_document_import(extractor: str, source: str) -> bool:

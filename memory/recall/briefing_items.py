@@ -10,6 +10,7 @@ from django.utils import timezone
 from memory.core.vocabulary import MemoryType, Status
 from memory.db.bulk import among
 from memory.importers import Document, Role
+from memory.index.catalog import Filter
 from memory.models import Memory
 from memory.recall.feedback import SEVERAL
 from memory.recall.references import References
@@ -71,6 +72,7 @@ def references(view: View, available: References, most: int) -> list[Memory]:
     """Return passages that the agent does not load: rules for the whole project first, and files in turns.
 
     A repository's ordinary documents are left to search, since repeating them costs tokens and helps little.
+    The user's edits of what the agent does load come before all, since they correct it.
     """
     in_git = [choice for choice in available.choices if choice.scan.in_checkout]
     files = [file for choice in in_git for file in available.files_of(choice).values()]
@@ -91,7 +93,8 @@ def references(view: View, available: References, most: int) -> list[Memory]:
             if _is_worth_a_line(memory, document, len(of_file)):
                 of_file.append(memory)
     turns = (zip_longest(*by_rank[rank].values()) for rank in sorted(by_rank))
-    ordered = [memory for turn in chain.from_iterable(turns) for memory in turn if memory]
+    edits = sorted(filter(Filter(view.scopes).admits, available.edits.values()), key=lambda memory: memory.row)
+    ordered = [*edits, *(memory for turn in chain.from_iterable(turns) for memory in turn if memory)]
     # Many may repeat a file that the agent loads, so more than fit are looked at.
     return available.unloaded(available.served(ordered[: 10 * most]))[:most]
 

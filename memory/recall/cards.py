@@ -8,11 +8,12 @@ from typing import Any
 
 from memory.core import days, identity
 from memory.core.caller import OWNER
-from memory.core.packages import PACKAGES, packages_in
+from memory.core.packages import packages_in
 from memory.core.procedures import parse_procedure
 from memory.core.vocabulary import Relation, Status
 from memory.db.bulk import fetch_among
 from memory.db.raw import fetch
+from memory.history.references import is_edited
 from memory.models import CodeChange, Edge, Memory, Outdated, Provenance
 from memory.recall.endings import ended_on
 from memory.recall.replaced import replaced_by
@@ -21,6 +22,7 @@ from memory.recall.rows import memories_with_ids
 Card = dict[str, Any]
 
 QUOTED_CHARS = 240
+EDITED = "by the user; the file has other words"
 
 
 def cards(memories: Sequence[Memory]) -> list[Card]:
@@ -88,9 +90,12 @@ def warnings(memories: Sequence[Memory]) -> dict[str, Card]:
             marks.setdefault(memory.id, {}).update(changes[memory.row])
     for memory_id, agent in _in_the_users_name(memories).items():
         marks.setdefault(memory_id, {})["via"] = agent
-    for memory_id, attributes in fetch_among(Memory, "id, attributes", "row", rows):
-        if PACKAGES in attributes and (packages := packages_in(json.loads(attributes))):
+    for memory_id, fingerprint, stored in fetch_among(Memory, "id, fingerprint, attributes", "row", rows):
+        attributes = json.loads(stored)
+        if packages := packages_in(attributes):
             marks.setdefault(memory_id, {})["packages"] = sorted(packages)
+        if is_edited(attributes, fingerprint):
+            marks.setdefault(memory_id, {})["edited"] = EDITED
     return marks
 
 

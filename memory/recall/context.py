@@ -91,7 +91,7 @@ class _Rest:
         self.notes = int(available.visible(Filter(view.scopes, kinds=[Kind.NOTE])).sum())
         passages = int(available.visible(Filter(view.scopes, kinds=REFERENCES)).sum())
         loaded = sum(len(file.passages) for file in available.files() if available.is_loaded(file.document))
-        self.passages, self.is_anything_stored = passages - loaded, bool(self.notes or passages)
+        self.passages, self.is_anything_stored = passages - loaded + len(available.edits), bool(self.notes or passages)
         self.files = ", ".join(
             " ".join(name.split())[:40] for name in briefing_items.searchable_files(available)[:NAMED_FILES]
         )
@@ -161,6 +161,8 @@ def _line(memory: Memory, marks: Card) -> str:
         caveats.append(" ".join(f"in {', '.join(marks['packages'])}".split()))
     if "ended" in marks:
         caveats.append(f"ended {marks['ended']}")
+    if "edited" in marks:
+        caveats.append(f"edited {marks['edited']}")
     if "file_says" in marks:
         caveats.append(f"see {marks['file_says']}")
     if "outdated" in marks:

@@ -14,6 +14,7 @@ from memory.core import runtime, wakeup
 from memory.core.stamps import checksum_of, stamp_of
 from memory.core.vocabulary import Status
 from memory.db.bulk import among
+from memory.history.references import digest_of, is_edited
 from memory.importers import Document, Role, document_named
 from memory.importers.source import in_agent_home
 from memory.index import cache
@@ -101,9 +102,23 @@ class References:
         return [
             memory
             for memory in memories
-            if not (memory.path and self.is_loaded(self.document_of(memory)))
-            and self._loaded_wordings.isdisjoint(_wordings(memory))
+            if memory.id in self.edits
+            or (
+                not (memory.path and self.is_loaded(self.document_of(memory)))
+                and self._loaded_wordings.isdisjoint(_wordings(memory))
+            )
         ]
+
+    @cached_property
+    def edits(self) -> dict[str, Memory]:
+        """Return, by id, the passages of loaded files that the user has edited. The agent has only the old words."""
+        digests = {digest for file in self._loaded_files for digest in file.passages}
+        return {
+            memory.id: memory
+            for memory in self._loaded_passages
+            # The first test spares a query for the attributes of each.
+            if digest_of(memory.fingerprint) not in digests and is_edited(memory.attributes, memory.fingerprint)
+        }
 
     def files(self) -> list[ScannedFile]:
         return [file for choice in self.choices for file in self.files_of(choice).values()]
@@ -130,9 +145,16 @@ class References:
         ]
 
     @cached_property
+    def _loaded_files(self) -> list[ScannedFile]:
+        return [file for file in self.files() if self.is_loaded(file.document)]
+
+    @cached_property
+    def _loaded_passages(self) -> list[Memory]:
+        return memories_with_ids([each for file in self._loaded_files for each in file.passages.values()])
+
+    @cached_property
     def _loaded_wordings(self) -> set[tuple[str, ...]]:
-        loaded = [each for file in self.files() if self.is_loaded(file.document) for each in file.passages.values()]
-        return {words for memory in memories_with_ids(loaded) for words in _wordings(memory)}
+        return {words for memory in self._loaded_passages if memory.id not in self.edits for words in _wordings(memory)}
 
     def _holding(self, memory: Memory) -> Choice | None:
         return next((choice for choice in self.choices if memory.id in choice.scan.paths), None)

@@ -8,6 +8,7 @@ export function Marks({ memory }: { memory: Memory }) {
     <>
       {memory.status !== "active" && <Badge>{words(memory.status)}</Badge>}
       {memory.conflicts_with.length > 0 && <Badge tone="bad">Conflict</Badge>}
+      {memory.edited && <Badge>Differs from its file</Badge>}
       {memory.outdated && <Badge tone="warn">Outdated</Badge>}
       {memory.code_changed && <Badge>Code changed</Badge>}
     </>

@@ -39,6 +39,9 @@ class Memory(TypedDict):
     outdated: NotRequired[str]
     code_changed: NotRequired[str]
     renamed: NotRequired[str]
+    edited: NotRequired[str]
+    file_says: NotRequired[str]
+    via: NotRequired[str]
     replaced: NotRequired[list[Replaced]]
     packages: NotRequired[list[str]]
 

@@ -38,6 +38,9 @@ export interface Memory {
   outdated?: string;
   code_changed?: string;
   renamed?: string;
+  edited?: string;
+  file_says?: string;
+  via?: string;
   replaced?: Replaced[];
   packages?: string[];
 }

@@ -8,10 +8,13 @@ from django.utils import timezone
 from mcp_bridge import playground
 from memory.core import options
 from memory.core.caller import Caller, owner
+from memory.history import undo
 from memory.recall.references import rules_for
 from memory.scopes.resolve import view_for
+from memory.services import curate
 from memory.services.ingest import ingest
 from memory.stats import usage
+from tests.support.conversations import Chat
 from tests.support.documents import Project
 
 FILES = {
@@ -106,3 +109,20 @@ def test_the_stack_takes_no_notes_place_and_the_top_manifest_comes_first(store, 
     for number in range(60):
         project.tool("memory_note", text=f"Shard {number} lives in rack {number}")
     assert all("Shard" in line for line in lines_for(project, "codex", budget_tokens=1000))
+
+
+def test_the_users_edit_of_a_loaded_rule_reaches_the_agent_and_is_not_passed_off_as_the_file(project):
+    [rule] = [card["id"] for card in project.cards() if "four spaces" in card["content"]]
+    version = curate.edit(caller=owner(), ids=[rule], changes=curate.Edit(content="Indent with tabs")).version
+    project.write({"notes/style.md": ["Indent with four spaces", "Wrap at 100 columns"]}).follow()
+
+    for agent in ("claude-code", "codex"):
+        [line] = [line for line in lines_for(project, agent) if "edited" in line]
+        assert line.startswith("- Indent with tabs (edited by the user; the file has other words)")
+    assert "Wrap at" not in "".join(lines_for(project, "claude-code"))
+    assert "Indent with tabs" in Chat(project.folder).prompt("Should I indent with tabs?")
+    assert [card["id"] for card in project.cards() if "edited" in card] == [rule]
+
+    undo.undo(caller=owner(), version=version)
+    assert "Indent" not in "".join(lines_for(project, "claude-code"))
+    assert not any("edited" in card for card in project.cards())
