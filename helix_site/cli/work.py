@@ -38,4 +38,4 @@ def keep(entry_id: Annotated[str, typer.Argument(metavar="ID")]) -> None:
     It is then exported and synced.
     """
     memory = api("POST", f"/work/{entry_id}/keep")
-    say(f"Kept {memory['id']} in {memory['scope']}.")
+    say(f"Kept {memory['id']} in {memory['scope']}. To undo: helix undo {memory['version']}")

@@ -47,6 +47,10 @@ class WorkPage(Schema):
     agents: list[str] = Field(description="All that have an entry in the scope, whatever was asked for.")
 
 
+class KeptOut(MemoryOut):
+    version: int = Field(description="Undoing it brings the hand-off or lesson back, with a new id.")
+
+
 @router.get("", response=WorkPage)
 def list_work(request: HttpRequest, query: Query[WorkQuery]) -> dict[str, Any]:
     """List hand-offs and lessons, the latest first."""
@@ -61,8 +65,9 @@ def list_work(request: HttpRequest, query: Query[WorkQuery]) -> dict[str, Any]:
     }
 
 
-@router.post("/{entry_id}/keep", response=MemoryOut)
+@router.post("/{entry_id}/keep", response=KeptOut)
 def keep_work(request: HttpRequest, entry_id: str) -> dict[str, Any]:
     """Make a hand-off or a lesson a lasting memory, which is exported and synced. It keeps its id."""
     caller = caller_of(request)
-    return memories_out([memory_for(caller, work.keep(caller=caller, entry_id=entry_id))])[0]
+    version = work.keep(caller=caller, entry_id=entry_id)
+    return {**memories_out([memory_for(caller, entry_id)])[0], "version": version}

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cached_property
 
 from memory.db.backend import backend
@@ -56,6 +57,13 @@ def briefing_marks(view: View) -> Counter[str]:
     marks = fetch(sql, [Occasion.BRIEFING.value], using=backend.local)
     uids = _uids_in(view) if marks else ()
     return Counter(memory_id for memory_id, scope_uid in marks if scope_uid in uids)
+
+
+def last_marked(view: View, ids: Sequence[str]) -> dict[str, datetime]:
+    """Return when each of these was last marked as not useful in a briefing, for those that were."""
+    marks = NotUseful.objects.filter(memory_id__in=ids, occasion=Occasion.BRIEFING).order_by("at") if ids else ()
+    uids = _uids_in(view) if marks else ()
+    return {mark.memory_id: mark.at for mark in marks if mark.scope_uid in uids}
 
 
 def _uids_in(view: View) -> set[str]:

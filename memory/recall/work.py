@@ -50,6 +50,7 @@ def entries_in(view: View, status: Status | None = Status.ACTIVE) -> QuerySet[Wo
         return WorkEntry.objects.none()
     uids = [uid for uid, key in scope_keys().items() if key in view.scopes and not (uid == GLOBAL and view.in_project)]
     entries = WorkEntry.objects.filter(scope_uid__in=uids, expires_at__gt=timezone.now())
+    entries = entries.exclude(status=Status.SUPERSEDED)  # A lasting memory stands in its place.
     return entries.filter(status=status) if status else entries
 
 
@@ -138,8 +139,10 @@ def hand_offs_for(view: View, budget: int, *, without: str = "", since: datetime
     checkout, branch = checkout_of(view)
     recent = entries_in(view).filter(kind=WorkEntry.Kind.HAND_OFF, said_at__gt=timezone.now() - HAND_OFF_SHOWN_FOR)
     here = recent.filter(Q(branch=branch) | Q(branch=""), checkout=checkout).exclude(conversation=without)
-    wanted = here.exclude(id__in=list(feedback.briefing_marks(view)))
-    newest_first = list((wanted.filter(said_at__gt=since) if since else wanted).order_by("-said_at"))
+    newest_first = list((here.filter(said_at__gt=since) if since else here).order_by("-said_at"))
+    # A conversation that goes on rewrites its hand-off under the same id, and the user has not judged that one.
+    marked_at = feedback.last_marked(view, [each.id for each in newest_first])
+    newest_first = [each for each in newest_first if each.id not in marked_at or each.said_at > marked_at[each.id]]
     changing = [each for each in newest_first if each.details.get("files") or each.details.get("todos")]
     whole = [*newest_first[:1], *changing[:1]]
     beside = [each for each in newest_first if newest_first[0].said_at - each.said_at <= SIDE_BY_SIDE]

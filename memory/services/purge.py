@@ -10,6 +10,7 @@ from memory.core.caller import Caller
 from memory.core.errors import Forbidden, explain
 from memory.core.fingerprints import fingerprint
 from memory.core.phrasing import counted
+from memory.core.vocabulary import Status
 from memory.db.backend import backend
 from memory.db.bulk import among
 from memory.history.commits import commit, current_version
@@ -55,7 +56,8 @@ def preview(*, caller: Caller, ids: Sequence[str], scope: str = "") -> PurgePrev
     named = {memory.id for memory in memories}
     purged_ids = with_folded(named)
     wordings = _wordings_of(purged_ids)
-    quotations, others = Quotations(wordings), WorkEntry.objects.exclude(id__in=among(each.id for each in entries))
+    quotations = Quotations(wordings)
+    others = WorkEntry.objects.exclude(id__in=among(each.id for each in entries)).exclude(status=Status.SUPERSEDED)
     quoting = [each.id for each in (others if wordings else ()) if quotations.are_in((each.content, each.details))]
     every_id = [*purged_ids, *(entry.id for entry in entries), *quoting]
     erased = []

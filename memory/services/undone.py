@@ -6,9 +6,11 @@ from django.utils import timezone
 from memory.anchors import checking, earlier
 from memory.db.transactions import writing
 from memory.documents import stopping
-from memory.history import timeline
+from memory.history import timeline, undo
+from memory.history.projection import states_of
 from memory.models import Commit, Memory, Revision
 from memory.models.local import ForgetRequest
+from memory.work import entries
 
 
 def on_committed(*, version: int, action: str, **_: object) -> None:
@@ -19,6 +21,8 @@ def on_committed(*, version: int, action: str, **_: object) -> None:
             _reopen_requests(memories)
             stopping.follow_again(memories)
             checking.check_soon(set(memories.values_list("scope_id", flat=True).distinct()))
+        if kept := entries.set_aside_ids():
+            entries.bring_back(undo.forgotten_by_going_back(states_of(kept).values()))
 
 
 def _reopen_requests(memories: QuerySet[Memory]) -> None:

@@ -28,19 +28,23 @@ def sorted_out(caller: Caller, ids: Sequence[str], scope: str = "") -> tuple[lis
     return [entry for entry in found.values() if entry], [each for each, entry in found.items() if not entry]
 
 
-def keep(*, caller: Caller, entry_id: str) -> str:
-    """Make an entry a lasting memory with the same id: a lesson becomes a procedure, and a hand-off an episode."""
+def keep(*, caller: Caller, entry_id: str) -> int:
+    """Make an entry a lasting memory with the same id, and return the version that undoes it.
+
+    A lesson becomes a procedure, and a hand-off an episode.
+    """
     if (entry := entry_for(caller, entry_id)) is None:
         raise NotFound("`id` names no hand-off or lesson.", "`helix work` lists them.")
     shown = as_memory(entry)
     if entry.kind == WorkEntry.Kind.LESSON:
-        return lessons.promote(caller, entry, shown.scope).id
-    origin = Origin.of(caller, shown.source, entry.said_at, entry.kind, by_user=False)
-    with commit(actor=caller.agent, action="keep hand-off") as change:
+        draft = lessons.procedure_of(caller, entry, shown.scope)
+    else:
+        origin = Origin.of(caller, shown.source, entry.said_at, entry.kind, by_user=False)
         draft = drafts.Draft(entry.content, MemoryType.EPISODE, shown.scope, origin)
+    with commit(actor=caller.agent, action=f"keep {entry.kind}") as change:
         change.put(drafts.new_state(draft, entry.id, change.at))
-    entries.delete([entry])
-    return entry.id
+    entries.set_aside(entry)
+    return change.version
 
 
 def set_status(found: Collection[WorkEntry], status: Status) -> list[str]:
@@ -66,6 +70,7 @@ def on_erasing(ids: list[str], **_: object) -> None:
 
 def erase(found: Collection[WorkEntry] = ()) -> list[str]:
     """Delete these entries, and the entries and logged replies that quote a purged memory. Returns the entries' ids."""
+    entries.drop_orphans()
     pending = runtime.get(PurgedWordings)
     wordings = pending.copy()
     if not (found or wordings):
@@ -79,7 +84,7 @@ def erase(found: Collection[WorkEntry] = ()) -> list[str]:
     _start_over(going)
     live.start_over(lambda conversation: quotations.are_in(vars(conversation.notebook.progress)))
     pending.difference_update(wordings)
-    return [entry.id for entry in going]
+    return [entry.id for entry in going if entry.status != Status.SUPERSEDED]
 
 
 def _start_over(found: Collection[WorkEntry]) -> None:

@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from memory.core.storable import storable
 from memory.core.vocabulary import Status
+from memory.db.bulk import among
 from memory.db.transactions import writing_locally
 from memory.ids import derived_id, new_id
 from memory.index.terms import index_terms
@@ -87,7 +88,34 @@ def delete(entries: Collection[WorkEntry]) -> None:
         WorkEntry.objects.filter(pk__in=[entry.pk for entry in entries]).delete()
 
 
+def set_aside(entry: WorkEntry) -> None:
+    """Hide an entry that the user made a memory of, so that undoing that can bring it back."""
+    set_status([entry], Status.SUPERSEDED)
+
+
+def set_aside_ids() -> list[str]:
+    return list(WorkEntry.objects.filter(status=Status.SUPERSEDED).values_list("id", flat=True))
+
+
+def bring_back(ids: Collection[str]) -> None:
+    """Show again the entries that these memories were made of. Each needs a new id, since its memory has the old."""
+    for entry in WorkEntry.objects.filter(status=Status.SUPERSEDED, id__in=ids):
+        if entry.kind == WorkEntry.Kind.HAND_OFF and hand_off_of(entry.conversation):
+            delete([entry])  # The conversation has gone on.
+            continue
+        with writing_locally():
+            WorkEntry.objects.filter(pk=entry.pk).update(id=new_id(), status=Status.ACTIVE, updated_at=timezone.now())
+
+
+def drop_orphans() -> None:
+    """Delete what was set aside for a memory that is gone, since the user can no longer see or purge it."""
+    ids = set_aside_ids()
+    if gone := set(ids).difference(Memory.objects.filter(id__in=among(ids)).values_list("id", flat=True)):
+        delete(WorkEntry.objects.filter(id__in=gone))
+
+
 def drop_expired() -> None:
+    drop_orphans()
     now = timezone.now()
     expired = WorkEntry.objects.filter(expires_at__lte=now)
     silent = Conversation.objects.filter(seen_at__lte=now - KEPT_FOR[WorkEntry.Kind.HAND_OFF])

@@ -76,19 +76,19 @@ def learn(caller: Caller, fix: Fix, occasion: Occasion) -> Saved | None:
     # A forked conversation starts with a copy of the other's calls.
     if holder.conversation == occasion.conversation or (facts["call"] and facts["call"] == known.facts["call"]):
         return Saved(holder.id, holder.content, MemoryType.EPISODE, is_new=False)
-    return promote(caller, holder, occasion.scope)
+    procedure = procedure_of(caller, holder, occasion.scope)
+    with commit(actor=caller.agent, action="keep lesson") as change:
+        change.put(drafts.new_state(procedure, holder.id, change.at))
+    entries.delete([holder])
+    return Saved(holder.id, procedure.content, procedure.type, is_new=True)
 
 
-def promote(caller: Caller, entry: WorkEntry, scope: Scope) -> Saved:
-    """Make a lesson a procedure with the same id, which is exported and synced like any other memory."""
+def procedure_of(caller: Caller, entry: WorkEntry, scope: Scope) -> drafts.Draft:
+    """Draft a lesson as a procedure, which is exported and synced like any other memory."""
     # Of the tool's output, only the line in the text goes along.
     facts = {"marks": entry.details["marks"][:1], **{name: entry.details[name] for name in ("change", "commands")}}
     origin = Origin.of(caller, f"{entry.agent} {entry.kind}", timezone.now(), ATTRIBUTE, by_user=False)
-    draft = drafts.Draft(entry.details["procedure"], MemoryType.PROCEDURE, scope, origin, {ATTRIBUTE: facts})
-    with commit(actor=caller.agent, action="keep lesson") as change:
-        change.put(drafts.new_state(draft, entry.id, change.at))
-    entries.delete([entry])
-    return Saved(entry.id, draft.content, draft.type, is_new=True)
+    return drafts.Draft(entry.details["procedure"], MemoryType.PROCEDURE, scope, origin, {ATTRIBUTE: facts})
 
 
 def retire(setback: Setback, view: View, at: datetime) -> list[str]:

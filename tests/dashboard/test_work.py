@@ -37,9 +37,11 @@ def test_a_conversations_work_is_dropped_brought_back_and_kept(dashboard, tmp_pa
     dashboard.button("Restore").click()
     dashboard.pick("Status", "In use")
     lesson.get_by_role("button", name="Keep").click()
-    dashboard.button("Open").click()
-    expect(dashboard.panel).to_contain_text("npm install lodash")
+    expect(lesson).to_have_count(0)
     assert len(dashboard.helix.tool("memory_list", folder=folder, type="procedure")["memories"]) == 1
+    page.get_by_role("listitem").filter(has_text="Kept as").get_by_role("button", name="Undo").click()
+    expect(lesson).to_be_visible()
+    assert not dashboard.helix.tool("memory_list", folder=folder, type="procedure")["memories"]
 
 
 def test_capture_is_shown_and_switched_for_one_project(dashboard, tmp_path):

@@ -175,7 +175,7 @@ def test_not_useful_lowers_a_note_in_that_projects_briefing_and_then_leaves_it_o
         turn_down("0" * 12)
 
 
-def test_a_hand_off_that_was_not_useful_is_left_out(store, shop, chat):
+def test_a_hand_off_that_was_not_useful_is_left_out_until_its_conversation_goes_on(store, shop, chat):
     earlier = chat()
     earlier.prompt("Add rate limiting to the checkout endpoint")
     earlier.edit("limits.py")
@@ -183,6 +183,9 @@ def test_a_hand_off_that_was_not_useful_is_left_out(store, shop, chat):
     assert "rate limiting" in Chat(shop).start()
     turn_down(WorkEntry.objects.get().id)
     assert "rate limiting" not in Chat(shop).start()
+    earlier.prompt("Now send a Retry-After header with each refusal")
+    earlier.stop()
+    assert "Retry-After" in Chat(shop).start()
 
 
 def test_the_log_is_bounded_in_rows_size_and_age_and_is_in_no_backup(store, shop, monkeypatch):

@@ -9,6 +9,7 @@ from mcp_bridge.hooks.events import event_in
 from memory.core import runtime
 from memory.core.caller import owner
 from memory.core.errors import HelixError
+from memory.history import undo
 from memory.history.commits import current_version
 from memory.models import Memory, Revision, WorkEntry
 from memory.recall.tokens import count_tokens
@@ -210,7 +211,20 @@ def test_keeping_it_makes_a_memory_with_its_id_and_only_then_can_it_be_edited(st
         curate.edit(caller=owner(), ids=[hand_off], changes=pin)
     work.keep(caller=owner(), entry_id=hand_off)
     curate.edit(caller=owner(), ids=[hand_off], changes=pin)
-    assert (TASK in Memory.objects.get(id=hand_off, pinned=True).content, WorkEntry.objects.count()) == (True, 0)
+    assert store.listed(folder=shop) == [Memory.objects.get(id=hand_off, pinned=True).content]
+
+
+@pytest.mark.parametrize("goes_on", [False, True])
+def test_undoing_a_keep_brings_it_back_unless_the_conversation_has_a_later_one(store, shop, chat, goes_on):
+    version = work.keep(caller=owner(), entry_id=worked(chat))
+    assert "Where work stopped" not in Chat(shop, "codex").start()
+    if goes_on:
+        worked(chat, "Now document the limits in the README", "README.md")
+    undo.undo(caller=owner(), version=version)
+    [text] = store.listed(folder=shop)
+    assert (TASK in text, "README" in text, TASK in Chat(shop, "codex").start()) == (True, goes_on, True)
+    work.keep(caller=owner(), entry_id=WorkEntry.objects.get().id)
+    assert store.listed(folder=shop) == [text]
 
 
 def test_a_task_that_came_as_an_attachment_is_named_by_the_agent_and_shell_edits_count(store, shop, chat):

@@ -16,7 +16,9 @@ def test_purging_a_procedure_leaves_the_other_lessons(shop):
         chat.fails("npm test", f"Error: Cannot find module '{module}'")
         chat.works(f"npm install {module}")
         chat.works("npm test")
-    procedure = work.keep(caller=owner(), entry_id=WorkEntry.objects.get(content__contains="lodash").id)
+    procedure = WorkEntry.objects.get(content__contains="lodash").id
+    work.keep(caller=owner(), entry_id=procedure)
+    assert purge.preview(caller=owner(), ids=[procedure]).ids == [procedure]
     assert purge.purge(caller=owner(), ids=[procedure]).ids == [procedure]
     assert "express" in WorkEntry.objects.get().content
 

@@ -1,8 +1,7 @@
 import { Bot, Flag, GitBranch, Lightbulb } from "lucide-react";
-import { toast } from "sonner";
-import { Link, useLocation } from "wouter";
-import { act, offerUndo } from "@/api/actions";
-import { client, type Schemas } from "@/api/client";
+import { Link } from "wouter";
+import { act, announce, offerUndo } from "@/api/actions";
+import { body, client, type Schemas } from "@/api/client";
 import { memoryPath } from "@/memory/paths";
 import { scopeLabel } from "@/memory/scopes";
 import { Badge } from "@/ui/Badge";
@@ -43,7 +42,6 @@ export function Conversation({ entries }: { entries: [Entry, ...Entry[]] }) {
 }
 
 function Item({ entry }: { entry: Entry }) {
-  const [, navigate] = useLocation();
   const Icon = entry.kind === "lesson" ? Lightbulb : Flag;
   const selected = { body: { ids: [entry.id] } };
   const restore = () => client.POST("/api/v1/memories/restore", selected);
@@ -52,8 +50,8 @@ function Item({ entry }: { entry: Entry }) {
     offerUndo(`Dropped the ${entry.kind}`, restore);
   };
   const keep = async () => {
-    await client.POST("/api/v1/work/{entry_id}/keep", { params: { path: { entry_id: entry.id } } });
-    toast("Kept as a lasting memory", { action: { label: "Open", onClick: () => navigate(memoryPath(entry.id)) } });
+    const params = { path: { entry_id: entry.id } };
+    announce("Kept as a lasting memory", await body(client.POST("/api/v1/work/{entry_id}/keep", { params })));
   };
   return (
     <li className="space-y-1 px-4 py-2.5">
