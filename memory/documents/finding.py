@@ -10,6 +10,7 @@ from memory.core.storable import storable
 from memory.documents.passages import FoundFile
 from memory.documents.places import Place, is_within
 from memory.importers import Skipped, Source, open_source
+from memory.importers.source import Readers
 from memory.models import FollowedPath
 
 
@@ -26,7 +27,7 @@ class Listing:
 
 def list_documents(place: Place, followed: list[FollowedPath], opened: Mapping[str, Source]) -> Listing:
     """`opened` has the sources that the caller has at hand, by target."""
-    listing = Listing()
+    listing, readers = Listing(), Readers()
     tracked: frozenset[str] = frozenset()
     if any(each.tracked_only for each in followed):
         index = git_folder(place.root) / "index"  # Adding a file to git changes nothing else.
@@ -36,7 +37,7 @@ def list_documents(place: Place, followed: list[FollowedPath], opened: Mapping[s
         path = place.root / each.target
         listing.watched[str(path)] = stamp_of(path)
         try:
-            source = opened.get(each.target) or open_source(path, allow_empty=True)
+            source = opened.get(each.target) or open_source(path, allow_empty=True, readers=readers)
         except NotFound:
             continue
         except InvalidInput as error:
@@ -45,6 +46,7 @@ def list_documents(place: Place, followed: list[FollowedPath], opened: Mapping[s
             continue
         if source.root and source.root.resolve() == place.root:
             _add(listing, source, each, tracked)
+    listing.skipped = {path: reason for path, reason in listing.skipped.items() if path not in listing.files}
     for stop in place.stopped():
         listing.files = {path: file for path, file in listing.files.items() if not is_within(path, stop.target)}
     return listing
@@ -60,5 +62,3 @@ def _add(listing: Listing, source: Source, followed: FollowedPath, tracked: froz
                 listing.unreadable.add(found.where)
         elif found.document and (not followed.tracked_only or found.file.name in tracked):
             listing.files.setdefault(found.file.name, FoundFile(source, found, followed.target))
-    for path in listing.files:
-        listing.skipped.pop(path, None)

@@ -5,6 +5,7 @@ import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from memory.core.errors import InvalidInput
@@ -20,6 +21,25 @@ from memory.importers.tree import Tree
 _IMPORT_HOPS = 4
 _INDEXES = {"index", "readme"}
 _USERS_MANUALS = {"doc", "docs"}
+
+
+class InstructionReader:
+    """Reads the instructions that bear on the paths of one tree. Paths under the same ones share one reading."""
+
+    def __init__(self, tree: Tree, *, is_users_own: bool) -> None:
+        self.tree, self._top = tree, _top_of(tree.root)
+        self._of_folder = cache(lambda folder: self._among(tree.walk(folder, is_deep=False)))
+        self._read = cache(lambda paths: Instructions(tree, paths, is_users_own=is_users_own))
+
+    def for_path(self, path: Path, inside: Iterable[Path]) -> "Instructions":
+        """Read those `inside` a file or folder, and those further up, which may import or link to what is here."""
+        above = [folder for folder in path.parents if folder.is_relative_to(self.tree.root)]
+        around = [each for folder in above for each in self._of_folder(folder)]
+        return self._read(tuple(dict.fromkeys(around + self._among(inside))))
+
+    def _among(self, paths: Iterable[Path]) -> list[Path]:
+        roles = ((path, layout.place_of(path.relative_to(self._top).as_posix()).role) for path in paths)
+        return [path for path, role in roles if role in (Role.RULES, Role.SKILL)]
 
 
 class Instructions:
@@ -58,9 +78,9 @@ class Instructions:
         return self._brought.get(real, [])
 
     def _add(self, path: Path) -> None:
-        place = self.place_by_name(path)
-        if place.role not in (Role.RULES, Role.SKILL) or not (real := self._tree.real_file(path)):
+        if not (real := self._tree.real_file(path)):
             return
+        place = self.place_by_name(path)
         loaders = set(self._loaders_by_name(path, place))
         self._places[real].append(place)
         self._loaders[real] |= loaders

@@ -13,7 +13,7 @@ from memory.importers.files import File
 from memory.importers.folders import Found, try_detect
 from memory.importers.formats import documents, manifests, skills
 from memory.importers.globs import ON_REQUEST, condition_of, globs_of
-from memory.importers.instructions import Instructions
+from memory.importers.instructions import InstructionReader
 from memory.importers.markdown.front_matter import front_matter
 from memory.importers.records import Document, Role, Skipped
 from memory.importers.tree import Tree
@@ -43,15 +43,11 @@ def has_rules(folder: Path) -> bool:
 class Finder:
     """Finds the parts of `path`, a file or a folder in the tree. Each file is found once, under its real name."""
 
-    def __init__(self, tree: Tree, path: Path, *, is_users_own: bool) -> None:
-        self._tree = tree
+    def __init__(self, reader: InstructionReader, path: Path) -> None:
+        self._tree = reader.tree
         self._path = path
-        self._paths = list(tree.walk(path)) if path.is_dir() else [path]
-        # Rules further up may import or link to what is here.
-        above = [folder for folder in path.parents if folder.is_relative_to(tree.root)]
-        around = [each for folder in above for each in tree.walk(folder, is_deep=False)]
-        wanted = [each for each in self._paths if not self._is_sample(each)]
-        self._instructions = Instructions(tree, dict.fromkeys(around + wanted), is_users_own=is_users_own)
+        self._paths = list(self._tree.walk(path)) if path.is_dir() else [path]
+        self._instructions = reader.for_path(path, (each for each in self._paths if not self._is_sample(each)))
         self._found: dict[Path | Skipped, Found] = {}
 
     def in_repository(self) -> list[Found]:

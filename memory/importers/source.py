@@ -10,6 +10,7 @@ from memory.importers import folders, split_export
 from memory.importers.detection import MARKDOWN, Part, UnknownFormat
 from memory.importers.files import File
 from memory.importers.folders import Found
+from memory.importers.instructions import InstructionReader
 from memory.importers.links import in_order
 from memory.importers.records import Fact, Record, Skipped
 from memory.importers.repository import Finder, has_manifest, has_rules
@@ -36,7 +37,7 @@ class Source:
         self.found = found
         self.opened_at = tree.opened_at if tree else 0
         self.root = tree.root if tree else None
-        self.watched = tree.watched if tree else []
+        self.watched = tree.take_watched() if tree else []
         self._size = sum(part.file.size for part in parts)
         self._finished_bytes = 0
         self._reading: File | None = None
@@ -72,13 +73,26 @@ class Source:
             yield from [part] if isinstance(part, Skipped) else self.read(part)
 
 
-def open_source(path: Path, *, allow_empty: bool = False) -> Source:
+class Readers(dict[tuple[Path, bool], InstructionReader]):
+    """Lets sources that are opened together read a project's rules once. Their `watched` then count only together."""
+
+    def of(self, root: Path, path: Path) -> InstructionReader:
+        is_users_own = in_agent_home(path)
+        if (root, is_users_own) not in self:
+            self[root, is_users_own] = InstructionReader(Tree(root), is_users_own=is_users_own)
+        return self[root, is_users_own]
+
+
+def open_source(path: Path, *, allow_empty: bool = False, readers: Readers | None = None) -> Source:
     """Find what there is to read at a path. Unless `allow_empty`, it is an error if there is nothing."""
+    readers = Readers() if readers is None else readers
     # Not resolved: a CLAUDE.md that is a link still belongs to the project that it is in.
     path = Path(os.path.normpath(path.absolute()))
     try:
         if path.is_dir() or path.is_file():
-            source = _open_folder(path) if path.is_dir() else _open_file(path, allow_empty=allow_empty)
+            source = (
+                _open_folder(path, readers) if path.is_dir() else _open_file(path, readers, allow_empty=allow_empty)
+            )
             return source if allow_empty else _or_refuse(source, path)
         if path.exists():
             raise InvalidInput(f"{path.name} is a pipe or a device.", "Save its output to a file, and ingest that.")
@@ -87,10 +101,10 @@ def open_source(path: Path, *, allow_empty: bool = False) -> Source:
     raise NotFound(f"There is no file or folder at {path}.", "Check the path.")
 
 
-def _open_folder(path: Path) -> Source:
+def _open_folder(path: Path, readers: Readers) -> Source:
     checkout = _checkout_of(path)
-    tree = Tree(checkout or path)
-    finder = Finder(tree, path, is_users_own=in_agent_home(path))
+    reader = readers.of(checkout or path, path)
+    tree, finder = reader.tree, Finder(reader, path)
     if path != checkout and folders.is_agent_home(path):
         return Source(finder.in_agent_home(), tree=tree)
     if _is_project(path, checkout):
@@ -100,16 +114,19 @@ def _open_folder(path: Path) -> Source:
     return Source(finder.in_folder(), folder=path if checkout else None, tree=tree)
 
 
-def _open_file(path: Path, *, allow_empty: bool) -> Source:
+def _open_file(path: Path, readers: Readers, *, allow_empty: bool) -> Source:
     checkout = _checkout_of(path.parent)
     with path.open("rb") as stream:
         if stream.read(4) in (b"PK\x03\x04", b"PK\x05\x06"):
             return Source(folders.in_archive(path), folder=checkout)
     if split_export.is_manifest(path):
         return Source(split_export.beside_manifest(path), folder=checkout)
-    tree = Tree(checkout or path.parent, named=path)
+    reader = readers.of(checkout or path.parent, path)
+    if reader.tree.is_linked(path):
+        reader = InstructionReader(Tree(reader.tree.root, named=path), is_users_own=in_agent_home(path))
+    tree = reader.tree
     try:
-        found = Finder(tree, path, is_users_own=in_agent_home(path)).in_file()
+        found = Finder(reader, path).in_file()
     except UnknownFormat as error:
         if not allow_empty:
             raise

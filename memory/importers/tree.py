@@ -28,9 +28,10 @@ class Tree:
         self._real_root = root.resolve()
         self._watched: dict[Path, None] = {}
 
-    @property
-    def watched(self) -> list[Path]:
-        return list(self._watched)
+    def take_watched(self) -> list[Path]:
+        """Return the paths that were looked at since the last call."""
+        watched, self._watched = self._watched, {}
+        return list(watched)
 
     def name(self, path: Path) -> str:
         return path.relative_to(self.root).as_posix()

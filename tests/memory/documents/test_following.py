@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from unittest.mock import Mock
 
 import pytest
 
@@ -10,6 +11,7 @@ from memory.core.vocabulary import Status
 from memory.documents import following
 from memory.history.commits import current_version
 from memory.history.undo import rollback
+from memory.importers import instructions
 from memory.models import Edge, Memory
 from memory.scopes.resolve import view_for
 from memory.services import curate, purge, review, scopes
@@ -55,6 +57,20 @@ def test_a_new_a_renamed_and_a_deleted_file_are_followed(shop):
     assert shop.follow() == first
     assert {card["source"] for card in shop.cards()} == {"GEMINI.md", "web/deep/CLAUDE.md"}
     assert len(shop.write({"GEMINI.md": None}).follow()) == 1
+
+
+def test_files_followed_by_name_share_one_reading_of_the_rules_and_each_is_still_followed(shop, monkeypatch):
+    names = [f"docs/part{number % 3}/page{number}.md" for number in range(9)]
+    shop.write({name: [f"The shard of {name} is full"] for name in names})
+    for name in names:
+        shop.ingest(name)
+    reading = Mock(wraps=instructions.Instructions)
+    monkeypatch.setattr(instructions, "Instructions", reading)
+
+    held = shop.write({names[4]: [LINT], names[8]: None}).follow()
+
+    assert (LINT in held, len(held)) == (True, 2 + 8)
+    assert reading.call_count in (1, 2)  # A file that was written this instant is read again by the next check.
 
 
 def test_a_named_folder_is_followed_beside_the_rules(shop):
