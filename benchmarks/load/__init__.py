@@ -14,7 +14,7 @@ import psutil
 
 from benchmarks import corpus, stores
 from benchmarks.figures import Figure
-from benchmarks.load import facts, gauges
+from benchmarks.load import facts, gauges, non_stop
 from benchmarks.load.agent import MIX, Agent
 from benchmarks.load.ledger import Ledger
 from benchmarks.load.watching import watch
@@ -56,6 +56,7 @@ def run() -> list[Figure]:
         Figure("The history verifies", is_intact, at_least=1),
         *gauges.figures(samples),
         Figure(f"The daemon's memory after {QUIET_SECONDS} quiet seconds", idle, "MB", at_most=200),
+        *non_stop.figures(),
     ]
 
 
