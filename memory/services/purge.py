@@ -67,7 +67,7 @@ def preview(*, caller: Caller, ids: Sequence[str], scope: str = "") -> PurgePrev
         erased.append(f"{counted(len(quoting), 'hand-off or lesson', 'hand-offs or lessons')} with the same words.")
     erased.append("Every mention in the logs of what agents asked and were told.")
     erased += [line for _, lines in signals.previewing_purge.send(Memory, ids=every_id) for line in lines or ()]
-    remaining = [*_exact_duplicates(wordings, besides=purged_ids)]
+    remaining = [*_exact_duplicates(wordings | work.wordings_if_kept(entries), besides=purged_ids)]
     return PurgePreview(every_id, erased, [*remaining, IN_POSTGRES] if backend.is_team and purged_ids else remaining)
 
 
@@ -81,9 +81,10 @@ def purge(*, caller: Caller, ids: Sequence[str], scope: str = "") -> Purged:
             change.purge(batch)
         slices.remove_from_queue(wordings)
     every_id = [*purged_ids, *work.erase(entries)]
+    duplicates = [*_exact_duplicates(wordings | work.wordings_if_kept(entries))]
     if not purged_ids:  # Hand-offs and lessons are in no version, and never left this home.
-        return Purged(every_id, current_version(), erase_own_copies(every_id))
-    return Purged(every_id, change.version, [*_exact_duplicates(wordings), *erase_copies(every_id)])
+        return Purged(every_id, current_version(), [*duplicates, *erase_own_copies(every_id)])
+    return Purged(every_id, change.version, [*duplicates, *erase_copies(every_id)])
 
 
 def erase_copies(ids: list[str]) -> list[str]:

@@ -62,6 +62,11 @@ def wordings_of(ids: Collection[str]) -> set[str]:
     return logged | set(Memory.objects.filter(id__in=ids).values_list("content", flat=True))
 
 
+def wordings_if_kept(found: Collection[WorkEntry]) -> set[str]:
+    """Return what these say as memories. A keep that was undone leaves a forgotten memory with those words."""
+    return {entry.details["procedure"] if entry.kind == WorkEntry.Kind.LESSON else entry.content for entry in found}
+
+
 def on_erasing(ids: list[str], **_: object) -> None:
     """Collect the wordings while they can be read, whether the purge was made here or merged in."""
     wordings = wordings_of(ids)

@@ -2,6 +2,7 @@ import pytest
 
 from memory.core.caller import owner
 from memory.history.commits import commit
+from memory.history.undo import undo
 from memory.models import WorkEntry
 from memory.services import purge, work
 from memory.work.quotations import Quotations
@@ -21,6 +22,21 @@ def test_purging_a_procedure_leaves_the_other_lessons(shop):
     assert purge.preview(caller=owner(), ids=[procedure]).ids == [procedure]
     assert purge.purge(caller=owner(), ids=[procedure]).ids == [procedure]
     assert "express" in WorkEntry.objects.get().content
+
+
+@pytest.mark.parametrize("kind", WorkEntry.Kind)
+def test_a_purge_names_the_memory_that_an_undone_keep_left(shop, chat, kind):
+    chat.prompt("Add rate limiting to the checkout endpoint")
+    chat.fails("npm test", "Error: Cannot find module 'lodash'")
+    chat.works("npm install lodash")
+    chat.works("npm test")
+    chat.stop("The limiter is in.")
+    kept = WorkEntry.objects.get(kind=kind).id
+    undo(caller=owner(), version=work.keep(caller=owner(), entry_id=kept))
+    ids = [WorkEntry.objects.get(kind=kind).id]
+    for act in (purge.preview, purge.purge):
+        [remaining] = act(caller=owner(), ids=ids).remaining
+        assert kept in remaining
 
 
 @pytest.mark.parametrize(
