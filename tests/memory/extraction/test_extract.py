@@ -225,3 +225,26 @@ def test_any_text_gives_statements_or_a_reason(text):
     extraction = extract(text, None)
     assert bool(extraction.statements) != bool(extraction.reason)
     assert all(statement.content.strip().encode() for statement in extraction.statements)
+
+
+@pytest.mark.parametrize(
+    ("text", "is_kept"),
+    [
+        ("We decided to use Redis for sessions.", True),
+        ("We decided to use Postgres for the letibafuno service.", True),
+        ("We decided to use Tailwind.", True),
+        ("We decided to keep the monolith.", True),
+        ("From now on, use pnpm.", True),
+        ("In this project we use Black.", True),
+        ("Before committing, run the linter.", True),
+        ("The frontend uses React.", True),
+        ("We now use Bun.", True),
+        ("In this function, use a set.", False),
+        ("We now have three failures.", False),
+        ("We decided to look at that tomorrow.", False),
+        ("We decided to use this one for now.", False),
+        ("I decided to rerun the tests.", False),
+    ],
+)
+def test_the_plainest_decision_rule_or_fact_is_kept_unless_it_is_about_the_moment(model, text, is_kept):
+    assert bool(extract(f"user: {text}", model).statements) == is_kept
