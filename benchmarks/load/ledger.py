@@ -25,8 +25,9 @@ class Ledger:
         def is_linked(start: str, end: str) -> bool:
             return any(link["id"] == end for link in helix.api("GET", f"/memories/{start}")["links"])
 
+        stored = [(words, memories.get(each, {}).get("content", "")) for each, words in self.stored]
         return [
-            *(f"lost {each}" for each, words in self.stored if words not in memories.get(each, {}).get("content", "")),
+            *(f"lost {words!r}, whose memory holds {content!r}" for words, content in stored if words not in content),
             *(f"never learned {words}" for words in self.queued if words not in everything),
             *(f"kept {each}" for each in self.forgotten if memories.get(each, {}).get("status") != "forgotten"),
             *(f"lost the link from {start}" for start, end in self.related if not is_linked(start, end)),

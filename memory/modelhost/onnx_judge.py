@@ -1,6 +1,7 @@
 """Runs the judge without PyTorch: a graph that Helix ships, given the base model's weights plus the adapter."""
 
 import importlib
+import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
@@ -18,6 +19,8 @@ Weights = dict[str, NDArray[np.float32]]
 
 TOKENS_PER_RUN = 384  # Larger runs spill out of the processor's cache.
 MAX_TOKENS = 512
+UNKNOWN_FROM_TOKENS = 3  # Few English words are split into this many.
+_WORD = re.compile(r"\b[A-Za-z]+\b")
 _TOO_LONG = Probabilities(duplicate=0, supersede=0, partial=0, coexist=1)  # Cut short, it could hide a difference.
 _WORDS = "deberta.embeddings.word_embeddings.weight"
 _NOT_IN_GRAPH = (_WORDS, "deberta.embeddings.position_ids")
@@ -40,7 +43,20 @@ class OnnxJudge:
         rows = {position: list(_TOO_LONG) for position in range(len(pairs))}
         for positions in _runs(encoded):
             rows.update(zip(positions, self._run([encoded[each] for each in positions]), strict=True))
-        return list(rows.values())
+        return [self._guarded(Probabilities(*rows[position]), *pair) for position, pair in enumerate(pairs)]
+
+    def _guarded(self, answer: Probabilities, old: str, new: str) -> list[float]:
+        """Never call two texts the same if each has an unknown word of its own. The model reads past such names."""
+        if answer.duplicate > answer.coexist and self._has_unknown_word(old, new) and self._has_unknown_word(new, old):
+            answer = answer._replace(duplicate=0, coexist=answer.coexist + answer.duplicate)
+        return list(answer)
+
+    def _has_unknown_word(self, text: str, other: str) -> bool:
+        own = (word for word in _WORD.findall(text) if word.lower() not in other.lower())
+        return any(min(map(self._count_tokens, (word, word.lower()))) >= UNKNOWN_FROM_TOKENS for word in own)
+
+    def _count_tokens(self, word: str) -> int:
+        return len(self._tokenizer.encode(word, add_special_tokens=False).ids)
 
     def _run(self, pairs: list[EncodedPair]) -> list[list[float]]:
         mask = np.zeros((len(pairs), max(len(pair.ids) for pair in pairs)), dtype=np.int64)

@@ -39,6 +39,10 @@ PARTIAL = [
     ("The timeout is 30s. Logs go to Loki.", "The timeout is 90s."),
 ]
 COMPATIBLE = [
+    (
+        "We decided to move the search queries of supupavulu to Kafka, since it is cheaper to run.",
+        "The manorivike service uses Kafka for search queries because it is cheaper to run.",
+    ),
     ("Docs are written in English", "Docs are written in Markdown"),
     ("The date picker crashes on iOS 16.4.", "The date picker crashes on iOS 17.1."),
     ("We use Postgres for search", "We moved billing from Postgres to MySQL"),
