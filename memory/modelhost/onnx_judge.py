@@ -20,7 +20,7 @@ Weights = dict[str, NDArray[np.float32]]
 TOKENS_PER_RUN = 384  # Larger runs spill out of the processor's cache.
 MAX_TOKENS = 512
 UNKNOWN_FROM_TOKENS = 3  # Few English words are split into this many.
-_WORD = re.compile(r"\b[A-Za-z]+\b")
+_LATIN_WORD = re.compile(r"\b[A-Za-z]+\b")
 _TOO_LONG = Probabilities(duplicate=0, supersede=0, partial=0, coexist=1)  # Cut short, it could hide a difference.
 _WORDS = "deberta.embeddings.word_embeddings.weight"
 _NOT_IN_GRAPH = (_WORDS, "deberta.embeddings.position_ids")
@@ -52,7 +52,7 @@ class OnnxJudge:
         return list(answer)
 
     def _has_unknown_word(self, text: str, other: str) -> bool:
-        own = (word for word in _WORD.findall(text) if word.lower() not in other.lower())
+        own = (word for word in _LATIN_WORD.findall(text) if word.lower() not in other.lower())
         return any(min(map(self._count_tokens, (word, word.lower()))) >= UNKNOWN_FROM_TOKENS for word in own)
 
     def _count_tokens(self, word: str) -> int:

@@ -90,7 +90,7 @@ class _Rest:
     def __init__(self, view: View, available: References) -> None:
         self.notes = int(available.visible(Filter(view.scopes, kinds=[Kind.NOTE])).sum())
         passages = int(available.visible(Filter(view.scopes, kinds=REFERENCES)).sum())
-        loaded = sum(len(file.passages) for file in available.files() if available.is_loaded(file.document))
+        loaded = sum(len(file.passages) for file in available.loaded_files)
         self.passages, self.is_anything_stored = passages - loaded + len(available.edits), bool(self.notes or passages)
         self.files = ", ".join(
             " ".join(name.split())[:40] for name in briefing_items.searchable_files(available)[:NAMED_FILES]

@@ -112,7 +112,7 @@ class References:
     @cached_property
     def edits(self) -> dict[str, Memory]:
         """Return, by id, the passages of loaded files that the user has edited. The agent has only the old words."""
-        digests = {digest for file in self._loaded_files for digest in file.passages}
+        digests = {digest for file in self.loaded_files for digest in file.passages}
         return {
             memory.id: memory
             for memory in self._loaded_passages
@@ -145,12 +145,12 @@ class References:
         ]
 
     @cached_property
-    def _loaded_files(self) -> list[ScannedFile]:
+    def loaded_files(self) -> list[ScannedFile]:
         return [file for file in self.files() if self.is_loaded(file.document)]
 
     @cached_property
     def _loaded_passages(self) -> list[Memory]:
-        return memories_with_ids([each for file in self._loaded_files for each in file.passages.values()])
+        return memories_with_ids([each for file in self.loaded_files for each in file.passages.values()])
 
     @cached_property
     def _loaded_wordings(self) -> set[tuple[str, ...]]:

@@ -106,6 +106,8 @@ def test_a_month_puts_its_notes_first_with_their_day(store, upgrades):
 
 
 def test_two_periods_leave_out_what_lies_between_them(store, upgrades):
+    period = period_in("upgrades in February or July", FRIDAY)
+    assert str(period) == "from 2026-02-01 to 2026-02-28 or from 2026-07-01 to 2026-07-31"
     found = store.found("what did we upgrade in February or September 2025?")
     assert set(found[:2]) == {"We upgraded Django.", "We upgraded Redis."}
     reply = store.tool("memory_search", query="what did we upgrade in April or July 2025?")

@@ -211,7 +211,8 @@ def test_keeping_it_makes_a_memory_with_its_id_and_only_then_can_it_be_edited(st
         curate.edit(caller=owner(), ids=[hand_off], changes=pin)
     work.keep(caller=owner(), entry_id=hand_off)
     curate.edit(caller=owner(), ids=[hand_off], changes=pin)
-    assert store.listed(folder=shop) == [Memory.objects.get(id=hand_off, pinned=True).content]
+    content = Memory.objects.get(id=hand_off, pinned=True).content
+    assert (TASK in content, store.listed(folder=shop)) == (True, [content])
 
 
 @pytest.mark.parametrize("goes_on", [False, True])
